@@ -100,7 +100,7 @@ def smpirun(root, tmp_path):
 @pytest.fixture(scope="session")
 def launcher(build):
     """The mpirun on the PATH, with its options for shared memory and more ranks than cores."""
-    if not (build / "src" / "runtime" / "libcollsim.so").exists():
+    if not (build / "src" / "mpi" / "runtime" / "libcollsim.so").exists():
         pytest.skip("built without a real MPI")
     if b"HYDRA" in subprocess.run(["mpirun", "--version"], capture_output=True).stdout:
         return ["mpirun", "-launcher", "fork", "-iface", "lo", "-genv", "UCX_TLS", "self,sm"]

@@ -4,7 +4,7 @@ suites = {}
 subdir('schedule')
 subdir('algorithms')
 subdir('model')
-subdir('util')
+subdir('base')
 subdir('runtime')
 subdir('grid')
 subdir('trace')

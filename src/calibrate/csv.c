@@ -4,16 +4,16 @@
  *   allreduce,ring,16,1,4096,9.7e-5                               pingpong,4096,5.6e-6
  *   probe,pingpong,2,1,4096,5.6e-6
  */
+#include "base/words.h"
 #include "calibrate/source.h"
 #include "schedule/collective.h"
-#include "schedule/words.h"
 
 #include <string.h>
 
 #define SCHEMA "collsim/1"
 
 enum {
-    MOST_MEASURED_RANKS = 1 << 24
+    MAX_MEASURED_RANKS = 1 << 24
 };
 
 typedef enum {
@@ -124,7 +124,7 @@ static bool read_count(const source *s, const char *const *cells, column c, int 
     int64_t value = 1;
 
     if (cells[c] && (!size_parse(cells[c], strlen(cells[c]), &value) || value < 1 ||
-                     value > MOST_MEASURED_RANKS))
+                     value > MAX_MEASURED_RANKS))
         return fault_at(error, s->path, s->line, "%s cannot be '%s'; write a whole number from 1",
                         column_names[c], cells[c]);
     *count = (int)value;

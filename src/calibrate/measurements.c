@@ -1,14 +1,14 @@
 #include "calibrate/measurements.h"
 
+#include "base/files.h"
 #include "calibrate/source.h"
-#include "util/files.h"
 
 #include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
 #include <string.h>
 
 enum {
-    LARGEST_FILE = 64 << 20
+    MAX_FILE = 64 << 20
 };
 
 #define SCATTERED 1.3 /* the upper quartile of repeats over the lower */
@@ -67,7 +67,7 @@ static bool refuse_as_empty(const source *s, GError **error)
 
 bool measurements_read(measurements *m, const char *path, probe path_kind, GError **error)
 {
-    g_autofree char *text = read_text(path, LARGEST_FILE, error);
+    g_autofree char *text = read_text(path, MAX_FILE, error);
     if (!text)
         return false;
 

@@ -2,8 +2,8 @@
 #ifndef CALIBRATE_MEASUREMENTS_H
 #define CALIBRATE_MEASUREMENTS_H
 
+#include "base/error.h"
 #include "schedule/catalogue.h"
-#include "util/error.h"
 
 /* Timings of one or two ranks, by size. */
 typedef enum {

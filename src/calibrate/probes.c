@@ -1,22 +1,22 @@
 #include "calibrate/probes.h"
 
+#include "base/format.h"
 #include "calibrate/segments.h"
-#include "util/format.h"
 
 #include <math.h>
 
 enum {
-    FEWEST_SIZES = 3,
+    MIN_SIZES = 3,
     SMALL_MESSAGE = 4 << 10,
     FEW_PACKETS = 8 << 10,
     LARGE_MESSAGE = 256 << 10,
-    LEAST_EAGER_LIMIT = 1 << 10,
-    MOST_EAGER_LIMIT = 1 << 20
+    MIN_EAGER_LIMIT = 1 << 10,
+    MAX_EAGER_LIMIT = 1 << 20
 };
 
-#define USUAL_LATENCY 1.5e-6
-#define LEAST_NETWORK_LATENCY 500e-9
-#define USUAL_BANDWIDTH 12.5e9
+#define DEFAULT_LATENCY 1.5e-6
+#define MIN_NETWORK_LATENCY 500e-9
+#define DEFAULT_BANDWIDTH 12.5e9
 #define COLD 1.5        /* times the next sizes */
 #define HOSTS_SHARE 0.9 /* the most of a message's latency that its overheads may be */
 
@@ -40,7 +40,7 @@ static bool check_span(const GArray *samples, const char *what, GError **error)
         return true;
 
     const sample *first = sample_at(samples, 0), *last = last_sample(samples);
-    return (samples->len >= FEWEST_SIZES && first->bytes <= SMALL_MESSAGE &&
+    return (samples->len >= MIN_SIZES && first->bytes <= SMALL_MESSAGE &&
             last->bytes > SMALL_MESSAGE && last->seconds >= 2 * first->seconds) ||
            fault_set(error, FAULT_INPUT,
                      "too little data: %s has %u size%s, from %s to %s, which cannot tell latency "
@@ -54,7 +54,7 @@ static bool check_span(const GArray *samples, const char *what, GError **error)
 static curve fit_warm(const GArray *samples)
 {
     const sample *s = sample_at(samples, 0);
-    bool cold = samples->len > FEWEST_SIZES && s->seconds > COLD * fmax(s[1].seconds, s[2].seconds);
+    bool cold = samples->len > MIN_SIZES && s->seconds > COLD * fmax(s[1].seconds, s[2].seconds);
     g_autoptr(GArray) warm = g_array_new(FALSE, FALSE, sizeof(sample));
 
     return segments_fit(g_array_append_vals(warm, s + cold, samples->len - cold));
@@ -101,7 +101,7 @@ static int64_t limit_by_calls(const GArray *calls, const curve *one_way, double 
     int quick = 0;
     unsigned slow = 0;
 
-    for (unsigned i = 0; i < calls->len && sample_at(calls, i)->bytes <= MOST_EAGER_LIMIT; i++) {
+    for (unsigned i = 0; i < calls->len && sample_at(calls, i)->bytes <= MAX_EAGER_LIMIT; i++) {
         const sample *s = sample_at(calls, i);
         quick = s->seconds < share * curve_at(one_way, s->bytes) ? quick + 1 : 0;
         if (quick >= 2)
@@ -109,7 +109,7 @@ static int64_t limit_by_calls(const GArray *calls, const curve *one_way, double 
     }
     if (slow == 0 || slow == calls->len)
         return 0;
-    return 1 + MIN(MOST_EAGER_LIMIT,
+    return 1 + MIN(MAX_EAGER_LIMIT,
                    size_between(sample_at(calls, slow - 1)->bytes, sample_at(calls, slow)->bytes));
 }
 
@@ -123,7 +123,7 @@ static int64_t limit_by_step(const curve *one_way)
         int64_t above = one_way->ranges[i].above;
         double before = curve_at(one_way, above), rise = curve_at(one_way, above + 1) - before;
 
-        if (above >= LEAST_EAGER_LIMIT && above < MOST_EAGER_LIMIT && rise > curve_at(one_way, 0) &&
+        if (above >= MIN_EAGER_LIMIT && above < MAX_EAGER_LIMIT && rise > curve_at(one_way, 0) &&
             rise / before > highest) {
             highest = rise / before;
             limit = above + 1;
@@ -132,7 +132,7 @@ static int64_t limit_by_step(const curve *one_way)
     return limit;
 }
 
-static void fit_eager_limit(const measurements *m, const curve *one_way, figures *f)
+static void fit_eager_limit(const measurements *m, const curve *one_way, model_params *f)
 {
     const int64_t by_trust[] = {
         limit_by_calls(m->probes[PROBE_LATE_SEND], one_way, 4),
@@ -144,7 +144,7 @@ static void fit_eager_limit(const measurements *m, const curve *one_way, figures
     for (size_t i = 0; i < G_N_ELEMENTS(by_trust); i++) {
         if (by_trust[i] > 1) {
             f->eager_limit = by_trust[i];
-            f->basis[FIGURE_EAGER_LIMIT] = BASIS_FITTED;
+            f->basis[PARAM_EAGER_LIMIT] = BASIS_FITTED;
             return;
         }
     }
@@ -169,7 +169,7 @@ static curve fit_overhead(const GArray *samples, int64_t eager_limit)
 
 /* While the link could carry more, it is the sender that paces a stream. Each window of messages
  * also waits for its last one and for an answer. */
-static curve overhead_by_stream(const GArray *stream, const curve *one_way, const figures *f)
+static curve overhead_by_stream(const GArray *stream, const curve *one_way, const model_params *f)
 {
     g_autoptr(GArray) paced = g_array_new(FALSE, FALSE, sizeof(sample));
     double link = link_time(one_way, stream);
@@ -192,7 +192,7 @@ static void level_rendezvous(curve *isend, int64_t eager_limit)
     curve_append(isend, eager_limit - 1, curve_at(isend, 0), 0);
 }
 
-static void fit_overheads(const measurements *m, const curve *one_way, figures *f)
+static void fit_overheads(const measurements *m, const curve *one_way, model_params *f)
 {
     const GArray *stream = m->probes[PROBE_STREAM];
     double latency = curve_at(one_way, 0);
@@ -203,16 +203,16 @@ static void fit_overheads(const measurements *m, const curve *one_way, figures *
     if (!f->isend.length)
         f->isend = fit_overhead(m->probes[PROBE_ISEND], f->eager_limit);
     if (f->send.length || f->isend.length)
-        f->basis[FIGURE_SEND] = BASIS_FITTED;
+        f->basis[PARAM_SEND] = BASIS_FITTED;
     if (f->recv.length)
-        f->basis[FIGURE_RECV] = BASIS_FITTED;
+        f->basis[PARAM_RECV] = BASIS_FITTED;
 
     if (!f->isend.length)
-        f->isend = f->send.length ? f->send : constant_curve(usual_send_overhead(latency));
+        f->isend = f->send.length ? f->send : constant_curve(default_send_overhead(latency));
     if (!f->send.length)
         f->send = f->isend;
     if (!f->recv.length) /* a stream's pace already has it */
-        f->recv = constant_curve(stream->len ? 0 : usual_recv_overhead(latency));
+        f->recv = constant_curve(stream->len ? 0 : default_recv_overhead(latency));
     level_rendezvous(&f->isend, f->eager_limit);
 }
 
@@ -236,7 +236,7 @@ static void keep_within(curve *kept, const curve *overhead, struct curve_range *
 }
 
 /* Timed on their own, the two calls may add up to more than the message that they are part of. */
-static void confine_overheads(const curve *one_way, double link, figures *f)
+static void confine_overheads(const curve *one_way, double link, model_params *f)
 {
     g_autoptr(GArray) sizes =
         boundaries_of(f, (const curve *[]){one_way, &f->send, &f->recv, NULL});
@@ -258,7 +258,7 @@ static void confine_overheads(const curve *one_way, double link, figures *f)
 /* Divides what the overheads leave between flight and wire. A range's slope is the wire's, unless
  * messages overlap so that only the link's own rate holds them up. A stream can show that, and it
  * is always so for those of a packet or two, whose slope comes from being stored and forwarded. */
-static void divide_time(const curve *one_way, double link, bool streamed, figures *f)
+static void divide_time(const curve *one_way, double link, bool streamed, model_params *f)
 {
     g_autoptr(GArray) sizes =
         boundaries_of(f, (const curve *[]){one_way, &f->send, &f->recv, NULL});
@@ -284,7 +284,7 @@ static void doubt_pingpong(measurements *m, const curve *one_way)
     double fitted = 1 / one_way->ranges[one_way->length - 1].slope;
     double reached = 1 / least_time_per_byte(near);
 
-    if (curve_at(one_way, 0) < LEAST_NETWORK_LATENCY)
+    if (curve_at(one_way, 0) < MIN_NETWORK_LATENCY)
         g_ptr_array_add(m->notes,
                         g_strdup_printf("a latency of %s looks like shared memory; measure between "
                                         "two nodes, as with 'mpirun -np 2 --map-by node', and give "
@@ -303,28 +303,28 @@ static void doubt_pingpong(measurements *m, const curve *one_way)
                                         format_rate(reached, "B/s").text));
 }
 
-static void fit_network(measurements *m, const blueprint *b, figures *f)
+static void fit_network(measurements *m, const cluster_spec *b, model_params *f)
 {
     const GArray *near = m->probes[PROBE_NEAR], *stream = m->probes[PROBE_STREAM];
-    curve one_way = constant_curve(b->latency > 0 ? b->latency : USUAL_LATENCY);
+    curve one_way = constant_curve(b->latency > 0 ? b->latency : DEFAULT_LATENCY);
 
     if (near->len) {
         one_way = f->pingpong = fit_one_way(near);
-        f->basis[FIGURE_LATENCY] = BASIS_FITTED;
+        f->basis[PARAM_LATENCY] = BASIS_FITTED;
         doubt_pingpong(m, &one_way);
     } else if (stream->len == 0) {
-        one_way.ranges[0].slope = 1 / (b->bandwidth > 0 ? b->bandwidth : USUAL_BANDWIDTH);
+        one_way.ranges[0].slope = 1 / (b->bandwidth > 0 ? b->bandwidth : DEFAULT_BANDWIDTH);
         if (b->bandwidth == 0 && b->nodes != 1)
             g_ptr_array_add(m->notes, g_strdup("nothing was timed between nodes, so the network is "
                                                "a guess; measure on two nodes, or give --network"));
     } else {
         one_way.ranges[0].slope = least_time_per_byte(stream);
-        if (f->basis[FIGURE_LATENCY] == BASIS_ASSUMED)
+        if (f->basis[PARAM_LATENCY] == BASIS_ASSUMED)
             g_ptr_array_add(m->notes, g_strdup("a bandwidth test cannot tell the latency; add the "
                                                "output of osu_latency, or give --latency"));
     }
     if (near->len || stream->len)
-        f->basis[FIGURE_BANDWIDTH] = BASIS_FITTED;
+        f->basis[PARAM_BANDWIDTH] = BASIS_FITTED;
 
     double link = link_time(&one_way, stream);
     fit_eager_limit(m, &one_way, f);
@@ -333,7 +333,7 @@ static void fit_network(measurements *m, const blueprint *b, figures *f)
     divide_time(&one_way, link, stream->len > 0, f);
 }
 
-static void fit_far(measurements *m, const blueprint *b, figures *f)
+static void fit_far(measurements *m, const cluster_spec *b, model_params *f)
 {
     const GArray *far = m->probes[PROBE_FAR];
 
@@ -351,7 +351,7 @@ static void fit_far(measurements *m, const blueprint *b, figures *f)
     double near = one_way_seconds(f, bytes), extra = curve_at(&one_way, bytes) - near;
     if (b->topology == SHAPE_FAT_TREE) {
         f->far_latency = one_way_seconds(f, 0) + extra;
-        f->basis[FIGURE_FAR_LATENCY] = BASIS_FITTED;
+        f->basis[PARAM_FAR_LATENCY] = BASIS_FITTED;
     } else if (extra > 0.1 * near) {
         g_ptr_array_add(m->notes, g_strdup_printf("far nodes take %s longer; to model that, add "
                                                   "--topology fat-tree --nodes-per-switch N",
@@ -373,7 +373,7 @@ static void fit_rates(const GArray *samples, curve *rates, basis *known)
                      (double)n / curve_at(&seconds, n), 0);
 }
 
-static void fit_node(const measurements *m, const blueprint *b, figures *f)
+static void fit_node(const measurements *m, const cluster_spec *b, model_params *f)
 {
     f->node_latency = b->node_latency;
     f->node_bandwidth = b->node_bandwidth;
@@ -381,16 +381,16 @@ static void fit_node(const measurements *m, const blueprint *b, figures *f)
         f->inside = fit_one_way(m->probes[PROBE_INSIDE]);
         f->node_latency = curve_at(&f->inside, 0);
         f->node_bandwidth = 1 / f->inside.ranges[f->inside.length - 1].slope;
-        f->basis[FIGURE_NODE_LATENCY] = f->basis[FIGURE_NODE_BANDWIDTH] = BASIS_FITTED;
+        f->basis[PARAM_NODE_LATENCY] = f->basis[PARAM_NODE_BANDWIDTH] = BASIS_FITTED;
     }
     f->work.reduce = constant_curve(g_ascii_strtod(DEFAULT_REDUCE_RATE, NULL));
     f->work.copy = constant_curve(g_ascii_strtod(DEFAULT_COPY_RATE, NULL));
-    f->work.touch = constant_curve(USUAL_TOUCH_RATE);
-    fit_rates(m->probes[PROBE_REDUCE], &f->work.reduce, &f->basis[FIGURE_REDUCE]);
-    fit_rates(m->probes[PROBE_COPY], &f->work.copy, &f->basis[FIGURE_COPY]);
+    f->work.touch = constant_curve(DEFAULT_TOUCH_RATE);
+    fit_rates(m->probes[PROBE_REDUCE], &f->work.reduce, &f->basis[PARAM_REDUCE]);
+    fit_rates(m->probes[PROBE_COPY], &f->work.copy, &f->basis[PARAM_COPY]);
 }
 
-bool probes_fit(measurements *m, const blueprint *b, figures *f, GError **error)
+bool probes_fit(measurements *m, const cluster_spec *b, model_params *f, GError **error)
 {
     if (!check_span(m->probes[PROBE_NEAR], "the ping-pong", error) ||
         !check_span(m->probes[PROBE_INSIDE], "the ping-pong inside a node", error) ||
@@ -398,7 +398,7 @@ bool probes_fit(measurements *m, const blueprint *b, figures *f, GError **error)
          !check_span(m->probes[PROBE_STREAM], "the bandwidth test", error)))
         return false;
 
-    f->eager_limit = USUAL_EAGER_LIMIT;
+    f->eager_limit = DEFAULT_EAGER_LIMIT;
     fit_node(m, b, f);
     if (network_is_told(m))
         fit_network(m, b, f);
@@ -406,7 +406,7 @@ bool probes_fit(measurements *m, const blueprint *b, figures *f, GError **error)
     return true;
 }
 
-double stream_seconds(const figures *f, int64_t bytes)
+double stream_seconds(const model_params *f, int64_t bytes)
 {
     double wire = (double)(bytes + ENVELOPE) * curve_at(&f->wire, bytes);
     double pace = fmax(wire, curve_at(&f->isend, bytes));

@@ -11,7 +11,7 @@
 #define FARTHEST 12.0 /* from a starting value, as a logarithm */
 #define LEAP 2.0      /* likewise */
 #define TOLERANCE 1e-4
-#define MOST_STEPS 60
+#define MAX_STEPS 60
 
 /* Squared, this is quadratic near 0 and grows only linearly beyond. */
 static double softened(double deviations)
@@ -113,7 +113,7 @@ static double descend(gsl_multifit_nlinear_workspace *solver, gsl_multifit_nline
     int why;
 
     gsl_multifit_nlinear_init(start, function, solver);
-    gsl_multifit_nlinear_driver(MOST_STEPS, TOLERANCE, TOLERANCE, 0, NULL, NULL, &why, solver);
+    gsl_multifit_nlinear_driver(MAX_STEPS, TOLERANCE, TOLERANCE, 0, NULL, NULL, &why, solver);
     return gsl_blas_dnrm2(gsl_multifit_nlinear_residual(solver));
 }
 

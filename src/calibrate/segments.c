@@ -4,16 +4,16 @@
 #include <math.h>
 
 enum {
-    MOST_SAMPLES = 256,
-    MOST_SEGMENTS = 12
+    MAX_SAMPLES = 256,
+    MAX_SEGMENTS = 12
 };
 
-#define LEAST_NOISE 0.005 /* benchmarks print about three figures */
-#define OUTLIER 1.5       /* times both neighbours */
+#define MIN_NOISE 0.005 /* benchmarks print about three figures */
+#define OUTLIER 1.5     /* times both neighbours */
 
 typedef struct {
     int count;
-    double x[MOST_SAMPLES], y[MOST_SAMPLES], weight[MOST_SAMPLES];
+    double x[MAX_SAMPLES], y[MAX_SAMPLES], weight[MAX_SAMPLES];
 } points;
 
 typedef struct {
@@ -24,7 +24,7 @@ void curve_append(curve *c, int64_t above, double constant, double slope)
 {
     const struct curve_range *last = c->length ? &c->ranges[c->length - 1] : NULL;
 
-    if (c->length == MOST_RANGES || (last && last->constant == constant && last->slope == slope))
+    if (c->length == MAX_RANGES || (last && last->constant == constant && last->slope == slope))
         return;
     c->ranges[c->length++] = (struct curve_range){above, constant, slope};
 }
@@ -59,7 +59,7 @@ static int by_time_per_byte(const void *a, const void *b)
 GArray *samples_thinned(const GArray *samples)
 {
     GArray *kept = g_array_new(FALSE, FALSE, sizeof(sample));
-    unsigned run = (samples->len + MOST_SAMPLES - 1) / MOST_SAMPLES;
+    unsigned run = (samples->len + MAX_SAMPLES - 1) / MAX_SAMPLES;
 
     for (unsigned first = 0; first < samples->len; first += run) {
         unsigned count = MIN(run, samples->len - first);
@@ -98,7 +98,7 @@ static double noise_of(const points *p)
         g_array_append_val(offsets, offset);
     }
     /* Among few points the offsets are the curve's own bends. */
-    return p->count < 12 ? LEAST_NOISE : fmax(LEAST_NOISE, quantile(offsets, 0.5));
+    return p->count < 12 ? MIN_NOISE : fmax(MIN_NOISE, quantile(offsets, 0.5));
 }
 
 static line fit_line(const points *p, int first, int end)
@@ -112,7 +112,7 @@ static line fit_line(const points *p, int first, int end)
         gsl_fit_wlinear(x, 1, w, 1, y, 1, count, &l.constant, &l.slope, &unused, &unused, &unused,
                         &l.misfit);
     if (l.slope < 0) {
-        static double ones[MOST_SAMPLES];
+        static double ones[MAX_SAMPLES];
         for (size_t i = 0; i < count; i++)
             ones[i] = 1;
         l.slope = 0;
@@ -128,8 +128,8 @@ static line fit_line(const points *p, int first, int end)
  * that ends before the point `end`. Returns how many lines there are. */
 static int find_cuts(const points *p, double price, int *start)
 {
-    double cost[MOST_SAMPLES + 1] = {0};
-    int lines[MOST_SAMPLES + 1] = {0};
+    double cost[MAX_SAMPLES + 1] = {0};
+    int lines[MAX_SAMPLES + 1] = {0};
     int fewest = MIN(2 + p->count / 25, 6); /* points on a line: two close ones give any slope */
 
     for (int end = 1; end <= p->count; end++) {
@@ -158,14 +158,14 @@ static int64_t breakpoint(line left, line right, double lower, double upper)
 
 curve segments_fit(const GArray *samples)
 {
-    int start[MOST_SAMPLES + 1] = {0}, ends[MOST_SEGMENTS], count = 0;
+    int start[MAX_SAMPLES + 1] = {0}, ends[MAX_SEGMENTS], count = 0;
     points p;
 
     take_points(samples, &p);
 
     /* Schwarz's criterion, for a line's constant, slope and breakpoint. */
     double price = 3 * log(p.count + 1) * pow(noise_of(&p), 2);
-    while (find_cuts(&p, price, start) > MOST_SEGMENTS)
+    while (find_cuts(&p, price, start) > MAX_SEGMENTS)
         price *= 1.5;
     for (int end = p.count; end > 0; end = start[end])
         ends[count++] = end;

@@ -1,18 +1,18 @@
 #include "calibrate/source.h"
 
+#include "base/words.h"
 #include "platform/units.h"
-#include "schedule/words.h"
 
 #include <math.h>
 #include <string.h>
 
 enum {
-    MOST_LINES = 1 << 22
+    MAX_LINES = 1 << 22
 };
 
-#define LARGEST_SIZE 1e12
+#define MAX_SIZE 1e12
 #define SHORTEST_TIME 1e-10
-#define LONGEST_TIME 1e5
+#define MAX_TIME 1e5
 
 bool source_cut(source *s, char *text, GError **error)
 {
@@ -21,11 +21,11 @@ bool source_cut(source *s, char *text, GError **error)
 
         if (!line.text[strspn(line.text, " \t")])
             continue;
-        if (s->lines->len == MOST_LINES)
+        if (s->lines->len == MAX_LINES)
             return fault_at(error, s->path, number,
                             "the file passes the limit of %s lines that are not blank; keep "
                             "fewer repeats of each measurement",
-                            format_count(MOST_LINES).text);
+                            format_count(MAX_LINES).text);
         g_array_append_val(s->lines, line);
     }
     return true;
@@ -99,7 +99,7 @@ bool source_size(const source *s, const char *text, int64_t *bytes, GError **err
 
     if (!number_parse(text, &value))
         value = size_parse(text, strlen(text), bytes) ? (double)*bytes : -1;
-    if (grouped || value < 0 || value > LARGEST_SIZE || value != floor(value))
+    if (grouped || value < 0 || value > MAX_SIZE || value != floor(value))
         return fault_at(error, s->path, s->line,
                         "'%s' is not a size; write whole bytes without separators, as 4096 or 4KiB",
                         text);
@@ -123,7 +123,7 @@ bool source_positive(const source *s, const char *text, double *value, GError **
 
 bool source_plausible(const source *s, double seconds, GError **error)
 {
-    return (seconds >= SHORTEST_TIME && seconds <= LONGEST_TIME) ||
+    return (seconds >= SHORTEST_TIME && seconds <= MAX_TIME) ||
            fault_at(error, s->path, s->line, "%g seconds is no plausible time; check the unit",
                     seconds);
 }

@@ -8,8 +8,8 @@
 #define CACHED_REDUCE (1 / 10e9)
 #define CACHED_COPY (1 / 20e9)
 
-#define USUAL_GROWTH 1.15 /* of the flight time, when the size doubles */
-#define TOLD 0.6          /* the doubt below which an unknown counts as fitted */
+#define DEFAULT_GROWTH 1.15 /* of the flight time, when the size doubles */
+#define TOLD 0.6            /* the doubt below which an unknown counts as fitted */
 
 /* Work slows as a node's buffers outgrow a core's cache, the shared cache, and the reach of the
  * address caches. With all three, the rates are near the defaults of model/local_cost.h. */
@@ -33,7 +33,7 @@ void activity_add(activity *a, const collsim_schedule *s)
     a->buffers = MAX(a->buffers, buffers_on_node(s));
     for (const step *t = s->steps; t < s->steps + s->length; t++) {
         a->reduces |= t->kind == STEP_COMBINE;
-        a->copies |= t->kind == STEP_COPY || (t->kind != STEP_WAIT && t->cargo == CARGO_LIST);
+        a->copies |= t->kind == STEP_COPY || (t->kind != STEP_WAIT && t->payload == PAYLOAD_LIST);
         if (t->kind != STEP_SEND)
             continue;
         a->octaves |= octaves_around(step_bytes(s, t));
@@ -46,21 +46,21 @@ void activity_add(activity *a, const collsim_schedule *s)
 static bool role_matters(struct role role, const activity *a)
 {
     switch (role.figure) {
-    case FIGURE_LATENCY:
+    case PARAM_LATENCY:
         return (a->octaves & 1U << role.level) != 0;
-    case FIGURE_BANDWIDTH:
-    case FIGURE_FAR_LATENCY:
+    case PARAM_BANDWIDTH:
+    case PARAM_FAR_LATENCY:
         return a->between;
-    case FIGURE_NODE_LATENCY:
-    case FIGURE_NODE_BANDWIDTH:
+    case PARAM_NODE_LATENCY:
+    case PARAM_NODE_BANDWIDTH:
         return a->inside;
-    case FIGURE_REDUCE:
+    case PARAM_REDUCE:
         return a->reduces;
-    case FIGURE_COPY:
+    case PARAM_COPY:
         return a->copies;
-    case FIGURE_SPILL:
+    case PARAM_SPILL:
         return (a->reduces || a->copies) && a->buffers > INT64_C(1) << spill_steps[role.level].from;
-    case FIGURE_TOUCH:
+    case PARAM_TOUCH:
         return a->touches;
     default:
         return true;
@@ -70,7 +70,7 @@ static bool role_matters(struct role role, const activity *a)
 bool unknown_matters(const unknowns *u, int index, const activity *a)
 {
     /* The first flight time is the links' latency, to which all other latencies are tied. */
-    bool is_base = index == 0 && u->roles[0].figure == FIGURE_LATENCY;
+    bool is_base = index == 0 && u->roles[0].figure == PARAM_LATENCY;
     return is_base || role_matters(u->roles[index], a);
 }
 
@@ -85,10 +85,10 @@ static void add_flight_times(unknowns *u, uint32_t octaves, double latency)
     for (int octave = FIRST_OCTAVE, last = 0; octave <= LAST_OCTAVE; octave++) {
         if (!(octaves & 1U << octave))
             continue;
-        add(u, (struct role){FIGURE_LATENCY, octave}, latency, 2);
+        add(u, (struct role){PARAM_LATENCY, octave}, latency, 2);
         if (last) {
             unknown *next = &u->values[u->count - 1];
-            double growth = pow(USUAL_GROWTH, octave - last);
+            double growth = pow(DEFAULT_GROWTH, octave - last);
             *next = (unknown){next[-1].value * growth, growth, 0.2 * sqrt(octave - last), true, 1};
         }
         last = octave;
@@ -96,7 +96,7 @@ static void add_flight_times(unknowns *u, uint32_t octaves, double latency)
 }
 
 /* No round is quicker than the latency, and no byte quicker than the link. */
-static void add_network(unknowns *u, const figures *known, const blueprint *b,
+static void add_network(unknowns *u, const model_params *known, const cluster_spec *b,
                         const GArray *activities)
 {
     double latency = INFINITY, per_byte = INFINITY;
@@ -112,44 +112,44 @@ static void add_network(unknowns *u, const figures *known, const blueprint *b,
     }
     add_flight_times(u, octaves, latency);
     if (b->bandwidth > 0)
-        add(u, (struct role){FIGURE_BANDWIDTH, 0}, 1 / b->bandwidth, 0.1);
+        add(u, (struct role){PARAM_BANDWIDTH, 0}, 1 / b->bandwidth, 0.1);
     else
-        add(u, (struct role){FIGURE_BANDWIDTH, 0}, per_byte / 2, 1);
+        add(u, (struct role){PARAM_BANDWIDTH, 0}, per_byte / 2, 1);
     if (b->topology == SHAPE_FAT_TREE && known->far_latency == 0)
-        add(u, (struct role){FIGURE_FAR_LATENCY, 0}, latency / 2, 1);
+        add(u, (struct role){PARAM_FAR_LATENCY, 0}, latency / 2, 1);
 }
 
-static void add_hosts(unknowns *u, const figures *known, double latency)
+static void add_hosts(unknowns *u, const model_params *known, double latency)
 {
     const struct {
         figure figure;
         double usual, spread;
     } costs[] = {
-        {FIGURE_SEND, usual_send_overhead(latency), 1},
-        {FIGURE_RECV, usual_recv_overhead(latency), 1},
-        {FIGURE_NODE_LATENCY, known->node_latency, 1},
-        {FIGURE_NODE_BANDWIDTH, 1 / known->node_bandwidth, 1},
-        {FIGURE_REDUCE, CACHED_REDUCE, 1},
-        {FIGURE_COPY, CACHED_COPY, 0.7},
-        {FIGURE_TOUCH, 1 / USUAL_TOUCH_RATE, 0.7},
-        {FIGURE_CALL, latency / 2, 1.5},
+        {PARAM_SEND, default_send_overhead(latency), 1},
+        {PARAM_RECV, default_recv_overhead(latency), 1},
+        {PARAM_NODE_LATENCY, known->node_latency, 1},
+        {PARAM_NODE_BANDWIDTH, 1 / known->node_bandwidth, 1},
+        {PARAM_REDUCE, CACHED_REDUCE, 1},
+        {PARAM_COPY, CACHED_COPY, 0.7},
+        {PARAM_TOUCH, 1 / DEFAULT_TOUCH_RATE, 0.7},
+        {PARAM_CALL, latency / 2, 1.5},
     };
     bool network_is_set = known->flight.length > 0; /* and its overheads are part of it */
 
     for (size_t i = 0; i < G_N_ELEMENTS(costs); i++) {
         figure which = costs[i].figure;
-        bool overhead = which == FIGURE_SEND || which == FIGURE_RECV;
+        bool overhead = which == PARAM_SEND || which == PARAM_RECV;
 
         if (known->basis[which] == BASIS_ASSUMED && !(overhead && network_is_set))
             add(u, (struct role){which, 0}, costs[i].usual, costs[i].spread);
     }
     /* Rates that were measured by size already have much of the slowing. */
-    double left = known->basis[FIGURE_REDUCE] == BASIS_FITTED ? 0.2 : 1;
+    double left = known->basis[PARAM_REDUCE] == BASIS_FITTED ? 0.2 : 1;
     for (int i = 0; i < (int)G_N_ELEMENTS(spill_steps); i++)
-        add(u, (struct role){FIGURE_SPILL, i}, left * spill_steps[i].usual, 1);
+        add(u, (struct role){PARAM_SPILL, i}, left * spill_steps[i].usual, 1);
 }
 
-void unknowns_choose(unknowns *u, const figures *known, const blueprint *b,
+void unknowns_choose(unknowns *u, const model_params *known, const cluster_spec *b,
                      const GArray *activities)
 {
     u->count = 0;
@@ -163,7 +163,7 @@ static double flight_at(const unknowns *u, double bytes)
 {
     int i = 0;
 
-    for (; u->roles[i + 1].figure == FIGURE_LATENCY; i++) {
+    for (; u->roles[i + 1].figure == PARAM_LATENCY; i++) {
         double from = ldexp(1, u->roles[i].level), to = ldexp(1, u->roles[i + 1].level);
         if (bytes < to)
             return u->values[i].value + (u->values[i + 1].value - u->values[i].value) *
@@ -204,34 +204,34 @@ static curve spill_rates(const double *steps)
     return rates;
 }
 
-static void apply_one(figures *f, figure which, double value)
+static void apply_one(model_params *f, figure which, double value)
 {
     switch (which) {
-    case FIGURE_BANDWIDTH:
+    case PARAM_BANDWIDTH:
         f->wire = constant_curve(value);
         break;
-    case FIGURE_SEND:
+    case PARAM_SEND:
         f->send = f->isend = constant_curve(value);
         break;
-    case FIGURE_RECV:
+    case PARAM_RECV:
         f->recv = constant_curve(value);
         break;
-    case FIGURE_NODE_LATENCY:
+    case PARAM_NODE_LATENCY:
         f->node_latency = value;
         break;
-    case FIGURE_NODE_BANDWIDTH:
+    case PARAM_NODE_BANDWIDTH:
         f->node_bandwidth = 1 / value;
         break;
-    case FIGURE_REDUCE:
+    case PARAM_REDUCE:
         f->work.reduce = constant_curve(1 / value);
         break;
-    case FIGURE_COPY:
+    case PARAM_COPY:
         f->work.copy = constant_curve(1 / value);
         break;
-    case FIGURE_TOUCH:
+    case PARAM_TOUCH:
         f->work.touch = constant_curve(1 / value);
         break;
-    case FIGURE_CALL:
+    case PARAM_CALL:
         f->work.call = constant_curve(value);
         break;
     default: /* it depends on other unknowns too */
@@ -239,7 +239,7 @@ static void apply_one(figures *f, figure which, double value)
     }
 }
 
-void unknowns_apply(const unknowns *u, figures *f)
+void unknowns_apply(const unknowns *u, model_params *f)
 {
     double steps[G_N_ELEMENTS(spill_steps)] = {0}, further = 0;
 
@@ -247,14 +247,14 @@ void unknowns_apply(const unknowns *u, figures *f)
         figure which = u->roles[i].figure;
 
         apply_one(f, which, u->values[i].value);
-        if (which == FIGURE_SPILL)
+        if (which == PARAM_SPILL)
             steps[u->roles[i].level] = u->values[i].value;
-        if (which == FIGURE_FAR_LATENCY)
+        if (which == PARAM_FAR_LATENCY)
             further = u->values[i].value;
         if (u->values[i].doubt < TOLD)
             f->basis[which] = BASIS_FITTED;
     }
-    if (u->roles[0].figure == FIGURE_LATENCY)
+    if (u->roles[0].figure == PARAM_LATENCY)
         f->flight = flight_stairs(u);
     if (further > 0)
         f->far_latency = one_way_seconds(f, 0) + further;

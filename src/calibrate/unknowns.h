@@ -2,7 +2,7 @@
 #ifndef CALIBRATE_UNKNOWNS_H
 #define CALIBRATE_UNKNOWNS_H
 
-#include "calibrate/figures.h"
+#include "calibrate/model_params.h"
 #include "calibrate/regression.h"
 
 enum {
@@ -10,7 +10,7 @@ enum {
      * own costs have stopped growing. */
     FIRST_OCTAVE = 3,
     LAST_OCTAVE = 20,
-    MOST_UNKNOWNS = 32
+    MAX_UNKNOWNS = 32
 };
 
 /* What a timed collective does, as far as it decides which costs can matter. */
@@ -27,20 +27,20 @@ void activity_add(activity *a, const collsim_schedule *s);
 
 typedef struct {
     int count;
-    unknown values[MOST_UNKNOWNS];
+    unknown values[MAX_UNKNOWNS];
     struct role {
         figure figure;
         int level; /* the octave of a flight time, or the step of the spill rate */
-    } roles[MOST_UNKNOWNS];
+    } roles[MAX_UNKNOWNS];
 } unknowns;
 
 /* Those that `known` lacks, at their usual values. */
-void unknowns_choose(unknowns *u, const figures *known, const blueprint *b,
+void unknowns_choose(unknowns *u, const model_params *known, const cluster_spec *b,
                      const GArray *activities);
 
 bool unknown_matters(const unknowns *u, int index, const activity *a);
 
 /* Sets the figures that the unknowns stand for, and their bases. */
-void unknowns_apply(const unknowns *u, figures *f);
+void unknowns_apply(const unknowns *u, model_params *f);
 
 #endif

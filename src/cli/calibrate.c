@@ -1,12 +1,12 @@
 /* collsim calibrate */
 #include "study/calibrate/calibrate.h"
+#include "base/files.h"
+#include "base/format.h"
 #include "cli/output.h"
 #include "cli/platform_commands.h"
 #include "cli/platform_options.h"
 #include "cli/views/views.h"
 #include "study/calibrate/validate.h"
-#include "util/files.h"
-#include "util/format.h"
 
 typedef struct {
     char *output, *source;
@@ -47,29 +47,29 @@ static void take_given(calibration *q, const machine_options *layout)
     char *const *typed = layout->typed;
     const GArray *timings = q->measured->timings;
 
-    q->given[FIGURE_LATENCY] = typed[MACHINE_LATENCY] || layout->preset;
-    q->given[FIGURE_BANDWIDTH] = typed[MACHINE_BANDWIDTH] || layout->preset;
-    q->given[FIGURE_FAR_LATENCY] = typed[MACHINE_FAR_LATENCY];
-    q->given[FIGURE_NODE_LATENCY] = typed[MACHINE_NODE_LATENCY];
-    q->given[FIGURE_NODE_BANDWIDTH] = typed[MACHINE_NODE_BANDWIDTH];
+    q->given[PARAM_LATENCY] = typed[MACHINE_LATENCY] || layout->preset;
+    q->given[PARAM_BANDWIDTH] = typed[MACHINE_BANDWIDTH] || layout->preset;
+    q->given[PARAM_FAR_LATENCY] = typed[MACHINE_FAR_LATENCY];
+    q->given[PARAM_NODE_LATENCY] = typed[MACHINE_NODE_LATENCY];
+    q->given[PARAM_NODE_BANDWIDTH] = typed[MACHINE_NODE_BANDWIDTH];
     for (unsigned i = 0; !typed[MACHINE_CORES] && i < timings->len; i++)
-        q->blueprint->cores =
-            MAX(q->blueprint->cores, g_array_index(timings, timing, i).ranks_per_node);
+        q->cluster_spec->cores =
+            MAX(q->cluster_spec->cores, g_array_index(timings, timing, i).ranks_per_node);
 }
 
-static bool note_origin(blueprint *b, const own_options *own, const char *files, GError **error)
+static bool note_origin(cluster_spec *b, const own_options *own, const char *files, GError **error)
 {
     wiring plan;
-    if (!blueprint_wire(b, &plan, error))
+    if (!cluster_spec_wire(b, &plan, error))
         return false;
 
     g_autofree char *start = g_strconcat("collsim calibrate", files, NULL);
     g_autofree char *typed = machine_options_spell(own->layout, start);
-    g_autofree char *summary = blueprint_summary(b, &plan);
-    blueprint_set(b, DESCRIPTION_PROPERTY, summary);
-    blueprint_set(b, SOURCE_PROPERTY,
-                  own->source ? own->source : "Fitted to the measurements in the command.");
-    blueprint_set(b, COMMAND_PROPERTY, typed);
+    g_autofree char *summary = cluster_spec_summary(b, &plan);
+    cluster_spec_set(b, DESCRIPTION_PROPERTY, summary);
+    cluster_spec_set(b, SOURCE_PROPERTY,
+                     own->source ? own->source : "Fitted to the measurements in the command.");
+    cluster_spec_set(b, COMMAND_PROPERTY, typed);
     return true;
 }
 
@@ -120,10 +120,10 @@ bool command_calibrate(char **words, GError **error)
     g_autoptr(measurements) measured = measurements_new();
     g_autoptr(GString) files = g_string_new(NULL);
     g_auto(options) o = {0};
-    g_auto(blueprint) b = {0};
-    calibration q = {measured, .blueprint = &b};
+    g_auto(cluster_spec) b = {0};
+    calibration q = {measured, .cluster_spec = &b};
 
-    blueprint_init(&b);
+    cluster_spec_init(&b);
     if (!options_parse(&o, &help, machine_options_entries(&layout, entries), words, error) ||
         !machine_options_read(&layout, &b, error) ||
         !read_files(measured, &o, &own, files, error) || !check_usage(&o, &own, error))

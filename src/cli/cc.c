@@ -1,11 +1,11 @@
 /* collsim cc: the C compiler, with what SMPI and the interposer need. */
+#include "base/config.h"
+#include "base/files.h"
+#include "base/format.h"
+#include "base/install_paths.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
-#include "pmpi/outcome.h"
-#include "util/config.h"
-#include "util/files.h"
-#include "util/format.h"
-#include "util/home.h"
+#include "mpi/pmpi/outcome.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 enum {
-    LONGEST_OPTIONS = 1 << 20
+    MAX_OPTIONS = 1 << 20
 };
 
 static void show_help(void)
@@ -44,10 +44,10 @@ static bool will_link(char **arguments)
  * where libsimgrid is searched first, only a name of our own reaches the interposer. */
 static bool add_interposer(GStrvBuilder *command_line, GError **error)
 {
-    g_autofree char *library = home_helper("pmpi", SMPI_INTERPOSER);
+    g_autofree char *library = helper_path("mpi/pmpi", SMPI_INTERPOSER);
     g_autofree char *folder = g_path_get_dirname(library);
-    g_autofree char *path = home_helper("pmpi", "wrap.options");
-    g_autofree char *wraps = read_text(path, LONGEST_OPTIONS, error);
+    g_autofree char *path = helper_path("mpi/pmpi", "wrap.options");
+    g_autofree char *wraps = read_text(path, MAX_OPTIONS, error);
 
     if (!wraps)
         return false;
@@ -71,7 +71,7 @@ static void show(char **command_line)
 bool command_cc(char **words, GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_autofree char *headers = home_headers();
+    g_autofree char *headers = headers_path();
     bool links = will_link(words + 1);
 
     if (!words[1])

@@ -2,7 +2,7 @@
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 
-#include "util/error.h"
+#include "base/error.h"
 
 typedef bool command_function(char **words, GError **error);
 

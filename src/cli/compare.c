@@ -13,9 +13,9 @@
     "collective,algorithm,ranks,ranks_per_node,bytes,seconds,status,platform,ran,reason"
 
 enum {
-    USUAL_DRAWS = 5,
-    MOST_DRAWS = 1000,
-    LONGEST_SKEW = 1000 /* seconds; much later, the clock's rounding would show in short times */
+    DEFAULT_DRAWS = 5,
+    MAX_DRAWS = 1000,
+    MAX_SKEW = 1000 /* seconds; much later, the clock's rounding would show in short times */
 };
 
 /* The command's own options as they were typed. */
@@ -47,27 +47,27 @@ static bool read_cells(comparison *q, const char *collective, const typed *t, GE
         (q->collective != COLLSIM_BARRIER && !option_required(t->sizes, "-s SIZES", error)) ||
         !(q->sizes = sizes_parse(t->sizes ? t->sizes : "0", error)) ||
         !(q->candidates = candidates_parse(q->collective, t->algorithms, error)) ||
-        !option_integer(t->root, "--root", 0, MOST_RANKS - 1, &root, error) ||
+        !option_integer(t->root, "--root", 0, MAX_RANKS - 1, &root, error) ||
         !option_integer(t->element, "--element-size", 1, 1 << 30, &q->element_size, error))
         return false;
     q->root = collective_of(q->collective)->rooted ? (int)root : 0;
     q->block_form = is_block_form(collective);
-    q->most_messages = t->force ? INFINITY : USUAL_MOST_MESSAGES;
+    q->max_messages = t->force ? INFINITY : DEFAULT_MAX_MESSAGES;
     return true;
 }
 
 static bool read_skew(skew *late, const typed *t, GError **error)
 {
-    int64_t draws = USUAL_DRAWS;
+    int64_t draws = DEFAULT_DRAWS;
 
     if (!t->skew)
         return !t->draws || option_required(NULL, "--skew TIME, which --draws repeats,", error);
     if (!option_seconds(t->skew, "--skew", &late->seconds, error) ||
-        !option_integer(t->draws, "--draws", 1, MOST_DRAWS, &draws, error))
+        !option_integer(t->draws, "--draws", 1, MAX_DRAWS, &draws, error))
         return false;
     late->draws = (int)draws;
-    return late->seconds <= LONGEST_SKEW ||
-           fault_set(error, FAULT_INPUT, "--skew is at most %d s, not '%s'", LONGEST_SKEW, t->skew);
+    return late->seconds <= MAX_SKEW ||
+           fault_set(error, FAULT_INPUT, "--skew is at most %d s, not '%s'", MAX_SKEW, t->skew);
 }
 
 bool command_compare(char **words, GError **error)
@@ -101,7 +101,7 @@ bool command_compare(char **words, GError **error)
         G_OPTION_ENTRY_NULL,
     };
     g_auto(options) o = {0};
-    g_auto(comparison) q = {.element_size = USUAL_ELEMENT_SIZE};
+    g_auto(comparison) q = {.element_size = DEFAULT_ELEMENT_SIZE};
     double model_error;
 
     if (!options_parse(&o, &help, own, words, error) ||

@@ -1,6 +1,6 @@
 #include "cli/exhaustion.h"
 
-#include "util/children.h"
+#include "base/children.h"
 
 #include <errno.h>
 #include <jansson.h>

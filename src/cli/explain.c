@@ -7,7 +7,7 @@
 #include "schedule/collective.h"
 
 enum {
-    MOST_EXPLAINED_RANKS = 1 << 16
+    MAX_EXPLAINED_RANKS = 1 << 16
 };
 
 static bool read_choice(const options *o, lesson *q, GError **error)
@@ -57,8 +57,8 @@ bool command_explain(char **words, GError **error)
 
     if (!options_parse(&o, &help, own, words, error) || !read_choice(&o, &q, error) ||
         !check_machine(&o.setup, error) || !option_required(ranks, "-n RANKS", error) ||
-        !option_integer(ranks, "-n", 1, MOST_EXPLAINED_RANKS, &rank_count, error) ||
-        !option_integer(size, "-s", 0, LARGEST_SIZE, &q.bytes, error) ||
+        !option_integer(ranks, "-n", 1, MAX_EXPLAINED_RANKS, &rank_count, error) ||
+        !option_integer(size, "-s", 0, MAX_SIZE, &q.bytes, error) ||
         !option_integer(root, "--root", 0, rank_count - 1, &root_rank, error))
         return false;
     q.ranks = (int)rank_count;

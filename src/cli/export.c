@@ -1,7 +1,7 @@
 #include "cli/export.h"
 
+#include "base/files.h"
 #include "cli/terminal.h"
-#include "util/files.h"
 
 #include <stdio.h>
 

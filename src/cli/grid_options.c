@@ -120,11 +120,11 @@ static bool add_grids(hpl_dat *dat, const char *text, GError **error)
         int64_t rows, columns;
 
         if (g_strv_length(sides) == 1 &&
-            g_ascii_string_to_signed(*item, 10, 1, MOST_RANKS, &rows, NULL))
+            g_ascii_string_to_signed(*item, 10, 1, MAX_RANKS, &rows, NULL))
             add_shapes(dat, *item, NULL);
         else if (g_strv_length(sides) == 2 &&
-                 g_ascii_string_to_signed(sides[0], 10, 1, MOST_RANKS, &rows, NULL) &&
-                 g_ascii_string_to_signed(sides[1], 10, 1, MOST_RANKS, &columns, NULL))
+                 g_ascii_string_to_signed(sides[0], 10, 1, MAX_RANKS, &rows, NULL) &&
+                 g_ascii_string_to_signed(sides[1], 10, 1, MAX_RANKS, &columns, NULL))
             add_grid(dat, rows, columns);
         else
             return fault_set(error, FAULT_INPUT,

@@ -1,10 +1,10 @@
 /* collsim hpl */
 #include "study/grid/hpl.h"
+#include "base/files.h"
 #include "cli/commands.h"
 #include "cli/grid_options.h"
 #include "cli/output.h"
 #include "cli/views/views.h"
-#include "util/files.h"
 
 static bool write_winner(const hpl_dat *dat, const json_t *result, const char *path, GError **error)
 {

@@ -1,9 +1,9 @@
 /* collsim list */
+#include "base/words.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
-#include "schedule/words.h"
 #include "study/listing.h"
 
 static char *parameter_text(const json_t *parameter, const char *key)

@@ -1,9 +1,9 @@
+#include "base/children.h"
+#include "base/config.h"
+#include "base/words.h"
 #include "cli/commands.h"
 #include "cli/exhaustion.h"
 #include "cli/terminal.h"
-#include "schedule/words.h"
-#include "util/children.h"
-#include "util/config.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -89,6 +89,6 @@ int main(int argc, char **argv)
         fault_set(&error, FAULT_RUN, "cannot write the result: %s", g_strerror(errno));
     if (!error)
         return 0;
-    tell("error", "%s", error->message);
+    diagnose("error", "%s", error->message);
     return error->domain == COLLSIM_ERROR ? error->code : FAULT_INPUT;
 }

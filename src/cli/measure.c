@@ -1,17 +1,18 @@
 /* collsim measure */
+#include "base/install_paths.h"
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "cli/series.h"
 #include "schedule/catalogue.h"
 #include "schedule/collective.h"
-#include "util/home.h"
 
 #include <errno.h>
 #include <unistd.h>
 
 /* Between them, these tell the costs of a call, of fresh pages and of cold data. */
-#define USUAL_ALGORITHMS "allreduce=recursive_doubling,allreduce=ring,allgather=ring,scatter=linear"
-#define USUAL_SIZES "16..32MiB:x8"
+#define DEFAULT_ALGORITHMS                                                                         \
+    "allreduce=recursive_doubling,allreduce=ring,allgather=ring,scatter=linear"
+#define DEFAULT_SIZES "16..32MiB:x8"
 #define QUICK_SIZES "16..512KiB:x32"
 
 static bool add_sizes(GStrvBuilder *arguments, const char *text, GError **error)
@@ -84,13 +85,13 @@ bool command_measure(char **words, GError **error)
          "allreduce=ring,rabenseifner,bcast=binomial (default: four that calibration needs)",
          "LIST"},
         {"sizes", 's', 0, G_OPTION_ARG_FILENAME, &sizes,
-         "Of those collectives (default: " USUAL_SIZES ")", "SIZES"},
+         "Of those collectives (default: " DEFAULT_SIZES ")", "SIZES"},
         {"no-probes", 0, 0, G_OPTION_ARG_NONE, &no_probes, "Time only the collectives", NULL},
         {"quick", 0, 0, G_OPTION_ARG_NONE, &quick, "Few sizes and trials, to try it out", NULL},
         G_OPTION_ENTRY_NULL,
     };
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
-    g_autofree char *helper = home_helper("measure", "collsim-measure");
+    g_autofree char *helper = helper_path("measure", "collsim-measure");
     g_auto(options) o = {0};
 
     if (!options_parse(&o, &help, own, words, error) || !option_required(output, "-o FILE", error))
@@ -98,8 +99,8 @@ bool command_measure(char **words, GError **error)
     g_strv_builder_add_many(arguments, helper, output, quick ? "quick" : "full",
                             no_probes ? "no-probes" : "probes", NULL);
 
-    const char *usual_sizes = quick ? QUICK_SIZES : USUAL_SIZES;
-    return add_sizes(arguments, sizes ? sizes : usual_sizes, error) &&
-           add_algorithms(arguments, algorithms ? algorithms : USUAL_ALGORITHMS, error) &&
+    const char *default_sizes = quick ? QUICK_SIZES : DEFAULT_SIZES;
+    return add_sizes(arguments, sizes ? sizes : default_sizes, error) &&
+           add_algorithms(arguments, algorithms ? algorithms : DEFAULT_ALGORITHMS, error) &&
            become(helper, arguments, error);
 }

@@ -1,14 +1,14 @@
 #include "cli/options.h"
 
+#include "base/children.h"
+#include "base/files.h"
+#include "base/words.h"
 #include "cli/remake.h"
 #include "cli/series.h"
 #include "cli/terminal.h"
 #include "plugin/plugin.h"
-#include "schedule/words.h"
 #include "study/cells/slurm.h"
 #include "study/result/report.h"
-#include "util/children.h"
-#include "util/files.h"
 
 /* The shared options as they were typed. */
 typedef struct {
@@ -96,9 +96,9 @@ static void add_shared(GArray *entries, unsigned takes, options *o, typed *t)
 void tell_platform(const platform *p)
 {
     for (unsigned i = 0; i < p->notices->len; i++)
-        tell("note", "%s", (const char *)p->notices->pdata[i]);
+        diagnose("note", "%s", (const char *)p->notices->pdata[i]);
     for (unsigned i = 0; i < p->warnings->len; i++)
-        tell("warning", "%s", (const char *)p->warnings->pdata[i]);
+        diagnose("warning", "%s", (const char *)p->warnings->pdata[i]);
 }
 
 static bool load_platform(setup *s, const char *name, GError **error)
@@ -130,10 +130,10 @@ static bool load_platforms(setup *s, char **lists, GError **error)
 
 static bool read_running(setup *s, const typed *t, GError **error)
 {
-    int64_t jobs = t->slurm ? USUAL_SLURM_TASKS : g_get_num_processors();
+    int64_t jobs = t->slurm ? DEFAULT_SLURM_TASKS : g_get_num_processors();
     const char *memory = t->memory_limit;
 
-    if (!option_integer(t->jobs, "--jobs", 1, MOST_CHILDREN, &jobs, error) ||
+    if (!option_integer(t->jobs, "--jobs", 1, MAX_CHILDREN, &jobs, error) ||
         !option_seconds(t->time_limit, "--time-limit", &s->limits.seconds, error))
         return false;
     if (memory &&
@@ -156,7 +156,7 @@ static bool read_shared(options *o, const typed *t, GError **error)
     int64_t per_node = 0, seed = 1;
     int order = PLACE_BLOCK, count = COUNTS_DETECT, syntax = SYNTAX_DETECT;
 
-    if (!option_integer(t->ranks_per_node, "--ranks-per-node", 1, MOST_RANKS, &per_node, error) ||
+    if (!option_integer(t->ranks_per_node, "--ranks-per-node", 1, MAX_RANKS, &per_node, error) ||
         !option_integer(t->seed, "--seed", 0, UINT32_MAX, &seed, error) ||
         !read_running(&o->setup, t, error) ||
         !option_keyword(t->placement, "--placement", placement_orders, &order, error) ||
@@ -189,7 +189,7 @@ static bool load_plugins(char **paths, GError **error)
         if (!plugin_add(*paths, &warnings, error))
             return false;
         if (*warnings)
-            tell("warning", "the compiler says:\n%s", warnings);
+            diagnose("warning", "the compiler says:\n%s", warnings);
     }
     return true;
 }

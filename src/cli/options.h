@@ -18,7 +18,7 @@ enum {
     /* -p may be left out, and then setup.platforms is NULL */
     TAKES_NO_PLATFORM = 1 << 6,
     TAKES_WHY = 1 << 7, /* --why, --timeline */
-    /* --plugin; its algorithms must be vetted (study/vetting.h) before they are used */
+    /* --plugin; its algorithms must be vetted (study/plugin_verify.h) before they are used */
     TAKES_PLUGINS = 1 << 8,
     TAKES_STUDY = TAKES_FORMATS | TAKES_REPORT | TAKES_PLATFORM | TAKES_PLACEMENT | TAKES_JOBS
 };

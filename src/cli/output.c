@@ -68,7 +68,7 @@ bool output_result(const json_t *answer, const options *o, const presentation *h
 
     json_object_set_new(result, "command", json_text(o->command));
     json_array_foreach (json_object_get(result, "notes"), i, note)
-        tell("note", "%s", json_string_value(note));
+        diagnose("note", "%s", json_string_value(note));
     if (o->json) {
         g_autofree char *text = result_text(result);
         puts(text);

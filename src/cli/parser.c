@@ -1,7 +1,7 @@
 #include "cli/parser.h"
 
+#include "base/words.h"
 #include "cli/terminal.h"
-#include "schedule/words.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef CLI_PARSER_H
 #define CLI_PARSER_H
 
-#include "util/error.h"
+#include "base/error.h"
 
 typedef struct {
     const char *arguments; /* "COLLECTIVE -p PLATFORM" */

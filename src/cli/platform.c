@@ -1,11 +1,11 @@
 /* collsim platform, and its commands list and upgrade */
+#include "base/files.h"
+#include "base/format.h"
 #include "cli/output.h"
 #include "cli/platform_commands.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
 #include "study/platforms.h"
-#include "util/files.h"
-#include "util/format.h"
 
 #include <stdio.h>
 

@@ -3,7 +3,7 @@
 #define CLI_PLATFORM_COMMANDS_H
 
 #include "cli/commands.h"
-#include "platform/blueprint.h"
+#include "platform/cluster_spec.h"
 
 #include <jansson.h>
 
@@ -18,6 +18,7 @@ bool write_output(const char *path, const char *text, GError **error);
 
 /* Writes a blueprint once it has passed the checks of any platform, and its hosts unless `hostfile`
  * is NULL. */
-bool write_platform(const blueprint *b, const char *output, const char *hostfile, GError **error);
+bool write_platform(const cluster_spec *b, const char *output, const char *hostfile,
+                    GError **error);
 
 #endif

@@ -19,7 +19,8 @@ static bool check_given(const machine_options *m, GError **error)
 }
 
 /* Without it, any number of small messages would leave a rank at once, for free. */
-static bool add_overhead(blueprint *b, const machine_options *m, const char *typed, GError **error)
+static bool add_overhead(cluster_spec *b, const machine_options *m, const char *typed,
+                         GError **error)
 {
     double overhead = m->preset ? MIN(m->preset->overhead, b->latency / 2) : 0;
 
@@ -29,11 +30,11 @@ static bool add_overhead(blueprint *b, const machine_options *m, const char *typ
                          "--overhead takes a time below the latency, such as 200ns, not '%s'",
                          typed);
     if (overhead > 0)
-        blueprint_charge_senders(b, overhead);
+        cluster_spec_charge_senders(b, overhead);
     return true;
 }
 
-static void note_origin(blueprint *b, const machine_options *m, const wiring *plan,
+static void note_origin(cluster_spec *b, const machine_options *m, const wiring *plan,
                         bool overhead_typed)
 {
     const network_preset *preset = m->preset;
@@ -41,7 +42,7 @@ static void note_origin(blueprint *b, const machine_options *m, const wiring *pl
         g_strconcat("collsim platform new", overhead_typed ? " --overhead " : NULL,
                     unit_spell(UNIT_TIME, b->overhead).text, NULL);
     g_autofree char *typed = machine_options_spell(m, start);
-    g_autofree char *summary = blueprint_summary(b, plan);
+    g_autofree char *summary = cluster_spec_summary(b, plan);
     g_autofree char *description =
         g_strconcat(summary, preset ? ", " : NULL, preset ? preset->title : NULL, NULL);
     g_autoptr(GString) source = g_string_new("Not measured. ");
@@ -53,15 +54,15 @@ static void note_origin(blueprint *b, const machine_options *m, const wiring *pl
         g_string_append(source, "The latency is an estimate for such networks. ");
     g_string_append(source, "Other figures are those in the command, or else defaults.");
 
-    blueprint_set(b, DESCRIPTION_PROPERTY, description);
-    blueprint_set(b, BASIS_PROPERTY, "nominal");
-    blueprint_set(b, SOURCE_PROPERTY, source->str);
-    blueprint_set(b, COMMAND_PROPERTY, typed);
+    cluster_spec_set(b, DESCRIPTION_PROPERTY, description);
+    cluster_spec_set(b, BASIS_PROPERTY, "nominal");
+    cluster_spec_set(b, SOURCE_PROPERTY, source->str);
+    cluster_spec_set(b, COMMAND_PROPERTY, typed);
 }
 
-bool write_platform(const blueprint *b, const char *output, const char *hostfile, GError **error)
+bool write_platform(const cluster_spec *b, const char *output, const char *hostfile, GError **error)
 {
-    g_autofree char *xml = blueprint_xml(b, error);
+    g_autofree char *xml = cluster_spec_xml(b, error);
     g_autoptr(platform) p = xml ? platform_parse(xml, "the new platform", error) : NULL;
     if (!p)
         return false;
@@ -70,8 +71,8 @@ bool write_platform(const blueprint *b, const char *output, const char *hostfile
     if (!write_output(output, xml, error) || (hostfile && !write_output(hostfile, hosts, error)))
         return false;
     if (strcmp(output, "-") != 0)
-        tell("note", "wrote %s: %s", output,
-             (const char *)g_tree_lookup(p->settings, DESCRIPTION_PROPERTY));
+        diagnose("note", "wrote %s: %s", output,
+                 (const char *)g_tree_lookup(p->settings, DESCRIPTION_PROPERTY));
     return true;
 }
 
@@ -91,13 +92,13 @@ bool platform_command_new(char **words, GError **error)
                                 {0}};
     g_auto(machine_options) m = {0};
     g_auto(options) o = {0};
-    g_auto(blueprint) b = {0};
+    g_auto(cluster_spec) b = {0};
     wiring plan;
 
-    blueprint_init(&b);
+    cluster_spec_init(&b);
     if (!options_parse(&o, &help, machine_options_entries(&m, own), words, error) ||
         !machine_options_read(&m, &b, error) || !check_given(&m, error) ||
-        !blueprint_wire(&b, &plan, error) || !add_overhead(&b, &m, overhead, error))
+        !cluster_spec_wire(&b, &plan, error) || !add_overhead(&b, &m, overhead, error))
         return false;
     note_origin(&b, &m, &plan, overhead != NULL);
 

@@ -1,9 +1,9 @@
 #include "cli/platform_options.h"
 
+#include "base/files.h"
+#include "base/format.h"
 #include "cli/options.h"
 #include "platform/units.h"
-#include "util/files.h"
-#include "util/format.h"
 
 enum {
     ON_BACKBONE = 1 << SHAPE_BACKBONE,
@@ -84,7 +84,7 @@ static bool refuse(const machine_options *m, machine_option which, const char *w
                      m->typed[which]);
 }
 
-static bool read_topology(const machine_options *m, blueprint *b, GError **error)
+static bool read_topology(const machine_options *m, cluster_spec *b, GError **error)
 {
     const char *names[SHAPE_DRAGONFLY + 2] = {NULL};
     int kind = (int)b->topology;
@@ -104,7 +104,7 @@ static bool read_topology(const machine_options *m, blueprint *b, GError **error
            fault_set(error, FAULT_INPUT, "--backbone and --oversubscription exclude each other");
 }
 
-static bool read_network(machine_options *m, blueprint *b, GError **error)
+static bool read_network(machine_options *m, cluster_spec *b, GError **error)
 {
     if (!m->typed[MACHINE_NETWORK])
         return true;
@@ -122,7 +122,7 @@ static bool read_network(machine_options *m, blueprint *b, GError **error)
     return refuse(m, MACHINE_NETWORK, names->str, error);
 }
 
-static bool read_counts(const machine_options *m, blueprint *b, GError **error)
+static bool read_counts(const machine_options *m, cluster_spec *b, GError **error)
 {
     int *const counts[MACHINE_OPTIONS] = {[MACHINE_NODES] = &b->nodes,
                                           [MACHINE_CORES] = &b->cores,
@@ -133,14 +133,14 @@ static bool read_counts(const machine_options *m, blueprint *b, GError **error)
         int64_t value;
         if (!counts[i] || !m->typed[i])
             continue;
-        if (!option_integer(m->typed[i], described[i].name, 1, PLATFORM_MOST_HOSTS, &value, error))
+        if (!option_integer(m->typed[i], described[i].name, 1, PLATFORM_MAX_HOSTS, &value, error))
             return false;
         *counts[i] = (int)value;
     }
     return true;
 }
 
-static bool read_quantities(const machine_options *m, blueprint *b, GError **error)
+static bool read_quantities(const machine_options *m, cluster_spec *b, GError **error)
 {
     const struct {
         double *value;
@@ -168,7 +168,7 @@ static bool read_quantities(const machine_options *m, blueprint *b, GError **err
     return true;
 }
 
-static bool read_oversubscription(const machine_options *m, blueprint *b, GError **error)
+static bool read_oversubscription(const machine_options *m, cluster_spec *b, GError **error)
 {
     if (!m->typed[MACHINE_OVERSUBSCRIPTION])
         return true;
@@ -176,13 +176,13 @@ static bool read_oversubscription(const machine_options *m, blueprint *b, GError
     g_auto(GStrv) sides = g_strsplit(m->typed[MACHINE_OVERSUBSCRIPTION], ":", 2);
     double down = 0, up = 1;
     if (!sides[0] || !number_parse(sides[0], &down) || (sides[1] && !number_parse(sides[1], &up)) ||
-        up <= 0 || down < up || down / up > PLATFORM_MOST_HOSTS)
+        up <= 0 || down < up || down / up > PLATFORM_MAX_HOSTS)
         return refuse(m, MACHINE_OVERSUBSCRIPTION, "a ratio of 1 or more, such as 2 or 3:2", error);
     b->oversubscription = down / up;
     return true;
 }
 
-static bool read_dimensions(const machine_options *m, blueprint *b, GError **error)
+static bool read_dimensions(const machine_options *m, cluster_spec *b, GError **error)
 {
     g_autofree char *text = g_strdup(m->typed[MACHINE_DIMENSIONS]);
 
@@ -192,7 +192,7 @@ static bool read_dimensions(const machine_options *m, blueprint *b, GError **err
            refuse(m, MACHINE_DIMENSIONS, "up to 8 lengths, such as 8x8x16", error);
 }
 
-bool machine_options_read(machine_options *m, blueprint *b, GError **error)
+bool machine_options_read(machine_options *m, cluster_spec *b, GError **error)
 {
     if (m->hostfile && m->hostfile_by_old_name)
         return fault_set(error, FAULT_INPUT,

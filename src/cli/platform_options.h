@@ -2,7 +2,7 @@
 #ifndef CLI_PLATFORM_OPTIONS_H
 #define CLI_PLATFORM_OPTIONS_H
 
-#include "platform/blueprint.h"
+#include "platform/cluster_spec.h"
 #include "platform/networks.h"
 
 typedef enum {
@@ -37,7 +37,7 @@ typedef struct {
 const GOptionEntry *machine_options_entries(machine_options *m, const GOptionEntry *own);
 
 /* Changes in the blueprint what the user has given, and nothing else. */
-bool machine_options_read(machine_options *m, blueprint *b, GError **error);
+bool machine_options_read(machine_options *m, cluster_spec *b, GError **error);
 
 /* Before any work: whether the platform can go to `output`, and its hosts to their file. */
 bool machine_options_check_outputs(const machine_options *m, const char *output, GError **error);

@@ -1,16 +1,16 @@
 /* A platform's network, drawn with characters: ○ is a host and ■ a switch. */
+#include "base/format.h"
 #include "cli/platform_commands.h"
 #include "cli/terminal.h"
 #include "platform/shape.h"
 #include "study/result/fields.h"
-#include "util/format.h"
 
 #include <stdio.h>
 
 enum {
-    MOST_DRAWN = 6,
-    MOST_ROWS = 3,
-    MOST_PARTS = 10,
+    MAX_DRAWN = 6,
+    MAX_ROWS = 3,
+    MAX_PARTS = 10,
     FIGURE_WIDTH = 32
 };
 
@@ -34,7 +34,7 @@ static G_GNUC_PRINTF(3, 4) void draw(const motif *m, double count, const char *c
 {
     g_autoptr(GString) figure =
         g_string_new((m == &fan || m == &listed) && count == 1 ? "│" : m->first);
-    int drawn = (int)MIN(count, MOST_DRAWN);
+    int drawn = (int)MIN(count, MAX_DRAWN);
     va_list arguments;
 
     for (int i = 1; i < drawn; i++) {
@@ -89,7 +89,7 @@ static void draw_torus(const network_shape *shape)
     g_autofree char *extents = shape_spell(shape);
 
     g_strdelimit(extents, ",", 'x');
-    for (int row = 0; row < MIN(down, MOST_ROWS); row++) {
+    for (int row = 0; row < MIN(down, MAX_ROWS); row++) {
         if (row == 0)
             draw(&ring, across, "%s hosts; every line closes into a ring", extents);
         else if (row == 1 && shape->levels > 2)
@@ -160,7 +160,7 @@ void draw_parts(const json_t *parts)
     size_t i;
 
     json_array_foreach (parts, i, part) {
-        if (i < MOST_PARTS)
+        if (i < MAX_PARTS)
             print_part(part);
         if (!text_field(part, "topology"))
             continue;
@@ -168,8 +168,8 @@ void draw_parts(const json_t *parts)
         if (integer_field(part, "hosts") > integer_field(largest, "hosts"))
             largest = part;
     }
-    if (json_array_size(parts) > MOST_PARTS)
-        say("  and %zu more, which --json lists", json_array_size(parts) - MOST_PARTS);
+    if (json_array_size(parts) > MAX_PARTS)
+        say("  and %zu more, which --json lists", json_array_size(parts) - MAX_PARTS);
 
     say("%s", "");
     if (clusters == 0) {

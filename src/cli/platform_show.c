@@ -1,15 +1,15 @@
 /* collsim platform show */
+#include "base/format.h"
 #include "cli/output.h"
 #include "cli/platform_commands.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
 #include "model/curve.h"
 #include "study/platforms.h"
-#include "util/format.h"
 
 enum {
-    MOST_KINDS_SHOWN = 8,
-    MOST_VALUE_WIDTH = 24
+    MAX_KINDS_SHOWN = 8,
+    MAX_VALUE_WIDTH = 24
 };
 
 static void print_origin(const json_t *row)
@@ -34,7 +34,7 @@ static void print_hosts(const json_t *row)
 
     table *t = table_new(">hosts|>cores each|>speed of a core|first|last");
     json_array_foreach (kinds, i, kind) {
-        if (i == MOST_KINDS_SHOWN)
+        if (i == MAX_KINDS_SHOWN)
             break;
         table_cell(t, "%s", format_count(integer_field(kind, "hosts")).text);
         table_cell(t, "%s", format_count(integer_field(kind, "cores")).text);
@@ -43,8 +43,8 @@ static void print_hosts(const json_t *row)
         table_cell(t, "%s", text_field(kind, "last"));
     }
     table_print(t);
-    if (json_array_size(kinds) > MOST_KINDS_SHOWN)
-        say("and %zu more kinds, which --json lists", json_array_size(kinds) - MOST_KINDS_SHOWN);
+    if (json_array_size(kinds) > MAX_KINDS_SHOWN)
+        say("and %zu more kinds, which --json lists", json_array_size(kinds) - MAX_KINDS_SHOWN);
 }
 
 static void print_routes(const json_t *routes)
@@ -73,7 +73,7 @@ static char *brief_value(const char *text)
 {
     curve c;
 
-    if (strlen(text) <= MOST_VALUE_WIDTH || !curve_parse(text, &c, NULL))
+    if (strlen(text) <= MAX_VALUE_WIDTH || !curve_parse(text, &c, NULL))
         return g_strdup(text);
 
     double least = c.ranges[0].constant, most = least;

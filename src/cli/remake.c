@@ -1,6 +1,6 @@
 #include "cli/remake.h"
 
-#include "util/format.h"
+#include "base/format.h"
 
 #include <stdbool.h>
 

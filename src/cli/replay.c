@@ -1,11 +1,11 @@
 /* collsim replay */
 #include "study/replay/replay.h"
+#include "base/files.h"
 #include "cli/commands.h"
 #include "cli/export.h"
 #include "cli/output.h"
 #include "cli/views/views.h"
 #include "study/replay/what_if.h"
-#include "util/files.h"
 
 /* This command's own options, as they were typed. */
 typedef struct {

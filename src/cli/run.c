@@ -1,16 +1,16 @@
 /* collsim run and collsim record: both start a program, whose standard output stays its own. */
 #include "study/run/run.h"
+#include "base/children.h"
+#include "base/format.h"
+#include "base/install_paths.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/series.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
-#include "pmpi/outcome.h"
+#include "mpi/pmpi/outcome.h"
 #include "study/result/result.h"
 #include "study/run/recording.h"
-#include "util/children.h"
-#include "util/format.h"
-#include "util/home.h"
 
 #include <limits.h>
 #include <sys/wait.h>
@@ -68,7 +68,7 @@ static bool ask(run_question *q, const options *o, const char *ranks, GError **e
     int64_t count = 0;
 
     if (!option_required(ranks, "-n RANKS", error) ||
-        !option_integer(ranks, "-n", 1, MOST_RANKS, &count, error))
+        !option_integer(ranks, "-n", 1, MAX_RANKS, &count, error))
         return false;
     q->words = o->arguments;
     q->ranks = (int)count;
@@ -132,7 +132,7 @@ static void prepend(const char *variable, const char *entry)
 
 static bool preload_interposer(GError **error)
 {
-    g_autofree char *library = home_helper("pmpi", MPI_INTERPOSER);
+    g_autofree char *library = helper_path("mpi/pmpi", MPI_INTERPOSER);
     g_autofree char *folder = g_path_get_dirname(library);
 
     if (!g_file_test(library, G_FILE_TEST_EXISTS))

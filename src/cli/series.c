@@ -1,9 +1,9 @@
 #include "cli/series.h"
 
-#include "schedule/words.h"
+#include "base/words.h"
 
 enum {
-    LONGEST_SERIES = 100000
+    MAX_SERIES = 100000
 };
 
 typedef struct {
@@ -37,7 +37,7 @@ static bool add_item(GArray *series, char *item, const series_kind *kind)
         !number(end ? end + 2 : item, first, kind->most, &last))
         return false;
 
-    for (int64_t value = first; value <= last && series->len <= LONGEST_SERIES;) {
+    for (int64_t value = first; value <= last && series->len <= MAX_SERIES;) {
         g_array_append_val(series, value);
         if (value > last / factor)
             break;
@@ -65,8 +65,8 @@ static GArray *series_parse(const char *text, const series_kind *kind, GError **
             return NULL;
         }
     }
-    if (series->len > LONGEST_SERIES) {
-        fault_set(error, FAULT_INPUT, "%s: more than %d values", kind->option, LONGEST_SERIES);
+    if (series->len > MAX_SERIES) {
+        fault_set(error, FAULT_INPUT, "%s: more than %d values", kind->option, MAX_SERIES);
         return NULL;
     }
 
@@ -82,7 +82,7 @@ static GArray *series_parse(const char *text, const series_kind *kind, GError **
 GArray *ranks_parse(const char *text, GError **error)
 {
     static const series_kind ranks = {
-        "--ranks", "counts from 1 to 4194304, such as 64, or 6,7,16, or 4..256", 1, MOST_RANKS};
+        "--ranks", "counts from 1 to 4194304, such as 64, or 6,7,16, or 4..256", 1, MAX_RANKS};
     return series_parse(text, &ranks, error);
 }
 
@@ -90,6 +90,6 @@ GArray *sizes_parse(const char *text, GError **error)
 {
     static const series_kind sizes = {
         "--sizes", "whole bytes up to 1TiB, such as 8, or 4KiB,1MiB, or 8..16MiB, or 8..16MiB:x8",
-        0, LARGEST_SIZE};
+        0, MAX_SIZE};
     return series_parse(text, &sizes, error);
 }

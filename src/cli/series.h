@@ -2,13 +2,13 @@
 #ifndef CLI_SERIES_H
 #define CLI_SERIES_H
 
-#include "util/error.h"
+#include "base/error.h"
 
 enum {
-    MOST_RANKS = 1 << 22
+    MAX_RANKS = 1 << 22
 };
 
-#define LARGEST_SIZE (INT64_C(1) << 40)
+#define MAX_SIZE (INT64_C(1) << 40)
 
 /* Each returns an array of int64_t, ascending and without repeats. A range doubles, unless it ends
  * in ":xFACTOR" or ":+STEP", and stops at or before its end. */

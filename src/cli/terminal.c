@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 enum {
-    USUAL_WIDTH = 100,
-    LEAST_WIDTH = 40
+    DEFAULT_WIDTH = 100,
+    MIN_WIDTH = 40
 };
 
 int text_width(const char *text)
@@ -22,9 +22,9 @@ int terminal_width(void)
 {
     struct winsize size;
 
-    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col >= LEAST_WIDTH)
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col >= MIN_WIDTH)
         return size.ws_col;
-    return USUAL_WIDTH;
+    return DEFAULT_WIDTH;
 }
 
 void style(const char *code)

@@ -2,7 +2,7 @@
 #ifndef CLI_TERMINAL_H
 #define CLI_TERMINAL_H
 
-#include "util/tell.h"
+#include "base/diagnostics.h"
 
 #include <stdbool.h>
 

@@ -1,4 +1,5 @@
 /* collsim trace info, collsim trace convert */
+#include "base/format.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/table.h"
@@ -7,7 +8,6 @@
 #include "trace/convert.h"
 #include "trace/matching.h"
 #include "trace/tally.h"
-#include "util/format.h"
 
 static json_t *row_of(int operation, const operation_tally *tally)
 {
@@ -107,7 +107,7 @@ static bool command_info(char **words, GError **error)
         return false;
 
     g_autoptr(trace) t = trace_open(o.arguments[0], &o.reading, error);
-    g_autoptr(trace_summary) summary = t ? trace_survey(t, error) : NULL;
+    g_autoptr(trace_summary) summary = t ? trace_scan(t, error) : NULL;
     if (!summary || !trace_check_messages(t, error) || !trace_tally(t, tallies, error))
         return false;
 
@@ -137,11 +137,11 @@ static bool command_convert(char **words, GError **error)
         return false;
 
     g_autoptr(trace) t = trace_open(o.arguments[0], &o.reading, error);
-    g_autoptr(trace_summary) summary = t ? trace_survey(t, error) : NULL;
+    g_autoptr(trace_summary) summary = t ? trace_scan(t, error) : NULL;
     if (!summary)
         return false;
     for (unsigned i = 0; i < summary->notes->len; i++)
-        tell("note", "%s", (const char *)summary->notes->pdata[i]);
+        diagnose("note", "%s", (const char *)summary->notes->pdata[i]);
     return trace_convert(t, output, error);
 }
 

@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-#define USUAL_TOLERANCE 0.01
+#define DEFAULT_TOLERANCE 0.01
 
 static bool read_collectives(const options *o, tuning *q, GError **error)
 {
@@ -26,7 +26,7 @@ static bool read_collectives(const options *o, tuning *q, GError **error)
 
 static bool read_tolerance(const char *text, double *tolerance, GError **error)
 {
-    *tolerance = USUAL_TOLERANCE;
+    *tolerance = DEFAULT_TOLERANCE;
     return option_share(text, "--tolerance", true, tolerance, error) &&
            (*tolerance <= 1 ||
             fault_set(error, FAULT_INPUT, "--tolerance is at most 100%%, not '%s'", text));
@@ -90,6 +90,6 @@ bool command_tune(char **words, GError **error)
         !export_options_read(&e, &o, &q.target, error))
         return false;
     q.exhaustive = exhaustive;
-    q.most_messages = force ? INFINITY : USUAL_MOST_MESSAGES;
+    q.max_messages = force ? INFINITY : DEFAULT_MAX_MESSAGES;
     return deliver(&o, &e, &q, error);
 }

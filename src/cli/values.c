@@ -1,8 +1,8 @@
 #include "cli/values.h"
 
+#include "base/words.h"
 #include "platform/units.h"
 #include "schedule/collective.h"
-#include "schedule/words.h"
 
 #include <inttypes.h>
 

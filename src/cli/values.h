@@ -2,8 +2,8 @@
 #ifndef CLI_VALUES_H
 #define CLI_VALUES_H
 
+#include "base/error.h"
 #include "schedule/selection.h"
-#include "util/error.h"
 
 /* Fails, naming the option, if its value is NULL. */
 bool option_required(const void *value, const char *option, GError **error);

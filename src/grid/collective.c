@@ -43,13 +43,13 @@ static outcome transfer(executor *e, const step *t)
     grid_process *p = r->process;
     bool sends = t->kind == STEP_SEND;
 
-    if (t->cargo != CARGO_RANGE) {
+    if (t->payload != PAYLOAD_RANGE) {
         fail(e->why, PROBLEM_REFUSED, "an algorithm that sends lists cannot run on a grid");
         return OUTCOME_FAILED;
     }
 
-    letter l = {r->call->along, t->peer, locate(r, sends ? step_source(t) : step_target(t)),
-                step_bytes(e->schedule, t)};
+    grid_message l = {r->call->along, t->peer, locate(r, sends ? step_source(t) : step_target(t)),
+                      step_bytes(e->schedule, t)};
     p->backend->spend(p, meter_step(&r->meter, e->schedule, t));
     if (sends)
         p->backend->send(p, l, t->blocking ? NO_SLOT : t->slot);

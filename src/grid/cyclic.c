@@ -1,6 +1,6 @@
 #include "collsim/cyclic.h"
 
-#include "schedule/arith.h"
+#include "base/arith.h"
 
 /* The first block that a process has. */
 static int64_t turn_of(collsim_cyclic map, int process)

@@ -1,8 +1,8 @@
 /* Factoring a panel, recursively and right-looking. For each column one allreduce both finds the
  * pivot and hands every process the pivot's row, so that all of them build the diagonal block.
  */
+#include "base/arith.h"
 #include "grid/panel.h"
-#include "schedule/arith.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "collsim/grid.h"
 
+#include "base/arith.h"
 #include "collsim/collectives.h"
-#include "runtime/context.h"
-#include "schedule/arith.h"
+#include "mpi/runtime/context.h"
 
 /* Every rank must reach the same verdict, or some would wait for the others for ever. */
 static bool check_shape(const context *c, MPI_Comm comm, const collsim_grid *grid,

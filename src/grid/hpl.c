@@ -1,8 +1,8 @@
 #include "collsim/hpl.h"
 
+#include "base/arith.h"
 #include "collsim/collsim.h"
 #include "collsim/grid.h"
-#include "schedule/arith.h"
 
 /* ---- The grid -------------------------------------------------------------------------------- */
 

@@ -1,6 +1,6 @@
 #include "grid/kernels.h"
 
-#include "schedule/arith.h"
+#include "base/arith.h"
 
 #include <math.h>
 
@@ -53,9 +53,9 @@ matrix matrix_columns(matrix m, int64_t first, int64_t end)
     return m;
 }
 
-letter matrix_letter(matrix m, line along, int peer)
+grid_message matrix_message(matrix m, line along, int peer)
 {
-    return (letter){along, peer, m.at, bytes_of(m)};
+    return (grid_message){along, peer, m.at, bytes_of(m)};
 }
 
 /* A copy reads and writes, so what is only read counts half. */

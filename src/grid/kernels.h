@@ -6,7 +6,7 @@
 #include "grid/process.h"
 
 enum {
-    LARGEST_ORDER = 100000000 /* of a matrix: its bytes, and its flops, stay countable */
+    MAX_ORDER = 100000000 /* of a matrix: its bytes, and its flops, stay countable */
 };
 
 /* A matrix, or part of one. */
@@ -43,7 +43,7 @@ static inline double *matrix_entry(matrix m, int64_t row, int64_t column)
 }
 
 /* A matrix without gaps as a message. */
-letter matrix_letter(matrix m, line along, int peer);
+grid_message matrix_message(matrix m, line along, int peer);
 
 /* c += alpha a b */
 void kernel_multiply(grid_process *p, double alpha, matrix a, matrix b, matrix c);

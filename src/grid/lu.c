@@ -1,8 +1,8 @@
 #include "grid/lu.h"
 
+#include "base/arith.h"
 #include "grid/sample.h"
 #include "grid/swap.h"
-#include "schedule/arith.h"
 
 #include <stdlib.h>
 
@@ -105,11 +105,11 @@ static void pass_sums(const substitution *u, int from, int to, int64_t first, in
     if (from == to || first == end)
         return;
     if (p->place[ALONG_ROW] == from) {
-        process_send(p, matrix_letter(sums, ALONG_ROW, to));
+        process_send(p, matrix_message(sums, ALONG_ROW, to));
         for (int64_t i = 0; sums.at && i < sums.rows; i++)
             sums.at[i] = 0;
     } else if (p->place[ALONG_ROW] == to) {
-        process_recv(p, matrix_letter(arrived, ALONG_ROW, from));
+        process_recv(p, matrix_message(arrived, ALONG_ROW, from));
         kernel_add(p, arrived, sums);
     }
 }

@@ -10,10 +10,10 @@
 enum {
     FIRST_LONG_BROADCAST = 4, /* those before it are rings */
     LU_BROADCASTS = 6,
-    USUAL_NBMIN = 4,
-    USUAL_NDIV = 2,
-    USUAL_SWAP_THRESHOLD = 64,
-    USUAL_RESIDUAL_THRESHOLD = 16
+    DEFAULT_NBMIN = 4,
+    DEFAULT_NDIV = 2,
+    DEFAULT_SWAP_THRESHOLD = 64,
+    DEFAULT_RESIDUAL_THRESHOLD = 16
 };
 
 typedef enum {

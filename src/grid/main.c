@@ -86,8 +86,8 @@ static bool read_number(const char *word, int least, int most, int *number)
 
 static bool read_request(int count, char **words, request *r)
 {
-    if (count < 7 || !read_number(words[2], 1, LARGEST_ORDER, &r->n) ||
-        !read_number(words[3], 1, LARGEST_ORDER, &r->nb) ||
+    if (count < 7 || !read_number(words[2], 1, MAX_ORDER, &r->n) ||
+        !read_number(words[3], 1, MAX_ORDER, &r->nb) ||
         !read_number(words[4], 1, INT_MAX, &r->rows) ||
         !read_number(words[5], 1, INT_MAX, &r->columns) || !read_number(words[6], 0, 1, &r->pmap))
         return false;
@@ -101,10 +101,10 @@ static bool read_request(int count, char **words, request *r)
     lu_settings *set = &r->lu.set;
     *set = (lu_settings){r->n,
                          r->nb,
-                         .swap_threshold = USUAL_SWAP_THRESHOLD,
+                         .swap_threshold = DEFAULT_SWAP_THRESHOLD,
                          .equilibration = 1,
-                         .nbmin = USUAL_NBMIN,
-                         .ndiv = USUAL_NDIV};
+                         .nbmin = DEFAULT_NBMIN,
+                         .ndiv = DEFAULT_NDIV};
     r->run = run_lu;
     r->lu.planted = strcmp(words[1], "planted-lu") == 0;
     return (r->lu.planted || strcmp(words[1], "lu") == 0) && count == 10 &&
@@ -123,7 +123,7 @@ static int run_on_grid(const request *r, const collsim_grid *grid)
     mpi_process_close(&self);
     collsim_allreduce(MPI_IN_PLACE, outcome, OUTCOMES, MPI_DOUBLE, MPI_MAX, grid->all_comm);
 
-    bool passed = outcome[RESIDUAL] < USUAL_RESIDUAL_THRESHOLD;
+    bool passed = outcome[RESIDUAL] < DEFAULT_RESIDUAL_THRESHOLD;
     if (grid->row == 0 && grid->column == 0)
         printf("%.9g seconds, residual %.3g: %s\n", outcome[SECONDS], outcome[RESIDUAL],
                passed ? "PASSED" : "FAILED");

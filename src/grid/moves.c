@@ -1,6 +1,6 @@
 #include "grid/moves.h"
 
-#include "schedule/arith.h"
+#include "base/arith.h"
 
 #include <stdlib.h>
 

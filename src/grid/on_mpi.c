@@ -35,7 +35,7 @@ static void require(grid_process *p, int result)
 
 static int length_of(grid_process *p, int64_t bytes)
 {
-    if (bytes > LONGEST_MESSAGE)
+    if (bytes > MAX_MESSAGE_BYTES)
         abandon(p, &(problem){PROBLEM_REFUSED, "a message is too long for MPI; use a smaller NB"});
     return (int)bytes;
 }
@@ -52,7 +52,7 @@ static void reserve(grid_process *p, int slots)
         self->slots[self->room] = MPI_REQUEST_NULL;
 }
 
-static void start_send(grid_process *p, letter out, int slot)
+static void start_send(grid_process *p, grid_message out, int slot)
 {
     MPI_Comm comm = own(p)->comms[out.along];
     const collsim_grid *g = own(p)->grid;
@@ -68,7 +68,7 @@ static void start_send(grid_process *p, letter out, int slot)
                   &own(p)->slots[slot]);
 }
 
-static void start_recv(grid_process *p, letter in, int slot)
+static void start_recv(grid_process *p, grid_message in, int slot)
 {
     MPI_Irecv(in.data, length_of(p, in.bytes), MPI_BYTE, in.peer, 0, own(p)->comms[in.along],
               &own(p)->slots[slot]);
@@ -182,13 +182,13 @@ static void find_costs(mpi_process *self, MPI_Comm all)
 {
     const char *charged = getenv("COLLSIM_LOCAL_COST");
     grid_process *p = &self->process;
-    kernel_figures figures;
+    kernel_params figures;
     problem why;
 
     sg_cfg_set_double("smpi/iprobe", 0);
     if (sg_cfg_get_boolean("smpi/simulate-computation"))
         return;
-    if (!kernel_figures_read(zone_property, sg_zone_get_root(), &figures, &why) ||
+    if (!kernel_params_read(zone_property, sg_zone_get_root(), &figures, &why) ||
         ((!charged || strcmp(charged, "0") != 0) &&
          !local_cost_read(zone_property, sg_zone_get_root(), &self->memory, &why)))
         abandon(p, &why);

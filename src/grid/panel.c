@@ -1,9 +1,9 @@
 #include "grid/panel.h"
 
+#include "base/arith.h"
 #include "grid/collective.h"
 #include "grid/random.h"
 #include "grid/sample.h"
-#include "schedule/arith.h"
 
 panel panel_open(grid_process *p, const lu_system *s, int64_t turn)
 {

@@ -26,19 +26,19 @@ choice process_algorithm(grid_process *p, collsim_collective collective, const c
     return chosen;
 }
 
-void process_send(grid_process *p, letter out)
+void process_send(grid_process *p, grid_message out)
 {
     p->backend->send(p, out, NO_SLOT);
 }
 
-void process_recv(grid_process *p, letter in)
+void process_recv(grid_process *p, grid_message in)
 {
     p->backend->reserve(p, 1);
     p->backend->recv(p, in, 0);
     p->backend->wait(p, 0, 1, 0);
 }
 
-void process_exchange(grid_process *p, letter out, letter in)
+void process_exchange(grid_process *p, grid_message out, grid_message in)
 {
     p->backend->reserve(p, 2);
     p->backend->recv(p, in, 0);

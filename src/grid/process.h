@@ -32,7 +32,7 @@ typedef struct {
     int peer;
     void *data; /* NULL without arithmetic */
     int64_t bytes;
-} letter;
+} grid_message;
 
 /* Combines one record of `count` numbers into another. */
 typedef void combiner(const double *in, double *inout, int64_t count);
@@ -56,8 +56,8 @@ enum {
 /* Open transfers are known by their slots, as in schedule/schedule.h. */
 typedef struct {
     void (*reserve)(grid_process *p, int slots); /* while none is open */
-    void (*send)(grid_process *p, letter out, int slot);
-    void (*recv)(grid_process *p, letter in, int slot);
+    void (*send)(grid_process *p, grid_message out, int slot);
+    void (*recv)(grid_process *p, grid_message in, int slot);
     void (*wait)(grid_process *p, int first, int slots, int keep);
     bool (*probe)(grid_process *p, line along, int peer); /* whether the peer has started a send */
     void (*collective)(grid_process *p, const line_call *call);
@@ -84,9 +84,9 @@ double *process_numbers(grid_process *p, int64_t count);
 choice process_algorithm(grid_process *p, collsim_collective collective, const char *name);
 
 /* As MPI_Send and MPI_Recv, and both at once. */
-void process_send(grid_process *p, letter out);
-void process_recv(grid_process *p, letter in);
-void process_exchange(grid_process *p, letter out, letter in);
+void process_send(grid_process *p, grid_message out);
+void process_recv(grid_process *p, grid_message in);
+void process_exchange(grid_process *p, grid_message out, grid_message in);
 
 /* How the rows (along a column) or the columns (along a row) of a matrix are dealt out. */
 static inline collsim_cyclic process_map(const grid_process *p, line along, int block)

@@ -1,7 +1,7 @@
 #include "grid/product.h"
 
+#include "base/arith.h"
 #include "grid/random.h"
-#include "schedule/arith.h"
 
 #include <float.h>
 #include <math.h>
@@ -91,8 +91,8 @@ static void shift(grid_process *p, const product *m, traveller *t, int distance,
     if (distance == 0)
         return;
     process_exchange(p,
-                     matrix_letter(t->held, t->along, process_after(p, t->along, own, -distance)),
-                     matrix_letter(next, t->along, process_after(p, t->along, own, distance)));
+                     matrix_message(t->held, t->along, process_after(p, t->along, own, -distance)),
+                     matrix_message(next, t->along, process_after(p, t->along, own, distance)));
     t->held = next;
 }
 

@@ -1,6 +1,6 @@
 #include "grid/random.h"
 
-#include "schedule/arith.h"
+#include "base/arith.h"
 
 double random_entry(int seed, int64_t row, int64_t column)
 {

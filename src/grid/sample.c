@@ -1,15 +1,15 @@
 #include "grid/sample.h"
 
-#include "schedule/arith.h"
+#include "base/arith.h"
 
 #include <math.h>
 
 enum {
     CHEAP_MESSAGES = 400000, /* about two seconds */
-    MOST_MESSAGES = 2000000,
+    MAX_MESSAGES = 2000000,
     AMPLE_PANELS = 128,
-    FEWEST_PANELS = 6,
-    FEWEST_GAPS = 4 /* fewer would leave out too much in one place */
+    MIN_PANELS = 6,
+    MIN_GAPS = 4 /* fewer would leave out too much in one place */
 };
 
 int64_t lu_panels(const lu_settings *set)
@@ -52,10 +52,10 @@ static int64_t panels_wanted(const lu_settings *set, int rows, int columns)
 {
     double each = panel_messages(set, rows, columns, SAMPLE_SEARCHES) + rows * columns;
     double wanted =
-        fmax(fmin(AMPLE_PANELS, CHEAP_MESSAGES / each), fmin(USUAL_PANELS, MOST_MESSAGES / each));
+        fmax(fmin(AMPLE_PANELS, CHEAP_MESSAGES / each), fmin(DEFAULT_PANELS, MAX_MESSAGES / each));
 
     /* A ring reaches its steady state only once the panels have been round it. */
-    return max64((int64_t)wanted, max64(FEWEST_PANELS, is_ring(set) ? 2 * columns : 0));
+    return max64((int64_t)wanted, max64(MIN_PANELS, is_ring(set) ? 2 * columns : 0));
 }
 
 bool sample_choose(const lu_settings *set, int rows, int columns, lu_sample *sample)
@@ -66,7 +66,7 @@ bool sample_choose(const lu_settings *set, int rows, int columns, lu_sample *sam
         return false;
     sample->gap = is_ring(set) ? columns : 1;
     sample->gaps = (panels - panels_wanted(set, rows, columns)) / sample->gap;
-    if (sample->gaps < FEWEST_GAPS)
+    if (sample->gaps < MIN_GAPS)
         sample->gaps = 0;
     sample->length = panels - sample->gaps * sample->gap;
     find_scales(set, sample);

@@ -11,7 +11,7 @@
 #include "grid/lu.h"
 
 enum {
-    USUAL_PANELS = 48,  /* kept, unless each has very many messages */
+    DEFAULT_PANELS = 48, /* kept, unless each has very many messages */
     SAMPLE_SEARCHES = 3 /* of a panel's pivots are simulated; the first two bring ranks into step */
 };
 

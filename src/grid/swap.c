@@ -1,8 +1,8 @@
 #include "grid/swap.h"
 
 #include "algorithms/bcast/hpl.h"
+#include "base/arith.h"
 #include "grid/moves.h"
-#include "schedule/arith.h"
 
 #include <stdlib.h>
 
@@ -46,10 +46,10 @@ static matrix part(matrix slots, span s)
     return matrix_rows(slots, s.first, s.end);
 }
 
-static letter with(const swapping *w, int distance, matrix rows)
+static grid_message with(const swapping *w, int distance, matrix rows)
 {
-    return matrix_letter(rows, ALONG_COLUMN,
-                         process_after(w->process, ALONG_COLUMN, w->root, distance));
+    return matrix_message(rows, ALONG_COLUMN,
+                          process_after(w->process, ALONG_COLUMN, w->root, distance));
 }
 
 static void trade(const swapping *w, int partner, matrix out, matrix in)

@@ -2,12 +2,12 @@
  *
  *   collsim-measure OUTPUT quick|full probes|no-probes SIZE,SIZE... [COLLECTIVE=ALGORITHM...]
  */
+#include "base/children.h"
+#include "base/files.h"
+#include "base/format.h"
 #include "measure/session.h"
 #include "measure/workload.h"
 #include "schedule/collective.h"
-#include "util/children.h"
-#include "util/files.h"
-#include "util/format.h"
 
 #include <collsim/collsim.h>
 #include <string.h>
@@ -21,8 +21,8 @@ enum {
     FIRST_ALGORITHM
 };
 
-#define BUDGET 0.4          /* seconds for one size of one algorithm */
-#define MOST_NODE_BYTES 4e9 /* in the buffers of one node's ranks */
+#define BUDGET 0.4         /* seconds for one size of one algorithm */
+#define MAX_NODE_BYTES 4e9 /* in the buffers of one node's ranks */
 
 static double run_once(const void *data)
 {
@@ -47,7 +47,7 @@ static const char *time_size(session *s, collsim_collective collective, subject 
     const char *refusal = NULL;
     workload w;
 
-    if (workload_bytes(collective, size, s->ranks) * s->ranks_per_node > MOST_NODE_BYTES)
+    if (workload_bytes(collective, size, s->ranks) * s->ranks_per_node > MAX_NODE_BYTES)
         return "its buffers would take over 4 GB of a node";
     if (!all_agree(workload_open(&w, collective, size, 0)))
         refusal = "the size is no whole count of ints, or memory is short";

@@ -3,6 +3,6 @@ workload_sources = files('workload.c')
 measure_sources = files('main.c', 'probes.c', 'session.c') + workload_sources
 
 if 'mpi' in runtime
-  executable('collsim-measure', measure_sources, dependencies: [runtime['mpi'], util, libm],
+  executable('collsim-measure', measure_sources, dependencies: [runtime['mpi'], base_glib, libm],
     install: true, install_dir: libexec_dir)
 endif

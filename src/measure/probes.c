@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 enum {
-    WINDOW = 64,          /* messages in a stream, as in osu_bw */
-    MOST_CANDIDATES = 64, /* nodes among which the nearest and the farthest are sought */
+    WINDOW = 64,         /* messages in a stream, as in osu_bw */
+    MAX_CANDIDATES = 64, /* nodes among which the nearest and the farthest are sought */
     PROTOCOL_SIZES = 2 << 20,
     TRANSFER_SIZES = 16 << 20,
     MEMORY_SIZES = 64 << 20,
@@ -253,7 +253,7 @@ static peers choose_peers(const session *s)
         found.inside = s->leader_of[rank] == 0 ? rank : found.inside;
     }
     for (int rank = 1; rank < s->ranks; rank++) {
-        if (s->leader_of[rank] != rank || seen++ % (nodes / MOST_CANDIDATES + 1))
+        if (s->leader_of[rank] != rank || seen++ % (nodes / MAX_CANDIDATES + 1))
             continue;
 
         double seconds = small_round_trip(s, rank);

@@ -4,8 +4,8 @@
 #include <stdio.h>
 
 enum {
-    FEWEST_TRIALS = 3,
-    MOST_TRIALS = 1001,
+    MIN_TRIALS = 3,
+    MAX_TRIALS = 1001,
     QUICK_TRIALS = 9,
     TICKS = 100
 };
@@ -71,7 +71,7 @@ double session_time(const session *s, MPI_Comm comm, trial *attempt, const void 
     attempt(data);
 
     double affordable = budget / (MPI_Wtime() - start);
-    int count = (int)CLAMP(affordable, FEWEST_TRIALS, s->quick ? QUICK_TRIALS : MOST_TRIALS);
+    int count = (int)CLAMP(affordable, MIN_TRIALS, s->quick ? QUICK_TRIALS : MAX_TRIALS);
     MPI_Allreduce(MPI_IN_PLACE, &count, 1, MPI_INT, MPI_MIN, comm);
 
     g_autofree double *times = g_new(double, count);

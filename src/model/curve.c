@@ -40,8 +40,8 @@ static bool read_ranges(const char *text, curve *result, locale_t plain, problem
         if (!lone && (n < 2 || fields[0] < 0 || fields[0] > 1e18))
             return fail(why, PROBLEM_INPUT, "'%.*s' is not SIZE:VALUE or SIZE:VALUE:SLOPE",
                         (int)strcspn(start, ";"), start);
-        if (result->length == MOST_RANGES)
-            return fail(why, PROBLEM_INPUT, "there are more than %d size ranges", MOST_RANGES);
+        if (result->length == MAX_RANGES)
+            return fail(why, PROBLEM_INPUT, "there are more than %d size ranges", MAX_RANGES);
         result->ranges[result->length++] =
             lone ? (struct curve_range){0, fields[0], 0}
                  : (struct curve_range){(int64_t)fields[0], fields[1], fields[2]};

@@ -7,12 +7,12 @@
 #ifndef MODEL_CURVE_H
 #define MODEL_CURVE_H
 
-#include "schedule/problem.h"
+#include "base/problem.h"
 
 #include <stdint.h>
 
 enum {
-    MOST_RANGES = 64
+    MAX_RANGES = 64
 };
 
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
     struct curve_range {
         int64_t above;
         double constant, slope;
-    } ranges[MOST_RANGES];
+    } ranges[MAX_RANGES];
 } curve;
 
 /* Numbers are plain, without units, whatever the locale. Empty text is the curve 0. */

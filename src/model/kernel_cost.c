@@ -24,10 +24,10 @@ static bool read_numbers(const char *text, double *numbers, int n)
     return true;
 }
 
-bool kernel_figures_read(property_reader *property, const void *platform, kernel_figures *result,
-                         problem *why)
+bool kernel_params_read(property_reader *property, const void *platform, kernel_params *result,
+                        problem *why)
 {
-    *result = (kernel_figures){.spread = {1, 1}};
+    *result = (kernel_params){.spread = {1, 1}};
     if (!read_numbers(property(platform, BLAS_LATENCY_PROPERTY), &result->latency, 1))
         return fail(why, PROBLEM_INPUT, BLAS_LATENCY_PROPERTY " takes seconds, as 2e-6");
     if (!read_numbers(property(platform, BLAS_SPREAD_PROPERTY), result->spread, 2) ||
@@ -41,7 +41,7 @@ bool kernel_figures_read(property_reader *property, const void *platform, kernel
                                       "1.9e9,1.8e9");
 }
 
-kernel_cost kernel_cost_of(const kernel_figures *figures, const local_cost *memory, double speed,
+kernel_cost kernel_cost_of(const kernel_params *figures, const local_cost *memory, double speed,
                            int node)
 {
     /* Steps of the golden ratio cover an interval evenly, however many are taken. */

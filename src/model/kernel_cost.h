@@ -18,10 +18,10 @@ typedef struct {
     double latency;
     double spread[2];
     double loaded_rates[2]; /* 0: no limit */
-} kernel_figures;
+} kernel_params;
 
-bool kernel_figures_read(property_reader *property, const void *platform, kernel_figures *result,
-                         problem *why);
+bool kernel_params_read(property_reader *property, const void *platform, kernel_params *result,
+                        problem *why);
 
 typedef struct {
     double latency, per_flop; /* seconds */
@@ -30,7 +30,7 @@ typedef struct {
 
 /* For a core of `speed` flop/s on the job's node of this number. Successive nodes are spread evenly
  * over the percentiles, the first at the median. */
-kernel_cost kernel_cost_of(const kernel_figures *figures, const local_cost *memory, double speed,
+kernel_cost kernel_cost_of(const kernel_params *figures, const local_cost *memory, double speed,
                            int node);
 
 /* A call that does `flops` and moves as much memory as a copy of `bytes`: the slower decides. */

@@ -94,12 +94,12 @@ double meter_step(work_meter *meter, const collsim_schedule *s, const step *t)
 
     if (t->kind == STEP_COMBINE)
         return faults + reduce_seconds(meter->rates, bytes) + (double)bytes * meter->spill;
-    if (t->kind == STEP_COPY || (t->kind == STEP_SEND && t->cargo == CARGO_LIST))
+    if (t->kind == STEP_COPY || (t->kind == STEP_SEND && t->payload == PAYLOAD_LIST))
         return faults + copying(meter, bytes);
     return faults;
 }
 
 double meter_arrival(const work_meter *meter, const collsim_schedule *s, const step *recv)
 {
-    return recv->cargo == CARGO_LIST ? copying(meter, step_bytes(s, recv)) : 0;
+    return recv->payload == PAYLOAD_LIST ? copying(meter, step_bytes(s, recv)) : 0;
 }

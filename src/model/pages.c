@@ -1,6 +1,6 @@
 #include "model/pages.h"
 
-#include "schedule/arith.h"
+#include "base/arith.h"
 
 #include <string.h>
 
@@ -44,9 +44,9 @@ int64_t pages_touch(page_map *map, const collsim_schedule *s, const step *t)
 {
     int64_t fresh = 0;
 
-    if (t->kind == STEP_SEND || t->cargo == CARGO_SIZES)
+    if (t->kind == STEP_SEND || t->payload == PAYLOAD_SIZES)
         return 0;
-    if (t->cargo == CARGO_RANGE)
+    if (t->payload == PAYLOAD_RANGE)
         return touch_range(map, s, step_target(t));
     for (int i = 0; i < t->items; i++)
         fresh += touch_range(map, s, t->list[i]);

@@ -26,11 +26,11 @@ static bool append_range(const reading *r, const element *e, const char *range, 
         return element_fault(r->doc, e, "radical", error,
                              "the radical's range %s runs backwards; write %d-%d", range, (int)last,
                              (int)first);
-    if (r->platform->hosts->len + numbers->len + (last - first) >= PLATFORM_MOST_HOSTS)
+    if (r->platform->hosts->len + numbers->len + (last - first) >= PLATFORM_MAX_HOSTS)
         return element_fault(r->doc, e, "radical", error,
                              "the platform would have more than the limit of %s hosts; shorten "
                              "the radical",
-                             format_count(PLATFORM_MOST_HOSTS).text);
+                             format_count(PLATFORM_MAX_HOSTS).text);
     for (int number = (int)first; number <= (int)last; number++)
         g_array_append_val(numbers, number);
     return true;
@@ -115,11 +115,11 @@ static bool read_shape(reading *r, const element *e, shape_kind kind, platform_p
                 "left out; make them agree",
                 text, shape_hosts(shape), part->hosts - shape_hosts(shape));
     part->hosts = (int)shape_hosts(shape);
-    if (shape_links(shape) > MOST_LINKS)
+    if (shape_links(shape) > MAX_LINKS)
         return element_fault(r->doc, e, "topo_parameters", error,
                              "topo_parameters=\"%s\" makes more than the limit of %s links; use "
                              "fewer switches or cables",
-                             text, format_count(MOST_LINKS).text);
+                             text, format_count(MAX_LINKS).text);
     return check_buildable(r, e, shape, error);
 }
 

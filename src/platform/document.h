@@ -3,7 +3,7 @@
 #ifndef PLATFORM_DOCUMENT_H
 #define PLATFORM_DOCUMENT_H
 
-#include "util/error.h"
+#include "base/error.h"
 
 /* All text in the tree belongs to the document. */
 typedef struct {

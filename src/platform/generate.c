@@ -1,12 +1,12 @@
 /* A blueprint as XML that a person can read and change. */
-#include "platform/blueprint.h"
+#include "platform/cluster_spec.h"
 #include "platform/platform.h"
 #include "platform/units.h"
 
 #include <string.h>
 
 typedef struct {
-    const blueprint *blueprint;
+    const cluster_spec *cluster_spec;
     GString *xml;
     int depth;
 } writer;
@@ -63,7 +63,7 @@ static void write_property(writer *w, const char *name, const char *value)
 static void write_entries(writer *w, const GArray *entries)
 {
     for (guint i = 0; i < entries->len; i++) {
-        const blueprint_entry *entry = &g_array_index(entries, blueprint_entry, i);
+        const cluster_spec_entry *entry = &g_array_index(entries, cluster_spec_entry, i);
         write_property(w, entry->name, entry->value);
     }
 }
@@ -75,7 +75,7 @@ static void write_link(writer *w, const char *id, double bandwidth, double laten
          rate(bandwidth).text, delay(latency).text, policy);
 }
 
-static double backbone_of(const blueprint *b, int nodes)
+static double backbone_of(const cluster_spec *b, int nodes)
 {
     return b->backbone > 0 ? b->backbone : nodes * b->bandwidth / b->oversubscription;
 }
@@ -90,7 +90,7 @@ static int near_links(const network_shape *shape)
 
 static void write_cluster(writer *w, const node_group *group)
 {
-    const blueprint *b = w->blueprint;
+    const cluster_spec *b = w->cluster_spec;
     shape_kind kind = group->shape->kind;
     g_autofree char *parameters = shape_spell(group->shape);
 
@@ -112,7 +112,7 @@ static void write_cluster(writer *w, const node_group *group)
 /* A <cluster>'s loopback never contends, so nodes with a shared memory are listed one by one. */
 static void write_listed_nodes(writer *w, const node_group *group)
 {
-    const blueprint *b = w->blueprint;
+    const cluster_spec *b = w->cluster_spec;
     g_autofree char *pair = g_strconcat(group->id, "-pair", NULL);
 
     open_zone(w, group->id, "Cluster");
@@ -141,7 +141,7 @@ static void write_listed_nodes(writer *w, const node_group *group)
 
 static void write_nodes(writer *w, const node_group *group)
 {
-    if (w->blueprint->memory_bandwidth > 0)
+    if (w->cluster_spec->memory_bandwidth > 0)
         write_listed_nodes(w, group);
     else
         write_cluster(w, group);
@@ -149,7 +149,7 @@ static void write_nodes(writer *w, const node_group *group)
 
 static void write_leaves(writer *w, const wiring *plan)
 {
-    const blueprint *b = w->blueprint;
+    const cluster_spec *b = w->cluster_spec;
     const network_shape one_switch = {.kind = SHAPE_SWITCH};
     double further = b->far_latency > 0 ? b->far_latency - b->latency : b->latency;
     int leaves = (plan->nodes - 1) / plan->leaf + 1;
@@ -178,8 +178,8 @@ static void write_leaves(writer *w, const wiring *plan)
 static void write_introduction(writer *w, const wiring *plan)
 {
     static const char *const links[] = {"one link", "two links", "three links"};
-    const blueprint *b = w->blueprint;
-    g_autofree char *summary = blueprint_summary(b, plan);
+    const cluster_spec *b = w->cluster_spec;
+    g_autofree char *summary = cluster_spec_summary(b, plan);
 
     line(w, "<?xml version='1.0'?>");
     line(w, "<!DOCTYPE platform SYSTEM \"https://simgrid.org/simgrid.dtd\">");
@@ -195,11 +195,11 @@ static void write_introduction(writer *w, const wiring *plan)
          b->memory_bandwidth > 0 ? rate(b->memory_bandwidth).text : "");
 }
 
-char *blueprint_xml(const blueprint *b, GError **error)
+char *cluster_spec_xml(const cluster_spec *b, GError **error)
 {
     wiring plan;
 
-    if (!blueprint_wire(b, &plan, error))
+    if (!cluster_spec_wire(b, &plan, error))
         return NULL;
 
     writer w = {b, g_string_new(NULL), 0};

@@ -1,13 +1,13 @@
 #include "platform/hostfile.h"
 
+#include "base/files.h"
 #include "platform/names.h"
-#include "util/files.h"
 
 #include <string.h>
 
 enum {
-    MOST_BYTES = 64 << 20,
-    MOST_SLOTS = 1 << 24
+    MAX_BYTES = 64 << 20,
+    MAX_SLOTS = 1 << 24
 };
 
 typedef struct {
@@ -21,7 +21,7 @@ static bool read_count(const reader *r, const char *text, int *count, GError **e
 {
     guint64 value;
 
-    if (!g_ascii_string_to_unsigned(text, 10, 0, MOST_SLOTS, &value, NULL))
+    if (!g_ascii_string_to_unsigned(text, 10, 0, MAX_SLOTS, &value, NULL))
         return fault_at(error, r->path, r->line,
                         "'%s' is not a number of slots; write a whole number, as in host:4 or "
                         "host slots=4",
@@ -122,7 +122,7 @@ static bool read_line(const reader *r, char *text, GArray *lines, GError **error
 
 GArray *hostfile_read(const char *path, const platform *p, GError **error)
 {
-    g_autofree char *text = read_text(path, MOST_BYTES, error);
+    g_autofree char *text = read_text(path, MAX_BYTES, error);
     if (!text)
         return NULL;
 

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    LONGEST_AFFIXES = 255 /* as long as a host name can be */
+    MAX_AFFIXES = 255 /* as long as a host name can be */
 };
 
 #define HOSTS_NEVER_FAIL                                                                           \
@@ -84,10 +84,10 @@ static point *add_host(const inventory *known, const element *e, const char *nam
 {
     GArray *hosts = known->reading->platform->hosts;
 
-    if (hosts->len == PLATFORM_MOST_HOSTS) {
+    if (hosts->len == PLATFORM_MAX_HOSTS) {
         element_fault(known->reading->doc, e, NULL, error,
                       "the platform has more than the limit of %s hosts; remove some",
-                      format_count(PLATFORM_MOST_HOSTS).text);
+                      format_count(PLATFORM_MAX_HOSTS).text);
         return NULL;
     }
     if (host.cores > 1 &&
@@ -106,10 +106,10 @@ static bool add_numbered_hosts(const inventory *known, const element *e, const G
                                int count, GError **error)
 {
     const char *prefix = element_get(e, "prefix", ""), *suffix = element_get(e, "suffix", "");
-    if (strlen(prefix) + strlen(suffix) > LONGEST_AFFIXES)
+    if (strlen(prefix) + strlen(suffix) > MAX_AFFIXES)
         return element_fault(known->reading->doc, e, "prefix", error,
                              "the prefix and the suffix pass the limit of %d bytes; shorten them",
-                             LONGEST_AFFIXES);
+                             MAX_AFFIXES);
 
     platform_host host = host_like(e);
     for (int i = 0; i < count; i++) {

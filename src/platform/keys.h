@@ -2,7 +2,7 @@
 #ifndef PLATFORM_KEYS_H
 #define PLATFORM_KEYS_H
 
-#include "schedule/words.h"
+#include "base/words.h"
 
 typedef enum {
     KEY_FLAG,

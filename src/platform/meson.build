@@ -1,7 +1,7 @@
 platform_lib = static_library('platform',
   files(
-    'blueprint.c',
     'cluster.c',
+    'cluster_spec.c',
     'curves.c',
     'document.c',
     'gaps.c',
@@ -26,5 +26,5 @@ platform_lib = static_library('platform',
     'upgrade.c',
     'values.c',
   ),
-  dependencies: [util, model, libxml, libm], gnu_symbol_visibility: 'hidden', pic: true)
-platform = declare_dependency(link_with: platform_lib, dependencies: [util, model, libxml, libm])
+  dependencies: [base_glib, model, libxml, libm], gnu_symbol_visibility: 'hidden', pic: true)
+platform = declare_dependency(link_with: platform_lib, dependencies: [base_glib, model, libxml, libm])

@@ -3,7 +3,7 @@
 #ifndef PLATFORM_NAMES_H
 #define PLATFORM_NAMES_H
 
-#include "schedule/words.h"
+#include "base/words.h"
 
 /* Like strcmp, but n2 comes before n10. */
 int natural_compare(const char *a, const char *b);

@@ -2,7 +2,7 @@
  * the places where it reports a tag. */
 #include "platform/document.h"
 
-#include "util/format.h"
+#include "base/format.h"
 
 #include <libxml/parser.h>
 #include <libxml/parserInternals.h>
@@ -11,10 +11,10 @@
 #define BLANKS " \t\n"
 
 enum {
-    MOST_DEPTH = 64,
-    MOST_ELEMENTS = 1 << 22,
-    MOST_QUOTES = 1000, /* from one tag to the next */
-    SAX_FIELDS = 5      /* of an attribute: name, prefix, namespace, start and end of the value */
+    MAX_DEPTH = 64,
+    MAX_ELEMENTS = 1 << 22,
+    MAX_QUOTES = 1000, /* from one tag to the next */
+    SAX_FIELDS = 5     /* of an attribute: name, prefix, namespace, start and end of the value */
 };
 
 typedef struct {
@@ -100,7 +100,7 @@ static void on_start(void *data, const xmlChar *local, const xmlChar *prefix, co
     const char *end = p->text + xmlByteConsumed(p->context);
     if (*end != '>' && !g_str_has_prefix(end, "/>"))
         return;
-    if (++p->depth > MOST_DEPTH) {
+    if (++p->depth > MAX_DEPTH) {
         refuse(p, "elements are nested more than 64 deep; flatten the zones");
         return;
     }
@@ -203,16 +203,16 @@ static bool check_bulk(const char *text, const char *path, GError **error)
             line++;
         } else if (*c == '<') {
             quotes = 0;
-            if (c[1] != '/' && ++elements > MOST_ELEMENTS)
+            if (c[1] != '/' && ++elements > MAX_ELEMENTS)
                 return fault_at(error, path, line,
                                 "the platform passes the limit of %s elements; "
                                 "write like hosts as one <cluster>",
-                                format_count(MOST_ELEMENTS).text);
-        } else if (++quotes > MOST_QUOTES) {
+                                format_count(MAX_ELEMENTS).text);
+        } else if (++quotes > MAX_QUOTES) {
             return fault_at(error, path, line,
                             "a tag or a comment passes the limit of %d "
                             "quotation marks; shorten it",
-                            MOST_QUOTES);
+                            MAX_QUOTES);
         }
     }
     return true;

@@ -1,7 +1,7 @@
 #include "platform/placement.h"
 
+#include "base/format.h"
 #include "platform/hostfile.h"
-#include "util/format.h"
 
 #include <limits.h>
 

@@ -1,9 +1,9 @@
 #include "platform/platform.h"
 
+#include "base/files.h"
+#include "base/install_paths.h"
 #include "platform/names.h"
 #include "platform/reading.h"
-#include "util/files.h"
-#include "util/home.h"
 
 #include <string.h>
 
@@ -113,7 +113,7 @@ static int by_name(const void *a, const void *b)
 
 GStrv platform_shipped(void)
 {
-    g_autofree char *path = home_data("platforms");
+    g_autofree char *path = data_path("platforms");
     g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
     GPtrArray *names = g_ptr_array_new();
 
@@ -127,7 +127,7 @@ GStrv platform_shipped(void)
 
 static char *shipped_path(const char *name)
 {
-    g_autofree char *folder = home_data("platforms");
+    g_autofree char *folder = data_path("platforms");
 
     return g_strdup_printf("%s/%s.xml", folder, name);
 }
@@ -161,7 +161,7 @@ static char *locate(const char *name, GError **error)
 static platform *load(const char *name, char *found, bool for_saving, GError **error)
 {
     g_autofree char *path = found;
-    g_autofree char *text = path ? read_text(path, PLATFORM_MOST_BYTES, error) : NULL;
+    g_autofree char *text = path ? read_text(path, PLATFORM_MAX_BYTES, error) : NULL;
     if (!text)
         return NULL;
 

@@ -2,13 +2,13 @@
 #ifndef PLATFORM_PLATFORM_H
 #define PLATFORM_PLATFORM_H
 
+#include "base/error.h"
 #include "collsim/schedule.h"
 #include "platform/shape.h"
-#include "util/error.h"
 
 enum {
-    PLATFORM_MOST_HOSTS = 1 << 20,
-    PLATFORM_MOST_BYTES = 64 << 20
+    PLATFORM_MAX_HOSTS = 1 << 20,
+    PLATFORM_MAX_BYTES = 64 << 20
 };
 
 /* Properties of the outermost zone. model/local_cost.h has more. */

@@ -1,13 +1,13 @@
 /* The files that say how a speed, a bandwidth, a latency or a state changes with time. */
+#include "base/files.h"
 #include "platform/names.h"
 #include "platform/reading.h"
 #include "platform/units.h"
-#include "util/files.h"
 
 #include <string.h>
 
 enum {
-    MOST_WORDS = 6 /* that count in an event: two laws of two numbers */
+    MAX_WORDS = 6 /* that count in an event: two laws of two numbers */
 };
 
 /* A profile being checked. */
@@ -46,10 +46,10 @@ static bool read_term(const profile *p, char ***words, double *value)
 static bool check_event(profile *p, const char *event, GError **error)
 {
     g_autofree char *copy = g_strdup(event);
-    char *words[MOST_WORDS + 1] = {0}, **next = words, *rest;
+    char *words[MAX_WORDS + 1] = {0}, **next = words, *rest;
     double date, value;
 
-    for (int i = 0; i < MOST_WORDS; i++)
+    for (int i = 0; i < MAX_WORDS; i++)
         words[i] = strtok_r(i ? NULL : copy, " \t", &rest);
     if (listed(words[0], "PERIODICITY LOOPAFTER") && words[1]) {
         p->loops = true;
@@ -121,7 +121,7 @@ static bool read_profile(reading *r, element *e, const attribute *a, GHashTable 
         return element_fault(r->doc, e, a->name, error,
                              "the profile '%s' is missing; put it beside the platform", a->value);
 
-    g_autofree char *text = read_text(path, PLATFORM_MOST_BYTES, error);
+    g_autofree char *text = read_text(path, PLATFORM_MAX_BYTES, error);
     if (!text || !check_events((profile){path, .line = 1}, text, error))
         return false;
     if (has_byte_order_mark(path))

@@ -89,10 +89,10 @@ static const char *value_if_named(const void *prop, const char *name)
 
 static bool check_kernel_figure(reading *r, const element *prop, GError **error)
 {
-    kernel_figures figures;
+    kernel_params figures;
     problem why;
 
-    return kernel_figures_read(value_if_named, prop, &figures, &why) ||
+    return kernel_params_read(value_if_named, prop, &figures, &why) ||
            element_fault(r->doc, prop, "value", error, "%s", why.text);
 }
 

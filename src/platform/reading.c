@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 enum {
-    MOST_WARNINGS = 20
+    MAX_WARNINGS = 20
 };
 
 void note_change(reading *r, change_kind kind, const char *format, ...)
@@ -26,10 +26,10 @@ void warn_at(reading *r, const element *e, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    if (warnings->len < MOST_WARNINGS)
+    if (warnings->len < MAX_WARNINGS)
         g_ptr_array_add(warnings, e ? g_strdup_printf("%s:%d: %s", path, e->line, message)
                                     : g_strdup_printf("%s: %s", path, message));
-    else if (warnings->len == MOST_WARNINGS)
+    else if (warnings->len == MAX_WARNINGS)
         g_ptr_array_add(warnings, g_strdup_printf("%s: further warnings are left out", path));
 }
 

@@ -32,13 +32,13 @@ const char *shape_syntax(shape_kind kind)
 }
 
 /* Reads positive numbers between commas; returns how many, or -1. */
-static int read_list(const char *text, int values[MOST_LEVELS])
+static int read_list(const char *text, int values[MAX_LEVELS])
 {
     g_auto(GStrv) words = g_strsplit(text, ",", -1);
     int count = 0;
 
     for (guint64 value; words[count]; count++) {
-        if (count == MOST_LEVELS ||
+        if (count == MAX_LEVELS ||
             !g_ascii_string_to_unsigned(g_strstrip(words[count]), 10, 1, G_MAXINT, &value, NULL))
             return -1;
         values[count] = (int)value;
@@ -50,7 +50,7 @@ static bool read_dragonfly(char **lists, network_shape *shape)
 {
     shape->levels = DRAGONFLY_LEVELS;
     for (int level = 0; level < DRAGONFLY_LEVELS; level++) {
-        int pair[MOST_LEVELS] = {0, 1};
+        int pair[MAX_LEVELS] = {0, 1};
 
         if (read_list(lists[DRAGONFLY_MACHINE - level], pair) !=
             (level == DRAGONFLY_ROUTER ? 1 : 2))
@@ -73,7 +73,7 @@ bool shape_parse(shape_kind kind, const char *text, network_shape *shape)
     if (kind == SHAPE_DRAGONFLY)
         return read_dragonfly(lists, shape);
 
-    int first[MOST_LEVELS];
+    int first[MAX_LEVELS];
     if (read_list(lists[0], first) != 1)
         return false;
     shape->levels = first[0];

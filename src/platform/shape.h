@@ -20,8 +20,8 @@ static inline bool shape_is_flat(shape_kind kind)
 }
 
 enum {
-    MOST_LEVELS = 16,
-    MOST_LINKS = 1 << 24
+    MAX_LEVELS = 16,
+    MAX_LINKS = 1 << 24
 };
 
 /* The levels of a dragonfly. */
@@ -37,9 +37,9 @@ enum {
 typedef struct {
     shape_kind kind;
     int levels;
-    int size[MOST_LEVELS];    /* a switch's children; a dimension's length; a dragonfly's members */
-    int parents[MOST_LEVELS]; /* of each child, in a fat tree */
-    int cables[MOST_LEVELS];  /* side by side, in a fat tree or a dragonfly */
+    int size[MAX_LEVELS];    /* a switch's children; a dimension's length; a dragonfly's members */
+    int parents[MAX_LEVELS]; /* of each child, in a fat tree */
+    int cables[MAX_LEVELS];  /* side by side, in a fat tree or a dragonfly */
 } network_shape;
 
 /* "switch", "backbone", "fat-tree", "torus" or "dragonfly". */

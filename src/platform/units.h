@@ -2,7 +2,7 @@
 #ifndef PLATFORM_UNITS_H
 #define PLATFORM_UNITS_H
 
-#include "util/format.h"
+#include "base/format.h"
 
 #include <stdbool.h>
 

@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    MOST_CORES = 1 << 20
+    MAX_CORES = 1 << 20
 };
 
 static const struct {
@@ -133,7 +133,7 @@ static bool check_attribute(reading *r, element *e, const attribute *a, GError *
             return check_keyword(r, e, a, keywords[i].choices, error);
 
     if (strcmp(a->name, "core") == 0)
-        return check_whole(r, e, a, 1, MOST_CORES, error);
+        return check_whole(r, e, a, 1, MAX_CORES, error);
     if (strcmp(a->name, "pstate") == 0) {
         g_auto(GStrv) speeds = g_strsplit(element_get(e, "speed", " "), ",", -1);
         return check_whole(r, e, a, 0, (int)g_strv_length(speeds) - 1, error);

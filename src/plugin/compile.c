@@ -1,7 +1,7 @@
 #include "plugin/compile.h"
 
-#include "util/children.h"
-#include "util/home.h"
+#include "base/children.h"
+#include "base/install_paths.h"
 
 #include <glib/gstdio.h>
 
@@ -26,7 +26,7 @@ static char **command_for(const char *path, const char *object, GError **error)
 
     /* A compiler would take a name that starts with - or @ for options. */
     g_autofree char *source = g_strconcat(strchr("-@", *path) ? "./" : "", path, NULL);
-    g_autofree char *headers = home_headers();
+    g_autofree char *headers = headers_path();
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_addv(words, (const char **)compiler);
     g_strv_builder_add_many(words, "-std=gnu11", "-O1", "-Wall",

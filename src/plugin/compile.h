@@ -2,7 +2,7 @@
 #ifndef PLUGIN_COMPILE_H
 #define PLUGIN_COMPILE_H
 
-#include "util/error.h"
+#include "base/error.h"
 
 /* The object's one export: where its pointers to descriptors begin, and where they end. */
 #define PLUGIN_BOUNDS "collsim_plugin_bounds"

@@ -1,8 +1,8 @@
 #include "plugin/isolate.h"
 
-#include "schedule/arith.h"
-#include "util/children.h"
-#include "util/format.h"
+#include "base/arith.h"
+#include "base/children.h"
+#include "base/format.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,7 +18,7 @@ enum {
 };
 
 /* The largest proofs take about half of it. */
-#define MOST_MEMORY (3 * GIB)
+#define MAX_MEMORY (3 * GIB)
 
 typedef struct {
     json_t *(*task)(const void *);
@@ -79,7 +79,7 @@ static void attend(const errand *e, GPid child, isolation *seen)
     bool bloated = false;
 
     while (!has_ended(child) && !plugin_watch_objects(e->watch, child) &&
-           !(bloated = child_resident_bytes(child) > MOST_MEMORY))
+           !(bloated = child_resident_bytes(child) > MAX_MEMORY))
         take_output(&output, printed);
 
     int status = child_kill(child);
@@ -94,7 +94,7 @@ static void attend(const errand *e, GPid child, isolation *seen)
     if (bloated)
         g_snprintf(seen->mishap.cause, sizeof seen->mishap.cause,
                    "checking it takes more than %s; look for memory that is never freed",
-                   format_bytes(MOST_MEMORY).text);
+                   format_bytes(MAX_MEMORY).text);
 }
 
 bool isolate(json_t *(*task)(const void *), const void *data, bool all_foreign, isolation *seen)

@@ -12,8 +12,8 @@
 #include <unistd.h>
 
 enum {
-    LONGEST_NAME = 60,
-    LONGEST_PARAMETER = 20
+    MAX_NAME_LENGTH = 60,
+    MAX_PARAMETER = 20
 };
 
 typedef struct {
@@ -23,7 +23,7 @@ typedef struct {
 } plugin;
 
 /* Like the catalogue, they last as long as the process. Each has an algorithm at least. */
-static plugin plugins[CATALOGUE_MOST_ADDED];
+static plugin plugins[CATALOGUE_MAX_ADDED];
 static int plugin_count;
 
 const char *plugin_of(const collsim_algorithm *algorithm)
@@ -54,7 +54,7 @@ static bool is_text(const char *text)
 static bool has_sound_parameters(const collsim_algorithm *a)
 {
     for (const collsim_parameter *p = a->parameters; p < a->parameters + parameter_count(a); p++)
-        if (!is_a_name(p->name, LONGEST_PARAMETER) || !is_text(p->summary) || p->min < 0 ||
+        if (!is_a_name(p->name, MAX_PARAMETER) || !is_text(p->summary) || p->min < 0 ||
             p->initial < p->min || p->initial > p->max)
             return false;
     return true;
@@ -70,10 +70,10 @@ static bool has_sound_needs(const collsim_algorithm *a)
 
 static bool check_descriptor(const collsim_algorithm *a, problem *why)
 {
-    if (!is_a_name(a->name, LONGEST_NAME))
+    if (!is_a_name(a->name, MAX_NAME_LENGTH))
         return fail(why, PROBLEM_INPUT,
                     "an algorithm needs a .name of 1 to %d bytes, without blanks or any of ,:=#/",
-                    LONGEST_NAME);
+                    MAX_NAME_LENGTH);
     if ((unsigned)a->collective >= COLLSIM_COLLECTIVES)
         return fail(why, PROBLEM_INPUT, "%s needs a .collective such as COLLSIM_BCAST", a->name);
     if (!a->build || a->same_as || a->choose)

@@ -6,8 +6,8 @@
 #ifndef PLUGIN_PLUGIN_H
 #define PLUGIN_PLUGIN_H
 
+#include "base/error.h"
 #include "collsim/schedule.h"
-#include "util/error.h"
 
 #include <jansson.h>
 

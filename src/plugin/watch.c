@@ -1,8 +1,8 @@
 #include "plugin/watch.h"
 
-#include "schedule/arith.h"
+#include "base/arith.h"
+#include "base/children.h"
 #include "schedule/schedule.h"
-#include "util/children.h"
 
 #include <errno.h>
 #include <stdatomic.h>
@@ -12,9 +12,9 @@
 
 /* For one rank's schedule, which usually takes microseconds and kilobytes. */
 enum {
-    MOST_CPU_SECONDS = 2,
-    MOST_SECONDS = 15,
-    MOST_MEBIBYTES = 512,
+    MAX_CPU_SECONDS = 2,
+    MAX_SECONDS = 15,
+    MAX_MEBIBYTES = 512,
     GROWING_MEBIBYTES = 64 /* past these, its time may go to page faults, and its memory decides */
 };
 
@@ -26,7 +26,7 @@ typedef struct {
 struct plugin_watch {
     /* The child's. */
     atomic_uint_fast64_t turn; /* odd while a plugin is at work */
-    trial call;
+    test_case call;
     int rank;
     choice chosen;
     choice_word algorithm;
@@ -77,7 +77,7 @@ static void note_build(const collsim_schedule *s)
         w->algorithm = choice_spell(&s->ran);
     }
     w->rank = s->call.rank;
-    w->call = trial_like(&s->call);
+    w->call = test_case_like(&s->call);
     plugin_watch_begin(w);
 }
 
@@ -108,12 +108,12 @@ bool plugin_watch_objects(plugin_watch *w, GPid child)
     if (turn != w->turn_seen) {
         w->turn_seen = turn;
         w->then = now;
-    } else if (now.bytes - w->then.bytes > MOST_MEBIBYTES * MIB) {
+    } else if (now.bytes - w->then.bytes > MAX_MEBIBYTES * MIB) {
         w->excess = EXCESS_MEMORY;
-    } else if (now.cpu_seconds - w->then.cpu_seconds > MOST_CPU_SECONDS &&
+    } else if (now.cpu_seconds - w->then.cpu_seconds > MAX_CPU_SECONDS &&
                now.bytes - w->then.bytes < GROWING_MEBIBYTES * MIB) {
         w->excess = EXCESS_CPU;
-    } else if (now.seconds - w->then.seconds > MOST_SECONDS) {
+    } else if (now.seconds - w->then.seconds > MAX_SECONDS) {
         w->excess = EXCESS_WAIT;
     }
     return w->excess != EXCESS_NONE;
@@ -139,14 +139,14 @@ static char *cause_of(const plugin_watch *w, int status)
     if (w->excess == EXCESS_MEMORY)
         return g_strdup_printf("it takes more than %d MiB of memory; look for a loop that adds "
                                "steps or allocates without end",
-                               MOST_MEBIBYTES);
+                               MAX_MEBIBYTES);
     if (w->excess == EXCESS_CPU)
         return g_strdup_printf("it has not returned after %d s of computing; look for an endless "
                                "loop",
-                               MOST_CPU_SECONDS);
+                               MAX_CPU_SECONDS);
     if (w->excess == EXCESS_WAIT)
         return g_strdup_printf("it has not returned after %d s; it must not sleep or wait",
-                               MOST_SECONDS);
+                               MAX_SECONDS);
     if (WIFEXITED(status))
         return g_strdup_printf("it calls exit(%d); it must return instead", WEXITSTATUS(status));
     return g_strdup_printf("it crashes (%s)%s", g_strsignal(WTERMSIG(status)),
@@ -159,7 +159,7 @@ mishap plugin_watch_mishap(const plugin_watch *w, int status)
     mishap m = {w->turn % 2 || w->excess, w->call.ranks, .algorithm = w->algorithm};
 
     if (m.ranks)
-        m.call = trial_spell(&w->call);
+        m.call = test_case_spell(&w->call);
     if (m.ranks && m.building)
         g_snprintf(m.cause, sizeof m.cause, "rank %d: %s", w->rank, cause);
     else

@@ -5,7 +5,7 @@
 #define PLUGIN_WATCH_H
 
 #include "schedule/catalogue.h"
-#include "schedule/trial.h"
+#include "verify/test_case.h"
 
 #include <glib.h>
 
@@ -29,7 +29,7 @@ typedef struct {
     bool building;         /* a plugin was at work; else it can only be suspected */
     int ranks;             /* of the last call that one built, or 0 */
     choice_word algorithm; /* and its algorithm, */
-    trial_word call;       /* and the call */
+    test_case_word call;   /* and the call */
     char cause[240];
 } mishap;
 

@@ -1,6 +1,6 @@
 #include "schedule/call.h"
 
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "schedule/collective.h"
 
 collsim_range collsim_part(collsim_range range, int64_t offset, int64_t count)

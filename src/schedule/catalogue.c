@@ -1,10 +1,10 @@
 #include "schedule/catalogue.h"
 
-#include "schedule/arith.h"
+#include "base/arith.h"
+#include "base/words.h"
 #include "schedule/call.h"
 #include "schedule/collective.h"
 #include "schedule/topology.h"
-#include "schedule/words.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -15,7 +15,7 @@ extern const collsim_algorithm *const __start_collsim_algorithms[];
 extern const collsim_algorithm *const __stop_collsim_algorithms[];
 #pragma GCC visibility pop
 
-static const collsim_algorithm *added[CATALOGUE_MOST_ADDED];
+static const collsim_algorithm *added[CATALOGUE_MAX_ADDED];
 static int added_count;
 
 static int built_in_count(void)
@@ -36,8 +36,8 @@ static const collsim_algorithm *entry(int index)
 
 bool catalogue_add(const collsim_algorithm *algorithm, problem *why)
 {
-    if (added_count == CATALOGUE_MOST_ADDED)
-        return fail(why, PROBLEM_INPUT, "at most %d algorithms can be added", CATALOGUE_MOST_ADDED);
+    if (added_count == CATALOGUE_MAX_ADDED)
+        return fail(why, PROBLEM_INPUT, "at most %d algorithms can be added", CATALOGUE_MAX_ADDED);
     added[added_count++] = algorithm;
     return true;
 }

@@ -2,8 +2,8 @@
 #ifndef SCHEDULE_CATALOGUE_H
 #define SCHEDULE_CATALOGUE_H
 
+#include "base/problem.h"
 #include "collsim/schedule.h"
-#include "schedule/problem.h"
 
 /* The collective's algorithm that follows `previous` by name, plain names before a library's; the
  * first for NULL; NULL after the last. */
@@ -11,7 +11,7 @@ const collsim_algorithm *catalogue_next(collsim_collective collective,
                                         const collsim_algorithm *previous);
 
 enum {
-    CATALOGUE_MOST_ADDED = 256
+    CATALOGUE_MAX_ADDED = 256
 };
 
 /* Adds an algorithm for the rest of the process; it hides any namesake. Not for threads. */

@@ -1,7 +1,7 @@
 #include "schedule/collective.h"
 
-#include "schedule/arith.h"
-#include "schedule/words.h"
+#include "base/arith.h"
+#include "base/words.h"
 
 #include <stdio.h>
 

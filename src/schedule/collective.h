@@ -2,8 +2,8 @@
 #ifndef SCHEDULE_COLLECTIVE_H
 #define SCHEDULE_COLLECTIVE_H
 
+#include "base/problem.h"
 #include "collsim/schedule.h"
-#include "schedule/problem.h"
 
 typedef enum {
     SHAPE_NONE,

@@ -1,8 +1,8 @@
 #include "schedule/cost.h"
 
-#include "schedule/arith.h"
+#include "base/arith.h"
+#include "base/words.h"
 #include "schedule/call.h"
-#include "schedule/words.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,10 +1,10 @@
 #include "schedule/rules.h"
 
-#include "schedule/arith.h"
+#include "base/arith.h"
+#include "base/text.h"
+#include "base/words.h"
 #include "schedule/call.h"
 #include "schedule/collective.h"
-#include "schedule/text.h"
-#include "schedule/words.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,7 +13,7 @@
 #define MAGIC "collsim-rules"
 #define VERSION "1"
 #define BLANKS " \t"
-#define LARGEST_FILE (16 * MIB)
+#define MAX_FILE (16 * MIB)
 
 enum {
     FIELDS = 4
@@ -145,7 +145,7 @@ bool rules_parse(rules *all, const char *text, const char *name, problem *why)
 
 bool rules_load(rules *all, const char *path, problem *why)
 {
-    return read_text_of(all, text_load(path, LARGEST_FILE, why), path, why);
+    return read_text_of(all, text_load(path, MAX_FILE, why), path, why);
 }
 
 static void write_interval(FILE *out, interval range, bool sizes)

@@ -17,13 +17,13 @@ typedef enum {
 
 /* What a message carries. */
 typedef enum {
-    CARGO_RANGE, /* one range */
-    CARGO_LIST,  /* `items` ranges at `list` */
-    CARGO_SIZES  /* `items` integers at `sizes`, which every reader must really deliver */
-} step_cargo;
+    PAYLOAD_RANGE, /* one range */
+    PAYLOAD_LIST,  /* `items` ranges at `list` */
+    PAYLOAD_SIZES  /* `items` integers at `sizes`, which every reader must really deliver */
+} payload_kind;
 
 /* No message is longer: MPI counts in int, and SMPI mistimes 2 GiB. The builder splits the rest. */
-#define LONGEST_MESSAGE (INT64_C(2047) << 20)
+#define MAX_MESSAGE_BYTES (INT64_C(2047) << 20)
 
 /* Large simulations hold millions of these, hence the unions.
  *
@@ -31,7 +31,7 @@ typedef enum {
  * A slot is used again only after a wait that left it complete. */
 typedef struct {
     uint8_t kind;       /* step_kind */
-    uint8_t cargo;      /* step_cargo */
+    uint8_t payload;    /* payload_kind */
     bool blocking;      /* a send that the next step waits for, as in MPI_Send */
     uint8_t source : 4; /* collsim_buffer: read by a send, a copy, or a combine as its left */
     uint8_t target : 4; /* written by the others */
@@ -101,8 +101,8 @@ static inline collsim_range step_target(const step *t)
 /* The bytes that a step other than a wait moves or reduces. */
 static inline int64_t step_bytes(const collsim_schedule *s, const step *t)
 {
-    return t->cargo == CARGO_SIZES ? t->items * (int64_t)sizeof(int64_t)
-                                   : t->count * s->call.element_size;
+    return t->payload == PAYLOAD_SIZES ? t->items * (int64_t)sizeof(int64_t)
+                                       : t->count * s->call.element_size;
 }
 
 /* For the builder's files: ends the build with this fault. */

@@ -1,5 +1,5 @@
 /* Appending steps, each checked against the call's ranks and buffers. */
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "schedule/call.h"
 #include "schedule/collective.h"
 #include "schedule/schedule.h"
@@ -10,17 +10,17 @@
 #define FEWER_STEPS "use larger segments, a smaller size or fewer ranks"
 
 enum {
-    MOST_STEPS = 1 << 26 /* of one rank: 2 GiB */
+    MAX_STEPS = 1 << 26 /* of one rank: 2 GiB */
 };
 
 static void append(collsim_schedule *s, step added)
 {
     if (s->next_stage)
         schedule_abandon(s, PROBLEM_ALGORITHM, "a step follows the end of its stage");
-    if (s->length == MOST_STEPS)
+    if (s->length == MAX_STEPS)
         schedule_abandon(s, PROBLEM_MEMORY, "the schedule passes the limit on steps; " FEWER_STEPS);
     if (s->length == s->capacity) {
-        int capacity = min_int(2 * s->capacity + 16, MOST_STEPS);
+        int capacity = min_int(2 * s->capacity + 16, MAX_STEPS);
         step *grown = realloc(s->steps, capacity * sizeof *grown);
         if (!grown)
             schedule_abandon(s, PROBLEM_MEMORY, "out of memory; " FEWER_STEPS);
@@ -102,7 +102,7 @@ static void start(collsim_schedule *s, collsim_transfer *transfer, int peer, ste
 
 static int64_t longest_count(const collsim_schedule *s)
 {
-    return max64(1, LONGEST_MESSAGE / max64(1, s->call.element_size));
+    return max64(1, MAX_MESSAGE_BYTES / max64(1, s->call.element_size));
 }
 
 static collsim_transfer start_range(collsim_schedule *s, step_kind kind, int peer,
@@ -144,7 +144,7 @@ static int tidy_list(collsim_schedule *s, const collsim_range *list, int n, bool
 /* Takes one message's worth of elements off the front of a list. */
 static step take_message(collsim_schedule *s, step_kind kind, collsim_range **list, int *n)
 {
-    step message = {.kind = kind, .cargo = CARGO_LIST, .list = *list};
+    step message = {.kind = kind, .payload = PAYLOAD_LIST, .list = *list};
     int64_t room = longest_count(s);
 
     for (; *n > 0 && (*list)->count <= room - message.count; ++*list, --*n, message.items++)
@@ -183,10 +183,10 @@ static collsim_transfer start_sizes(collsim_schedule *s, step_kind kind, int pee
 {
     collsim_transfer transfer = new_transfer(s);
 
-    if (n < 0 || n > LONGEST_MESSAGE / (int64_t)sizeof *sizes)
+    if (n < 0 || n > MAX_MESSAGE_BYTES / (int64_t)sizeof *sizes)
         schedule_abandon(s, PROBLEM_ALGORITHM, "transfers %d sizes", n);
     start(s, &transfer, peer,
-          (step){.kind = kind, .cargo = CARGO_SIZES, .items = n, .sizes = sizes});
+          (step){.kind = kind, .payload = PAYLOAD_SIZES, .items = n, .sizes = sizes});
     return transfer;
 }
 

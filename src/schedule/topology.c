@@ -1,6 +1,6 @@
 #include "schedule/topology.h"
 
-#include "schedule/arith.h"
+#include "base/arith.h"
 
 #include <stdlib.h>
 

@@ -8,11 +8,11 @@ typedef struct {
     sim_wait wait;
     bool open; /* it has a part in the batch that it has not yet seen to its end */
     double *finish;
-} courier;
+} batch_rank;
 
 static void resume(sim_rank *rank)
 {
-    courier *c = rank->program;
+    batch_rank *c = rank->program;
 
     for (sim_request *send; (send = g_queue_pop_head(&c->unsent));) {
         bool busy = request_send(send, SEND_STANDARD, false);
@@ -26,9 +26,9 @@ static void resume(sim_rank *rank)
     }
 }
 
-static courier *enlist(sim_request *request, sim_rank *rank, int peer, int64_t bytes)
+static batch_rank *enlist(sim_request *request, sim_rank *rank, int peer, int64_t bytes)
 {
-    courier *c = rank->program;
+    batch_rank *c = rank->program;
 
     *request = (sim_request){.rank = rank, .envelope = {.peer = peer, .bytes = bytes}};
     c->open = true;
@@ -48,7 +48,7 @@ static void run_batch(world *w, const json_t *batch)
         require_fields(json_array_get(batch, i), "[iiI]", &from, &to, &bytes);
         g_queue_push_tail(&enlist(send, &w->ranks[from], to, bytes)->unsent, send);
 
-        courier *receiver = enlist(recv, &w->ranks[to], from, bytes);
+        batch_rank *receiver = enlist(recv, &w->ranks[to], from, bytes);
         request_recv(recv);
         wait_add(&receiver->wait, recv);
     }
@@ -57,15 +57,15 @@ static void run_batch(world *w, const json_t *batch)
 
 json_t *job_batches(world *w, const json_t *job)
 {
-    g_autofree courier *couriers = g_new0(courier, w->size);
+    g_autofree batch_rank *batch_ranks = g_new0(batch_rank, w->size);
     json_t *seconds = json_array(), *batch;
     double finish = 0;
     size_t i;
 
     for (int rank = 0; rank < w->size; rank++) {
-        couriers[rank].finish = &finish;
+        batch_ranks[rank].finish = &finish;
         w->ranks[rank].resume = resume;
-        w->ranks[rank].program = &couriers[rank];
+        w->ranks[rank].program = &batch_ranks[rank];
     }
     json_array_foreach (json_object_get(job, "batches"), i, batch) {
         double start = finish = engine_now();

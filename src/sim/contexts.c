@@ -14,11 +14,12 @@ struct contexts {
     const trace *trace;
     selection use, otherwise;
     rules rules;
-    ledger *ledger;
+    time_profile *time_profile;
     GPtrArray *known; /* communicator, or NULL until a collective starts on it */
 };
 
-contexts *contexts_new(const world *w, const trace *t, const selection *use, rules by, ledger *l)
+contexts *contexts_new(const world *w, const trace *t, const selection *use, rules by,
+                       time_profile *l)
 {
     contexts *all = g_new(contexts, 1);
     *all = (contexts){w, t, *use, selection_auto(), by, l, g_ptr_array_new()};
@@ -103,7 +104,7 @@ static collsim_schedule *build(contexts *all, const collsim_call *call)
     if (!schedule)
         reply_problem(&why);
     if (call->rank == 0)
-        ledger_serve(all->ledger, &schedule->ran, refusal);
+        time_profile_serve(all->time_profile, &schedule->ran, refusal);
     return schedule;
 }
 

@@ -3,13 +3,14 @@
 #define SIM_CONTEXTS_H
 
 #include "schedule/selection.h"
-#include "sim/ledger.h"
 #include "sim/run.h"
+#include "sim/time_profile.h"
 #include "trace/trace.h"
 
 typedef struct contexts contexts;
 
-contexts *contexts_new(const world *w, const trace *t, const selection *use, rules by, ledger *l);
+contexts *contexts_new(const world *w, const trace *t, const selection *use, rules by,
+                       time_profile *l);
 
 /* The envelope of a program's own message, on the communicator of that index. */
 envelope message_envelope(contexts *all, int index, trace_message message);

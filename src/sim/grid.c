@@ -61,7 +61,7 @@ static int rank_along(const member *m, line along, int place)
                               : rank_at(m->run, place, own[ALONG_ROW]);
 }
 
-static sim_request request_for(member *m, letter l)
+static sim_request request_for(member *m, grid_message l)
 {
     settle(m);
     return (sim_request){
@@ -97,7 +97,7 @@ static void reserve(grid_process *p, int slots)
     m->slots = g_new0(sim_request, m->room = slots);
 }
 
-static void start_send(grid_process *p, letter out, int slot)
+static void start_send(grid_process *p, grid_message out, int slot)
 {
     member *m = member_of(p);
     sim_request blocking, *request = slot == NO_SLOT ? &blocking : &m->slots[slot];
@@ -112,7 +112,7 @@ static void start_send(grid_process *p, letter out, int slot)
         await_requests(m, request, 1, 0);
 }
 
-static void start_recv(grid_process *p, letter in, int slot)
+static void start_recv(grid_process *p, grid_message in, int slot)
 {
     member *m = member_of(p);
 
@@ -127,7 +127,7 @@ static void await(grid_process *p, int first, int slots, int keep)
 
 static bool probe(grid_process *p, line along, int peer)
 {
-    sim_request request = request_for(member_of(p), (letter){along, peer, NULL, 0});
+    sim_request request = request_for(member_of(p), (grid_message){along, peer, NULL, 0});
 
     return request_would_match(&request);
 }
@@ -202,7 +202,7 @@ static const collsim_topology *line_topology(const member *all, const member *m,
     return world_topology(m->rank->world, ranks, size);
 }
 
-static member *form_grid(world *w, const grid_run *run, const kernel_figures *figures)
+static member *form_grid(world *w, const grid_run *run, const kernel_params *figures)
 {
     static const process_backend simulated = {reserve, start_send, start_recv, await,
                                               probe,   collective, spend,      abandon};
@@ -233,7 +233,7 @@ static member *form_grid(world *w, const grid_run *run, const kernel_figures *fi
 }
 
 /* The time that load adds to a byte is taken to grow with the share of other cores that compute. */
-static void apply_load(world *w, const kernel_figures *figures)
+static void apply_load(world *w, const kernel_params *figures)
 {
     int others = w->topology->fullest - 1, other_cores = sg_host_core_count(w->ranks[0].host) - 1;
 
@@ -243,11 +243,11 @@ static void apply_load(world *w, const kernel_figures *figures)
 
 grid_cost grid_simulate(world *w, const grid_run *run)
 {
-    kernel_figures figures;
+    kernel_params figures;
     grid_cost cost = {0};
     problem why;
 
-    if (!kernel_figures_read(zone_property, NULL, &figures, &why))
+    if (!kernel_params_read(zone_property, NULL, &figures, &why))
         reply_problem(&why);
     apply_load(w, &figures);
 

@@ -1,6 +1,6 @@
 #include "sim/held_trace.h"
 
-#include "util/files.h"
+#include "base/files.h"
 
 /* Results are kept under the digest, so they must be of the files that it was taken from. */
 static trace *open_unchanged(const char *path, const trace_options *reading, const char *digest,

@@ -1,7 +1,7 @@
 #include "sim/identity.h"
 
+#include "base/config.h"
 #include "sim/reply.h"
-#include "util/config.h"
 
 #include <dlfcn.h>
 #include <zlib.h>

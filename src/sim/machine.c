@@ -1,7 +1,7 @@
 #include "sim/machine.h"
 
+#include "base/children.h"
 #include "schedule/topology.h"
-#include "util/children.h"
 
 #include <glib.h>
 

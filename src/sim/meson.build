@@ -1,5 +1,5 @@
 # The command reads cells too, but never links SimGrid.
-cells = declare_dependency(sources: files('machine.c'), dependencies: [schedule, util, jansson])
+cells = declare_dependency(sources: files('machine.c'), dependencies: [schedule, base_glib, jansson])
 
 worker = executable('collsim-sim',
   files(
@@ -8,14 +8,12 @@ worker = executable('collsim-sim',
     'bounds/walk.c',
     'collective.c',
     'contexts.c',
-    'convoy.cpp',
     'coroutine.c',
-    'engine.cpp',
     'grid.c',
     'grid_jobs.c',
     'held_trace.c',
     'identity.c',
-    'ledger.c',
+    'machine.c',
     'main.c',
     'messages.c',
     'replay.c',
@@ -23,6 +21,7 @@ worker = executable('collsim-sim',
     'routes.c',
     'run.c',
     'supervise.c',
+    'time_profile.c',
     'traced_rank.c',
     'why/bound.c',
     'why/observer.c',
@@ -31,6 +30,6 @@ worker = executable('collsim-sim',
     'why/traffic.c',
     'world.c',
   ),
-  dependencies: [algorithms, cells, grid, model, plugin, trace, util, simgrid, zlib,
+  dependencies: [algorithms, base_glib, cells, engine, grid, plugin, trace, verify, zlib,
                  dependency('dl')],
   install: true, install_dir: libexec_dir)

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 
 enum {
-    MOST_DESCRIBED = 4
+    MAX_DESCRIBED = 4
 };
 
 typedef struct {
@@ -376,7 +376,7 @@ void wait_describe(const sim_wait *wait, bool tags, GString *text)
 
         if (!request->rank)
             continue;
-        if (described++ == MOST_DESCRIBED) {
+        if (described++ == MAX_DESCRIBED) {
             g_string_append(text, ", and more");
             return;
         }

@@ -8,7 +8,7 @@
 #include <xbt/config.h>
 
 enum {
-    MOST_STUCK_NAMED = 1024
+    MAX_STUCK_NAMED = 1024
 };
 
 static void require_clean_end(const world *w)
@@ -18,7 +18,7 @@ static void require_clean_end(const world *w)
     int stuck = 0;
 
     for (int i = 0; i < w->size; i++)
-        if (!traced_rank_finished(&w->ranks[i]) && stuck++ < MOST_STUCK_NAMED)
+        if (!traced_rank_finished(&w->ranks[i]) && stuck++ < MAX_STUCK_NAMED)
             traced_rank_describe(&w->ranks[i], text);
     for (int i = 0; i < w->size; i++)
         if (traced_rank_finished(&w->ranks[i]) && find_stray(&w->ranks[i], &stray))
@@ -28,8 +28,8 @@ static void require_clean_end(const world *w)
                 " bytes, tag %d) that it never receives; add the receive or drop the send%s",
                 stray.origin.file, stray.origin.line, stray.from, stray.to, stray.bytes, stray.tag,
                 text->str);
-    if (stuck > MOST_STUCK_NAMED)
-        g_string_append_printf(text, "\n  and %d more", stuck - MOST_STUCK_NAMED);
+    if (stuck > MAX_STUCK_NAMED)
+        g_string_append_printf(text, "\n  and %d more", stuck - MAX_STUCK_NAMED);
     if (stuck)
         reply_fault(FAULT_RUN, "deadlock: %d of %d ranks cannot go on%s", stuck, w->size,
                     text->str);
@@ -49,7 +49,7 @@ static replay open_replay(const world *w, const json_t *job)
 
     replay r = {
         .trace = held_trace(job, &error),
-        .ledger = ledger_new(w->size),
+        .time_profile = time_profile_new(w->size),
         .poll_seconds = sg_cfg_get_double("smpi/test"),
         .polls_grow = sg_cfg_get_boolean("smpi/grow-injected-times"),
     };
@@ -57,7 +57,7 @@ static replay open_replay(const world *w, const json_t *job)
         reply_fault(error->code, "%s", error->message);
     if (!r.trace || trace_ranks(r.trace) != w->size)
         reply_fault(FAULT_INPUT, "%s: changed while it was being replayed", path);
-    r.contexts = contexts_new(w, r.trace, &use, by, r.ledger);
+    r.contexts = contexts_new(w, r.trace, &use, by, r.time_profile);
     return r;
 }
 
@@ -69,5 +69,5 @@ json_t *job_replay(world *w, const json_t *job)
         traced_rank_start(&w->ranks[i], &r);
     world_run(w);
     require_clean_end(w);
-    return ledger_report(r.ledger);
+    return time_profile_report(r.time_profile);
 }

@@ -5,7 +5,7 @@
 #ifndef SIM_REPLY_H
 #define SIM_REPLY_H
 
-#include "util/error.h"
+#include "base/error.h"
 
 #include <jansson.h>
 

@@ -31,7 +31,7 @@ static outcome transfer(executor *e, const step *t)
         .rank = run->rank,
         .envelope = {run->members ? run->members[t->peer] : t->peer, run->context, run->tag, bytes},
         .packing = t->kind == STEP_RECV ? meter_arrival(&run->meter, e->schedule, t) : before,
-        .sizes = t->cargo == CARGO_SIZES ? t->sizes : NULL,
+        .sizes = t->payload == PAYLOAD_SIZES ? t->sizes : NULL,
     };
     if (t->kind == STEP_RECV)
         request_recv(request);

@@ -1,10 +1,10 @@
 #include "sim/supervise.h"
 
+#include "base/children.h"
+#include "base/format.h"
 #include "plugin/plugin.h"
 #include "plugin/watch.h"
 #include "sim/reply.h"
-#include "util/children.h"
-#include "util/format.h"
 
 #include <errno.h>
 #include <signal.h>

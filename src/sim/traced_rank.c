@@ -305,7 +305,7 @@ void traced_rank_start(sim_rank *rank, replay *r)
     *p = (program){
         .replay = r,
         .rank = rank,
-        .account = &r->ledger->accounts[rank->index],
+        .account = &r->time_profile->accounts[rank->index],
         .tasks = g_ptr_array_new(),
         .open = g_ptr_array_new(),
     };

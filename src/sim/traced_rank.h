@@ -8,7 +8,7 @@
 typedef struct {
     trace *trace;
     contexts *contexts;
-    ledger *ledger;
+    time_profile *time_profile;
     double poll_seconds; /* smpi/test */
     bool polls_grow;     /* smpi/grow-injected-times */
     int failed_polls;    /* in a row, of all ranks together, as SMPI counts them */

@@ -10,7 +10,7 @@
 
 /* Up to here, looking for equal flows would cost more than it saves. */
 enum {
-    USUAL_FLOWS_PER_RANK = 2
+    DEFAULT_FLOWS_PER_RANK = 2
 };
 
 const char *zone_property(const void *unused, const char *name)
@@ -159,7 +159,7 @@ world *world_new(const json_t *machine)
     if (json_is_true(json_object_get(machine, "uncontended")))
         engine_unshare_links();
     if (json_is_true(json_object_get(machine, "fixed_speeds")))
-        engine_merge_flows(USUAL_FLOWS_PER_RANK * (size_t)w->size);
+        engine_merge_flows(DEFAULT_FLOWS_PER_RANK * (size_t)w->size);
     place_ranks(w, machine);
     return w;
 }

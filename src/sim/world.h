@@ -5,8 +5,8 @@
 #define SIM_WORLD_H
 
 #include "collsim/schedule.h"
+#include "engine/engine.h"
 #include "model/local_cost.h"
-#include "sim/engine.h"
 #include "sim/machine.h"
 
 #include <glib.h>

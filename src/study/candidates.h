@@ -2,8 +2,8 @@
 #ifndef STUDY_CANDIDATES_H
 #define STUDY_CANDIDATES_H
 
+#include "base/error.h"
 #include "schedule/catalogue.h"
-#include "util/error.h"
 
 typedef struct {
     char *label; /* as the user gave it */

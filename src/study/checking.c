@@ -1,9 +1,9 @@
 #include "study/checking.h"
 
+#include "base/diagnostics.h"
 #include "plugin/plugin.h"
 #include "schedule/collective.h"
-#include "study/vetting.h"
-#include "util/tell.h"
+#include "study/plugin_verify.h"
 
 static json_t *rank_counts(GArray *given)
 {
@@ -11,12 +11,12 @@ static json_t *rank_counts(GArray *given)
 
     for (unsigned i = 0; given && i < given->len; i++)
         json_array_append_new(all, json_integer(g_array_index(given, int64_t, i)));
-    for (int ranks = 0; !given && (ranks = survey_next_ranks(ranks));)
+    for (int ranks = 0; !given && (ranks = sweep_next_ranks(ranks));)
         json_array_append_new(all, json_integer(ranks));
     return all;
 }
 
-static json_t *verdict_of(const survey *v, const problem *failure, int ranks)
+static json_t *verdict_of(const verify_sweep *v, const problem *failure, int ranks)
 {
     if (failure->kind != PROBLEM_NONE)
         return json_pack("{ss si so ss}", "status", "failed", "ranks", ranks, "call",
@@ -26,13 +26,13 @@ static json_t *verdict_of(const survey *v, const problem *failure, int ranks)
         return json_pack("{ss so}", "status", "skipped", "reason",
                          json_sprintf("%" G_GINT64_FORMAT
                                       " calls have more than %d messages; name fewer ranks with -n",
-                                      v->skipped, SURVEY_MOST_MESSAGES));
+                                      v->skipped, SWEEP_MAX_MESSAGES));
     if (v->proved == 0)
         return json_pack("{ss ss}", "status", "not-applicable", "reason", v->refusal.text);
     return json_pack("{ss}", "status", "ok");
 }
 
-json_t *check_row(const survey *v, const choice *asked, const problem *failure, int ranks)
+json_t *check_row(const verify_sweep *v, const choice *asked, const problem *failure, int ranks)
 {
     json_t *row = json_pack("{ss ss sI sI sI ss*}", "collective",
                             collective_name(asked->algorithm->collective), "algorithm",
@@ -44,7 +44,7 @@ json_t *check_row(const survey *v, const choice *asked, const problem *failure, 
     return row;
 }
 
-static json_t *survey_row(survey *v, const choice *asked, bool vary, const json_t *counts)
+static json_t *sweep_row(verify_sweep *v, const choice *asked, bool vary, const json_t *counts)
 {
     problem failure = {0};
     int ranks = 0;
@@ -52,7 +52,7 @@ static json_t *survey_row(survey *v, const choice *asked, bool vary, const json_
     v->proved = v->refused = v->skipped = 0;
     for (size_t i = 0; i < json_array_size(counts); i++) {
         ranks = (int)json_integer_value(json_array_get(counts, i));
-        if (!survey_run(v, asked, vary, ranks, &failure))
+        if (!sweep_run(v, asked, vary, ranks, &failure))
             break;
     }
     return check_row(v, asked, &failure, ranks);
@@ -64,21 +64,21 @@ typedef struct {
     bool vary, plugins_only;
 } inquest;
 
-static void check_one(const inquest *q, survey *v, const choice *asked)
+static void check_one(const inquest *q, verify_sweep *v, const choice *asked)
 {
     progress_show("proving %s %s", collective_name(asked->algorithm->collective),
                   choice_spell(asked).text);
     if (plugin_of(asked->algorithm))
-        result_add(q->result, vetting_row(q->result, asked, q->vary, q->counts));
+        result_add(q->result, plugin_verify_row(q->result, asked, q->vary, q->counts));
     else if (!q->plugins_only)
-        result_add(q->result, survey_row(v, asked, q->vary, q->counts));
+        result_add(q->result, sweep_row(v, asked, q->vary, q->counts));
     progress_clear();
 }
 
 /* `named` is NULL for all of the collective's algorithms. */
 static void check_collective(const inquest *q, collsim_collective collective, const choice *named)
 {
-    survey v = {0};
+    verify_sweep v = {0};
 
     if (named)
         check_one(q, &v, named);
@@ -86,7 +86,7 @@ static void check_collective(const inquest *q, collsim_collective collective, co
         choice usual = choice_default(a);
         check_one(q, &v, &usual);
     }
-    survey_clear(&v);
+    sweep_clear(&v);
 }
 
 json_t *study_check(const collsim_collective *only, const char *algorithm, GArray *ranks,
@@ -99,9 +99,9 @@ json_t *study_check(const collsim_collective *only, const char *algorithm, GArra
         fault_from(error, &why);
         return NULL;
     }
-    if (ranks && g_array_index(ranks, int64_t, ranks->len - 1) > SURVEY_MOST_RANKS) {
+    if (ranks && g_array_index(ranks, int64_t, ranks->len - 1) > SWEEP_MAX_RANKS) {
         fault_set(error, FAULT_INPUT, "a proof takes at most %d ranks; name fewer with -n",
-                  SURVEY_MOST_RANKS);
+                  SWEEP_MAX_RANKS);
         return NULL;
     }
 

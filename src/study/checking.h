@@ -2,8 +2,8 @@
 #ifndef STUDY_CHECKING_H
 #define STUDY_CHECKING_H
 
-#include "schedule/survey.h"
 #include "study/result/result.h"
+#include "verify/sweep.h"
 
 /* NULL stands for every collective, every algorithm, or the usual numbers of ranks. An algorithm
  * that is named with parameters is proved with those alone. `ranks` holds ascending int64_t, so an
@@ -13,6 +13,6 @@ json_t *study_check(const collsim_collective *only, const char *algorithm, GArra
                     GError **error);
 
 /* The row of a survey that has ended at so many ranks, with a failure or PROBLEM_NONE. */
-json_t *check_row(const survey *v, const choice *asked, const problem *failure, int ranks);
+json_t *check_row(const verify_sweep *v, const choice *asked, const problem *failure, int ranks);
 
 #endif

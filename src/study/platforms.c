@@ -1,13 +1,13 @@
 #include "study/platforms.h"
 
+#include "base/format.h"
 #include "model/local_cost.h"
 #include "platform/keys.h"
 #include "study/cells/pool.h"
 #include "study/result/result.h"
-#include "util/format.h"
 
 enum {
-    MOST_ROUTES = 1 << 16
+    MAX_ROUTES = 1 << 16
 };
 
 static const char *setting_of(const void *p, const char *name)
@@ -149,7 +149,7 @@ static json_t *stock_misses(const platform *p)
 static bool add_routes(json_t *result, json_t *row, const setup *s, GError **error)
 {
     const platform *p = s->platforms->pdata[0];
-    int hosts = (int)MIN(p->hosts->len, MOST_ROUTES);
+    int hosts = (int)MIN(p->hosts->len, MAX_ROUTES);
     g_autoptr(machine) m = machine_new(s, p, hosts, error);
     if (!m)
         return false;

@@ -2,8 +2,8 @@
 #ifndef TRACE_ACTIONS_H
 #define TRACE_ACTIONS_H
 
+#include "base/words.h"
 #include "collsim/schedule.h"
-#include "schedule/words.h"
 #include "trace/lines.h"
 
 /* Makes a word lower case, in place. */

@@ -1,8 +1,8 @@
 #include "trace/convert.h"
 
+#include "base/files.h"
 #include "trace/store.h"
 #include "trace/writer.h"
-#include "util/files.h"
 
 #include <unistd.h>
 #include <zlib.h>

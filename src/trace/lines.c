@@ -1,17 +1,17 @@
 #include "trace/lines.h"
 
-#include "schedule/arith.h"
-#include "schedule/text.h"
+#include "base/arith.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <zlib.h>
 
 enum {
     BLOCK = 32 << 10,
-    LONGEST_LINE_MIB = 16,
-    LARGEST_TEXT_GIB = 64,
+    MAX_LINE_MIB = 16,
+    MAX_TEXT_GIB = 64,
     /* gzip comes near this only where one short line is repeated. Small files may. */
-    MOST_INFLATION = 400,
+    MAX_INFLATION = 400,
     FREE_INFLATION_MIB = 64
 };
 
@@ -103,15 +103,15 @@ static bool read_block(lines *in)
     input->ended = got == 0;
     input->raw_length += got;
     input->total += got;
-    if (input->total > LARGEST_TEXT_GIB * GIB || in->number >= INT32_MAX - BLOCK)
+    if (input->total > MAX_TEXT_GIB * GIB || in->number >= INT32_MAX - BLOCK)
         return lines_fail(in, "the file passes the limit of %d GiB of text or 2^31 lines",
-                          LARGEST_TEXT_GIB);
+                          MAX_TEXT_GIB);
     if (input->total > FREE_INFLATION_MIB * MIB &&
-        input->total > MOST_INFLATION * gzoffset(input->file))
+        input->total > MAX_INFLATION * gzoffset(input->file))
         return lines_fail(in,
                           "the gzip data passes the limit of %d times its size; if it is a "
                           "trace, unpack it first",
-                          MOST_INFLATION);
+                          MAX_INFLATION);
     return decode_block(in);
 }
 
@@ -132,9 +132,9 @@ static char *line_end(lines *in)
         g_string_erase(text, 0, (gssize)input->start);
         input->start = 0;
         searched = text->len;
-        if (searched > LONGEST_LINE_MIB * MIB) {
+        if (searched > MAX_LINE_MIB * MIB) {
             in->number++;
-            lines_fail(in, "the line is longer than the limit of %d MiB", LONGEST_LINE_MIB);
+            lines_fail(in, "the line is longer than the limit of %d MiB", MAX_LINE_MIB);
         }
         if (in->failed || !read_block(in))
             break;

@@ -1,8 +1,8 @@
-/* A text file of any length, plain or gzip, line by line, as schedule/text.h decodes it. */
+/* A text file of any length, plain or gzip, line by line, as base/text.h decodes it. */
 #ifndef TRACE_LINES_H
 #define TRACE_LINES_H
 
-#include "util/error.h"
+#include "base/error.h"
 
 typedef struct line_input line_input;
 

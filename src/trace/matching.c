@@ -1,7 +1,7 @@
 #include "trace/matching.h"
 
+#include "base/format.h"
 #include "trace/store.h"
-#include "util/format.h"
 
 enum {
     TURN = 64 /* events of one rank at a time: ranks that keep pace leave few channels open */

@@ -5,15 +5,15 @@ trace_writer = declare_dependency(link_with: trace_writer_lib, dependencies: sch
 
 otf2 = dependency('otf2', include_type: 'system')
 zlib = dependency('zlib', include_type: 'system')
-trace_needs = [trace_writer, util, otf2, zlib]
+trace_needs = [trace_writer, base_glib, otf2, zlib]
 trace_lib = static_library('trace',
   files(
     'actions.c',
+    'collective_instances.c',
     'communicators.c',
     'convert.c',
     'lines.c',
     'matching.c',
-    'meetings.c',
     'native/actions.c',
     'native/reader.c',
     'native/values.c',
@@ -25,6 +25,7 @@ trace_lib = static_library('trace',
     'otf2/sizes.c',
     'otf2/timeline.c',
     'requests.c',
+    'scan.c',
     'simgrid/collectives.c',
     'simgrid/dialect.c',
     'simgrid/fields.c',
@@ -32,7 +33,6 @@ trace_lib = static_library('trace',
     'simgrid/reader.c',
     'spool.c',
     'store.c',
-    'survey.c',
     'tally.c',
   ),
   dependencies: trace_needs, gnu_symbol_visibility: 'hidden', pic: true)

@@ -1,5 +1,5 @@
 /* From the path that a user gives to the files of a trace and their format. */
-#include "schedule/words.h"
+#include "base/words.h"
 #include "trace/lines.h"
 #include "trace/numbers.h"
 #include "trace/sources.h"

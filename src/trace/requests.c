@@ -1,6 +1,6 @@
 #include "trace/requests.h"
 
-#include "schedule/arith.h"
+#include "base/arith.h"
 
 typedef struct {
     GQueue open;

@@ -1,6 +1,6 @@
 #include "trace/spool.h"
 
-#include "schedule/arith.h"
+#include "base/arith.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,7 +9,7 @@
 enum {
     MEMORY = 8 << 20, /* for all the chunks, within these bounds on each */
     SMALLEST_CHUNK = 512,
-    LARGEST_CHUNK = 32 << 10
+    MAX_CHUNK = 32 << 10
 };
 
 /* A chunk's place in the file, which is set aside when the chunk is begun. No chunk has size 0. */
@@ -43,7 +43,7 @@ spool *spool_new(int queues)
 
     *s = (spool){.queues = queues,
                  .chains = g_new0(chain, queues),
-                 .chunk_size = CLAMP(MEMORY / queues, SMALLEST_CHUNK, LARGEST_CHUNK),
+                 .chunk_size = CLAMP(MEMORY / queues, SMALLEST_CHUNK, MAX_CHUNK),
                  .file = -1};
     return s;
 }

@@ -3,7 +3,7 @@
 #ifndef TRACE_SPOOL_H
 #define TRACE_SPOOL_H
 
-#include "util/error.h"
+#include "base/error.h"
 
 typedef struct spool spool;
 

@@ -1,6 +1,6 @@
 #include "trace/store.h"
 
-#include "util/format.h"
+#include "base/format.h"
 
 /* An event in the spool: this head, then what its kind needs, then its lists. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "trace/tally.h"
 
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "schedule/collective.h"
 
 const char *tally_name(int operation)

@@ -2,8 +2,8 @@
 #ifndef TRACE_TRACE_H
 #define TRACE_TRACE_H
 
+#include "base/error.h"
 #include "trace/event.h"
-#include "util/error.h"
 
 /* What SimGrid's format leaves open. Zero means "work it out from the trace". */
 typedef struct {
@@ -59,7 +59,7 @@ typedef struct {
 
 /* Reads a trace from its start to its end. Fails, as bad input, if ranks disagree on a collective.
  * Messages are left for the replay to match. */
-trace_summary *trace_survey(trace *t, GError **error);
+trace_summary *trace_scan(trace *t, GError **error);
 void trace_summary_free(trace_summary *summary);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(trace_summary, trace_summary_free)
 

@@ -1,8 +1,8 @@
 #include "trace/writer.h"
 
-#include "schedule/arith.h"
+#include "base/arith.h"
+#include "base/words.h"
 #include "schedule/collective.h"
-#include "schedule/words.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,9 +1,9 @@
 /* The default choices for the collectives where every rank gets a result, at their thresholds. */
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "schedule/call.h"
 #include "schedule/catalogue.h"
 #include "schedule/collective.h"
-#include "schedule/trial.h"
+#include "verify/test_case.h"
 
 #include <criterion/criterion.h>
 
@@ -25,8 +25,8 @@ typedef struct {
 
 static void expect_decision(const char *chooser, const decision *d)
 {
-    trial t = trial_plain(d->collective, d->ranks, d->bytes, 1);
-    trial_calls all;
+    test_case t = test_case_plain(d->collective, d->ranks, d->bytes, 1);
+    test_case_calls all;
     choice asked;
 
     t.commutative = t.builtin_op = !(d->traits & ORDERED);
@@ -34,14 +34,14 @@ static void expect_decision(const char *chooser, const decision *d)
     t.blocks = d->traits & LISTED ? BLOCKS_LISTED : BLOCKS_EQUAL;
     t.nodes = d->traits & SHARED_NODES ? NODES_BLOCK : NODES_NONE;
     t.per_node = 4;
-    cr_assert(trial_set_up(&t, &all));
+    cr_assert(test_case_set_up(&t, &all));
     cr_assert(choice_parse(d->collective, chooser, &asked, NULL));
 
     const char *chosen = asked.algorithm->choose(all.calls);
     cr_expect_str_eq(chosen, d->expected, "%s %s (%s) is %s, not %s",
-                     collective_name(d->collective), chooser, trial_spell(&t).text, chosen,
+                     collective_name(d->collective), chooser, test_case_spell(&t).text, chosen,
                      d->expected);
-    trial_calls_clear(&all);
+    test_case_calls_clear(&all);
 }
 
 Test(all_choices, open_mpi)

@@ -1,10 +1,10 @@
 /* Who sends what to whom in the collectives where every rank gets a result. */
 #include "algorithms/common/butterfly.h"
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "schedule/call.h"
 #include "schedule/collective.h"
 #include "schedule/schedule.h"
-#include "schedule/trial.h"
+#include "verify/test_case.h"
 
 #include <criterion/criterion.h>
 #include <stdio.h>
@@ -121,15 +121,15 @@ Test(all_patterns, only_leaders_leave_their_node)
     static const char *const leader[] = {"1:8 4:8 2:8", "1:32 4:64 2:64"};
 
     for (int i = 0; i < LENGTH(collectives); i++) {
-        trial t = trial_plain(collectives[i], 8, 8, 1);
-        trial_calls all;
+        test_case t = test_case_plain(collectives[i], 8, 8, 1);
+        test_case_calls all;
 
         t.nodes = NODES_CYCLIC;
         t.per_node = 4;
-        cr_assert(trial_set_up(&t, &all));
+        cr_assert(test_case_set_up(&t, &all));
         expect_sends("hierarchical", &all.calls[0], leader[i]);
         expect_sends("hierarchical", &all.calls[3], "1:8");
-        trial_calls_clear(&all);
+        test_case_calls_clear(&all);
     }
 }
 

@@ -1,9 +1,9 @@
 /* Every descriptor's formulas are held against the counted steps, by the rule at collsim_cost. */
 #include "algorithms/every.h"
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "schedule/collective.h"
-#include "schedule/lockstep.h"
-#include "schedule/survey.h"
+#include "verify/lockstep.h"
+#include "verify/sweep.h"
 
 #include <math.h>
 
@@ -35,12 +35,12 @@ static bool depends_on_nodes(const collsim_cost *c)
            uses_nodes(c->reduced) || uses_nodes(c->busiest);
 }
 
-static trial even_trial(const choice *chosen, int ranks)
+static test_case even_case(const choice *chosen, int ranks)
 {
     const collsim_algorithm *a = chosen->algorithm;
     int64_t element_size = collective_of(a->collective)->reduces ? 8 : 1;
-    trial t = trial_plain(a->collective, ranks,
-                          even_bytes(chosen, ranks, element_size) / element_size, element_size);
+    test_case t = test_case_plain(
+        a->collective, ranks, even_bytes(chosen, ranks, element_size) / element_size, element_size);
 
     t.in_place = a->needs & COLLSIM_NEEDS_IN_PLACE;
     if (depends_on_nodes(&a->cost)) {
@@ -84,7 +84,7 @@ static void grant_assumptions(void)
         cr_assert(catalogue_add(&assumed[i], NULL));
 }
 
-static bool compare(const choice *chosen, const trial *t, cost said, cost counted, bool exact)
+static bool compare(const choice *chosen, const test_case *t, cost said, cost counted, bool exact)
 {
     double factor = exact ? 1 : 2, slack = exact ? 0 : 1;
     double n = (double)(t->count * t->element_size);
@@ -109,8 +109,9 @@ static bool compare(const choice *chosen, const trial *t, cost said, cost counte
 
     for (int i = 0; i < LENGTH(terms); i++) {
         cr_expect(terms[i].holds, "%s %s (%s): %s is %.10g by the formula, but %.10g counted",
-                  collective_name(t->collective), choice_spell(chosen).text, trial_spell(t).text,
-                  terms[i].name, terms[i].said / terms[i].unit, terms[i].counted / terms[i].unit);
+                  collective_name(t->collective), choice_spell(chosen).text,
+                  test_case_spell(t).text, terms[i].name, terms[i].said / terms[i].unit,
+                  terms[i].counted / terms[i].unit);
         all = all && terms[i].holds;
     }
     return all;
@@ -118,23 +119,23 @@ static bool compare(const choice *chosen, const trial *t, cost said, cost counte
 
 static bool holds(const choice *chosen, int ranks, bool exact)
 {
-    trial t = even_trial(chosen, ranks);
-    trial_calls all;
+    test_case t = even_case(chosen, ranks);
+    test_case_calls all;
     tally counted;
     cost said;
     problem why;
     bool result;
 
-    cr_assert(trial_set_up(&t, &all));
+    cr_assert(test_case_set_up(&t, &all));
     if (lockstep_run(chosen, all.calls, NULL, &counted, &why) &&
         cost_evaluate(chosen, all.calls, &said, &why)) {
         result = compare(chosen, &t, said, counted.cost, exact);
     } else {
         result = why.kind == PROBLEM_REFUSED;
         cr_expect(result, "%s %s (%s): %s", collective_name(t.collective),
-                  choice_spell(chosen).text, trial_spell(&t).text, why.text);
+                  choice_spell(chosen).text, test_case_spell(&t).text, why.text);
     }
-    trial_calls_clear(&all);
+    test_case_calls_clear(&all);
     return result;
 }
 
@@ -163,23 +164,23 @@ static void hold_bound(const collsim_algorithm *a)
     bool sound = true;
 
     for (uint64_t i = 0, state = 0; sound && i < 200; i++) {
-        trial t = even_trial(&usual, 2 + (int)draw(&state, 39));
-        trial_calls all;
+        test_case t = even_case(&usual, 2 + (int)draw(&state, 39));
+        test_case_calls all;
         tally counted;
         cost said;
 
         t.in_place = a->collective > COLLSIM_BCAST && draw(&state, 2);
         t.nodes = draw(&state, 2) ? NODES_BLOCK : NODES_CYCLIC;
         t.per_node = 1 + (int)draw(&state, 20);
-        cr_assert(trial_set_up(&t, &all));
+        cr_assert(test_case_set_up(&t, &all));
         if (lockstep_run(&usual, all.calls, NULL, &counted, NULL) &&
             cost_evaluate(&usual, all.calls, &said, NULL)) {
             sound = at_most(said.busiest, counted.cost.busiest);
             cr_expect(sound, "%s %s (%s): busiest is %.10g by the formula, but %.10g counted",
-                      collective_name(t.collective), a->name, trial_spell(&t).text, said.busiest,
-                      counted.cost.busiest);
+                      collective_name(t.collective), a->name, test_case_spell(&t).text,
+                      said.busiest, counted.cost.busiest);
         }
-        trial_calls_clear(&all);
+        test_case_calls_clear(&all);
     }
 }
 

@@ -1,18 +1,18 @@
 /* Every algorithm is proved on the calls that `collsim check` uses. */
 #include "algorithms/every.h"
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "schedule/collective.h"
-#include "schedule/survey.h"
+#include "verify/sweep.h"
 
-static void prove_algorithm(survey *v, const collsim_algorithm *a)
+static void prove_algorithm(verify_sweep *v, const collsim_algorithm *a)
 {
     const char *collective = collective_name(a->collective);
     choice asked = choice_default(a);
     int64_t before = v->proved;
     problem why;
 
-    for (int ranks = 0; (ranks = survey_next_ranks(ranks));) {
-        if (!survey_run(v, &asked, true, ranks, &why)) {
+    for (int ranks = 0; (ranks = sweep_next_ranks(ranks));) {
+        if (!sweep_run(v, &asked, true, ranks, &why)) {
             cr_expect_fail("%s %s (%s): %s", collective, v->algorithm.text, v->call.text, why.text);
             return;
         }
@@ -22,26 +22,26 @@ static void prove_algorithm(survey *v, const collsim_algorithm *a)
 
 static void test_proof(collsim_collective collective)
 {
-    survey v = {0};
+    verify_sweep v = {0};
 
     for (const collsim_algorithm *a = NULL; (a = next_tested(collective, a));)
         prove_algorithm(&v, a);
-    survey_clear(&v);
+    sweep_clear(&v);
 }
 
 TEST_EVERY_COLLECTIVE(proof)
 
-static void expect_served(const choice *asked, const trial *t)
+static void expect_served(const choice *asked, const test_case *t)
 {
-    trial_calls all;
+    test_case_calls all;
     choice resolved;
     problem why;
 
-    cr_assert(trial_set_up(t, &all));
+    cr_assert(test_case_set_up(t, &all));
     if (!choice_resolve(asked, &all.calls[t->ranks - 1], &resolved, &why))
-        cr_assert_fail("%s (%s): %s", collective_name(t->collective), trial_spell(t).text,
+        cr_assert_fail("%s (%s): %s", collective_name(t->collective), test_case_spell(t).text,
                        why.text);
-    trial_calls_clear(&all);
+    test_case_calls_clear(&all);
 }
 
 /* The libraries' rules have branches for far more ranks than a proof can afford. */
@@ -58,7 +58,7 @@ static void test_defaults(collsim_collective collective)
         cr_assert(choice_parse(collective, names[i], &asked, &why), "%s", why.text);
         for (int j = 0; j < LENGTH(ranks); j++) {
             for (int64_t count = 0; count <= 4 * GIB; count = 2 * count + 1) {
-                trial t = trial_plain(collective, ranks[j], count, 1);
+                test_case t = test_case_plain(collective, ranks[j], count, 1);
                 t.commutative = !reduces || draw(&state, 2);
                 t.builtin_op = !reduces || (t.commutative && draw(&state, 2));
                 t.in_place = collective > COLLSIM_BCAST && draw(&state, 2);

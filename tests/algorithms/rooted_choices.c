@@ -1,5 +1,5 @@
 /* What the libraries choose for the rooted collectives, on both sides of their thresholds. */
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "schedule/call.h"
 #include "schedule/catalogue.h"
 

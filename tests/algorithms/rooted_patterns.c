@@ -1,5 +1,5 @@
 /* The transfers that each rank of a rooted collective starts, in order. */
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "schedule/call.h"
 #include "schedule/collective.h"
 #include "schedule/schedule.h"

@@ -1,6 +1,6 @@
+#include "base/text.h"
 #include "schedule/call.h"
 #include "schedule/selection.h"
-#include "schedule/text.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* The shapes of the trees. */
 #include "algorithms/common/tree.h"
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "schedule/call.h"
 
 #include <criterion/criterion.h>
@@ -81,7 +81,7 @@ Test(trees, the_widest_tree_over_the_most_ranks_fits)
         tree t = knomial_tree(&call, radix);
         int64_t below = 0;
 
-        cr_assert_leq(t.children, MOST_CHILDREN);
+        cr_assert_leq(t.children, MAX_CHILDREN);
         for (int i = 0; i < t.children; i++)
             below += t.child[i].size;
         cr_expect_eq(below, call.size - 1);

@@ -2,7 +2,7 @@
 #ifndef FUZZ_FUZZ_H
 #define FUZZ_FUZZ_H
 
-#include "util/error.h"
+#include "base/error.h"
 
 /* One input, both as a file in a scratch folder and as text that ends at its first zero byte. */
 typedef struct {

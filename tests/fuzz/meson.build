@@ -12,7 +12,7 @@ harnesses = {
   'words': files('../../src/cli/series.c'),
 }
 fuzzing = get_option('fuzz')
-driver = static_library('fuzz-driver', 'driver.c', fuzzing ? [] : 'seeds.c', dependencies: util)
+driver = static_library('fuzz-driver', 'driver.c', fuzzing ? [] : 'seeds.c', dependencies: base_glib)
 foreach name, more : harnesses
   harness = executable('fuzz-' + name, name + '.c', more, link_whole: driver,
     dependencies: [algorithms, study], link_args: fuzzing ? '-fsanitize=fuzzer' : [])

@@ -4,12 +4,12 @@
 #include <criterion/criterion.h>
 
 enum {
-    MOST_PROCESSES = 5
+    MAX_PROCESSES = 5
 };
 
 static void deal(collsim_cyclic map)
 {
-    int64_t held[MOST_PROCESSES] = {0};
+    int64_t held[MAX_PROCESSES] = {0};
     int process = map.first;
 
     for (int64_t global = 0; global < 70; global++) {
@@ -26,7 +26,7 @@ static void deal(collsim_cyclic map)
 Test(cyclic, agrees_with_dealing)
 {
     for (int block = 1; block < 8; block += 3)
-        for (int processes = 1; processes <= MOST_PROCESSES; processes++)
+        for (int processes = 1; processes <= MAX_PROCESSES; processes++)
             for (int first = 0; first < processes; first++)
                 deal((collsim_cyclic){block, processes, first});
 }

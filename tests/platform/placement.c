@@ -1,7 +1,7 @@
 #include "platform/placement.h"
 
+#include "base/files.h"
 #include "platform/samples.h"
-#include "util/files.h"
 
 #include <unistd.h>
 

@@ -116,7 +116,7 @@ static void lay_out(const place *p, int *counts, int *places)
 
 void rooted(const place *p)
 {
-    int counts[MOST_RANKS], places[MOST_RANKS], own = 500 * (p->rank + 1), last = p->size - 1;
+    int counts[MAX_RANKS], places[MAX_RANKS], own = 500 * (p->rank + 1), last = p->size - 1;
     bool is_root = p->rank == 1;
 
     lay_out(p, counts, places);
@@ -138,7 +138,7 @@ void rooted(const place *p)
 
 void unrooted(const place *p)
 {
-    int counts[MOST_RANKS], places[MOST_RANKS], mine[MOST_RANKS], last = p->size - 1;
+    int counts[MAX_RANKS], places[MAX_RANKS], mine[MAX_RANKS], last = p->size - 1;
 
     lay_out(p, counts, places);
     for (int i = 0; i < p->size; i++)
@@ -158,7 +158,7 @@ void unrooted(const place *p)
     EXPECT(p->rank == 0 || p->out[1] == total(p->rank, 1));
     MPI_Allgatherv(MPI_IN_PLACE, 0, MPI_DATATYPE_NULL, p->in, counts, places, MPI_INT, WORLD);
     EXPECT(p->in[LARGE * last] == value(last, LARGE * last));
-    MPI_Alltoallv(MPI_IN_PLACE, NULL, NULL, MPI_DATATYPE_NULL, p->in, (int[MOST_RANKS]){0}, places,
+    MPI_Alltoallv(MPI_IN_PLACE, NULL, NULL, MPI_DATATYPE_NULL, p->in, (int[MAX_RANKS]){0}, places,
                   MPI_INT, WORLD);
     MPI_Alltoall(MPI_IN_PLACE, 0, MPI_DATATYPE_NULL, p->in, SMALL, MPI_INT, WORLD);
     EXPECT(p->in[SMALL] == value(0, SMALL * p->rank) || p->rank > 4);

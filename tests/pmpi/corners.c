@@ -112,8 +112,8 @@ static void complete_all(const place *p, MPI_Request requests[3])
 
 void recycled(const place *p)
 {
-    int ones[MOST_RANKS], places[MOST_RANKS];
-    MPI_Datatype types[MOST_RANKS];
+    int ones[MAX_RANKS], places[MAX_RANKS];
+    MPI_Datatype types[MAX_RANKS];
     MPI_Request requests[3];
 
     complete_half(p, requests);

@@ -10,7 +10,7 @@
 #define EXPECT(holds) expect(holds, #holds, __FILE__, __LINE__)
 
 enum {
-    MOST_RANKS = 16,
+    MAX_RANKS = 16,
     SMALL = 100,   /* ints: sent without waiting for the receiver */
     LARGE = 20000, /* ints: above every eager limit */
 };

@@ -68,7 +68,7 @@ int main(int argc, char **argv)
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
     MPI_Comm_rank(WORLD, &p.rank);
     MPI_Comm_size(WORLD, &p.size);
-    EXPECT(p.size <= MOST_RANKS && p.size % 2 == 0);
+    EXPECT(p.size <= MAX_RANKS && p.size % 2 == 0);
     p.next = (p.rank + 1) % p.size;
     p.previous = (p.rank + p.size - 1) % p.size;
     p.in = malloc(sizeof(int) * LARGE * p.size);

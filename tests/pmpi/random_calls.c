@@ -5,7 +5,7 @@
 
 enum {
     CALLS = 30,
-    MOST_RANKS = 8
+    MAX_RANKS = 8
 };
 
 typedef struct {
@@ -49,9 +49,9 @@ static void exchange(turn *t)
 /* Its messages fall on both sides of the eager limit. */
 static void reduce_scatter(turn *t)
 {
-    int counts[MOST_RANKS];
+    int counts[MAX_RANKS];
 
-    for (int i = 0; i < MOST_RANKS; i++)
+    for (int i = 0; i < MAX_RANKS; i++)
         counts[i] = roll(t, 2) * t->count;
     MPI_Reduce_scatter(t->in, t->out, counts, MPI_DOUBLE, MPI_SUM, t->comm);
 }

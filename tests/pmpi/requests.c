@@ -63,9 +63,9 @@ static void take(const place *p, int count, const int *peers, const MPI_Status *
 
 void waits(const place *p)
 {
-    MPI_Request requests[MOST_RANKS];
-    MPI_Status statuses[MOST_RANKS];
-    int peers[MOST_RANKS], count = 0;
+    MPI_Request requests[MAX_RANKS];
+    MPI_Status statuses[MAX_RANKS];
+    int peers[MAX_RANKS], count = 0;
 
     for (bool going = fan_in(p, requests); going;) {
         MPI_Waitany(p->size, requests, peers, statuses);
@@ -80,9 +80,9 @@ void waits(const place *p)
 
 void polls(const place *p)
 {
-    MPI_Request requests[MOST_RANKS];
-    MPI_Status statuses[MOST_RANKS];
-    int peers[MOST_RANKS], count = 0, done = false;
+    MPI_Request requests[MAX_RANKS];
+    MPI_Status statuses[MAX_RANKS];
+    int peers[MAX_RANKS], count = 0, done = false;
 
     for (bool going = fan_in(p, requests); going; going = !done || peers[0] != MPI_UNDEFINED) {
         MPI_Testany(p->size, requests, peers, &done, statuses);

@@ -7,8 +7,8 @@ import subprocess
 import pytest
 
 HYDRA = ["mpirun.mpich", "-launcher", "fork", "-iface", "lo", "-genv", "UCX_TLS", "self,sm"]
-ARCHIVES = ["algorithms/libalgorithms.a", "model/libmodel.a", "schedule/libschedule.a",
-            "trace/libtrace-writer.a"]
+ARCHIVES = ["base/libbase.a", "algorithms/libalgorithms.a", "model/libmodel.a",
+            "schedule/libschedule.a", "trace/libtrace-writer.a"]
 
 
 @pytest.fixture(scope="module")
@@ -30,10 +30,10 @@ def test_a_program_of_another_mpi_is_refused(collsim, launcher, mpich_program):
 
 def test_the_interposer_and_the_library_under_mpich(collsim, root, build, mpich_program):
     """Only the sources that include mpi.h are compiled again."""
-    subprocess.run(["/usr/bin/python3", root / "src/pmpi/generate.py", "unmodelled", "mpi",
+    subprocess.run(["/usr/bin/python3", root / "src/mpi/pmpi/generate.py", "unmodelled", "mpi",
                     "unmodelled.c", "mpicc.mpich"], cwd=collsim.folder, check=True)
-    sources = [source for folder in ("runtime", "pmpi") for source in root.glob(f"src/{folder}/*.c")
-               if not source.name.endswith("_smpi.c")]
+    sources = [source for folder in ("runtime", "pmpi", "real")
+               for source in root.glob(f"src/mpi/{folder}/*.c")]
     subprocess.run(["mpicc.mpich", "-D_GNU_SOURCE", "-Wall", "-Werror", "-Wno-stringop-overflow",
                     "-I", root / "src", "-I", root / "src/include", "-shared", "-fPIC",
                     "-Wl,-Bsymbolic-functions,-z,defs", "-o", "interposer.so", "unmodelled.c",

@@ -3,13 +3,16 @@
 import re
 
 # What users link on a real MPI needs only MPI and libc.
-LIBC_ONLY = {"schedule", "algorithms", "model", "runtime", "grid", "pmpi"}
-OTHER_LIBRARIES = re.compile(r'#include (<(glib|gio|jansson|libxml|zlib|gsl)|"util/)')
+LIBC_ONLY = ["schedule", "algorithms", "model", "mpi", "grid"]
+LIBC_PART_OF_BASE = {"arith", "problem", "text", "words"}
+OTHER_LIBRARIES = re.compile(r"#include <(glib|gio|jansson|libxml|zlib|gsl)")
 SIMGRID = re.compile(r"#include <(simgrid|xbt|smpi)")
 
 
 def sources(root, folder):
-    return [path for path in (root / "src" / folder).rglob("*.[ch]*") if path.is_file()]
+    found = [path for path in (root / "src" / folder).rglob("*.[ch]*") if path.is_file()]
+    assert found, folder
+    return found
 
 
 def folders(root):
@@ -26,13 +29,15 @@ def test_a_folder_includes_only_those_before_it(root):
 
 
 def test_the_library_uses_no_other_libraries(root):
-    for folder in LIBC_ONLY & set(folders(root)):
-        for path in sources(root, folder):
-            assert not OTHER_LIBRARIES.search(path.read_text()), path
+    of_base = [path for path in sources(root, "base") if path.stem in LIBC_PART_OF_BASE]
+    for path in of_base + [path for folder in LIBC_ONLY for path in sources(root, folder)]:
+        text = path.read_text()
+        assert not OTHER_LIBRARIES.search(text), path
+        assert set(re.findall(r'#include "base/(\w+)', text)) <= LIBC_PART_OF_BASE, path
 
 
 def test_algorithms_and_the_command_know_nothing_of_simgrid(root):
-    for folder in ["schedule", "algorithms", "util", "trace", "platform", "study", "cli"]:
+    for folder in ["base", "schedule", "algorithms", "trace", "platform", "study", "cli"]:
         for path in sources(root, folder):
             assert not SIMGRID.search(path.read_text()), path
 

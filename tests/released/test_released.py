@@ -26,7 +26,7 @@ def test_options_are_taken(collsim, line):
 
 
 def test_symbols_are_exported(build):
-    libraries = list(build.glob("src/runtime/libcollsim*.so"))
+    libraries = list(build.glob("src/mpi/runtime/libcollsim*.so"))
     assert libraries
     for library in libraries:
         exported = subprocess.check_output(["nm", "-D", "--defined-only", "-j", library], text=True)

@@ -1,7 +1,7 @@
 /* The collectives on real data: every algorithm, every kind of datatype, every form. */
 #include "exercise.h"
 
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "schedule/catalogue.h"
 #include "schedule/collective.h"
 
@@ -89,7 +89,7 @@ static void find_maximum_locations(int rank, int size)
 
 static void omit_displacements(int rank, int size)
 {
-    int counts[MOST_RANKS], all[2 * MOST_RANKS], next = 0;
+    int counts[MAX_RANKS], all[2 * MAX_RANKS], next = 0;
 
     name_case("no displacements");
     for (int i = 0; i < size; i++)

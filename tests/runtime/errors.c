@@ -7,7 +7,7 @@
 
 static void bad_arguments(int size)
 {
-    int in[2 * MOST_RANKS] = {0}, out[2 * MOST_RANKS];
+    int in[2 * MAX_RANKS] = {0}, out[2 * MAX_RANKS];
     double real = 0, result;
 
     EXPECT(failed_as(collsim_bcast(in, 1, MPI_INT, size, WORLD), MPI_ERR_ROOT, "collsim_bcast",
@@ -118,7 +118,7 @@ void test_errors(int rank, int size)
 static void make_tables(int rank, int size, int root)
 {
     bool here = root == COLLSIM_EVERY_RANK || root == rank;
-    int sizes[MOST_RANKS], places[MOST_RANKS], *offsets, *skipped;
+    int sizes[MAX_RANKS], places[MAX_RANKS], *offsets, *skipped;
 
     for (int i = 0; i < size; i++) {
         sizes[i] = 2;

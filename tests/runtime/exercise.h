@@ -22,7 +22,7 @@ enum {
     LAYOUT_PLAIN,
     LAYOUT_CONTIGUOUS,
     LAYOUTS = 7,
-    MOST_RANKS = 32
+    MAX_RANKS = 32
 };
 
 void layouts_create(layout all[LAYOUTS]);
@@ -38,8 +38,8 @@ typedef enum {
 typedef struct {
     unsigned *memory, *expected;
     size_t length;
-    void *address;                              /* as passed */
-    int counts[MOST_RANKS], places[MOST_RANKS]; /* in items */
+    void *address;                            /* as passed */
+    int counts[MAX_RANKS], places[MAX_RANKS]; /* in items */
 } test_buffer;
 
 typedef struct {

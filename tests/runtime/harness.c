@@ -1,14 +1,14 @@
 /* Runs the suites named by its arguments. SMPI gives each rank its own copy of these globals. */
 #include "harness.h"
 
-#include "schedule/arith.h"
+#include "base/arith.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
 enum {
-    MOST_PRINTED = 10
+    MAX_PRINTED = 10
 };
 
 static int checks, failures, own_rank;
@@ -17,7 +17,7 @@ static char current_case[300];
 bool expect(bool holds, const char *text, const char *file, int line)
 {
     checks++;
-    if (!holds && failures++ < MOST_PRINTED)
+    if (!holds && failures++ < MAX_PRINTED)
         fprintf(stderr, "%s:%d: rank %d: %s: expected %s (last error: %s)\n", file, line, own_rank,
                 current_case, text, collsim_last_error()->description);
     return holds;

@@ -1,7 +1,7 @@
 /* What an interposer builds on, and what a communicator knows of the machine. */
 #include "harness.h"
 
-#include "runtime/operation.h"
+#include "mpi/runtime/operation.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -11,15 +11,15 @@ checked_algorithms = static_library('checked-algorithms', algorithm_sources,
 library_tests = files(
   'collectives.c', 'errors.c', 'exercise.c', 'harness.c', 'internals.c', 'lists.c', 'values.c')
 
-foreach flavour, about : flavours
-  flags = ['-fsanitize=' + sanitizers[flavour], '-fno-sanitize-recover=all']
+foreach backend, about : mpi_backends
+  flags = ['-fsanitize=' + sanitizers[backend], '-fno-sanitize-recover=all']
   options = checked_options + {'link_args': flags, 'dependencies': [model, about['mpi']]}
-  checked = shared_library('checked-' + flavour, runtime_sources, flavour_sources[flavour],
+  checked = shared_library('checked-' + backend, runtime_sources, backend_sources[backend],
     c_args: flags, link_whole: checked_algorithms, kwargs: options)
 
   # The program has a catalogue of its own, from which it takes the names.
   options += {'link_with': checked, 'link_whole': algorithms_lib}
-  if flavour == 'smpi'
+  if backend == 'smpi'
     shared_module('library-smpi', library_tests, name_prefix: '', c_args: flags + smpi_program_args,
       build_rpath: meson.current_build_dir(), kwargs: options)
   else

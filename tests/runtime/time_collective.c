@@ -6,9 +6,9 @@
  */
 #include <collsim/collsim.h>
 
+#include "base/words.h"
 #include "measure/workload.h"
 #include "schedule/collective.h"
-#include "schedule/words.h"
 
 #include <math.h>
 #include <simgrid/actor.h>

@@ -117,7 +117,7 @@ static char *sentence(int ranks)
 
 static void rooted_values(int rank, int size, int root)
 {
-    char *own = word(rank, 0), *got = rank == root ? word(root, 1) : NULL, *all[MOST_RANKS];
+    char *own = word(rank, 0), *got = rank == root ? word(root, 1) : NULL, *all[MAX_RANKS];
     bool at_root = rank == root;
 
     name_case("values, root %d", root);
@@ -136,7 +136,7 @@ static void rooted_values(int rank, int size, int root)
 
 void test_values(int rank, int size)
 {
-    char *out[MOST_RANKS] = {0}, *in[MOST_RANKS], *got, *marked = rank == size / 2 ? "!" : "-";
+    char *out[MAX_RANKS] = {0}, *in[MAX_RANKS], *got, *marked = rank == size / 2 ? "!" : "-";
 
     for (int i = 0; i < size; i++)
         out[i] = word(rank, i);

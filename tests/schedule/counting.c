@@ -1,28 +1,28 @@
 /* The counter, the builder's splitting of long messages, and cost formulas. */
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "schedule/call.h"
-#include "schedule/lockstep.h"
-#include "schedule/proof.h"
 #include "schedule/topology.h"
-#include "schedule/trial.h"
+#include "verify/lockstep.h"
+#include "verify/proof.h"
+#include "verify/test_case.h"
 
 #include <criterion/criterion.h>
 #include <math.h>
 #include <stdlib.h>
 
 /* Proves and counts. */
-static tally count(void (*build)(collsim_schedule *, const collsim_call *), trial t)
+static tally count(void (*build)(collsim_schedule *, const collsim_call *), test_case t)
 {
     collsim_algorithm a = {t.collective, "counted", .build = build};
     choice asked = choice_default(&a);
-    trial_calls all;
+    test_case_calls all;
     tally counted;
     problem why;
 
-    cr_assert(trial_set_up(&t, &all));
+    cr_assert(test_case_set_up(&t, &all));
     cr_assert(prove_call(&asked, all.calls, &why), "%s", why.text);
     cr_assert(lockstep_run(&asked, all.calls, NULL, &counted, &why), "%s", why.text);
-    trial_calls_clear(&all);
+    test_case_calls_clear(&all);
     return counted;
 }
 
@@ -40,11 +40,11 @@ static void linear_scan(collsim_schedule *s, const collsim_call *call)
 
 Test(counter, rounds_are_depth_not_waits)
 {
-    tally counted = count(linear_scan, trial_plain(COLLSIM_SCAN, 6, 10, 8));
+    tally counted = count(linear_scan, test_case_plain(COLLSIM_SCAN, 6, 10, 8));
 
     expect_cost(counted.cost, (cost){5, 5, 400, 400, 80});
     cr_expect_eq(counted.scratch, 80);
-    expect_cost(count(linear_scan, trial_plain(COLLSIM_SCAN, 1, 10, 8)).cost, (cost){0});
+    expect_cost(count(linear_scan, test_case_plain(COLLSIM_SCAN, 1, 10, 8)).cost, (cost){0});
 }
 
 static void two_at_a_time(collsim_schedule *s, const collsim_call *call)
@@ -59,7 +59,7 @@ static void two_at_a_time(collsim_schedule *s, const collsim_call *call)
 
 Test(counter, a_window_of_sends)
 {
-    expect_cost(count(two_at_a_time, trial_plain(COLLSIM_BCAST, 6, 10, 1)).cost,
+    expect_cost(count(two_at_a_time, test_case_plain(COLLSIM_BCAST, 6, 10, 1)).cost,
                 (cost){3, 5, 50, 0, 50});
 }
 
@@ -84,7 +84,7 @@ static void announce(collsim_schedule *s, const collsim_call *call)
 
 Test(counter, sizes_are_delivered_but_have_no_bytes)
 {
-    expect_cost(count(announce, trial_plain(COLLSIM_BCAST, 2, 10, 1)).cost,
+    expect_cost(count(announce, test_case_plain(COLLSIM_BCAST, 2, 10, 1)).cost,
                 (cost){2, 2, 10, 0, 10});
 }
 
@@ -107,16 +107,16 @@ static void through_a_list(collsim_schedule *s, const collsim_call *call)
 
 Test(builder, long_ranges_and_lists_split_alike)
 {
-    const int64_t most = LONGEST_MESSAGE;
+    const int64_t most = MAX_MESSAGE_BYTES;
     const int64_t counts[] = {most, most + 1, 2 * most, 3 * most, 3 * most + 1, 100 * GIB};
 
     for (int i = 0; i < LENGTH(counts); i++) {
         double bytes = (double)counts[i];
-        expect_cost(count(through_a_list, trial_plain(COLLSIM_BCAST, 2, counts[i], 1)).cost,
+        expect_cost(count(through_a_list, test_case_plain(COLLSIM_BCAST, 2, counts[i], 1)).cost,
                     (cost){1, (double)ceil_div(counts[i], most), bytes, 0, bytes});
     }
-    cr_expect_eq(count(linear_scan, trial_plain(COLLSIM_SCAN, 2, most / 12 + 1, 12)).cost.messages,
-                 2);
+    cr_expect_eq(
+        count(linear_scan, test_case_plain(COLLSIM_SCAN, 2, most / 12 + 1, 12)).cost.messages, 2);
 }
 
 /* With 6 ranks on nodes of 4 and 2, 100 elements of 8 bytes, and segments of 100 bytes. */

@@ -1,7 +1,7 @@
 /* Deliberately broken algorithms: each kind of fault is caught, and named with its place. */
 #include "schedule/call.h"
-#include "schedule/proof.h"
-#include "schedule/trial.h"
+#include "verify/proof.h"
+#include "verify/test_case.h"
 
 #include <criterion/criterion.h>
 #include <string.h>
@@ -10,21 +10,21 @@ typedef void builder(collsim_schedule *s, const collsim_call *call);
 
 static const collsim_range NOTHING;
 
-static problem verdict_on(const collsim_algorithm *a, trial t)
+static problem verdict_on(const collsim_algorithm *a, test_case t)
 {
     choice asked = choice_default(a);
     problem why = {0};
-    trial_calls all;
+    test_case_calls all;
 
-    cr_assert(trial_set_up(&t, &all));
+    cr_assert(test_case_set_up(&t, &all));
     bool proved = prove_call(&asked, all.calls, &why);
     cr_assert_eq(proved, why.kind == PROBLEM_NONE);
-    trial_calls_clear(&all);
+    test_case_calls_clear(&all);
     return why;
 }
 
 /* An empty `text` expects a proof. */
-static void expect(builder *build, trial t, const char *text)
+static void expect(builder *build, test_case t, const char *text)
 {
     collsim_algorithm a = {t.collective, "broken", .in_place = true, .build = build};
     problem why = verdict_on(&a, t);
@@ -34,9 +34,9 @@ static void expect(builder *build, trial t, const char *text)
 }
 
 /* Two ranks, with four elements in a vector or block. */
-static trial pair(collsim_collective collective)
+static test_case pair(collsim_collective collective)
 {
-    return trial_plain(collective, 2, 4, 1);
+    return test_case_plain(collective, 2, 4, 1);
 }
 
 static int other(const collsim_call *call)
@@ -63,7 +63,7 @@ Test(faults, deadlock_that_buffering_would_hide)
     expect(send_first, pair(COLLSIM_BARRIER),
            "rank 0, step 0: deadlock: waits to send to rank 1; "
            "rank 1, step 0: waits to send to rank 0 (a send may last until its receive has begun)");
-    expect(send_first, trial_plain(COLLSIM_BARRIER, 1, 0, 1),
+    expect(send_first, test_case_plain(COLLSIM_BARRIER, 1, 0, 1),
            "rank 0, step 0: deadlock: waits to send to rank 0, which is itself");
 }
 
@@ -235,7 +235,7 @@ static void include_refused(collsim_schedule *s, const collsim_call *call)
 
 Test(faults, refused_by_the_builder)
 {
-    trial t = pair(COLLSIM_ALLREDUCE);
+    test_case t = pair(COLLSIM_ALLREDUCE);
 
     expect(stick_out, t,
            "rank 0, step 0: overrun: elements 2 to 4 stick out of the range that they were "
@@ -251,7 +251,7 @@ Test(faults, refused_by_the_builder)
     expect(name_no_block, pair(COLLSIM_ALLGATHER),
            "rank 0, step 0: uses a negative count, or a block that does not exist");
     expect(copy_whole, pair(COLLSIM_ALLGATHER), "rank 0, step 0: copies 4 elements into 8");
-    expect(include_refused, trial_plain(COLLSIM_BARRIER, 3, 0, 1),
+    expect(include_refused, test_case_plain(COLLSIM_BARRIER, 3, 0, 1),
            "rank 0, step 0: cannot include: openmpi/two_proc needs exactly two ranks");
 }
 
@@ -314,7 +314,7 @@ static void add_askew(collsim_schedule *s, const collsim_call *call)
 
 Test(faults, wrong_reductions)
 {
-    trial t = pair(COLLSIM_ALLREDUCE);
+    test_case t = pair(COLLSIM_ALLREDUCE);
 
     expect(ignore_order, t, "");
     expect(copy_whole, t, "rank 0, step 0: output element 0 lacks rank 1's contribution");
@@ -344,7 +344,7 @@ static void swap_vectors(collsim_schedule *s, const collsim_call *call)
 
 Test(faults, first_rank_of_an_exscan)
 {
-    trial t = pair(COLLSIM_EXSCAN);
+    test_case t = pair(COLLSIM_EXSCAN);
 
     expect(fill_first_output, t,
            "rank 0, step 2: output element 0 is written, but must be left alone");
@@ -392,7 +392,7 @@ Test(faults, leaky_barriers)
 {
     expect(signal_one_way, pair(COLLSIM_BARRIER),
            "rank 0, at the end: it may leave before rank 1 has entered");
-    expect(relay_too_soon, trial_plain(COLLSIM_BARRIER, 3, 0, 1),
+    expect(relay_too_soon, test_case_plain(COLLSIM_BARRIER, 3, 0, 1),
            "rank 0, at the end: it may leave before rank 2 has entered");
 }
 
@@ -408,7 +408,7 @@ Test(faults, ranks_that_disagree)
     collsim_algorithm split = {COLLSIM_BARRIER, "split", .choose = choose_by_rank};
     collsim_algorithm picky = {COLLSIM_GATHER, "picky", .needs = COLLSIM_NEEDS_IN_PLACE,
                                .build = idle};
-    trial t = pair(COLLSIM_GATHER);
+    test_case t = pair(COLLSIM_GATHER);
 
     cr_expect(!strcmp(verdict_on(&split, pair(COLLSIM_BARRIER)).text,
                       "rank 0 chooses binomial, but rank 1 chooses linear"));

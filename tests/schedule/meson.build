@@ -1,1 +1,1 @@
-suites += {'schedule': [files('counting.c', 'faults.c', 'names.c', 'survey.c'), algorithms]}
+suites += {'schedule': [files('counting.c', 'faults.c', 'names.c', 'sweep.c'), [algorithms, verify]]}

@@ -1,9 +1,9 @@
 /* Sizes, collectives and choices as users type them; and the grouping of ranks into nodes. */
-#include "schedule/arith.h"
+#include "base/arith.h"
+#include "base/words.h"
 #include "schedule/catalogue.h"
 #include "schedule/collective.h"
 #include "schedule/topology.h"
-#include "schedule/words.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>

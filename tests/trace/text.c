@@ -1,4 +1,4 @@
-#include "schedule/text.h"
+#include "base/text.h"
 
 #include <criterion/criterion.h>
 #include <glib.h>

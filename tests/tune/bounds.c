@@ -1,5 +1,5 @@
 /* No algorithm may beat its lower bound, or tuning would skip a winner. */
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "schedule/collective.h"
 #include "study/cells/pool.h"
 #include "study/tune/point.h"
@@ -31,8 +31,8 @@ static void add_cells(GPtrArray *times, GPtrArray *bounds, point *p)
 {
     json_t *names = json_array();
 
-    for (unsigned i = 0; i < p->entrants->len; i++) {
-        const entrant *t = p->entrants->pdata[i];
+    for (unsigned i = 0; i < p->contenders->len; i++) {
+        const contender *t = p->contenders->pdata[i];
         cells_add_collective(times, p->machine, &p->call, &t->ran, 0);
         json_array_append_new(names, json_string(choice_spell(&t->ran).text));
     }

@@ -1,6 +1,6 @@
 #include "study/tune/space.h"
 
-#include "schedule/arith.h"
+#include "base/arith.h"
 
 #include <criterion/criterion.h>
 

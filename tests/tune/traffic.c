@@ -18,7 +18,7 @@
 #define WORD MPI_UINT32_T
 
 enum {
-    MOST_RANKS = 16
+    MAX_RANKS = 16
 };
 
 static int rank, size;
@@ -102,7 +102,7 @@ static void start_counting(void)
 
 typedef struct {
     char name[32], mode[16];
-    int count, counts[MOST_RANKS], offsets[MOST_RANKS];
+    int count, counts[MAX_RANKS], offsets[MAX_RANKS];
     uint32_t *input, *output;
     MPI_Op op;
 } call;

@@ -4,7 +4,7 @@
  * node of consecutive ranks, and otherwise a leader fetches for all. */
 #include "algorithms/allgather/forms.h"
 #include "algorithms/common/nodes.h"
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "schedule/call.h"
 #include "schedule/topology.h"
 

@@ -5,7 +5,7 @@
  */
 #include "algorithms/allgather/forms.h"
 #include "algorithms/common/runs.h"
-#include "schedule/arith.h"
+#include "base/arith.h"
 
 static void build(collsim_schedule *s, const collsim_call *call)
 {

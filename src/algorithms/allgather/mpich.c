@@ -1,6 +1,6 @@
 /* MPICH's choice of allgather, by the bytes in all blocks, and its names for ours. */
 #include "algorithms/allgather/forms.h"
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "schedule/call.h"
 
 static const char *choose(const collsim_call *call)

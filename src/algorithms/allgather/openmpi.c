@@ -1,7 +1,7 @@
 /* Open MPI's choice of allgather, by the bytes in the mean block, and its names for ours. */
 #include "algorithms/allgather/forms.h"
 #include "algorithms/common/bands.h"
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "schedule/call.h"
 
 static const char bruck[] = "openmpi/bruck";

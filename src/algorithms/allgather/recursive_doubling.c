@@ -8,7 +8,7 @@
 #include "algorithms/allgather/forms.h"
 #include "algorithms/common/fold.h"
 #include "algorithms/common/runs.h"
-#include "schedule/arith.h"
+#include "base/arith.h"
 
 /* The blocks of the aligned group of `n` places that `place` is in. */
 static block_run group_run(const fold *f, int place, int n)

@@ -5,7 +5,7 @@
  *   rank 0 of 6:  b0 to 4;  b0 to 2;  b0, b4, b2 to 1
  */
 #include "algorithms/allgather/forms.h"
-#include "schedule/arith.h"
+#include "base/arith.h"
 
 static void build(collsim_schedule *s, const collsim_call *call)
 {

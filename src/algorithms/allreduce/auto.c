@@ -1,7 +1,7 @@
 /* The default allreduce: fewest rounds for short vectors, fewest bytes for long ones, and one rank
  * of a node on the network where all of them would crowd it. */
 #include "algorithms/common/nodes.h"
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "schedule/call.h"
 #include "schedule/topology.h"
 

@@ -1,6 +1,6 @@
 /* MPICH's choice of allreduce. As shipped, the limit up to which it prefers `smp` is 0 bytes. */
 #include "algorithms/common/nodes.h"
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "schedule/call.h"
 
 static const char *choose(const collsim_call *call)

@@ -1,6 +1,6 @@
 /* Open MPI's choice of allreduce, by the bytes in the vector. It never sets a segment. */
 #include "algorithms/common/bands.h"
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "schedule/call.h"
 
 static const char linear[] = "openmpi/basic_linear";

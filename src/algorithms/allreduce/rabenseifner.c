@@ -8,7 +8,7 @@
  *   round 3:  0 <-> 1   2 <-> 3   finished halves
  */
 #include "algorithms/allreduce/butterflies.h"
-#include "schedule/arith.h"
+#include "base/arith.h"
 
 int64_t half_of_the_elements(int64_t count, int places)
 {

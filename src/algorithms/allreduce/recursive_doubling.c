@@ -5,7 +5,7 @@
  *   round 1:  0 <-> 2   1 <-> 3
  */
 #include "algorithms/allreduce/butterflies.h"
-#include "schedule/arith.h"
+#include "base/arith.h"
 
 void swap_vectors(partial sum, butterfly_kind kind)
 {

@@ -6,7 +6,7 @@
  *                     round 1:  {0 3 6}  {1 4 7}  {2 5 8}
  */
 #include "algorithms/common/partial.h"
-#include "schedule/arith.h"
+#include "base/arith.h"
 
 /* One round among the `n` places that are `stride` apart. `inbox` has room for n - 1 vectors. */
 static void multiply(partial *sum, const fold *f, int stride, int n, collsim_range inbox)

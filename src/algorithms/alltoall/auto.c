@@ -1,7 +1,7 @@
 /* The default all-to-all: few messages for tiny blocks, little contention for long ones. The ranks
  * of an alltoallv know different sizes, so only their number may count there. */
 #include "algorithms/alltoall/forms.h"
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "schedule/call.h"
 
 static const char *choose(const collsim_call *call)

@@ -6,8 +6,8 @@
  *            round 1:  slots 2, 3 go 2 ranks on
  *            round 2:  slots 4, 5 go 4 ranks on
  */
+#include "base/arith.h"
 #include "collsim/schedule.h"
-#include "schedule/arith.h"
 
 /* The slots with one value of one digit: runs of `weight` slots, from `distance`, `period` apart.
  */

@@ -1,6 +1,6 @@
 /* MPICH's choice of all-to-all, by the bytes in one block, and its names for ours. */
 #include "algorithms/alltoall/forms.h"
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "schedule/call.h"
 
 static const char *choose(const collsim_call *call)

@@ -1,7 +1,7 @@
 /* Open MPI's choice of all-to-all, by the bytes in one block, and its names for ours. */
 #include "algorithms/alltoall/forms.h"
 #include "algorithms/common/bands.h"
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "schedule/call.h"
 
 static const char linear[] = "openmpi/linear";

@@ -4,7 +4,7 @@
  *   rank 0 of 6, batch 3:  from 1, 2 and to 5, 4;  wait;  from 3, 4, 5 and to 3, 2, 1;  wait
  */
 #include "algorithms/alltoall/forms.h"
-#include "schedule/arith.h"
+#include "base/arith.h"
 
 static void build(collsim_schedule *s, const collsim_call *call)
 {

@@ -4,7 +4,7 @@
  *   rank 0 of 5, window 2:  from 1, 2 and to 4, 3;  then from 3 and to 2;  then from 4 and to 1
  */
 #include "algorithms/alltoall/forms.h"
-#include "schedule/arith.h"
+#include "base/arith.h"
 
 static void build(collsim_schedule *s, const collsim_call *call)
 {

@@ -5,7 +5,7 @@
  *   round 1:  0 -> 2   1 -> 0   2 -> 1
  */
 #include "algorithms/barrier/signal.h"
-#include "schedule/arith.h"
+#include "base/arith.h"
 
 static void build(collsim_schedule *s, const collsim_call *call)
 {

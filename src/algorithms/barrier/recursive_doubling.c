@@ -7,7 +7,7 @@
  *   last:     0 -> 4
  */
 #include "algorithms/barrier/signal.h"
-#include "schedule/arith.h"
+#include "base/arith.h"
 
 static void build(collsim_schedule *s, const collsim_call *call)
 {

@@ -1,7 +1,7 @@
 /* Our choice of broadcast: a tree while latency counts, and an algorithm that spreads the bytes
  * over all links once bandwidth does. */
 #include "algorithms/common/nodes.h"
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "schedule/call.h"
 
 static const char *choose(const collsim_call *call)

@@ -5,8 +5,8 @@
  *   round 1:  0 -> 2   4 -> 6
  *   round 2:  0 -> 1   2 -> 3   4 -> 5   6 -> 7
  */
+#include "base/arith.h"
 #include "collsim/schedule.h"
-#include "schedule/arith.h"
 
 static void build(collsim_schedule *s, const collsim_call *call)
 {

@@ -16,7 +16,7 @@ void bcast_by_levels(collsim_schedule *s, const collsim_call *call, tree t)
 void bcast_by_segments(collsim_schedule *s, const collsim_call *call, tree t, int64_t segment)
 {
     segments cut = segments_of(call, call->count, segment);
-    collsim_transfer next = {0}, sends[MOST_CHILDREN];
+    collsim_transfer next = {0}, sends[MAX_CHILDREN];
 
     if (t.parent != NO_RANK)
         next = collsim_irecv(s, t.parent, segment_at(call->output, cut, 0));

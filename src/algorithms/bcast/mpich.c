@@ -1,6 +1,6 @@
 /* MPICH's node-aware broadcast, and its choice among its broadcasts. */
 #include "algorithms/common/nodes.h"
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "schedule/call.h"
 
 enum {

@@ -1,6 +1,6 @@
 /* Open MPI's choice of broadcast. It never cuts segments, and asks for a single chain. */
 #include "algorithms/common/bands.h"
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "schedule/call.h"
 
 static const char linear[] = "openmpi/basic_linear";

@@ -6,7 +6,7 @@
  *   allgather:  round a ring in p - 1 rounds, or by recursive doubling in log p
  */
 #include "algorithms/common/tree.h"
-#include "schedule/arith.h"
+#include "base/arith.h"
 
 /* The pieces of `n` places from `first`. Their size is rounded up, so the last may be empty. */
 static collsim_range pieces(const collsim_call *call, int64_t first, int64_t n)

@@ -6,7 +6,7 @@
 
 enum {
     UNLIMITED = 0, /* ends a table, and each of its bands */
-    MOST_SIZE_BANDS = 10
+    MAX_SIZE_BANDS = 10
 };
 
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     int below; /* ranks */
-    size_band sizes[MOST_SIZE_BANDS];
+    size_band sizes[MAX_SIZE_BANDS];
 } rank_band;
 
 static inline const char *look_up_bands(const rank_band *band, int ranks, int64_t bytes)

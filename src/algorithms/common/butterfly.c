@@ -1,6 +1,6 @@
 #include "algorithms/common/butterfly.h"
 
-#include "schedule/arith.h"
+#include "base/arith.h"
 
 /* 1 - 2 + 4 - ... + (-2)^step */
 static int64_t swing_distance(int step)

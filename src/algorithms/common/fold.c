@@ -1,6 +1,6 @@
 #include "algorithms/common/fold.h"
 
-#include "schedule/arith.h"
+#include "base/arith.h"
 
 fold fold_to(const collsim_call *call, int places)
 {

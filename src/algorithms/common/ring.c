@@ -1,6 +1,6 @@
 #include "algorithms/common/ring.h"
 
-#include "schedule/arith.h"
+#include "base/arith.h"
 
 int64_t largest_block(const collsim_call *call, collsim_range range, collsim_blocks blocks)
 {

@@ -1,6 +1,6 @@
 #include "algorithms/common/runs.h"
 
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "schedule/call.h"
 
 typedef collsim_transfer list_starter(collsim_schedule *s, int peer, const collsim_range *list,

@@ -2,8 +2,8 @@
 #ifndef ALGORITHMS_COMMON_SEGMENTS_H
 #define ALGORITHMS_COMMON_SEGMENTS_H
 
+#include "base/arith.h"
 #include "collsim/schedule.h"
-#include "schedule/arith.h"
 
 /* The parameter `segment`, for descriptors. */
 #define SEGMENT_PARAMETER(value)                                                                   \

@@ -1,13 +1,13 @@
 #include "algorithms/common/subtree.h"
 
-#include "schedule/arith.h"
+#include "base/arith.h"
 
-parcel parcel_at_root(collsim_schedule *s, const collsim_call *call, branch subtree)
+range_list subtree_blocks_at_root(collsim_schedule *s, const collsim_call *call, branch subtree)
 {
     bool gathers = call->collective == COLLSIM_GATHER || call->collective == COLLSIM_GATHERV;
     collsim_range all = gathers ? call->output : call->input;
     collsim_blocks blocks = gathers ? call->output_blocks : call->input_blocks;
-    parcel p = {.count = blocks.counts ? subtree.size : 2};
+    range_list p = {.count = blocks.counts ? subtree.size : 2};
 
     p.ranges = collsim_allocate(s, p.count, sizeof *p.ranges);
     if (blocks.counts) {

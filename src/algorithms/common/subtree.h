@@ -9,10 +9,10 @@ typedef struct {
     collsim_range *ranges;
     int count;
     int64_t elements;
-} parcel;
+} range_list;
 
 /* A subtree's blocks in the root's buffer, where they may wrap round the end or be listed. */
-parcel parcel_at_root(collsim_schedule *s, const collsim_call *call, branch subtree);
+range_list subtree_blocks_at_root(collsim_schedule *s, const collsim_call *call, branch subtree);
 
 /* A subtree's equal blocks in `held`, which has those of all `t->self` from its first rank on. */
 collsim_range held_blocks(const collsim_call *call, const tree *t, collsim_range held,

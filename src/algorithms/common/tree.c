@@ -1,6 +1,6 @@
 #include "algorithms/common/tree.h"
 
-#include "schedule/arith.h"
+#include "base/arith.h"
 
 int place_of(const collsim_call *call, int rank)
 {

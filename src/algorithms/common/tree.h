@@ -11,7 +11,7 @@
 enum {
     NO_RANK = -1,
     WIDEST_FANOUT = 32,
-    MOST_CHILDREN = 6 * WIDEST_FANOUT /* of a k-nomial tree's root, over 2^31 ranks */
+    MAX_CHILDREN = 6 * WIDEST_FANOUT /* of a k-nomial tree's root, over 2^31 ranks */
 };
 
 /* A rank, and in a k-nomial or Bine tree its subtree: `size` ranks from `first`, round the ring. */
@@ -25,7 +25,7 @@ typedef struct {
     int parent; /* NO_RANK at the top */
     branch self;
     int children;
-    branch child[MOST_CHILDREN]; /* in the order in which a broadcast serves them */
+    branch child[MAX_CHILDREN]; /* in the order in which a broadcast serves them */
 } tree;
 
 /* The parameters that shape a tree, for descriptors. */

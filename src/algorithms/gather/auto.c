@@ -1,6 +1,6 @@
 /* Our choice of gather. Every block crosses the root's link whatever we do: a tree saves messages
  * there, but moves most blocks several times. */
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "schedule/call.h"
 
 static const char *choose(const collsim_call *call)

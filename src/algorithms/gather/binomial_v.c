@@ -39,7 +39,7 @@ static void build(collsim_schedule *s, const collsim_call *call)
 
     collsim_copy(s, call->input, collsim_output_block(call, call->rank));
     for (int i = 0; i < t.children; i++) {
-        parcel blocks = parcel_at_root(s, call, t.child[i]);
+        range_list blocks = subtree_blocks_at_root(s, call, t.child[i]);
         collsim_wait(s, collsim_irecv_list(s, t.child[i].rank, blocks.ranges, blocks.count));
     }
 }

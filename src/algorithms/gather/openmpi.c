@@ -1,6 +1,6 @@
 /* Open MPI's choice of gather, by the size of one block, and its linear algorithms. */
 #include "algorithms/common/bands.h"
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "schedule/call.h"
 
 static const char linear[] = "openmpi/basic_linear";

@@ -5,7 +5,7 @@
  *   round 1:  2 -b2 b3-> 0
  */
 #include "algorithms/common/subtree.h"
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "schedule/call.h"
 
 static void receive_subtrees(collsim_schedule *s, const collsim_call *call, const tree *t,
@@ -15,7 +15,7 @@ static void receive_subtrees(collsim_schedule *s, const collsim_call *call, cons
         branch child = t->child[i];
 
         if (t->parent == NO_RANK) {
-            parcel blocks = parcel_at_root(s, call, child);
+            range_list blocks = subtree_blocks_at_root(s, call, child);
             collsim_irecv_list(s, child.rank, blocks.ranges, blocks.count);
         } else {
             collsim_irecv(s, child.rank, held_blocks(call, t, held, child));

@@ -1,7 +1,7 @@
 /* Our choice of reduce: a tree while latency counts, and an algorithm that shares out the combining
  * once bandwidth does. */
 #include "algorithms/common/nodes.h"
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "schedule/call.h"
 
 static const char *choose(const collsim_call *call)

@@ -1,7 +1,7 @@
 /* The default reduce-scatter: logarithmic, unless the blocks are long enough to hide a ring's
  * latency. Where ranks share nodes, the longest messages should go to the nearest ranks. */
 #include "algorithms/common/nodes.h"
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "schedule/call.h"
 
 static const char *choose(const collsim_call *call)

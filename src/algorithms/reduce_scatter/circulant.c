@@ -4,8 +4,8 @@
  *
  *   rank 0 of 11:  b6..b10 to 6;  b3..b5 to 3;  b2 to 2;  b1 to 1
  */
+#include "base/arith.h"
 #include "collsim/schedule.h"
-#include "schedule/arith.h"
 
 /* The elements in the first `n` blocks of the line. */
 static int64_t line_count(const collsim_call *call, int n)

@@ -1,6 +1,6 @@
 /* MPICH's choice of reduce-scatter, by the bytes in all blocks, and its names for ours. Its
  * MPI_Reduce_scatter_block has the same algorithms and makes the same choice. */
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "schedule/call.h"
 
 static const char *choose(const collsim_call *call)

@@ -2,7 +2,7 @@
  * in all blocks. MPI_Reduce_scatter_block, whose blocks are not listed, goes by those in one, and
  * has algorithms of its own: their names have `block_` in front here. */
 #include "algorithms/common/bands.h"
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "schedule/call.h"
 
 static const char non_overlapping[] = "openmpi/non_overlapping";

@@ -5,8 +5,8 @@
  *   round 0:  0 -b1,b2,b3-> 1   1 -b0,b2,b3-> 0   2 -b0,b1,b3-> 3   3 -b0,b1,b2-> 2
  *   round 1:  0 -b2,b3-> 2      2 -b0,b1-> 0      1 -b2,b3-> 3      3 -b0,b1-> 1
  */
+#include "base/arith.h"
 #include "collsim/schedule.h"
-#include "schedule/arith.h"
 
 /* The blocks before and after a group of ranks. */
 typedef struct outside {

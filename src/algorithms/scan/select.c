@@ -1,5 +1,5 @@
 /* Which scan and exscan run by default, and what Open MPI and MPICH call theirs. */
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "schedule/call.h"
 #include "schedule/topology.h"
 

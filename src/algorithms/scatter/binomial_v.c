@@ -46,7 +46,7 @@ static void build_root(collsim_schedule *s, const collsim_call *call, const tree
         sizes[place] = collsim_input_block(call, rank_at(call, place)).count;
     tell_children(s, call, t, sizes);
     for (int i = 0; i < t->children; i++) {
-        parcel blocks = parcel_at_root(s, call, t->child[i]);
+        range_list blocks = subtree_blocks_at_root(s, call, t->child[i]);
         collsim_wait(s, collsim_isend_list(s, t->child[i].rank, blocks.ranges, blocks.count));
     }
     collsim_copy(s, collsim_input_block(call, call->rank), call->output);

@@ -32,8 +32,8 @@ static void send_subtrees(collsim_schedule *s, const collsim_call *call, const t
     for (int i = 0; i < t->children; i++) {
         branch child = t->child[i];
         collsim_range run = held_blocks(call, t, held, child);
-        parcel blocks =
-            t->parent == NO_RANK ? parcel_at_root(s, call, child) : (parcel){&run, 1, run.count};
+        range_list blocks = t->parent == NO_RANK ? subtree_blocks_at_root(s, call, child)
+                                                 : (range_list){&run, 1, run.count};
         bool ends_level = tree_level_width(t, i) == 1;
 
         if (ends_level && blocks.ranges[0].count == blocks.elements)

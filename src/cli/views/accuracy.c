@@ -1,14 +1,14 @@
 /* The results of calibrate and validate as tables. */
+#include "base/format.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
 #include "cli/views/views.h"
 #include "study/result/fields.h"
-#include "util/format.h"
 
 #include <math.h>
 
 enum {
-    MOST_WORST = 5
+    MAX_WORST = 5
 };
 
 #define NOTABLE 0.05 /* an error or a regret */
@@ -81,7 +81,7 @@ static GPtrArray *worst_of(const json_t *rows, const char *field)
         if (fabs(number_field(row, field)) >= NOTABLE)
             g_ptr_array_add(worst, row);
     g_ptr_array_sort_with_data(worst, by_magnitude, (void *)field);
-    g_ptr_array_set_size(worst, (int)MIN(worst->len, MOST_WORST));
+    g_ptr_array_set_size(worst, (int)MIN(worst->len, MAX_WORST));
     return worst;
 }
 

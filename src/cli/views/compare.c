@@ -1,10 +1,10 @@
 /* A comparison in the terminal: for each machine, the times, the winners and the crossovers. */
+#include "base/format.h"
 #include "cli/output.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
 #include "cli/views/views.h"
 #include "study/compare/ranking.h"
-#include "util/format.h"
 
 /* One machine's rows, which run through the algorithms within each size. */
 typedef struct {

@@ -1,13 +1,13 @@
 #include "cli/views/explain.h"
 
+#include "base/format.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
-#include "util/format.h"
 
 #include <math.h>
 
 /* Less of the simulated time than this is the clock's rounding, or not worth a line. */
-#define LEAST_SHARE 5e-4
+#define MIN_SHARE 5e-4
 
 static void print_title(const json_t *result)
 {
@@ -92,7 +92,7 @@ static void print_time(const json_t *result, const json_t *time)
     table_cell(t, "%s", "");
     json_array_foreach (json_object_get(time, "causes"), i, cause) {
         double added = number_field(cause, "seconds");
-        if (fabs(added) <= LEAST_SHARE * simulated)
+        if (fabs(added) <= MIN_SHARE * simulated)
             continue;
         table_cell(t, "%s", text_field(cause, "cause"));
         table_cell(t, "%c%s", added < 0 ? '-' : '+', format_seconds(fabs(added)).text);

@@ -1,9 +1,9 @@
 /* Runs on process grids in the terminal: ranked, or as HPL prints them. */
+#include "base/format.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
 #include "cli/views/views.h"
 #include "study/result/fields.h"
-#include "util/format.h"
 
 #include <stdio.h>
 
@@ -236,8 +236,8 @@ void view_hpl_lines(const json_t *result)
         if (json_object_get(row, "gflops"))
             print_as_hpl(row);
         else
-            tell("note", "N = %d on %d x %d ranks has no time: %s", field(row, "n"),
-                 field(row, "p"), field(row, "q"), text_field(row, "reason"));
+            diagnose("note", "N = %d on %d x %d ranks has no time: %s", field(row, "n"),
+                     field(row, "p"), field(row, "q"), text_field(row, "reason"));
     }
     rule('=');
 }

@@ -1,16 +1,16 @@
 /* A replay in the terminal: the cost report of the run as asked for, then the alternatives. */
+#include "base/format.h"
 #include "cli/export.h"
 #include "cli/output.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
 #include "cli/views/views.h"
 #include "study/compare/ranking.h"
-#include "util/format.h"
 
 #include <stdio.h>
 
 enum {
-    MOST_RANKS_SHOWN = 16
+    MAX_RANKS_SHOWN = 16
 };
 
 static char *served_by(const json_t *run, const char *collective)
@@ -107,9 +107,9 @@ static void print_ranks(const json_t *run)
 
     json_array_foreach (json_object_get(run, "by_rank"), i, rank)
         g_ptr_array_add(ranks, rank);
-    if (ranks->len > MOST_RANKS_SHOWN) {
+    if (ranks->len > MAX_RANKS_SHOWN) {
         g_ptr_array_sort(ranks, by_finish);
-        g_ptr_array_set_size(ranks, MOST_RANKS_SHOWN / 2);
+        g_ptr_array_set_size(ranks, MAX_RANKS_SHOWN / 2);
         heading("By rank: the %u that finish last (--json has all)", ranks->len);
     } else {
         heading("By rank");

@@ -1,8 +1,8 @@
 /* The rounds of an explained call: a table for each if they are few, and else a line. */
+#include "base/format.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
 #include "cli/views/explain.h"
-#include "util/format.h"
 
 enum {
     FEW_RANKS = 12,

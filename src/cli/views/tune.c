@@ -1,10 +1,10 @@
 /* A tuning in the terminal: for each collective, the map of choices and what they gain. */
+#include "base/format.h"
+#include "base/words.h"
 #include "cli/export.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
 #include "cli/views/views.h"
-#include "schedule/words.h"
-#include "util/format.h"
 
 /* One collective's rows, which run through the sizes within each rank count. */
 typedef struct {

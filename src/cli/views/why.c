@@ -1,18 +1,18 @@
 /* The why-analysis in the terminal. */
+#include "base/format.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
 #include "cli/views/views.h"
 #include "sim/why/activity.h"
 #include "study/why/chrome_trace.h"
-#include "util/format.h"
 
 #include <math.h>
 #include <stdio.h>
 
 enum {
-    MOST_LINES = 16, /* of a timeline or a matrix */
+    MAX_LINES = 16, /* of a timeline or a matrix */
     SLICES_PER_COLUMN = 2,
-    MOST_LINKS = 5
+    MAX_LINKS = 5
 };
 
 static const char *const activity_marks[ACTIVITIES] = {"#", "=", "+", ".", "~"};
@@ -53,7 +53,7 @@ typedef struct {
 
 static size_t rows_per_line(const json_t *rows)
 {
-    return (json_array_size(rows) + MOST_LINES - 1) / MOST_LINES;
+    return (json_array_size(rows) + MAX_LINES - 1) / MAX_LINES;
 }
 
 static void print_ranks(band b, const json_t *grouped, int64_t ranks)
@@ -144,7 +144,7 @@ static void print_links(const json_t *links)
         return;
 
     table *t = table_new("link|>messages|>bytes|>bandwidth|>utilisation");
-    for (size_t i = 0; i < MIN(json_array_size(busiest), MOST_LINKS); i++) {
+    for (size_t i = 0; i < MIN(json_array_size(busiest), MAX_LINKS); i++) {
         const json_t *link = json_array_get(busiest, i);
         table_cell(t, "%s", text_field(link, "link"));
         table_cell(t, "%s", format_count(integer_field(link, "messages")).text);

@@ -9,11 +9,11 @@
 struct network {
     const world *world;
     curve latency_factor, bandwidth_factor;
-    GHashTable *lanes;  /* by link */
-    GHashTable *routes; /* by pair of nodes */
+    GHashTable *shared_links; /* by link */
+    GHashTable *routes;       /* by pair of nodes */
 };
 
-static const lane idle = {.all.release = INFINITY};
+static const shared_link idle = {.all.release = INFINITY};
 
 void load_add(load *known, load added)
 {
@@ -36,19 +36,19 @@ network *network_new(const world *w)
     network *n = g_new(network, 1);
 
     n->world = w;
-    n->lanes = g_hash_table_new(NULL, NULL);
+    n->shared_links = g_hash_table_new(NULL, NULL);
     n->routes = g_hash_table_new(NULL, NULL);
     n->latency_factor = setting_curve(NULL, "smpi/lat-factor");
     n->bandwidth_factor = setting_curve(NULL, "smpi/bw-factor");
     return n;
 }
 
-static lane *lane_of(network *n, sg_link_t link)
+static shared_link *shared_link_of(network *n, sg_link_t link)
 {
-    lane *l = g_hash_table_lookup(n->lanes, link);
+    shared_link *l = g_hash_table_lookup(n->shared_links, link);
 
     if (!l) {
-        g_hash_table_insert(n->lanes, link, l = g_memdup2(&idle, sizeof idle));
+        g_hash_table_insert(n->shared_links, link, l = g_memdup2(&idle, sizeof idle));
         l->bandwidth = sg_link_get_bandwidth(link);
     }
     return l;
@@ -57,7 +57,7 @@ static lane *lane_of(network *n, sg_link_t link)
 static route *find_route(network *n, sg_host_t from, sg_host_t to)
 {
     g_autoptr(GPtrArray) links = route_links(from, to);
-    route *p = g_malloc(sizeof *p + links->len * sizeof(lane *));
+    route *p = g_malloc(sizeof *p + links->len * sizeof(shared_link *));
 
     *p = (route){.bandwidth = INFINITY};
     for (unsigned i = 0; i < links->len; i++) {
@@ -65,7 +65,7 @@ static route *find_route(network *n, sg_host_t from, sg_host_t to)
         p->latency += sg_link_get_latency(link);
         p->bandwidth = fmin(p->bandwidth, sg_link_get_bandwidth(link));
         if (sg_link_is_shared(link))
-            p->lane[p->lanes++] = lane_of(n, link);
+            p->shared_link[p->shared_links++] = shared_link_of(n, link);
     }
     return p;
 }
@@ -83,23 +83,23 @@ const route *network_route(network *n, int from, int to)
     return p;
 }
 
-load lane_load(const lane *l, const passage *message)
+load link_load(const shared_link *l, const transfer_estimate *message)
 {
     return (load){message->release, fmax(0, message->volume / l->bandwidth - CLOCK_TICK)};
 }
 
-passage network_send(network *n, const route *p, double start, int64_t bytes)
+transfer_estimate network_send(network *n, const route *p, double start, int64_t bytes)
 {
     int64_t size = bytes + ENVELOPE_BYTES;
-    passage sent = {
+    transfer_estimate sent = {
         .release = start + fmax(0, p->latency * factor_at(&n->latency_factor, size) - CLOCK_TICK),
         .volume = (double)size / factor_at(&n->bandwidth_factor, size),
     };
 
     sent.arrival = sent.release + fmax(0, sent.volume / p->bandwidth - CLOCK_TICK);
-    for (int i = 0; i < p->lanes; i++) {
-        lane *l = p->lane[i];
-        load added = lane_load(l, &sent);
+    for (int i = 0; i < p->shared_links; i++) {
+        shared_link *l = p->shared_link[i];
+        load added = link_load(l, &sent);
         l->all = (load){fmin(l->all.release, added.release), l->all.work + added.work};
         load_add(&l->late, added);
     }
@@ -108,12 +108,12 @@ passage network_send(network *n, const route *p, double start, int64_t bytes)
 
 double network_drain(network *n)
 {
-    GHashTableIter lanes;
+    GHashTableIter shared_links;
     double end = 0;
 
-    g_hash_table_iter_init(&lanes, n->lanes);
-    for (void *next; g_hash_table_iter_next(&lanes, NULL, &next);) {
-        lane *l = next;
+    g_hash_table_iter_init(&shared_links, n->shared_links);
+    for (void *next; g_hash_table_iter_next(&shared_links, NULL, &next);) {
+        shared_link *l = next;
         if (l->all.work > 0)
             end = fmax(end, fmax(load_end(l->all), load_end(l->late)));
         l->all = idle.all;

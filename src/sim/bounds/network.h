@@ -24,12 +24,12 @@ void load_add(load *known, load added);
 typedef struct {
     double bandwidth;
     load all, late;
-} lane;
+} shared_link;
 
 typedef struct {
     double latency, bandwidth;
-    int lanes;
-    lane *lane[];
+    int shared_links;
+    shared_link *shared_link[];
 } route;
 
 typedef struct network network;
@@ -42,12 +42,12 @@ const route *network_route(network *n, int from, int to);
 /* A message on its way: from `release` on, it needs `volume / bandwidth` seconds of each link. */
 typedef struct {
     double release, volume, arrival;
-} passage;
+} transfer_estimate;
 
 /* Sends a message at `start`, and charges its route's lanes with it. */
-passage network_send(network *n, const route *p, double start, int64_t bytes);
+transfer_estimate network_send(network *n, const route *p, double start, int64_t bytes);
 
-load lane_load(const lane *l, const passage *message);
+load link_load(const shared_link *l, const transfer_estimate *message);
 
 /* The time before which the lanes cannot have carried their messages, which are then forgotten. */
 double network_drain(network *n);

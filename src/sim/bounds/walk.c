@@ -23,12 +23,12 @@ typedef struct end {
     double posted;
     bool matched;
     const route *route;
-    passage passage;
+    transfer_estimate transfer_estimate;
 } end;
 
 /* A rank's link in one direction, and the messages over it that the rank has waited for. */
 typedef struct {
-    const lane *lane;
+    const shared_link *shared_link;
     load load;
 } port;
 
@@ -81,7 +81,7 @@ static void match(walk *w, const route *p, end *e, end *other)
     const end *send = e->step->kind == STEP_SEND ? e : other;
     double start = bytes < w->world->eager_below ? send->posted : fmax(e->posted, other->posted);
 
-    e->passage = other->passage = network_send(w->network, p, start, bytes);
+    e->transfer_estimate = other->transfer_estimate = network_send(w->network, p, start, bytes);
     e->route = other->route = p;
     e->matched = other->matched = true;
     if (other->owner && other->owner->blocked) {
@@ -138,15 +138,15 @@ static void start_receive(walk *w, walker *r, const step *t)
 /* When a transfer can be over, given those that its rank has already waited for. */
 static double completion(walker *r, const end *e)
 {
-    if (e->route->lanes == 0)
-        return e->passage.arrival;
+    if (e->route->shared_links == 0)
+        return e->transfer_estimate.arrival;
 
     bool sends = e->step->kind == STEP_SEND;
-    const lane *l = e->route->lane[sends ? 0 : e->route->lanes - 1];
+    const shared_link *l = e->route->shared_link[sends ? 0 : e->route->shared_links - 1];
     port *p = sends ? &r->out : &r->in;
-    if (p->lane != l)
-        *p = (port){.lane = l};
-    load_add(&p->load, lane_load(l, &e->passage));
+    if (p->shared_link != l)
+        *p = (port){.shared_link = l};
+    load_add(&p->load, link_load(l, &e->transfer_estimate));
     return load_end(p->load);
 }
 
@@ -177,7 +177,7 @@ static bool try_wait(walker *r, const step *t)
 
         double cost = receiving_cost(r, e->step);
         r->clock += cost;
-        latest = fmax(latest, fmax(e->passage.arrival + cost, completion(r, e)));
+        latest = fmax(latest, fmax(e->transfer_estimate.arrival + cost, completion(r, e)));
     }
     r->clock = fmax(r->clock, latest);
     return true;
@@ -235,7 +235,7 @@ static double walk_to_end(walk *w)
 }
 
 /* The root, and the ranks that are its busiest children in most trees. */
-static double glance(walk *w, const json_t *job, const char *algorithm)
+static double sampled_bound(walk *w, const json_t *job, const char *algorithm)
 {
     int size = w->world->size;
     const int ranks[] = {0, 1 % size, size / 2};
@@ -245,7 +245,7 @@ static double glance(walk *w, const json_t *job, const char *algorithm)
     return walk_to_end(w);
 }
 
-static double survey(walk *w, const json_t *job, const char *algorithm)
+static double full_bound(walk *w, const json_t *job, const char *algorithm)
 {
     for (int rank = w->world->size - 1; rank >= 0; rank--)
         look_at(w, job, algorithm, rank);
@@ -265,9 +265,9 @@ json_t *job_bounds(world *w, const json_t *job)
 
     require_fields(job, "{s?F s?F}", "above", &above, "margin", &margin);
     json_array_foreach (json_object_get(job, "algorithms"), i, name) {
-        double bound = glance(&all, job, json_string_value(name));
+        double bound = sampled_bound(&all, job, json_string_value(name));
         if (bound <= above) {
-            bound = fmax(bound, survey(&all, job, json_string_value(name)));
+            bound = fmax(bound, full_bound(&all, job, json_string_value(name)));
             above = fmin(above, margin * bound);
         }
         json_array_append_new(bounds, json_real(bound));

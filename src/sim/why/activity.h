@@ -18,7 +18,7 @@ static inline const char *activity_name(activity a)
 }
 
 typedef struct {
-    int part; /* as part_of() in sim/ledger.h */
+    int part; /* as part_of() in sim/time_profile.h */
     activity activity;
 } charge;
 

@@ -1,9 +1,9 @@
 #include "sim/why/bound.h"
 
+#include "base/format.h"
 #include "schedule/collective.h"
 #include "sim/messages.h"
 #include "sim/routes.h"
-#include "util/format.h"
 
 #include <math.h>
 #include <simgrid/host.h>
@@ -11,13 +11,13 @@
 
 /* Beyond so many nodes, looking up the routes between all pairs takes too long. */
 enum {
-    MOST_NODES_SUMMED = 512
+    MAX_NODES_SUMMED = 512
 };
 
 /* The best that can be had between one node and all the others, in one direction. */
 typedef struct {
     double latency, bandwidth;
-} gate;
+} injection_limit;
 
 typedef struct {
     double bytes;
@@ -58,11 +58,11 @@ static sg_host_t host_of(const world *w, int node)
 
 /* All of a node's traffic crosses each link that is on all its routes, and also the set of those
  * routes' links at its own end. */
-static gate gate_of(const world *w, int node, bool outward)
+static injection_limit injection_limit_of(const world *w, int node, bool outward)
 {
     g_autoptr(GHashTable) ends = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) common = NULL;
-    gate g = {INFINITY, 0};
+    injection_limit g = {INFINITY, 0};
 
     for (int other = 0; other < w->topology->nodes; other++) {
         if (other == node)
@@ -115,7 +115,7 @@ static json_t *bound_of(double seconds, json_t *reason)
 }
 
 /* No byte moves before a latency has passed. */
-static json_t *bound_through(gate g, double bytes, const char *passage)
+static json_t *bound_through(injection_limit g, double bytes, const char *passage)
 {
     double latency = g.latency * extreme_factor("smpi/lat-factor", fmin);
     double bandwidth = g.bandwidth * extreme_factor("smpi/bw-factor", fmax);
@@ -132,11 +132,11 @@ static json_t *bound_through(gate g, double bytes, const char *passage)
  */
 static json_t *bound_allreduce(const world *w, double bytes)
 {
-    gate all = {INFINITY, 0};
+    injection_limit all = {INFINITY, 0};
 
     for (int node = 0; node < w->topology->nodes; node++) {
-        gate g = gate_of(w, node, false);
-        all = (gate){fmin(all.latency, g.latency), all.bandwidth + g.bandwidth};
+        injection_limit g = injection_limit_of(w, node, false);
+        all = (injection_limit){fmin(all.latency, g.latency), all.bandwidth + g.bandwidth};
     }
     return bound_through(all, 2 * (w->topology->nodes - 1) * bytes, "enter the nodes in all");
 }
@@ -151,15 +151,15 @@ json_t *bound_collective(const world *w, collsim_collective collective, int root
     if (w->size == 1 || (bytes == 0 && collective != COLLSIM_BARRIER))
         return bound_of(0, json_string("no message is needed"));
     if (t->nodes == 1)
-        return bound_through((gate){sg_host_get_route_latency(host_of(w, 0), host_of(w, 0)), 0}, 0,
-                             NULL);
-    if (collective == COLLSIM_ALLREDUCE && t->nodes <= MOST_NODES_SUMMED)
+        return bound_through(
+            (injection_limit){sg_host_get_route_latency(host_of(w, 0), host_of(w, 0)), 0}, 0, NULL);
+    if (collective == COLLSIM_ALLREDUCE && t->nodes <= MAX_NODES_SUMMED)
         return bound_allreduce(w, (double)bytes);
 
     demand d = demand_of(collective, (double)bytes, inside, w->size - inside);
     g_autofree char *passage = g_strdup_printf("%s the %s node", d.outward ? "leave" : "enter",
                                                rooted ? "root's" : "last rank's");
-    return bound_through(gate_of(w, node, d.outward), d.bytes, passage);
+    return bound_through(injection_limit_of(w, node, d.outward), d.bytes, passage);
 }
 
 json_t *bound_program(double compute_seconds, double link_seconds)

@@ -1,8 +1,8 @@
 #include "sim/why/observer.h"
 
 #include "schedule/collective.h"
-#include "sim/ledger.h"
 #include "sim/reply.h"
+#include "sim/time_profile.h"
 #include "sim/why/bound.h"
 #include "sim/why/path.h"
 #include "sim/why/timeline.h"
@@ -12,8 +12,8 @@
 
 /* Hops remembered by one path, and by all together. */
 enum {
-    MOST_HOPS = 1000,
-    MOST_HOPS_IN_ALL = 1 << 20
+    MAX_HOPS = 1000,
+    MAX_HOPS_IN_ALL = 1 << 20
 };
 
 typedef double seconds_by_charge[OPERATIONS][ACTIVITIES];
@@ -55,18 +55,18 @@ observer *observer_new(world *w, const json_t *job)
     json_t *asked = json_object_get(job, "why");
     collsim_collective collective;
     double seconds;
-    int most_spans;
+    int max_spans;
 
     if (!asked)
         return NULL;
-    require_fields(asked, "{sF si}", "seconds", &seconds, "most_spans", &most_spans);
+    require_fields(asked, "{sF si}", "seconds", &seconds, "most_spans", &max_spans);
 
     observer *o = g_new(observer, 1);
     *o = (observer){
         .world = w,
         .ranks = g_new0(watched, w->size),
-        .grain = seconds / CLAMP(MOST_HOPS_IN_ALL / w->size, 1, MOST_HOPS),
-        .timeline = timeline_new(w->size, seconds, most_spans),
+        .grain = seconds / CLAMP(MAX_HOPS_IN_ALL / w->size, 1, MAX_HOPS),
+        .timeline = timeline_new(w->size, seconds, max_spans),
         .traffic = traffic_new(w),
     };
     bool timed_alone = collective_in(job, &collective);

@@ -1,11 +1,11 @@
 #include "sim/why/timeline.h"
 
-#include "sim/ledger.h"
+#include "sim/time_profile.h"
 
 #include <math.h>
 
 enum {
-    MOST_GROUPS = 64,
+    MAX_GROUPS = 64,
     SLICES = 120
 };
 
@@ -22,9 +22,9 @@ typedef struct {
 struct timeline {
     int ranks, ranks_per_row;
     double slice; /* seconds */
-    row rows[MOST_GROUPS];
+    row rows[MAX_GROUPS];
     GArray *spans;
-    unsigned most_spans;
+    unsigned max_spans;
     unsigned *spans_before; /* [rank]: the index of its latest span, plus one */
     bool complete;
 };
@@ -33,12 +33,12 @@ int ranks_per_group(int ranks)
 {
     int size = 1;
 
-    while ((int64_t)size * MOST_GROUPS < ranks)
+    while ((int64_t)size * MAX_GROUPS < ranks)
         size *= 2;
     return size;
 }
 
-timeline *timeline_new(int ranks, double seconds, unsigned most_spans)
+timeline *timeline_new(int ranks, double seconds, unsigned max_spans)
 {
     timeline *t = g_new0(timeline, 1);
 
@@ -46,7 +46,7 @@ timeline *timeline_new(int ranks, double seconds, unsigned most_spans)
     t->ranks_per_row = ranks_per_group(ranks);
     t->slice = (seconds > 0 ? seconds : 1) / SLICES;
     t->spans = g_array_new(FALSE, FALSE, sizeof(span));
-    t->most_spans = most_spans;
+    t->max_spans = max_spans;
     t->spans_before = g_new0(unsigned, ranks);
     t->complete = true;
     return t;
@@ -60,7 +60,7 @@ static void add_span(timeline *t, span next)
     if (last && last->end == next.start && last->charge.part == next.charge.part &&
         last->charge.activity == next.charge.activity) {
         last->end = next.end;
-    } else if (t->spans->len < t->most_spans) {
+    } else if (t->spans->len < t->max_spans) {
         g_array_append_val(t->spans, next);
         t->spans_before[next.rank] = t->spans->len;
     } else {

@@ -9,7 +9,7 @@
 typedef struct timeline timeline;
 
 /* For a run that is known to take `seconds`. */
-timeline *timeline_new(int ranks, double seconds, unsigned most_spans);
+timeline *timeline_new(int ranks, double seconds, unsigned max_spans);
 
 /* A rank's stretches come in order. */
 void timeline_add(timeline *t, int rank, charge c, double start, double end);

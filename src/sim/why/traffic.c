@@ -7,7 +7,7 @@
 #include <simgrid/link.h>
 
 enum {
-    MOST_LINKS_NAMED = 16
+    MAX_LINKS_NAMED = 16
 };
 
 typedef struct {
@@ -87,7 +87,7 @@ json_t *traffic_links(const traffic *t, double seconds)
     for (const GList *next = loads; next; next = next->next) {
         const load *l = next->data;
         total += l->bytes;
-        if (json_array_size(busiest) < MOST_LINKS_NAMED)
+        if (json_array_size(busiest) < MAX_LINKS_NAMED)
             json_array_append_new(busiest,
                                   json_pack("{ss sI sI sf sf}", "link", sg_link_get_name(l->link),
                                             "messages", (json_int_t)l->messages, "bytes",

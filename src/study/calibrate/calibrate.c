@@ -42,44 +42,44 @@ static char *describe_spill(const local_cost *work)
 }
 
 /* NULL for a figure that this machine does not have. */
-static char *describe(const figures *f, const blueprint *b, figure which, int64_t largest)
+static char *describe(const model_params *f, const cluster_spec *b, figure which, int64_t largest)
 {
     switch (which) {
-    case FIGURE_LATENCY:
+    case PARAM_LATENCY:
         return g_strdup(format_seconds(one_way_seconds(f, 0)).text);
-    case FIGURE_BANDWIDTH:
+    case PARAM_BANDWIDTH:
         return g_strdup(format_rate(1 / curve_at(&f->wire, largest), "B/s").text);
-    case FIGURE_FAR_LATENCY:
+    case PARAM_FAR_LATENCY:
         if (b->topology != SHAPE_FAT_TREE)
             return NULL;
         return g_strdup(format_seconds(f->far_latency > 0
                                            ? fmax(f->far_latency, one_way_seconds(f, 0))
                                            : one_way_seconds(f, 0) + b->latency)
                             .text);
-    case FIGURE_EAGER_LIMIT:
+    case PARAM_EAGER_LIMIT:
         return g_strdup(format_bytes(f->eager_limit).text);
-    case FIGURE_SEND:
+    case PARAM_SEND:
         return seconds_up_to(&f->isend, f->eager_limit - 1);
-    case FIGURE_RECV:
+    case PARAM_RECV:
         return seconds_up_to(&f->recv, f->eager_limit - 1);
-    case FIGURE_NODE_LATENCY:
+    case PARAM_NODE_LATENCY:
         return g_strdup(format_seconds(f->node_latency).text);
-    case FIGURE_NODE_BANDWIDTH:
+    case PARAM_NODE_BANDWIDTH:
         return g_strdup(format_rate(f->node_bandwidth, "B/s").text);
-    case FIGURE_REDUCE:
+    case PARAM_REDUCE:
         return rates_up_to(&f->work.reduce, largest);
-    case FIGURE_COPY:
+    case PARAM_COPY:
         return rates_up_to(&f->work.copy, largest);
-    case FIGURE_SPILL:
+    case PARAM_SPILL:
         return f->work.spill.length ? describe_spill(&f->work) : NULL;
-    case FIGURE_TOUCH:
+    case PARAM_TOUCH:
         return g_strdup(format_rate(curve_at(&f->work.touch, 0), "B/s").text);
     default:
         return f->work.call.length ? seconds_up_to(&f->work.call, 0) : NULL;
     }
 }
 
-static json_t *describe_figures(const figures *f, const blueprint *b, int64_t largest)
+static json_t *describe_figures(const model_params *f, const cluster_spec *b, int64_t largest)
 {
     static const char *const bases[] = {"assumed", "given", "fitted"};
     static const char *const names[FIGURES] = {
@@ -125,10 +125,10 @@ static int64_t largest_size(const json_t *result)
 
 /* A fit follows its own input better than it predicts anything else. One to a ping-pong alone says
  * nothing of its error on collectives, and keeps that of a nominal platform. */
-#define LEAST_MODEL_ERROR 0.1
+#define MIN_MODEL_ERROR 0.1
 
 /* The platform keeps what its users need to know about the fit. */
-static void record(const json_t *result, blueprint *b, bool saw_collectives)
+static void record(const json_t *result, cluster_spec *b, bool saw_collectives)
 {
     g_autoptr(GString) assumed = g_string_new(NULL);
     double error = number_field(json_object_get(result, "summary"), "mean_error");
@@ -141,13 +141,13 @@ static void record(const json_t *result, blueprint *b, bool saw_collectives)
                                    text_field(item, "name"));
 
     g_autofree char *largest = g_strdup_printf("%.0f", number_field(result, "valid_up_to"));
-    blueprint_set(b, BASIS_PROPERTY, "calibrated");
-    blueprint_set(b, VALID_UP_TO_PROPERTY, largest);
+    cluster_spec_set(b, BASIS_PROPERTY, "calibrated");
+    cluster_spec_set(b, VALID_UP_TO_PROPERTY, largest);
     if (saw_collectives)
-        blueprint_set(b, MODEL_ERROR_PROPERTY,
-                      number_spell(fmax(ceil(error * 1e4) / 1e4, LEAST_MODEL_ERROR)).text);
+        cluster_spec_set(b, MODEL_ERROR_PROPERTY,
+                         number_spell(fmax(ceil(error * 1e4) / 1e4, MIN_MODEL_ERROR)).text);
     if (assumed->len)
-        blueprint_set(b, ASSUMED_PROPERTY, assumed->str);
+        cluster_spec_set(b, ASSUMED_PROPERTY, assumed->str);
 }
 
 static bool check_room(const calibration *q, GError **error)
@@ -155,13 +155,13 @@ static bool check_room(const calibration *q, GError **error)
     const GArray *timings = q->measured->timings;
     wiring plan;
 
-    if (!blueprint_wire(q->blueprint, &plan, error))
+    if (!cluster_spec_wire(q->cluster_spec, &plan, error))
         return false;
     for (unsigned i = 0; i < timings->len; i++) {
         const timing *t = &g_array_index(timings, timing, i);
         int nodes = (t->ranks - 1) / t->ranks_per_node + 1;
 
-        if (nodes > plan.nodes || t->ranks_per_node > q->blueprint->cores)
+        if (nodes > plan.nodes || t->ranks_per_node > q->cluster_spec->cores)
             return fault_at(error, t->file, t->line,
                             "this ran on %d node%s with %d rank%s each; raise --nodes or --cores",
                             nodes, nodes == 1 ? "" : "s", t->ranks_per_node,
@@ -171,23 +171,23 @@ static bool check_room(const calibration *q, GError **error)
            fault_set(error, FAULT_INPUT, "a network needs two nodes or more; raise --nodes");
 }
 
-static bool fit(const calibration *q, const setup *s, figures *f, GError **error)
+static bool fit(const calibration *q, const setup *s, model_params *f, GError **error)
 {
     measurements *m = q->measured;
 
     for (figure which = 0; which < FIGURES; which++)
         f->basis[which] = q->given[which] ? BASIS_GIVEN : BASIS_ASSUMED;
-    if (!check_room(q, error) || !probes_fit(m, q->blueprint, f, error))
+    if (!check_room(q, error) || !probes_fit(m, q->cluster_spec, f, error))
         return false;
     if (m->timings->len)
-        return fit_collectives(m, q->blueprint, s, f, error);
+        return fit_collectives(m, q->cluster_spec, s, f, error);
     return f->flight.length ||
            fault_set(error, FAULT_INPUT,
                      "too little data: nothing was timed between two nodes; measure there, as with "
                      "'mpirun -np 2 --map-by node collsim measure -o FILE'");
 }
 
-static void note_doubts(json_t *result, const calibration *q, const figures *f)
+static void note_doubts(json_t *result, const calibration *q, const model_params *f)
 {
     double median = number_field(json_object_get(result, "summary"), "median_error");
 
@@ -199,22 +199,22 @@ static void note_doubts(json_t *result, const calibration *q, const figures *f)
     if (f->far_latency > 0 && f->far_latency < one_way_seconds(f, 0))
         result_note(result, "the far latency, %s, is below the near one, and is raised to that",
                     format_seconds(f->far_latency).text);
-    if ((q->given[FIGURE_LATENCY] && f->basis[FIGURE_LATENCY] == BASIS_FITTED) ||
-        (q->given[FIGURE_BANDWIDTH] && f->basis[FIGURE_BANDWIDTH] == BASIS_FITTED))
+    if ((q->given[PARAM_LATENCY] && f->basis[PARAM_LATENCY] == BASIS_FITTED) ||
+        (q->given[PARAM_BANDWIDTH] && f->basis[PARAM_BANDWIDTH] == BASIS_FITTED))
         result_note(result, "the measurements take the place of the latency or bandwidth given");
 }
 
 json_t *study_calibrate(const calibration *question, const setup *s, GError **error)
 {
     const measurements *m = question->measured;
-    g_autofree figures *f = g_new0(figures, 1);
+    g_autofree model_params *f = g_new0(model_params, 1);
     setup own = *s;
 
     own.cache = false; /* no trial platform is ever seen again */
     own.placement.oversubscribe = true;
 
     g_autoptr(platform) p =
-        fit(question, &own, f, error) ? platform_of(f, question->blueprint, error) : NULL;
+        fit(question, &own, f, error) ? platform_of(f, question->cluster_spec, error) : NULL;
     g_autoptr(json_t) result = result_new("calibrate", NULL);
     if (!p || !add_predictions(result, m, p, &own, error))
         return NULL;
@@ -230,10 +230,10 @@ json_t *study_calibrate(const calibration *question, const setup *s, GError **er
 
     int64_t largest = largest_size(result);
     json_object_update_new(result, json_pack("{so so sI}", "figures",
-                                             describe_figures(f, question->blueprint, largest),
+                                             describe_figures(f, question->cluster_spec, largest),
                                              "ranges", describe_ranges(&f->pingpong), "valid_up_to",
                                              (json_int_t)largest));
     note_doubts(result, question, f);
-    record(result, question->blueprint, question->measured->timings->len > 0);
+    record(result, question->cluster_spec, question->measured->timings->len > 0);
     return g_steal_pointer(&result);
 }

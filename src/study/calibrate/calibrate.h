@@ -2,14 +2,14 @@
 #ifndef STUDY_CALIBRATE_CALIBRATE_H
 #define STUDY_CALIBRATE_CALIBRATE_H
 
-#include "calibrate/figures.h"
 #include "calibrate/measurements.h"
+#include "calibrate/model_params.h"
 #include "study/cells/cell.h"
 
 typedef struct {
     measurements *measured;
-    blueprint *blueprint; /* the user's, which becomes the calibrated one */
-    bool given[FIGURES];  /* which of its figures the user chose */
+    cluster_spec *cluster_spec; /* the user's, which becomes the calibrated one */
+    bool given[FIGURES];        /* which of its figures the user chose */
 } calibration;
 
 /* A result of the kind "calibrate". It has the rows and sums of a validation against the input, and

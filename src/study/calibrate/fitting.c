@@ -2,15 +2,15 @@
  * solve the regression, and repeat. Few costs matter to any one time, which keeps this quick. */
 #include "study/calibrate/fitting.h"
 
-#include "study/calibrate/forecast.h"
-#include "util/format.h"
+#include "base/format.h"
+#include "study/calibrate/prediction.h"
 
 #include <math.h>
 
 enum {
-    FEWEST_TIMINGS = 4,
-    MOST_ROUNDS = 6,
-    MOST_HALVINGS = 2,
+    MIN_TIMINGS = 4,
+    MAX_ROUNDS = 6,
+    MAX_HALVINGS = 2,
     SMALL_MESSAGE = 4 << 10,
     LARGE_MESSAGE = 32 << 10
 };
@@ -18,14 +18,14 @@ enum {
 #define NUDGE 0.2
 #define SMALL_PART 0.05
 #define SETTLED 0.03        /* a round that gains less of the misfit is the last */
-#define MOST_MESSAGES 4e5   /* in the timings that are fitted: about a second of simulation */
+#define MAX_MESSAGES 4e5    /* in the timings that are fitted: about a second of simulation */
 #define FREE_MESSAGES 5e3   /* a timing with no more is never left out */
 #define CLEARLY_BETTER 0.75 /* of the misfit, for another eager limit to be believed */
 
 typedef struct {
     const setup *setup;
-    blueprint *blueprint;
-    figures known;
+    cluster_spec *cluster_spec;
+    model_params known;
     GArray *timings, *activities; /* [row] */
     unknowns unknowns;
     regression regression;
@@ -33,20 +33,20 @@ typedef struct {
     bool has_slopes;
 } fitting;
 
-platform *platform_of(const figures *f, blueprint *b, GError **error)
+platform *platform_of(const model_params *f, cluster_spec *b, GError **error)
 {
-    figures_apply(f, b);
+    model_params_apply(f, b);
 
-    g_autofree char *xml = blueprint_xml(b, error);
+    g_autofree char *xml = cluster_spec_xml(b, error);
     return xml ? platform_parse(xml, "the calibrated platform", error) : NULL;
 }
 
 static platform *platform_at(const fitting *fit, const unknowns *values, GError **error)
 {
-    g_autofree figures *f = g_memdup2(&fit->known, sizeof *f);
+    g_autofree model_params *f = g_memdup2(&fit->known, sizeof *f);
 
     unknowns_apply(values, f);
-    return platform_of(f, fit->blueprint, error);
+    return platform_of(f, fit->cluster_spec, error);
 }
 
 static const activity *activity_at(const fitting *fit, int row)
@@ -54,12 +54,12 @@ static const activity *activity_at(const fitting *fit, int row)
     return &g_array_index(fit->activities, activity, row);
 }
 
-static const cell *add_row(const fitting *fit, forecast *all, const platform *p, int row,
+static const cell *add_row(const fitting *fit, prediction_set *all, const platform *p, int row,
                            GError **error)
 {
     prediction expected = {0};
 
-    forecast_add(all, p, &g_array_index(fit->timings, timing, row), &expected, NULL, error);
+    prediction_set_add(all, p, &g_array_index(fit->timings, timing, row), &expected, NULL, error);
     return expected.cell;
 }
 
@@ -67,13 +67,13 @@ static const cell *add_row(const fitting *fit, forecast *all, const platform *p,
 static bool predict(fitting *fit, GError **error)
 {
     g_autoptr(platform) p = platform_at(fit, &fit->unknowns, error);
-    g_auto(forecast) all = forecast_new(fit->setup);
+    g_auto(prediction_set) all = prediction_set_new(fit->setup);
     regression *r = &fit->regression;
 
     for (int row = 0; p && row < r->rows; row++)
         if (!add_row(fit, &all, p, row, error))
             return false;
-    if (!p || !forecast_run(&all, error))
+    if (!p || !prediction_set_run(&all, error))
         return false;
     for (int row = 0; row < r->rows; row++)
         r->predicted[row] = predicted_seconds(all.cells->pdata[row]);
@@ -100,7 +100,7 @@ static bool needs_slope(const fitting *fit, int row, int i)
 static bool find_slopes(fitting *fit, GError **error)
 {
     g_autoptr(GPtrArray) platforms = g_ptr_array_new_with_free_func((GDestroyNotify)platform_free);
-    g_auto(forecast) all = forecast_new(fit->setup);
+    g_auto(prediction_set) all = prediction_set_new(fit->setup);
     regression *r = &fit->regression;
     g_autofree const cell **cells = g_new0(const cell *, (size_t)r->rows * r->count);
 
@@ -117,7 +117,7 @@ static bool find_slopes(fitting *fit, GError **error)
                 !(cells[row * r->count + i] = add_row(fit, &all, p, row, error)))
                 return false;
     }
-    if (!forecast_run(&all, error))
+    if (!prediction_set_run(&all, error))
         return false;
     for (int at = 0; at < r->rows * r->count; at++)
         if (cells[at])
@@ -136,11 +136,11 @@ static bool improve(fitting *fit, GError **error)
     for (int halvings = 0;; halvings++) {
         if (!predict(fit, error))
             return false;
-        if (fit->misfit <= misfit || halvings > MOST_HALVINGS)
+        if (fit->misfit <= misfit || halvings > MAX_HALVINGS)
             return true;
         for (int i = 0; i < before.count; i++) {
             double *value = &fit->unknowns.values[i].value, old = before.values[i].value;
-            *value = halvings < MOST_HALVINGS ? (*value + old) / 2 : old;
+            *value = halvings < MAX_HALVINGS ? (*value + old) / 2 : old;
         }
     }
 }
@@ -149,7 +149,7 @@ static bool converge(fitting *fit, GError **error)
 {
     double last = INFINITY;
 
-    for (int round = 0; round < MOST_ROUNDS && last - fit->misfit > SETTLED * (fit->misfit + 10);
+    for (int round = 0; round < MAX_ROUNDS && last - fit->misfit > SETTLED * (fit->misfit + 10);
          round++) {
         last = fit->misfit;
         fit->has_slopes = round > 1; /* the first round may move far */
@@ -180,12 +180,12 @@ static bool try_eager_limits(fitting *fit, GError **error)
             least = fit->misfit;
             best = fit->unknowns;
             best_limit = limits[i];
-            fit->known.basis[FIGURE_EAGER_LIMIT] = BASIS_FITTED;
+            fit->known.basis[PARAM_EAGER_LIMIT] = BASIS_FITTED;
         }
     }
     fit->unknowns = best;
     fit->known.eager_limit = best_limit;
-    return fit->known.basis[FIGURE_EAGER_LIMIT] != BASIS_FITTED ||
+    return fit->known.basis[PARAM_EAGER_LIMIT] != BASIS_FITTED ||
            (predict(fit, error) && converge(fit, error));
 }
 
@@ -199,7 +199,7 @@ static double affordable_share(const GArray *efforts)
         costly += messages > FREE_MESSAGES ? messages : 0;
         count += messages > FREE_MESSAGES;
     }
-    return fmin(1, fmax(MOST_MESSAGES / costly, 2 * FEWEST_TIMINGS / count));
+    return fmin(1, fmax(MAX_MESSAGES / costly, 2 * MIN_TIMINGS / count));
 }
 
 static void thin_rows(fitting *fit, const GArray *efforts, measurements *m)
@@ -227,21 +227,21 @@ static void thin_rows(fitting *fit, const GArray *efforts, measurements *m)
 /* Keeps the timings that our algorithms can serve, and that send something. */
 static bool choose_rows(fitting *fit, measurements *m, GError **error)
 {
-    g_autofree figures *any = g_memdup2(&fit->known, sizeof *any);
+    g_autofree model_params *any = g_memdup2(&fit->known, sizeof *any);
     any->flight = any->wire = constant_curve(1e-9);
 
-    double bandwidth = fit->blueprint->bandwidth; /* the user's, which the unknowns start from */
-    g_autoptr(platform) p = platform_of(any, fit->blueprint, error);
-    g_auto(forecast) all = forecast_new(fit->setup);
+    double bandwidth = fit->cluster_spec->bandwidth; /* the user's, which the unknowns start from */
+    g_autoptr(platform) p = platform_of(any, fit->cluster_spec, error);
+    g_auto(prediction_set) all = prediction_set_new(fit->setup);
     g_autoptr(GArray) efforts = g_array_new(FALSE, FALSE, sizeof(double));
 
-    fit->blueprint->bandwidth = bandwidth;
+    fit->cluster_spec->bandwidth = bandwidth;
     for (unsigned i = 0; p && i < m->timings->len; i++) {
         const timing *t = &g_array_index(m->timings, timing, i);
         prediction expected;
         activity doing;
 
-        if (!forecast_add(&all, p, t, &expected, &doing, error))
+        if (!prediction_set_add(&all, p, t, &expected, &doing, error))
             return false;
         if (expected.cell && doing.octaves) {
             g_array_append_val(fit->timings, *t);
@@ -266,13 +266,13 @@ static bool check_enough(const fitting *fit, GError **error)
             most = MAX(most, a->largest);
         }
     }
-    return (count >= FEWEST_TIMINGS && least <= SMALL_MESSAGE && most >= LARGE_MESSAGE) ||
+    return (count >= MIN_TIMINGS && least <= SMALL_MESSAGE && most >= LARGE_MESSAGE) ||
            fault_set(error, FAULT_INPUT,
                      "too little data: %d timing%s between nodes cannot tell latency from "
                      "bandwidth; measure at least %d, with messages from under %s to over %s, or "
                      "add a ping-pong between two nodes, as from 'mpirun -np 2 --map-by node "
                      "collsim measure -o FILE'",
-                     count, count == 1 ? "" : "s", FEWEST_TIMINGS, format_bytes(SMALL_MESSAGE).text,
+                     count, count == 1 ? "" : "s", MIN_TIMINGS, format_bytes(SMALL_MESSAGE).text,
                      format_bytes(LARGE_MESSAGE).text);
 }
 
@@ -290,7 +290,8 @@ static bool solve(fitting *fit, GError **error)
            (fit->known.flight.length || try_eager_limits(fit, error));
 }
 
-bool fit_collectives(measurements *m, blueprint *b, const setup *s, figures *f, GError **error)
+bool fit_collectives(measurements *m, cluster_spec *b, const setup *s, model_params *f,
+                     GError **error)
 {
     g_autoptr(GArray) timings = g_array_new(FALSE, FALSE, sizeof(timing));
     g_autoptr(GArray) activities = g_array_new(FALSE, FALSE, sizeof(activity));

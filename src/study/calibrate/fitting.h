@@ -2,15 +2,16 @@
 #ifndef STUDY_CALIBRATE_FITTING_H
 #define STUDY_CALIBRATE_FITTING_H
 
-#include "calibrate/figures.h"
 #include "calibrate/measurements.h"
+#include "calibrate/model_params.h"
 #include "study/cells/cell.h"
 
 /* Completes the figures that probes_fit has left assumed. Fails, saying what to measure, if the
  * network is among them and the timings cannot tell it. The blueprint is scratch space. */
-bool fit_collectives(measurements *m, blueprint *b, const setup *s, figures *f, GError **error);
+bool fit_collectives(measurements *m, cluster_spec *b, const setup *s, model_params *f,
+                     GError **error);
 
 /* The blueprint with the figures applied, as a checked platform. */
-platform *platform_of(const figures *f, blueprint *b, GError **error);
+platform *platform_of(const model_params *f, cluster_spec *b, GError **error);
 
 #endif

@@ -3,13 +3,13 @@
 #include "calibrate/segments.h"
 #include "schedule/collective.h"
 #include "study/calibrate/accuracy.h"
-#include "study/calibrate/forecast.h"
+#include "study/calibrate/prediction.h"
 #include "study/result/result.h"
 
 typedef struct {
     json_t *result;
     const platform *platform;
-    forecast all;
+    prediction_set all;
     GPtrArray *rows; /* [cell] */
 } validation;
 
@@ -51,7 +51,7 @@ static bool plan_row(validation *v, json_t *row, const timing *t, GError **error
 {
     prediction expected;
 
-    if (!forecast_add(&v->all, v->platform, t, &expected, NULL, error))
+    if (!prediction_set_add(&v->all, v->platform, t, &expected, NULL, error))
         return false;
     if (expected.cell) {
         g_ptr_array_add(v->rows, row);
@@ -101,15 +101,15 @@ bool add_predictions(json_t *result, const measurements *m, const platform *p, c
                      GError **error)
 {
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
-    validation v = {result, p, forecast_new(s), rows};
+    validation v = {result, p, prediction_set_new(s), rows};
     double entering = s->local_cost ? platform_number(p, CALL_OVERHEAD_PROPERTY) : 0;
-    bool done = plan_all(&v, m, error) && forecast_run(&v.all, error);
+    bool done = plan_all(&v, m, error) && prediction_set_run(&v.all, error);
 
     for (unsigned i = 0; done && i < rows->len; i++)
         set_prediction(rows->pdata[i],
                        predicted_seconds(v.all.cells->pdata[i]) -
                            (field_is(rows->pdata[i], "collective", "probe") ? entering : 0));
-    forecast_clear(&v.all);
+    prediction_set_clear(&v.all);
     for (unsigned i = 0; i < m->notes->len; i++)
         result_note(result, "%s", (const char *)m->notes->pdata[i]);
     return done;

@@ -1,6 +1,6 @@
 #include "study/cells/batch.h"
 
-#include "util/tell.h"
+#include "base/diagnostics.h"
 
 static void keep(const batch *b, const task *t)
 {
@@ -10,16 +10,16 @@ static void keep(const batch *b, const task *t)
     if (cache_put(b->cache, t->key, t->result, &error) || warned)
         return;
     warned = true;
-    tell(
+    diagnose(
         "warning",
         "finished cells are not kept: %s; set XDG_CACHE_HOME to another folder, or pass --no-cache",
         error->message);
 }
 
-bool batch_answer(batch *b, task *t, json_t *answer, int most_losses, GError **error)
+bool batch_answer(batch *b, task *t, json_t *answer, int max_losses, GError **error)
 {
     if (field_is(answer, "status", "killed")) {
-        if (++t->losses < most_losses) {
+        if (++t->losses < max_losses) {
             json_decref(answer);
             return true;
         }

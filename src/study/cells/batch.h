@@ -23,7 +23,7 @@ typedef struct {
 
 /* Takes over a worker's answer. A task that was killed stays without a result, to be tried again,
  * until that has happened `most_losses` times. Fails if the simulation found its input bad. */
-bool batch_answer(batch *b, task *t, json_t *answer, int most_losses, GError **error);
+bool batch_answer(batch *b, task *t, json_t *answer, int max_losses, GError **error);
 
 /* The tasks without a result, in order. */
 GPtrArray *batch_remaining(const batch *b);

@@ -1,14 +1,14 @@
 /* An entry has two lines: a checksum over its key and result, and the result. */
 #include "study/cells/cache.h"
 
-#include "util/files.h"
+#include "base/files.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
 #include <time.h>
 
 enum {
-    MOST_BYTES = 1 << 30,
+    MAX_BYTES = 1 << 30,
     SWEEP_SECONDS = 24 * 3600,
     ABANDONED_SECONDS = 3600 /* the age of a temporary file that nobody is still writing */
 };
@@ -103,7 +103,7 @@ static void sweep(const char *top)
     for (unsigned i = 0; i < holdings->len; i++) {
         holding *h = &g_array_index(holdings, holding, i);
         bytes += h->bytes;
-        if (bytes > MOST_BYTES)
+        if (bytes > MAX_BYTES)
             g_unlink(h->path);
         g_free(h->path);
     }

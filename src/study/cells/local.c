@@ -1,16 +1,16 @@
 #include "study/cells/local.h"
 
+#include "base/children.h"
 #include "study/cells/memory.h"
 #include "study/cells/worker.h"
-#include "util/children.h"
 
 #include <math.h>
 
 enum {
-    MOST_LOSSES = 2 /* among others, and then alone */
+    MAX_LOSSES = 2 /* among others, and then alone */
 };
 
-static worker workers[MOST_CHILDREN];
+static worker workers[MAX_CHILDREN];
 
 typedef struct {
     batch *batch;
@@ -23,7 +23,7 @@ typedef struct {
 
 static void dismiss_workers(void)
 {
-    for (int i = 0; i < MOST_CHILDREN; i++)
+    for (int i = 0; i < MAX_CHILDREN; i++)
         worker_stop(&workers[i], false);
 }
 
@@ -69,7 +69,7 @@ static bool take_in(shift *s, GError **error)
         s->running[i] = NULL;
         s->room += claim_of(s, t);
         s->busy--;
-        if (!batch_answer(s->batch, t, answer, MOST_LOSSES, error))
+        if (!batch_answer(s->batch, t, answer, MAX_LOSSES, error))
             return false;
     }
     return true;
@@ -97,7 +97,7 @@ bool local_run(batch *b, GError **error)
     static bool hired;
 
     hired = hired || atexit(dismiss_workers) == 0;
-    if (!run_remaining(b, MIN(b->setup->jobs, MOST_CHILDREN), error))
+    if (!run_remaining(b, MIN(b->setup->jobs, MAX_CHILDREN), error))
         return false;
     if (b->finished == b->tasks->len)
         return true;

@@ -1,9 +1,9 @@
 #include "study/cells/pool.h"
 
+#include "base/diagnostics.h"
 #include "study/cells/local.h"
 #include "study/cells/slurm.h"
 #include "study/cells/worker.h"
-#include "util/tell.h"
 
 static void task_free(void *data)
 {

@@ -1,21 +1,21 @@
 #include "study/cells/slurm.h"
 
+#include "base/children.h"
+#include "base/diagnostics.h"
 #include "study/cells/slurm_array.h"
 #include "study/cells/slurm_job.h"
-#include "util/children.h"
-#include "util/tell.h"
 
 #include <unistd.h>
 
 enum {
-    MOST_IDLE_ARRAYS = 3, /* in a row, of which no task started */
+    MAX_IDLE_ARRAYS = 3, /* in a row, of which no task started */
     GLANCE_MICROSECONDS = 100 * 1000
 };
 
 /* Seconds. A cluster's controller and file server are shared, so they are asked ever less often. */
 #define FIRST_QUERY 1.0
-#define LONGEST_BETWEEN_QUERIES 30.0
-#define LONGEST_BETWEEN_READS 5.0
+#define MAX_BETWEEN_QUERIES 30.0
+#define MAX_BETWEEN_READS 5.0
 
 bool slurm_check(const slurm_options *options, GError **error)
 {
@@ -42,12 +42,12 @@ static bool follow(slurm_array *array, slurm_job *job, const batch *b, GError **
 
         double now = g_timer_elapsed(clock, NULL);
         if (now >= next_query) {
-            next_query = now + CLAMP(now / 4, FIRST_QUERY, LONGEST_BETWEEN_QUERIES);
+            next_query = now + CLAMP(now / 4, FIRST_QUERY, MAX_BETWEEN_QUERIES);
             if (!slurm_job_query(job, error))
                 return false;
         }
         if (now >= next_read || !job->queued) {
-            next_read = now + MIN(now / 20, LONGEST_BETWEEN_READS);
+            next_read = now + MIN(now / 20, MAX_BETWEEN_READS);
             if (!slurm_array_collect(array, error))
                 return false;
             batch_show_progress(b, doing);
@@ -76,7 +76,7 @@ static bool run_array(batch *b, bool *started, GError **error)
 
 bool slurm_run(batch *b, GError **error)
 {
-    for (int idle = 0; idle < MOST_IDLE_ARRAYS;) {
+    for (int idle = 0; idle < MAX_IDLE_ARRAYS;) {
         bool started = false;
         sigset_t held = interrupts_hold();
         bool sound = run_array(b, &started, error);
@@ -86,12 +86,13 @@ bool slurm_run(batch *b, GError **error)
         if (!sound || !left)
             return sound;
         idle = started ? 0 : idle + 1;
-        if (idle < MOST_IDLE_ARRAYS)
-            tell("note", "Slurm lost %u of %u cells; submitting them again", left, b->tasks->len);
+        if (idle < MAX_IDLE_ARRAYS)
+            diagnose("note", "Slurm lost %u of %u cells; submitting them again", left,
+                     b->tasks->len);
     }
     return fault_set(
         error, FAULT_RUN,
         "no task of %d Slurm job arrays started; give --slurm-folder a folder that the "
         "nodes share, and see what they say with --sbatch=--output=FILE",
-        MOST_IDLE_ARRAYS);
+        MAX_IDLE_ARRAYS);
 }

@@ -5,7 +5,7 @@
 #include "study/cells/batch.h"
 
 enum {
-    USUAL_SLURM_TASKS = 32
+    DEFAULT_SLURM_TASKS = 32
 };
 
 /* Finds what can be known to be wrong before anything is submitted. */

@@ -1,15 +1,15 @@
 #include "study/cells/slurm_array.h"
 
+#include "base/files.h"
 #include "study/cells/worker.h"
-#include "util/files.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
 
 enum {
-    MOST_LOSSES = 3,
-    MOST_TASKS = 1000, /* Slurm's default MaxArraySize allows one more */
-    CELL_EFFORT = 500  /* starting a cell costs about as much as this many messages */
+    MAX_LOSSES = 3,
+    MAX_TASKS = 1000, /* Slurm's default MaxArraySize allows one more */
+    CELL_EFFORT = 500 /* starting a cell costs about as much as this many messages */
 };
 
 /* A task that Slurm runs a second time finds its mark and leaves the answers alone. */
@@ -76,7 +76,7 @@ static void deal(slurm_array *array)
 {
     g_autoptr(GPtrArray) remaining = batch_remaining(array->batch);
     task *const *tasks = (task **)remaining->pdata;
-    size_t jobs = MIN(array->batch->setup->jobs, MOST_TASKS);
+    size_t jobs = MIN(array->batch->setup->jobs, MAX_TASKS);
 
     for (unsigned first = 0, end = 0; first < remaining->len; first = end) {
         while (end < remaining->len && platform_of(tasks[end]) == platform_of(tasks[first]))
@@ -181,7 +181,7 @@ static bool read_answers(batch *b, share *s, FILE *file, GError **error)
             break;
         s->read += length;
         s->answered++;
-        if (!batch_answer(b, t, answer, MOST_LOSSES, error))
+        if (!batch_answer(b, t, answer, MAX_LOSSES, error))
             return false;
     }
     return true;
@@ -217,7 +217,7 @@ static json_t *describe_loss(const slurm_array *array, unsigned index)
     g_autofree char *path = file_of(array, index, "log");
     g_autofree char *log = read_text(path, 1 << 20, NULL);
     g_autofree char *reason = g_strdup_printf(
-        "its Slurm task ended early %d times: %.400s", MOST_LOSSES,
+        "its Slurm task ended early %d times: %.400s", MAX_LOSSES,
         log && *log ? g_strstrip(g_strdelimit(log, "\n", ' '))
                     : "it may need more time or memory, as with --sbatch='--time=60 --mem=8G'");
 
@@ -235,7 +235,7 @@ bool slurm_array_blame(slurm_array *array)
 
         any = any || started;
         if (started && awaited(s))
-            batch_answer(array->batch, awaited(s), describe_loss(array, i), MOST_LOSSES, NULL);
+            batch_answer(array->batch, awaited(s), describe_loss(array, i), MAX_LOSSES, NULL);
     }
     return any;
 }

@@ -1,10 +1,10 @@
 #include "study/cells/slurm_job.h"
 
-#include "util/children.h"
-#include "util/tell.h"
+#include "base/children.h"
+#include "base/diagnostics.h"
 
 enum {
-    MOST_SILENCES = 40
+    MAX_SILENCES = 40
 };
 
 static bool add_options(GStrvBuilder *words, char **options, GError **error)
@@ -112,8 +112,9 @@ static void warn_if_stuck(slurm_job *job, const char *listed)
 
     g_autofree char *reason = g_match_info_fetch(match, 0);
     job->warned = true;
-    tell("warning", "Slurm job %s may never start: %s; interrupt to cancel it, and change --sbatch",
-         job->id, reason);
+    diagnose("warning",
+             "Slurm job %s may never start: %s; interrupt to cancel it, and change --sbatch",
+             job->id, reason);
 }
 
 bool slurm_job_query(slurm_job *job, GError **error)
@@ -128,7 +129,7 @@ bool slurm_job_query(slurm_job *job, GError **error)
         return false;
     /* Some minutes after its end, a job is forgotten. */
     if (done.status != 0 && !strstr(done.complaint, "Invalid job id"))
-        return ++job->silences < MOST_SILENCES ||
+        return ++job->silences < MAX_SILENCES ||
                fault_set(error, FAULT_RUN, "Slurm does not answer: %s", done.complaint);
 
     g_autofree char *listed = output_of(&done);
@@ -145,7 +146,7 @@ void slurm_job_cancel(const slurm_job *job)
 
     drop_filters();
     if (!child_filter(argv, "", &done, NULL) || done.status != 0)
-        tell("warning", "the job may still run; end it with 'scancel %s'", job->id);
+        diagnose("warning", "the job may still run; end it with 'scancel %s'", job->id);
 }
 
 void slurm_job_clear(slurm_job *job)

@@ -2,7 +2,7 @@
 #ifndef STUDY_CELLS_SLURM_JOB_H
 #define STUDY_CELLS_SLURM_JOB_H
 
-#include "util/error.h"
+#include "base/error.h"
 
 typedef struct {
     char *id;

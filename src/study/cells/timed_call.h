@@ -5,9 +5,9 @@
 #include "study/cells/cell.h"
 
 /* At a few microseconds and up to a kilobyte each, this many take seconds and a few gigabytes. */
-#define USUAL_MOST_MESSAGES 5e6
+#define DEFAULT_MAX_MESSAGES 5e6
 
-#define USUAL_ELEMENT_SIZE 4
+#define DEFAULT_ELEMENT_SIZE 4
 
 typedef struct {
     collsim_collective collective;

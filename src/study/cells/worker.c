@@ -1,7 +1,7 @@
 #include "study/cells/worker.h"
 
-#include "util/children.h"
-#include "util/home.h"
+#include "base/children.h"
+#include "base/install_paths.h"
 
 #include <errno.h>
 #include <sys/socket.h>
@@ -9,7 +9,7 @@
 
 char *worker_program(void)
 {
-    return home_helper("sim", "collsim-sim");
+    return helper_path("sim", "collsim-sim");
 }
 
 const char *worker_identity(GError **error)

@@ -1,5 +1,6 @@
 #include "study/compare/compare.h"
 
+#include "base/format.h"
 #include "platform/units.h"
 #include "schedule/call.h"
 #include "schedule/collective.h"
@@ -7,16 +8,15 @@
 #include "study/cells/pool.h"
 #include "study/cells/timed_call.h"
 #include "study/compare/ranking.h"
+#include "study/plugin_verify.h"
 #include "study/result/result.h"
-#include "study/vetting.h"
 #include "study/why/why.h"
-#include "util/format.h"
 
 /* About the median error of a platform made from nominal link speeds. */
-#define USUAL_MODEL_ERROR 0.25
+#define DEFAULT_MODEL_ERROR 0.25
 
 enum {
-    MOST_CELLS = 1000000
+    MAX_CELLS = 1000000
 };
 
 typedef struct {
@@ -69,7 +69,7 @@ static void plan_row(plan *p, const machine *m, const collsim_call *call, const 
         return;
     }
     json_object_set_new(row, "ran", json_string(choice_spell(&ran).text));
-    if (expected.messages > p->question->most_messages) {
+    if (expected.messages > p->question->max_messages) {
         skip(row, expected.messages);
         return;
     }
@@ -86,7 +86,7 @@ static void plan_size(plan *p, const machine *m, int64_t bytes)
     call_terms terms = {q->collective, q->block_form, q->root, bytes, q->element_size};
     g_autofree int64_t *listed = NULL;
     collsim_call call = timed_call(&terms, m, &listed);
-    trial asked = trial_like(&call);
+    test_case asked = test_case_like(&call);
 
     g_array_append_val(p->calls, asked);
     note_extrapolation(p->result, m->platform, bytes);
@@ -100,10 +100,10 @@ static bool plan_all(plan *p, const setup *s, GPtrArray *machines, GError **erro
     double cells = (double)s->platforms->len * q->ranks->len * q->candidates->len *
                    (q->collective == COLLSIM_BARRIER ? 1 : q->sizes->len) * (1 + q->skew.draws);
 
-    if (cells > MOST_CELLS)
+    if (cells > MAX_CELLS)
         return fault_set(error, FAULT_INPUT,
                          "%.0f cells pass the limit of %s; name fewer ranks, sizes or algorithms",
-                         cells, format_count(MOST_CELLS).text);
+                         cells, format_count(MAX_CELLS).text);
     for (unsigned i = 0; i < s->platforms->len; i++) {
         for (unsigned j = 0; j < q->ranks->len; j++) {
             int ranks = (int)g_array_index(q->ranks, int64_t, j);
@@ -124,12 +124,13 @@ static bool plan_all(plan *p, const setup *s, GPtrArray *machines, GError **erro
     return true;
 }
 
-static bool vet_candidates(const plan *p, GError **error)
+static bool verify_candidates(const plan *p, GError **error)
 {
     const GArray *all = p->question->candidates;
 
     for (unsigned i = 0; i < all->len; i++)
-        if (!vet(p->result, &g_array_index(all, candidate, i).choice, p->calls, NULL, error))
+        if (!plugin_verify(p->result, &g_array_index(all, candidate, i).choice, p->calls, NULL,
+                           error))
             return false;
     return true;
 }
@@ -169,7 +170,7 @@ static void state_model_errors(json_t *result, const double *override)
         if (override)
             fraction = *override;
         else if (!own || !number_parse(own, &fraction))
-            fraction = USUAL_MODEL_ERROR;
+            fraction = DEFAULT_MODEL_ERROR;
         json_object_set_new(described, "model_error", json_real(fraction));
     }
 }
@@ -181,7 +182,7 @@ json_t *study_compare(const comparison *question, const setup *s, GError **error
     g_autoptr(GPtrArray) machines = g_ptr_array_new_with_free_func((GDestroyNotify)machine_free);
     g_autoptr(GPtrArray) cells = cells_new();
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
-    g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(trial));
+    g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(test_case));
     plan p = {question, result, cells, rows, calls};
 
     result_set(result, "collective",
@@ -196,7 +197,7 @@ json_t *study_compare(const comparison *question, const setup *s, GError **error
         result_set(result, "seed", json_integer(question->skew.seed));
     }
     state_model_errors(result, question->model_error);
-    if (!plan_all(&p, s, machines, error) || !vet_candidates(&p, error) ||
+    if (!plan_all(&p, s, machines, error) || !verify_candidates(&p, error) ||
         !pool_run(cells, s, error))
         return NULL;
     fill_rows(&p);

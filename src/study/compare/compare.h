@@ -12,7 +12,7 @@ typedef struct {
     GArray *ranks, *sizes; /* int64_t, ascending */
     int root;
     int64_t element_size; /* of a reduction; a size that it does not divide gets a divisor of it */
-    double most_messages; /* in a cell; a larger one is skipped */
+    double max_messages;  /* in a cell; a larger one is skipped */
     skew skew;
     const double *model_error; /* for all platforms, or NULL for each one's own */
 } comparison;

@@ -12,7 +12,7 @@ typedef struct {
     int winner;       /* a candidate, or -1 */
     const char *time; /* the field by which they are ranked */
     double model_error;
-} heat;
+} comparison_group;
 
 bool times_tie(double a, double b)
 {
@@ -35,23 +35,23 @@ double model_error_of(const json_t *result, const json_t *row)
     return 0;
 }
 
-static json_t *row_of(const heat *h, int index)
+static json_t *row_of(const comparison_group *h, int index)
 {
     return json_array_get(h->rows, h->first + index);
 }
 
-static double seconds_of(const heat *h, int index)
+static double seconds_of(const comparison_group *h, int index)
 {
     const json_t *row = row_of(h, index);
     return field_is(row, "status", "ok") ? number_field(row, h->time) : INFINITY;
 }
 
-static bool as_fast(const heat *h, int index, double seconds)
+static bool as_fast(const comparison_group *h, int index, double seconds)
 {
     return isfinite(seconds_of(h, index)) && times_tie(seconds_of(h, index), seconds);
 }
 
-static int fastest_above(const heat *h, double floor)
+static int fastest_above(const comparison_group *h, double floor)
 {
     int best = -1;
 
@@ -63,7 +63,7 @@ static int fastest_above(const heat *h, double floor)
 }
 
 /* Of those as fast as `some`, the first with a schedule of its own, or else with a fixed one. */
-static int plainest(const heat *h, int some)
+static int plainest(const comparison_group *h, int some)
 {
     int best = some, best_score = -1;
 
@@ -78,7 +78,7 @@ static int plainest(const heat *h, int some)
     return best;
 }
 
-static json_t *located(const heat *h)
+static json_t *located(const comparison_group *h)
 {
     const json_t *row = row_of(h, h->winner);
     return json_pack("{sO sO}", "platform", json_object_get(row, "platform"), "ranks",
@@ -86,7 +86,7 @@ static json_t *located(const heat *h)
 }
 
 /* The winner's equals, or else its other rivals. */
-static json_t *rivals_of(const heat *h, bool equal)
+static json_t *rivals_of(const comparison_group *h, bool equal)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     double best = seconds_of(h, h->winner);
@@ -103,13 +103,13 @@ static json_t *rivals_of(const heat *h, bool equal)
     return rivals;
 }
 
-static double seconds_in_draw(const heat *h, int index, size_t draw)
+static double seconds_in_draw(const comparison_group *h, int index, size_t draw)
 {
     const json_t *time = json_array_get(json_object_get(row_of(h, index), "skewed_draws"), draw);
     return time ? json_number_value(time) : INFINITY;
 }
 
-static int draws_held(const heat *h)
+static int draws_held(const comparison_group *h)
 {
     int held = 0;
 
@@ -122,7 +122,7 @@ static int draws_held(const heat *h)
     return held;
 }
 
-static json_t *describe_under_skew(heat h)
+static json_t *describe_under_skew(comparison_group h)
 {
     h.time = "skewed_seconds";
 
@@ -134,7 +134,7 @@ static json_t *describe_under_skew(heat h)
                      json_object_get(row, "algorithm"), "seconds", best);
 }
 
-static json_t *describe_winner(const heat *h)
+static json_t *describe_winner(const comparison_group *h)
 {
     const json_t *row = row_of(h, h->winner);
     double seconds = seconds_of(h, h->winner);
@@ -155,7 +155,7 @@ static json_t *describe_winner(const heat *h)
     return winner;
 }
 
-static void add_slowdowns(const heat *h)
+static void add_slowdowns(const comparison_group *h)
 {
     double best = seconds_of(h, h->winner);
 
@@ -165,7 +165,7 @@ static void add_slowdowns(const heat *h)
                                 json_real(as_fast(h, i, best) ? 1 : seconds_of(h, i) / best));
 }
 
-static json_t *describe_crossover(const heat *before, const heat *after)
+static json_t *describe_crossover(const comparison_group *before, const comparison_group *after)
 {
     int from = before->winner, to = after->winner;
     int64_t below = integer_field(row_of(before, from), "bytes");
@@ -190,11 +190,11 @@ void rank_comparison(json_t *result, const GArray *candidates)
 {
     const json_t *rows = json_object_get(result, "results");
     json_t *winners = json_array(), *crossovers = json_array();
-    heat last = {.winner = -1};
+    comparison_group last = {.winner = -1};
 
     for (size_t first = 0; first < json_array_size(rows); first += candidates->len) {
-        heat h = {rows, first,     candidates,
-                  -1,   "seconds", model_error_of(result, json_array_get(rows, first))};
+        comparison_group h = {rows, first,     candidates,
+                              -1,   "seconds", model_error_of(result, json_array_get(rows, first))};
         h.winner = plainest(&h, fastest_above(&h, -1));
         if (h.winner < 0)
             continue;

@@ -1,23 +1,23 @@
 #include "study/explain/explain.h"
 
+#include "base/arith.h"
+#include "base/format.h"
 #include "plugin/isolate.h"
 #include "plugin/plugin.h"
-#include "schedule/arith.h"
 #include "schedule/call.h"
 #include "schedule/collective.h"
-#include "schedule/survey.h"
 #include "schedule/topology.h"
 #include "study/cells/timed_call.h"
 #include "study/explain/gap.h"
 #include "study/explain/rounds.h"
 #include "study/listing.h"
+#include "study/plugin_verify.h"
 #include "study/result/result.h"
-#include "study/vetting.h"
-#include "util/format.h"
+#include "verify/sweep.h"
 
 enum {
-    USUAL_ELEMENT = 4,
-    USUAL_SEGMENTS = 4
+    DEFAULT_ELEMENT = 4,
+    DEFAULT_SEGMENTS = 4
 };
 
 /* A KiB for each rank; or a few segments, if the algorithm has them. */
@@ -27,7 +27,7 @@ static int64_t telling_size(const lesson *q)
     int64_t segment = choice_segment(&q->asked);
 
     if (segment > 0 && segment <= GIB)
-        return USUAL_SEGMENTS * segment;
+        return DEFAULT_SEGMENTS * segment;
     return has_blocks(info->input) || has_blocks(info->output) ? KIB : q->ranks * KIB;
 }
 
@@ -47,7 +47,7 @@ static bool resolve(const lesson *q, const machine *m, collsim_call *call, choic
 {
     collsim_collective collective = q->asked.algorithm->collective;
     int64_t bytes = collective == COLLSIM_BARRIER ? 0 : q->bytes < 0 ? telling_size(q) : q->bytes;
-    call_terms terms = {collective, q->block_form, q->root, bytes, USUAL_ELEMENT};
+    call_terms terms = {collective, q->block_form, q->root, bytes, DEFAULT_ELEMENT};
     g_autofree int64_t *listed = NULL;
     problem why;
 
@@ -114,12 +114,12 @@ static bool add_formula(json_t *result, const choice *ran, const collsim_call *c
         return true;
     if (!cost_evaluate(ran, call, &expected, &why))
         return fault_from(error, &why);
-    if (expected.messages > SURVEY_MOST_MESSAGES)
+    if (expected.messages > SWEEP_MAX_MESSAGES)
         return fault_set(error, FAULT_INPUT,
                          "this call has about %s messages, and explain follows at most %s; take "
                          "fewer ranks or a smaller size",
                          format_count((int64_t)expected.messages).text,
-                         format_count(SURVEY_MOST_MESSAGES).text);
+                         format_count(SWEEP_MAX_MESSAGES).text);
     json_object_set_new(result, "formula", cost_value(&expected));
     return true;
 }
@@ -144,12 +144,12 @@ static json_t *tell_story(const void *data)
 
 static json_t *tell_plugins_story(json_t *result, const telling *t, GError **error)
 {
-    g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(trial));
+    g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(test_case));
     g_auto(isolation) seen = {0};
-    trial asked = trial_like(t->calls);
+    test_case asked = test_case_like(t->calls);
     int64_t skipped = 0;
 
-    if (!vet(result, t->ran, g_array_append_val(calls, asked), &skipped, error))
+    if (!plugin_verify(result, t->ran, g_array_append_val(calls, asked), &skipped, error))
         return NULL;
     if (skipped)
         fault_set(error, FAULT_INPUT, "this call is too large; take fewer ranks or a smaller size");

@@ -1,6 +1,6 @@
 #include "study/explain/gap.h"
 
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "study/cells/pool.h"
 
 /* Long enough to lie beyond any protocol switch or cache. */

@@ -1,7 +1,7 @@
 #include "study/explain/rounds.h"
 
-#include "schedule/lockstep.h"
-#include "study/explain/holdings.h"
+#include "study/explain/block_ownership.h"
+#include "verify/lockstep.h"
 
 typedef struct {
     int64_t messages, least, most, moved;
@@ -37,17 +37,17 @@ static bool delivered(watcher *w, step_ref send, step_ref recv, int round)
     scribe *s = (scribe *)w;
     const step *out = ref_step(send);
     transfer t = {round, ref_rank(send), ref_rank(recv),
-                  out->cargo == CARGO_SIZES ? 0 : step_bytes(send.schedule, out)};
+                  out->payload == PAYLOAD_SIZES ? 0 : step_bytes(send.schedule, out)};
     summary first = {
         .least = t.bytes, .shift = (t.to - t.from + s->ranks) % s->ranks, .mask = t.to ^ t.from};
 
-    if (round >= MOST_ROUNDS)
+    if (round >= MAX_ROUNDS)
         return fail(s->why, PROBLEM_INPUT,
                     "this call has more than %d rounds; take a smaller size or longer segments",
-                    MOST_ROUNDS);
+                    MAX_ROUNDS);
     if (s->rounds->len == (unsigned)round)
         g_array_append_val(s->rounds, first);
-    if (s->transfers->len <= MOST_TRANSFERS)
+    if (s->transfers->len <= MAX_TRANSFERS)
         g_array_append_val(s->transfers, t);
 
     summary *r = &g_array_index(s->rounds, summary, round);
@@ -103,11 +103,11 @@ json_t *rounds_tell(const choice *ran, const collsim_call *calls, problem *why)
     if (!lockstep_run(ran, calls, &s.watcher, &counted, why))
         return NULL;
 
-    bool listed = transfers->len <= MOST_TRANSFERS;
+    bool listed = transfers->len <= MAX_TRANSFERS;
     json_t *count = cost_value(&counted.cost);
     json_object_set_new(count, "scratch", json_integer(counted.scratch));
 
     g_autoptr(json_t) story =
         json_pack("{so so}", "counted", count, "results", describe_rounds(&s, listed));
-    return !listed || holdings_add(story, ran, calls, why) ? g_steal_pointer(&story) : NULL;
+    return !listed || block_ownership_add(story, ran, calls, why) ? g_steal_pointer(&story) : NULL;
 }

@@ -6,8 +6,8 @@
 #include "study/result/fields.h"
 
 enum {
-    MOST_TRANSFERS = 50000, /* that a story lists */
-    MOST_ROUNDS = 100000
+    MAX_TRANSFERS = 50000, /* that a story lists */
+    MAX_ROUNDS = 100000
 };
 
 /* `calls` has every rank's call, with equal blocks. Returns NULL on failure, or else:

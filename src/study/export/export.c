@@ -1,10 +1,10 @@
 #include "study/export/export.h"
 
+#include "base/files.h"
+#include "base/format.h"
 #include "schedule/catalogue.h"
 #include "study/export/mpich.h"
 #include "study/export/openmpi.h"
-#include "util/files.h"
-#include "util/format.h"
 
 #include <stdlib.h>
 

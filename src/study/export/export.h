@@ -2,8 +2,8 @@
 #ifndef STUDY_EXPORT_EXPORT_H
 #define STUDY_EXPORT_EXPORT_H
 
+#include "base/error.h"
 #include "schedule/rules.h"
-#include "util/error.h"
 
 typedef enum {
     FOR_COLLSIM,

@@ -1,6 +1,6 @@
 #include "study/export/layout.h"
 
-#include "schedule/arith.h"
+#include "base/arith.h"
 
 #include <limits.h>
 

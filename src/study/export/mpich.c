@@ -3,7 +3,7 @@
  */
 #include "study/export/mpich.h"
 
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "schedule/collective.h"
 #include "study/export/layout.h"
 #include "study/export/mpich_usual.h"
@@ -72,7 +72,7 @@ static json_t *decide(descent *d, char **cases)
     return branch(*word, then, otherwise);
 }
 
-static json_t *usual_tree(const char *collective, const char *scope, const char *text)
+static json_t *default_tree(const char *collective, const char *scope, const char *text)
 {
     g_auto(GStrv) cases = g_strsplit(text, ";", -1);
     g_autoptr(GPtrArray) held = g_ptr_array_new();
@@ -192,10 +192,10 @@ static json_t *tuned_tree(const subject *s, const GArray *blocks)
                      s->usual, "comm_hierarchy=any", chain);
 }
 
-static json_t *intra_tree(const usual_choice *u, const rules *offered)
+static json_t *intra_tree(const default_choice *u, const rules *offered)
 {
     const char *scope = u->inter ? "intra" : "allcomm";
-    g_autoptr(json_t) usual = usual_tree(u->collective, scope, u->intra);
+    g_autoptr(json_t) usual = default_tree(u->collective, scope, u->intra);
 
     for (collsim_collective c = 0; c < COLLSIM_COLLECTIVES; c++) {
         g_autofree char *block_form = g_strconcat(collective_name(c), "_block", NULL);
@@ -214,12 +214,12 @@ char *mpich_spell(const rules *offered)
 {
     g_autoptr(json_t) root = json_object();
 
-    for (const usual_choice *u = mpich_usual; u->collective; u++) {
+    for (const default_choice *u = mpich_usual; u->collective; u++) {
         g_autofree char *key = g_strconcat("collective=", u->collective, NULL);
         json_t *tree = intra_tree(u, offered);
         if (u->inter && *u->inter)
             tree = json_pack("{so so}", "comm_type=intra", tree, "comm_type=inter",
-                             usual_tree(u->collective, "inter", u->inter));
+                             default_tree(u->collective, "inter", u->inter));
         json_object_set_new(root, key, tree);
     }
 

@@ -33,7 +33,7 @@
 static const char alltoallv[] = "is_sendbuf_inplace=yes pairwise_sendrecv_replace; scattered";
 static const char ialltoallv[] = "is_sendbuf_inplace=yes sched_inplace; sched_blocked";
 
-const usual_choice mpich_usual[] = {
+const default_choice mpich_usual[] = {
     {"allgather", ALLGATHER(""), "local_gather_remote_bcast"},
     {"allgatherv", ALLGATHER(""), "remote_gather_local_bcast"},
     {"allreduce",

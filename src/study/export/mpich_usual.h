@@ -8,9 +8,9 @@ typedef struct {
     const char *collective;
     const char *intra;
     const char *inter; /* empty: MPI has no such call; NULL: `intra` is for any communicator */
-} usual_choice;
+} default_choice;
 
 /* Ends with a zeroed entry. */
-extern const usual_choice mpich_usual[];
+extern const default_choice mpich_usual[];
 
 #endif

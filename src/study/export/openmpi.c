@@ -4,7 +4,7 @@
  */
 #include "study/export/openmpi.h"
 
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "schedule/collective.h"
 #include "study/export/layout.h"
 

@@ -1,13 +1,13 @@
 #include "study/grid/grids.h"
 
+#include "base/format.h"
 #include "study/cells/pool.h"
 #include "study/result/result.h"
-#include "util/format.h"
 
 #include <unistd.h>
 
 enum {
-    MOST_GRID_RANKS = 1 << 22
+    MAX_GRID_RANKS = 1 << 22
 };
 
 struct grid_study {
@@ -48,9 +48,9 @@ static const machine *machine_for(grid_study *study, unsigned index, int64_t ran
     g_autofree char *key = g_strdup_printf("%u %" G_GINT64_FORMAT, index, ranks);
     machine *m = g_hash_table_lookup(study->machines, key);
 
-    if (ranks > MOST_GRID_RANKS)
+    if (ranks > MAX_GRID_RANKS)
         fault_set(error, FAULT_INPUT, "collsim simulates at most %s ranks",
-                  format_count(MOST_GRID_RANKS).text);
+                  format_count(MAX_GRID_RANKS).text);
     else if (!m && (m = machine_new(study->setup, study->setup->platforms->pdata[index], (int)ranks,
                                     error)))
         g_hash_table_insert(study->machines, g_steal_pointer(&key), m);

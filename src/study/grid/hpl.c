@@ -7,7 +7,7 @@
 #include <math.h>
 
 enum {
-    MOST_COMBINATIONS = 100000
+    MAX_COMBINATIONS = 100000
 };
 
 /* Which value each setting has. Q's index is P's. */
@@ -92,12 +92,12 @@ static void note_thin_samples(json_t *result)
         int64_t kept = integer_field(row, "simulated_panels");
 
         if (is_ring(&set) && integer_field(row, "depth") > 0 && integer_field(row, "q") > 1 &&
-            kept < USUAL_PANELS && kept < integer_field(row, "panels"))
+            kept < DEFAULT_PANELS && kept < integer_field(row, "panels"))
             result_note(result,
                         "a ring broadcast with look-ahead may come out several percent too slow "
                         "where fewer than %d panels are simulated, as here; confirm a close race "
                         "with --full",
-                        USUAL_PANELS);
+                        DEFAULT_PANELS);
     }
 }
 
@@ -108,9 +108,9 @@ json_t *study_hpl(const hpl_question *question, const setup *s, GError **error)
 
     for (dat_setting setting = 0; setting < DAT_SETTINGS; setting++)
         combinations *= choices_of(dat, setting);
-    if (combinations > MOST_COMBINATIONS) {
+    if (combinations > MAX_COMBINATIONS) {
         fault_set(error, FAULT_INPUT, "the settings make %.0f runs; list fewer, for at most %d",
-                  combinations, MOST_COMBINATIONS);
+                  combinations, MAX_COMBINATIONS);
         return NULL;
     }
 

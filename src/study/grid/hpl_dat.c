@@ -1,15 +1,15 @@
 #include "study/grid/hpl_dat.h"
 
+#include "base/files.h"
 #include "grid/lu.h"
-#include "util/files.h"
 
 #include <inttypes.h>
 #include <math.h>
 
 enum {
-    MOST_BYTES = 1 << 20,
-    MOST_VALUES = 1000,
-    LONGEST_SIDE = 1 << 22, /* of a grid */
+    MAX_BYTES = 1 << 20,
+    MAX_VALUES = 1000,
+    MAX_SIDE = 1 << 22, /* of a grid */
     FIRST_SETTING_LINE = 4,
     COMMENT_COLUMN = 12
 };
@@ -19,21 +19,21 @@ enum {
 
 const dat_description dat_settings[DAT_SETTINGS] = {
     {NULL, "device", "6 stdout, 7 stderr, or else the file", INT_MIN, INT_MAX, 6, false, false},
-    {"n", "N", "order of the matrix", 1, LARGEST_ORDER, 0, true, false},
+    {"n", "N", "order of the matrix", 1, MAX_ORDER, 0, true, false},
     {"nb", "NB", "block size", 1, 1 << 20, 192, true, false},
     {"pmap", "PMAP", "0 row-major, 1 column-major", 0, 1, 0, false, false},
-    {"p", "P", "rows of the grid", 1, LONGEST_SIDE, 0, true, false},
-    {"q", "Q", "columns of the grid", 1, LONGEST_SIDE, 0, false, false},
+    {"p", "P", "rows of the grid", 1, MAX_SIDE, 0, true, false},
+    {"q", "Q", "columns of the grid", 1, MAX_SIDE, 0, false, false},
     {"pfact", "PFACT", VARIANTS, 0, 2, 2, true, true},
-    {"nbmin", "NBMIN", "where recursion stops", 1, INT_MAX, USUAL_NBMIN, true, false},
-    {"ndiv", "NDIV", "parts in each recursion", 2, INT_MAX, USUAL_NDIV, true, false},
+    {"nbmin", "NBMIN", "where recursion stops", 1, INT_MAX, DEFAULT_NBMIN, true, false},
+    {"ndiv", "NDIV", "parts in each recursion", 2, INT_MAX, DEFAULT_NDIV, true, false},
     {"rfact", "RFACT", VARIANTS, 0, 2, 1, true, true},
     {"bcast", "BCAST", "0 1ring, 1 1ringM, 2 2ring, 3 2ringM, 4 long, 5 longM", 0,
      LU_BROADCASTS - 1, 1, true, false},
     {"depth", "DEPTH", "panels of look-ahead", 0, 1000, 1, true, false},
     {"swap", "SWAP", "0 binary exchange, 1 spread-roll, 2 mix", 0, SWAP_MIX, SWAP_MIX, false,
      false},
-    {"swap_threshold", "swapping threshold", "columns", 0, INT_MAX, USUAL_SWAP_THRESHOLD, false,
+    {"swap_threshold", "swapping threshold", "columns", 0, INT_MAX, DEFAULT_SWAP_THRESHOLD, false,
      false},
     {NULL, "L1 form", FORMS, 0, 1, 0, false, true},
     {NULL, "U form", FORMS, 0, 1, 0, false, true},
@@ -44,7 +44,7 @@ const dat_description dat_settings[DAT_SETTINGS] = {
 void hpl_dat_init(hpl_dat *dat)
 {
     dat->output = g_strdup("HPL.out");
-    dat->threshold = USUAL_RESIDUAL_THRESHOLD;
+    dat->threshold = DEFAULT_RESIDUAL_THRESHOLD;
     for (dat_setting s = 0; s < DAT_SETTINGS; s++) {
         dat->values[s] = g_array_new(FALSE, FALSE, sizeof(int64_t));
         if (dat_settings[s].usual >= dat_settings[s].least)
@@ -141,10 +141,10 @@ static bool read_setting(reader *r, hpl_dat *dat, dat_setting s, GError **error)
 
     if (d->counted && !line_for(r, d->name, error))
         return false;
-    if (d->counted && !is_integer(r->words->pdata[0], 1, MOST_VALUES, &count))
+    if (d->counted && !is_integer(r->words->pdata[0], 1, MAX_VALUES, &count))
         return fault_at(error, r->path, r->line,
                         "the number of values of %s cannot be '%.40s'; write one from 1 to %d",
-                        d->name, (char *)r->words->pdata[0], MOST_VALUES);
+                        d->name, (char *)r->words->pdata[0], MAX_VALUES);
     return line_for(r, d->name, error) && read_values(r, s, count, dat->values[s], error);
 }
 
@@ -193,7 +193,7 @@ static void blame_missing_lines(const reader *r, GError **error)
 
 bool hpl_dat_read(hpl_dat *dat, const char *path, GError **error)
 {
-    g_autofree char *text = read_text(path, MOST_BYTES, error);
+    g_autofree char *text = read_text(path, MAX_BYTES, error);
     if (!text)
         return false;
 

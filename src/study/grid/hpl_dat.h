@@ -2,8 +2,8 @@
 #ifndef STUDY_GRID_HPL_DAT_H
 #define STUDY_GRID_HPL_DAT_H
 
+#include "base/error.h"
 #include "study/result/fields.h"
-#include "util/error.h"
 
 /* In the order of the file. */
 typedef enum {

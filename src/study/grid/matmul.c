@@ -1,16 +1,16 @@
 #include "study/grid/matmul.h"
 
+#include "base/arith.h"
+#include "base/format.h"
 #include "grid/lu.h"
-#include "schedule/arith.h"
 #include "schedule/call.h"
 #include "schedule/cost.h"
 #include "study/grid/grids.h"
-#include "util/format.h"
 
 /* Of one run of SUMMA, which is never sampled. */
 enum {
-    MOST_BLOCKS = 100000,
-    MOST_MESSAGES = 1000000000
+    MAX_BLOCKS = 100000,
+    MAX_MESSAGES = 1000000000
 };
 
 /* A broadcast among `ranks`, of so many rows and columns. */
@@ -71,14 +71,14 @@ static void add_summa(grid_study *study, json_t *shape, const candidate *broadca
     if (!count_messages(shape, true, &broadcast->choice, &c.messages, &why) ||
         !count_messages(shape, false, &broadcast->choice, &c.messages, &why))
         c.refusal = why.text;
-    else if (ceil_div(integer_field(shape, "n"), integer_field(shape, "nb")) > MOST_BLOCKS)
+    else if (ceil_div(integer_field(shape, "n"), integer_field(shape, "nb")) > MAX_BLOCKS)
         excess = g_strdup_printf(
             "SUMMA is simulated for at most %s blocks, N over NB; use a larger --nb",
-            format_count(MOST_BLOCKS).text);
-    else if (c.messages > MOST_MESSAGES)
+            format_count(MAX_BLOCKS).text);
+    else if (c.messages > MAX_MESSAGES)
         excess = g_strdup_printf(
             "it would take over %s messages; use a larger --nb, or a broadcast with fewer",
-            format_count(MOST_MESSAGES).text);
+            format_count(MAX_MESSAGES).text);
     c.excess = excess;
     grid_study_add(study, c);
 }
@@ -110,7 +110,7 @@ static void add_grids(grid_study *study, const matmul_question *q, json_int_t n,
 
 json_t *study_matmul(const matmul_question *question, const setup *s, GError **error)
 {
-    grid_study *study = grid_study_new("matmul", s, question->execute, USUAL_RESIDUAL_THRESHOLD);
+    grid_study *study = grid_study_new("matmul", s, question->execute, DEFAULT_RESIDUAL_THRESHOLD);
 
     for (unsigned i = 0; i < question->orders->len; i++)
         for (unsigned j = 0; j < question->blocks->len; j++)

@@ -1,23 +1,23 @@
 #include "study/replay/optimize.h"
 
-#include "schedule/arith.h"
+#include "base/arith.h"
+#include "base/children.h"
 #include "schedule/call.h"
 #include "schedule/cost.h"
 #include "study/cells/pool.h"
-#include "study/replay/census.h"
-#include "util/children.h"
+#include "study/replay/call_histogram.h"
 
 /* The work, in events and messages, that all trial replays together should take: some seconds. */
 #define TRIAL_BUDGET 1e7
 
 /* An algorithm with more messages than this is not timed alone, and so not tried. */
-#define MOST_MESSAGES 1e6
+#define MAX_MESSAGES 1e6
 
 /* A change has to gain this share of the time, so that rules do not chase rounding. */
-#define LEAST_GAIN 1e-5
+#define MIN_GAIN 1e-5
 
 enum {
-    FEWEST_TRIALS = 2 /* for a kind of call, whatever the budget */
+    MIN_TRIALS = 2 /* for a kind of call, whatever the budget */
 };
 
 typedef struct {
@@ -60,7 +60,7 @@ static void add_option(decision *d, GPtrArray *cells, const machine *m, const co
         !target_honours(d->target, &tried, d->kind.ranks, d->kind.bytes.least))
         return;
     if (choice_resolve(&tried, call, &ran, NULL) && cost_evaluate(&ran, call, &expected, NULL) &&
-        expected.messages <= MOST_MESSAGES) {
+        expected.messages <= MAX_MESSAGES) {
         option added = {tried, cells_add_collective(cells, m, call, &ran, expected.messages)};
         g_array_append_val(d->options, added);
     }
@@ -179,7 +179,7 @@ static bool run_trials(search *s, GPtrArray *trials, int *best, GError **error)
     for (unsigned i = 0; i < trials->len; i++) {
         const json_t *run = ((cell *)trials->pdata[i])->result;
         if (field_is(run, "status", "ok") &&
-            number_field(run, "seconds") < s->seconds * (1 - LEAST_GAIN)) {
+            number_field(run, "seconds") < s->seconds * (1 - MIN_GAIN)) {
             s->seconds = number_field(run, "seconds");
             s->effort =
                 (double)s->question->program->summary->events + number_field(run, "messages");
@@ -260,13 +260,13 @@ static bool improve_all(search *s, GError **error)
     double replays = TRIAL_BUDGET / MAX(s->effort, 1);
 
     for (unsigned i = 0; i < s->decisions->len; i++)
-        if (weight_of(decision_at(s, i)) > s->seconds * LEAST_GAIN)
+        if (weight_of(decision_at(s, i)) > s->seconds * MIN_GAIN)
             g_ptr_array_add(order, decision_at(s, i));
     g_ptr_array_sort(order, by_weight);
     for (unsigned i = 0; i < order->len; i++) {
         decision *d = order->pdata[i];
         unsigned tries =
-            (unsigned)MIN(MAX(replays / (order->len - i), FEWEST_TRIALS), d->options->len);
+            (unsigned)MIN(MAX(replays / (order->len - i), MIN_TRIALS), d->options->len);
         if (!improve(s, d, tries, error))
             return false;
         replays -= tries;
@@ -283,7 +283,7 @@ static bool is_open(const optimization *q, collsim_collective collective)
 
 bool optimize(const optimization *question, const setup *set_up, rules *best, GError **error)
 {
-    g_autoptr(GArray) kinds = census_take(question->program->trace, question->target, error);
+    g_autoptr(GArray) kinds = call_histogram(question->program->trace, question->target, error);
     g_autoptr(GPtrArray) machines = g_ptr_array_new_with_free_func((GDestroyNotify)machine_free);
     g_autoptr(GPtrArray) alone = cells_new();
     g_autoptr(GArray) decisions = g_array_new(FALSE, FALSE, sizeof(decision));

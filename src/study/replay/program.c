@@ -1,15 +1,15 @@
 #include "study/replay/program.h"
 
+#include "base/files.h"
+#include "base/format.h"
 #include "plugin/plugin.h"
 #include "schedule/collective.h"
 #include "study/result/result.h"
-#include "util/files.h"
-#include "util/format.h"
 
 bool program_open(program *p, const setup *s, json_t *result, GError **error)
 {
     if (!(p->trace = trace_open(p->path, &p->reading, error)) ||
-        !(p->summary = trace_survey(p->trace, error)) ||
+        !(p->summary = trace_scan(p->trace, error)) ||
         (s->cache && !(p->digest = files_digest(trace_files(p->trace), error))))
         return false;
 

@@ -1,13 +1,13 @@
 #include "study/replay/replay.h"
 
+#include "base/format.h"
 #include "schedule/collective.h"
 #include "study/cells/pool.h"
+#include "study/plugin_verify.h"
 #include "study/replay/optimize.h"
 #include "study/replay/what_if.h"
 #include "study/result/result.h"
-#include "study/vetting.h"
 #include "study/why/why.h"
-#include "util/format.h"
 
 /* What a cell is for. */
 typedef struct {
@@ -218,7 +218,7 @@ static bool check_relevance(const study *s, GError **error)
 }
 
 /* Proves the plugins that may come to be used; a search for rules may try any. */
-static bool vet_choices(const study *s, GError **error)
+static bool verify_choices(const study *s, GError **error)
 {
     const replay_question *q = s->question;
     g_autoptr(GArray) choices = g_array_new(FALSE, FALSE, sizeof(choice));
@@ -237,7 +237,7 @@ static bool vet_choices(const study *s, GError **error)
     for (unsigned i = 0; i < choices->len; i++) {
         const choice *c = &g_array_index(choices, choice, i);
         if (s->program->summary->collectives[c->algorithm->collective] &&
-            !vet_for_trace(s->result, c, s->program->trace, error))
+            !plugin_verify_for_trace(s->result, c, s->program->trace, error))
             return false;
     }
     return true;
@@ -285,7 +285,7 @@ json_t *study_replay(const replay_question *q, const setup *set_up, GError **err
         result_set(result, "rules", json_string(text));
     }
     if (!program_open(&traced, set_up, result, error) || !check_relevance(&s, error) ||
-        !vet_choices(&s, error))
+        !verify_choices(&s, error))
         return NULL;
     for (unsigned i = 0; i < set_up->platforms->len; i++) {
         const platform *where = set_up->platforms->pdata[i];

@@ -1,8 +1,8 @@
 #include "study/replay/what_if.h"
 
-#include "schedule/words.h"
+#include "base/words.h"
 
-#define LEAST_FACTOR 1e-6
+#define MIN_FACTOR 1e-6
 #define GREATEST_FACTOR 1e6
 
 static bool is(const char *typed, const char *name)
@@ -27,9 +27,9 @@ static bool apply(setup *s, const char *name, const char *value)
     if (is(name, "latency"))
         return multiply(&s->scales.latency, value, 0);
     if (is(name, "bandwidth"))
-        return multiply(&s->scales.bandwidth, value, LEAST_FACTOR);
+        return multiply(&s->scales.bandwidth, value, MIN_FACTOR);
     if (is(name, "speed"))
-        return multiply(&s->scales.speed, value, LEAST_FACTOR);
+        return multiply(&s->scales.speed, value, MIN_FACTOR);
     if (is(name, "ranks_per_node")) {
         s->placement.ranks_per_node = (int)number;
         return number > 0;

@@ -1,9 +1,9 @@
 #include "study/result/change.h"
 
+#include "base/error.h"
+#include "base/format.h"
 #include "study/compare/ranking.h"
 #include "study/result/result.h"
-#include "util/error.h"
-#include "util/format.h"
 
 #include <math.h>
 

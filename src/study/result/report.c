@@ -1,9 +1,9 @@
 #include "study/result/report.h"
 
+#include "base/children.h"
+#include "base/files.h"
+#include "base/install_paths.h"
 #include "study/result/result.h"
-#include "util/children.h"
-#include "util/files.h"
-#include "util/home.h"
 
 enum {
     LACKS_MODULES = 3 /* an exit status of draw.py */
@@ -32,7 +32,7 @@ bool report_check(const char *path, const char *chart, GError **error)
 
 bool report_write(const json_t *result, const char *path, const char *chart, GError **error)
 {
-    g_autofree char *folder = home_data("reports");
+    g_autofree char *folder = data_path("reports");
     g_autofree char *script = g_build_filename(folder, "draw.py", NULL);
     g_autofree char *text = result_text(result);
 

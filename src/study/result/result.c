@@ -1,9 +1,9 @@
 #include "study/result/result.h"
 
+#include "base/config.h"
+#include "base/format.h"
 #include "model/local_cost.h"
 #include "plugin/plugin.h"
-#include "util/config.h"
-#include "util/format.h"
 
 static gboolean add_setting(void *name, void *value, void *settings)
 {

@@ -1,8 +1,8 @@
 #include "study/result/saved.h"
 
-#include "util/files.h"
+#include "base/files.h"
 
-#define LARGEST_RESULT ((size_t)256 << 20)
+#define MAX_RESULT ((size_t)256 << 20)
 #define WAY_OUT "save one with a command's --json"
 
 static bool check_fields(const json_t *result, const char *path, GError **error)
@@ -37,7 +37,7 @@ static bool check_fields(const json_t *result, const char *path, GError **error)
 
 json_t *saved_load(const char *path, GError **error)
 {
-    g_autofree char *text = read_text(path, LARGEST_RESULT, error);
+    g_autofree char *text = read_text(path, MAX_RESULT, error);
     json_error_t cause;
 
     if (!text)

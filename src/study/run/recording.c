@@ -1,10 +1,10 @@
 #include "study/run/recording.h"
 
-#include "pmpi/folder.h"
+#include "base/children.h"
+#include "base/files.h"
+#include "mpi/pmpi/folder.h"
 #include "study/result/result.h"
 #include "trace/convert.h"
-#include "util/children.h"
-#include "util/files.h"
 
 #include <stdio.h>
 
@@ -36,7 +36,7 @@ bool recording_begin(const char *path, GError **error)
 static bool convert_draft(const char *draft, const char *path, json_t *result, GError **error)
 {
     g_autoptr(trace) t = trace_open(draft, NULL, error);
-    g_autoptr(trace_summary) summary = t ? trace_survey(t, error) : NULL;
+    g_autoptr(trace_summary) summary = t ? trace_scan(t, error) : NULL;
     problem why;
 
     if (!summary) {

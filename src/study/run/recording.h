@@ -3,8 +3,8 @@
 #ifndef STUDY_RUN_RECORDING_H
 #define STUDY_RUN_RECORDING_H
 
+#include "base/error.h"
 #include "study/result/fields.h"
-#include "util/error.h"
 
 /* Checks that the trace can be written, and points the programs started from now on to it. */
 bool recording_begin(const char *path, GError **error);

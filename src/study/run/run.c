@@ -1,11 +1,11 @@
 #include "study/run/run.h"
 
-#include "pmpi/outcome.h"
+#include "base/children.h"
+#include "base/format.h"
+#include "base/install_paths.h"
+#include "mpi/pmpi/outcome.h"
 #include "study/result/result.h"
 #include "study/run/recording.h"
-#include "util/children.h"
-#include "util/format.h"
-#include "util/home.h"
 
 #include <errno.h>
 #include <sys/mman.h>
@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 enum {
-    MOST_WARNINGS_TOLD = 3
+    MAX_WARNINGS_TOLD = 3
 };
 
 /* A file in memory. Its path has nothing at which SimGrid would split an option, and no signal can
@@ -146,7 +146,7 @@ static GStrv command_line(const run_question *q, const char *program, const run_
                           double host_speed)
 {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_autofree char *launcher = home_helper("pmpi", "collsim-run");
+    g_autofree char *launcher = helper_path("mpi/pmpi", "collsim-run");
     g_autoptr(GString) options = g_string_new(
         "--cfg=smpi/privatization:dlopen --cfg=network/model:SMPI --cfg=surf/precision:1e-9 "
         "--log=no_loc --log=root.thres:warning --log=root.fmt:%m%n");
@@ -205,7 +205,7 @@ static GPtrArray *read_warnings(const run_files *f)
     g_auto(GStrv) lines = lines_of(&f->log);
     GPtrArray *warnings = g_ptr_array_new_with_free_func(g_free);
 
-    for (char **line = lines; *line && warnings->len < MOST_WARNINGS_TOLD; line++)
+    for (char **line = lines; *line && warnings->len < MAX_WARNINGS_TOLD; line++)
         if (**line && !strstr(*line, "did not return 0") && !strstr(*line, "Oops! Deadlock") &&
             !strstr(*line, "acktrace") &&
             !g_ptr_array_find_with_equal_func(warnings, *line, g_str_equal, NULL))

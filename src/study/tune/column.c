@@ -1,6 +1,6 @@
 #include "study/tune/column.h"
 
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "study/tune/space.h"
 
 #include <math.h>
@@ -19,7 +19,7 @@ static point *add_point(column *c, GPtrArray *owner, unsigned index, int64_t byt
 {
     point *p = point_new(c->machine, c->collective, c->listed, bytes);
 
-    p->most_messages = c->question->most_messages;
+    p->max_messages = c->question->max_messages;
     g_ptr_array_add(owner, p);
     g_ptr_array_insert(c->points, (int)index, p);
     return p;
@@ -87,7 +87,7 @@ void column_enter(column *c, search *s)
                 point_enter(p, &g_array_index(tried, choice, k));
         for (library l = FOR_OPENMPI; l <= FOR_MPICH; l++) {
             choice own = target_fallback(&(target){.library = l}, c->collective);
-            search_request(s, p, point_entrant(p, &own), INFINITY);
+            search_request(s, p, point_contender(p, &own), INFINITY);
         }
     }
 }
@@ -105,17 +105,17 @@ static void add_finalist(column *c, const choice *added)
     g_array_append_vals(c->finalists, added, 1);
 }
 
-static entrant *entrant_of(const column *c, point *p, const choice *tried)
+static contender *contender_of(const column *c, point *p, const choice *tried)
 {
     if (!may_serve(c, p, tried) || (sees_size(c) && space_is_too_fine(tried, p->bytes)))
         return NULL;
-    return point_entrant(p, tried);
+    return point_contender(p, tried);
 }
 
 /* The time within which a choice is as good as the best. */
 static double good_enough(const column *c, const point *p)
 {
-    const entrant *best = point_best(p);
+    const contender *best = point_best(p);
     return fmax(point_floor(p) * (1 + c->question->tolerance), best ? best->seconds : 0);
 }
 
@@ -133,7 +133,7 @@ void column_challenge(column *c, search *s)
     for (unsigned i = 0; i < c->grid->len; i++) {
         point *p = point_at(c->grid, i);
         for (unsigned k = 0; k < c->finalists->len; k++)
-            search_request(s, p, entrant_of(c, p, finalist(c, k)),
+            search_request(s, p, contender_of(c, p, finalist(c, k)),
                            sees_size(c) ? good_enough(c, p) : INFINITY);
     }
 }
@@ -155,7 +155,7 @@ static run run_from(const column *c, const column *previous, const choice *tried
 
     for (; r.end < c->grid->len; r.end++) {
         point *p = point_at(c->grid, r.end);
-        const entrant *t = entrant_of(c, p, tried), *best = point_best(p);
+        const contender *t = contender_of(c, p, tried), *best = point_best(p);
         if (!t || !t->timed || !best || (sees_size(c) && t->seconds > good_enough(c, p)))
             break;
         r.loss += best->seconds > 0 ? log(t->seconds / best->seconds) : t->seconds;

@@ -11,16 +11,16 @@ typedef struct {
     double messages;
     bool timed, failed;
     double seconds; /* its time if it is timed; until then, a time that it cannot beat */
-} entrant;
+} contender;
 
 typedef struct {
     const machine *machine;
     collsim_call call;
     int64_t *blocks; /* which the call may list */
     int64_t bytes;
-    double most_messages;
-    bool skipped;        /* some candidate had more than that */
-    GPtrArray *entrants; /* in the order of entry */
+    double max_messages;
+    bool skipped;          /* some candidate had more than that */
+    GPtrArray *contenders; /* in the order of entry */
     GHashTable *by_spelling;
     choice chosen;
 } point;
@@ -29,15 +29,15 @@ typedef struct {
 point *point_new(const machine *m, collsim_collective collective, bool listed, int64_t bytes);
 void point_free(point *p);
 
-/* The entrant of the schedule that a choice has here, which is added if it is new. NULL if the
+/* The contender of the schedule that a choice has here, which is added if it is new. NULL if the
  * choice cannot serve the call, or needs too many messages. */
-entrant *point_entrant(point *p, const choice *c);
+contender *point_contender(point *p, const choice *c);
 
-/* As point_entrant, and makes it compete. */
-entrant *point_enter(point *p, const choice *c);
+/* As point_contender, and makes it compete. */
+contender *point_enter(point *p, const choice *c);
 
 /* The fastest competitor that has been timed, or NULL. */
-const entrant *point_best(const point *p);
+const contender *point_best(const point *p);
 
 /* A time that no competitor beats, timed or not. */
 double point_floor(const point *p);

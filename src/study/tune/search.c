@@ -1,9 +1,9 @@
 #include "study/tune/search.h"
 
+#include "base/format.h"
 #include "schedule/collective.h"
 #include "study/cells/pool.h"
 #include "study/result/result.h"
-#include "util/format.h"
 
 #include <math.h>
 
@@ -12,7 +12,7 @@
 
 typedef struct {
     const point *point;
-    entrant *entrant;
+    contender *contender;
     double until;
 } request;
 
@@ -27,7 +27,7 @@ void search_clear(search *s)
     g_array_unref(s->requests);
 }
 
-void search_request(search *s, const point *p, entrant *t, double until)
+void search_request(search *s, const point *p, contender *t, double until)
 {
     if (!t || t->timed || t->failed || t->seconds > until)
         return;
@@ -35,7 +35,7 @@ void search_request(search *s, const point *p, entrant *t, double until)
         request *r = &g_array_index(s->requests, request, i);
         if (r->point != p)
             break;
-        if (r->entrant == t) {
+        if (r->contender == t) {
             r->until = fmax(r->until, until);
             return;
         }
@@ -46,14 +46,14 @@ void search_request(search *s, const point *p, entrant *t, double until)
 static char *describe(const request *r)
 {
     return g_strdup_printf("%s by %s on %d ranks at %s", collective_name(r->point->call.collective),
-                           choice_spell(&r->entrant->ran).text, r->point->machine->ranks,
+                           choice_spell(&r->contender->ran).text, r->point->machine->ranks,
                            format_bytes(r->point->bytes).text);
 }
 
 static bool take_result(search *s, const request *r, const json_t *outcome, GError **error)
 {
     g_autofree char *what = describe(r);
-    entrant *t = r->entrant;
+    contender *t = r->contender;
 
     if (!field_is(outcome, "status", "ok")) {
         result_note(s->result, "%s failed, and is left out: %s", what,
@@ -82,8 +82,8 @@ bool search_round(search *s, GError **error)
 
     for (unsigned i = 0; i < s->requests->len; i++) {
         const request *r = &g_array_index(s->requests, request, i);
-        cell *c = cells_add_collective(cells, r->point->machine, &r->point->call, &r->entrant->ran,
-                                       r->entrant->messages);
+        cell *c = cells_add_collective(cells, r->point->machine, &r->point->call,
+                                       &r->contender->ran, r->contender->messages);
         if (isfinite(r->until))
             json_object_set_new(c->job, "until", json_real(r->until));
     }
@@ -99,24 +99,24 @@ bool search_round(search *s, GError **error)
 
 static double best_seconds(const point *p)
 {
-    const entrant *best = point_best(p);
+    const contender *best = point_best(p);
     return best ? best->seconds : INFINITY;
 }
 
 static int by_messages(const void *a, const void *b)
 {
-    double x = (*(entrant *const *)a)->messages, y = (*(entrant *const *)b)->messages;
+    double x = (*(contender *const *)a)->messages, y = (*(contender *const *)b)->messages;
     return (x > y) - (x < y);
 }
 
 /* The competitors that may yet be worth half the tolerance, the cheapest to simulate first. */
-static GPtrArray *open_entrants(const search *s, const point *p)
+static GPtrArray *open_contenders(const search *s, const point *p)
 {
     GPtrArray *open = g_ptr_array_new();
     double worthwhile = best_seconds(p) / (1 + s->tolerance / 2);
 
-    for (unsigned i = 0; i < p->entrants->len; i++) {
-        entrant *t = p->entrants->pdata[i];
+    for (unsigned i = 0; i < p->contenders->len; i++) {
+        contender *t = p->contenders->pdata[i];
         if (t->name.algorithm && !t->timed && !t->failed &&
             (s->exhaustive || t->seconds < worthwhile))
             g_ptr_array_add(open, t);
@@ -131,12 +131,12 @@ static void add_bounds_cell(GPtrArray *cells, const point *p, const GPtrArray *o
     double effort = 0;
 
     for (unsigned i = 0; i < open->len; i++) {
-        const entrant *t = open->pdata[i];
+        const contender *t = open->pdata[i];
         json_array_append_new(names, json_string(choice_spell(&t->ran).text));
         effort = t->messages;
     }
 
-    cell *c = cells_add_collective(cells, p->machine, &p->call, &((entrant *)open->pdata[0])->ran,
+    cell *c = cells_add_collective(cells, p->machine, &p->call, &((contender *)open->pdata[0])->ran,
                                    effort);
     json_object_del(c->job, "algorithm");
     json_object_update_new(
@@ -154,7 +154,7 @@ static bool find_bounds(const search *s, const GPtrArray *points, GError **error
 
     for (unsigned i = 0; i < points->len; i++) {
         const point *p = points->pdata[i];
-        g_autoptr(GPtrArray) open = open_entrants(s, p);
+        g_autoptr(GPtrArray) open = open_contenders(s, p);
         if (open->len && json_is_true(json_object_get(p->machine->value, "fixed_speeds"))) {
             add_bounds_cell(cells, p, open);
             g_ptr_array_add(lists, g_steal_pointer(&open));
@@ -166,20 +166,20 @@ static bool find_bounds(const search *s, const GPtrArray *points, GError **error
         const json_t *bounds = json_object_get(((cell *)cells->pdata[i])->result, "bounds");
         const GPtrArray *open = lists->pdata[i];
         for (unsigned k = 0; k < open->len; k++)
-            ((entrant *)open->pdata[k])->seconds = json_number_value(json_array_get(bounds, k));
+            ((contender *)open->pdata[k])->seconds = json_number_value(json_array_get(bounds, k));
     }
     return true;
 }
 
 /* Of those whose bounds are about the lowest, the cheapest: its time may rule out the others. */
-static entrant *take_most_promising(const search *s, GPtrArray *open)
+static contender *take_most_promising(const search *s, GPtrArray *open)
 {
     double lowest = INFINITY;
     unsigned index = 0;
 
     for (unsigned i = 0; i < open->len; i++)
-        lowest = fmin(lowest, ((entrant *)open->pdata[i])->seconds);
-    while (((entrant *)open->pdata[index])->seconds > lowest * (1 + s->tolerance / 4))
+        lowest = fmin(lowest, ((contender *)open->pdata[i])->seconds);
+    while (((contender *)open->pdata[index])->seconds > lowest * (1 + s->tolerance / 4))
         index++;
     return g_ptr_array_steal_index(open, index);
 }
@@ -195,7 +195,7 @@ bool search_best(search *s, const GPtrArray *points, GError **error)
 
         for (unsigned i = 0; i < points->len; i++) {
             const point *p = points->pdata[i];
-            g_autoptr(GPtrArray) open = open_entrants(s, p);
+            g_autoptr(GPtrArray) open = open_contenders(s, p);
             for (unsigned k = 0; k < share && open->len; k++)
                 search_request(s, p, take_most_promising(s, open),
                                best_seconds(p) * (1 + s->tolerance));

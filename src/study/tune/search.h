@@ -1,4 +1,4 @@
-/* Timing entrants, and no more of them than it takes to know the best.
+/* Timing contenders, and no more of them than it takes to know the best.
  *
  * All points advance together, a round of cells at a time. What a round holds depends only on the
  * results of earlier ones, so neither the job count nor the cache changes the answer.
@@ -21,8 +21,8 @@ search search_new(const setup *s, json_t *result, double tolerance, bool exhaust
 void search_clear(search *s);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(search, search_clear)
 
-/* Asks for an entrant's time, unless it is known, or known to be over `until`. NULL is ignored. */
-void search_request(search *s, const point *p, entrant *t, double until);
+/* Asks for a contender's time, unless it is known, or known to be over `until`. NULL is ignored. */
+void search_request(search *s, const point *p, contender *t, double until);
 
 /* Simulates what has been asked for. */
 bool search_round(search *s, GError **error);

@@ -1,13 +1,13 @@
 #include "study/tune/space.h"
 
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "schedule/collective.h"
 
 #include <math.h>
 
 enum {
     SHORTEST_SEGMENT = 1024,
-    MOST_SEGMENTS = 1024,
+    MAX_SEGMENTS = 1024,
     WIDEST_STEP = 32,
     WIDEST_PIPELINE = 8, /* children to which a rank passes segments */
     WORD = 8             /* thresholds fall between whole doubles */
@@ -71,7 +71,7 @@ GArray *space_usual_sizes(const target *t, collsim_collective collective)
 bool space_is_too_fine(const choice *c, int64_t bytes)
 {
     int64_t segment = choice_segment(c);
-    return segment > 0 && ceil_div(bytes, segment) > MOST_SEGMENTS;
+    return segment > 0 && ceil_div(bytes, segment) > MAX_SEGMENTS;
 }
 
 bool differ_in_segment_only(const choice *a, const choice *b)

@@ -1,15 +1,15 @@
 #include "study/tune/summary.h"
 
+#include "base/children.h"
 #include "study/result/result.h"
 #include "study/tune/space.h"
-#include "util/children.h"
 
 #include <math.h>
 
 static void add_comparison(json_t *row, point *p, library other)
 {
     choice own = target_fallback(&(target){.library = other}, p->call.collective);
-    const entrant *theirs = point_entrant(p, &own);
+    const contender *theirs = point_contender(p, &own);
     g_autofree char *seconds = g_strconcat(library_names[other], "_seconds", NULL);
     g_autofree char *gain = g_strconcat("gain_over_", library_names[other], NULL);
 
@@ -22,7 +22,7 @@ static void add_comparison(json_t *row, point *p, library other)
 
 static json_t *describe_point(const column *c, point *p)
 {
-    const entrant *chosen = point_entrant(p, &p->chosen), *best = point_best(p);
+    const contender *chosen = point_contender(p, &p->chosen), *best = point_best(p);
     json_t *row = json_pack(
         "{ss ss si si sI so}", "collective", c->name, "algorithm", choice_spell(&p->chosen).text,
         "ranks", c->machine->ranks, "ranks_per_node", c->machine->ranks_per_node, "bytes",

@@ -1,10 +1,10 @@
 #include "study/tune/tune.h"
 
+#include "base/format.h"
 #include "schedule/collective.h"
 #include "study/result/result.h"
 #include "study/tune/space.h"
 #include "study/tune/summary.h"
-#include "util/format.h"
 
 void tuning_clear(tuning *question)
 {
@@ -146,12 +146,12 @@ static void describe_search(const plan *p, const search *s, json_t *result)
         const column *c = p->columns->pdata[i];
         for (unsigned k = 0; k < c->points->len; k++) {
             const point *at = c->points->pdata[k];
-            candidates += at->entrants->len;
+            candidates += at->contenders->len;
             note_extrapolation(result, c->machine->platform, at->bytes);
             if (at->skipped)
                 result_note(result,
                             "%s: candidates of over %s messages are left out; --force tries them",
-                            c->name, format_count((int64_t)at->most_messages).text);
+                            c->name, format_count((int64_t)at->max_messages).text);
         }
     }
     json_object_set_new(result, "search",

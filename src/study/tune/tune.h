@@ -10,9 +10,9 @@ typedef struct {
     GArray *ranks; /* int64_t, ascending */
     GArray *sizes; /* likewise; or NULL for each collective's usual ones */
     target target;
-    double tolerance;     /* the share by which a choice may be slower than the best */
-    double most_messages; /* in a cell; a candidate with more is left out */
-    bool exhaustive;      /* every candidate is simulated to its end */
+    double tolerance;    /* the share by which a choice may be slower than the best */
+    double max_messages; /* in a cell; a candidate with more is left out */
+    bool exhaustive;     /* every candidate is simulated to its end */
 } tuning;
 
 void tuning_clear(tuning *question);

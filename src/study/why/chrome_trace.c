@@ -1,8 +1,8 @@
 #include "study/why/chrome_trace.h"
 
+#include "base/files.h"
+#include "base/format.h"
 #include "study/result/result.h"
-#include "util/files.h"
-#include "util/format.h"
 
 #define MICROSECONDS 1e6
 

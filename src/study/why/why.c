@@ -1,12 +1,12 @@
 #include "study/why/why.h"
 
+#include "base/format.h"
 #include "study/cells/pool.h"
 #include "study/result/result.h"
 #include "study/why/chrome_trace.h"
-#include "util/format.h"
 
 enum {
-    MOST_SUBJECTS = 6,
+    MAX_SUBJECTS = 6,
     SPANS_IN_RESULT = 8000,
     SPANS_IN_FILE = 500000
 };
@@ -37,13 +37,13 @@ static machine *changed_machine(const machine *m, change c)
     return machine_with(m, "scales", scales_value(factors));
 }
 
-static void add_observed(GPtrArray *cells, const cell *timed, int most_spans)
+static void add_observed(GPtrArray *cells, const cell *timed, int max_spans)
 {
     json_t *job = json_copy(timed->job);
 
     json_object_set_new(job, "why",
                         json_pack("{sf si}", "seconds", number_field(timed->result, "seconds"),
-                                  "most_spans", most_spans));
+                                  "most_spans", max_spans));
     cells_add(cells, timed->machine, job, 2 * timed->effort);
 }
 
@@ -160,7 +160,7 @@ bool why_compare(json_t *result, const GArray *subjects, const setup *s, GError 
     const json_t *winners = json_object_get(result, "winners");
     const json_t *last = json_array_get(winners, json_array_size(winners) - 1);
     g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(subject));
-    bool all = subjects->len <= MOST_SUBJECTS;
+    bool all = subjects->len <= MAX_SUBJECTS;
 
     for (unsigned i = 0; i < subjects->len; i++) {
         const subject *next = &g_array_index(subjects, subject, i);
@@ -171,6 +171,6 @@ bool why_compare(json_t *result, const GArray *subjects, const setup *s, GError 
         result_note(result,
                     "--why explains %u of the %s times, from the last case; to choose others, "
                     "narrow -a, -n and -s to at most %d",
-                    chosen->len, format_count(subjects->len).text, MOST_SUBJECTS);
+                    chosen->len, format_count(subjects->len).text, MAX_SUBJECTS);
     return why_explain(result, (const subject *)(void *)chosen->data, chosen->len, s, error);
 }

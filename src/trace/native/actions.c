@@ -1,11 +1,11 @@
 /* What each action of collsim's format does for one rank. */
 #include "trace/native/reader.h"
 
-#include "schedule/arith.h"
+#include "base/arith.h"
+#include "base/format.h"
 #include "schedule/collective.h"
 #include "trace/actions.h"
 #include "trace/numbers.h"
-#include "util/format.h"
 
 enum {
     MESSAGE_KEYS = 1 << KEY_TAG | 1 << KEY_COMM,
@@ -170,11 +170,11 @@ static bool read_blocks(native_reader *r, trace_collective *call)
     if (!(info->input == SHAPE_LISTED || info->output == SHAPE_LISTED) ||
         (!needs_list && !strpbrk(text, ",*")))
         return value_size(r, text, false, &call->bytes);
-    if ((!info->rooted || strpbrk(text, ",*")) && (int64_t)r->named * r->members > MOST_EXPANDED)
+    if ((!info->rooted || strpbrk(text, ",*")) && (int64_t)r->named * r->members > MAX_EXPANDED)
         return lines_fail(r->in,
                           "%d ranks with a size for each of %d members pass the limit of %s sizes "
                           "on a line; use fewer ranks, or a collective of equal blocks",
-                          r->named, r->members, format_count(MOST_EXPANDED).text);
+                          r->named, r->members, format_count(MAX_EXPANDED).text);
     if (!value_sizes(r, text, r->lists))
         return false;
     call->bytes = r->lists[r->member];

@@ -1,16 +1,16 @@
 /* Reads collsim's own format: a header, declarations, and lines of RANKS ACTION ARGUMENT... */
 #include "trace/native/reader.h"
 
-#include "schedule/words.h"
+#include "base/format.h"
+#include "base/words.h"
 #include "trace/actions.h"
 #include "trace/numbers.h"
 #include "trace/sources.h"
 #include "trace/writer.h"
-#include "util/format.h"
 
 enum {
-    MOST_NOTES = 100,
-    MOST_MEMBERS = 1 << 25 /* of all communicators that differ */
+    MAX_NOTES = 100,
+    MAX_MEMBERS = 1 << 25 /* of all communicators that differ */
 };
 
 static const char *const key_names[KEYS] = {
@@ -133,11 +133,11 @@ static bool count_expansion(native_reader *r)
 
         int64_t named = count_ranks(ahead->text, r->trace->ranks);
         r->expanded += named > 1 ? named : 0;
-        if (r->expanded > MOST_EXPANDED)
+        if (r->expanded > MAX_EXPANDED)
             return fault_at(r->in->error, ahead->path, ahead->number,
                             "the lines for several ranks pass the limit of %s events; use fewer "
                             "ranks or fewer iterations",
-                            format_count(MOST_EXPANDED).text);
+                            format_count(MAX_EXPANDED).text);
     }
     return true;
 }
@@ -195,11 +195,11 @@ static bool read_communicator(native_reader *r)
                 number = -1;
         if (number < 0)
             return lines_fail(in, "the communicator '%.40s' names a rank twice", name);
-        if (communicators_members(r->trace->communicators) > MOST_MEMBERS)
+        if (communicators_members(r->trace->communicators) > MAX_MEMBERS)
             return lines_fail(in,
                               "the communicators pass the limit of %s members in all; "
                               "declare fewer",
-                              format_count(MOST_MEMBERS).text);
+                              format_count(MAX_MEMBERS).text);
         g_array_append_val(numbers, number);
     }
     return true;
@@ -217,19 +217,19 @@ static bool read_line(native_reader *r)
         const char *text = g_strchug(in->text + strlen("note"));
         if (*text)
             store_note(r->trace, "%s",
-                       r->trace->notes->len < MOST_NOTES ? text : "further notes are left out");
+                       r->trace->notes->len < MAX_NOTES ? text : "further notes are left out");
         return true;
     }
     lines_split(in);
     return declares && is_word(in->field[0], "comm") ? read_communicator(r) : read_events(r);
 }
 
-static bool next_is(lines *in, const char *word, int most_fields)
+static bool next_is(lines *in, const char *word, int max_fields)
 {
     if (!lines_next(in))
         return false;
     lines_split(in);
-    return is_word(in->field[0], word) && in->fields >= 2 && in->fields <= most_fields;
+    return is_word(in->field[0], word) && in->fields >= 2 && in->fields <= max_fields;
 }
 
 /* Returns the number of ranks, or 0. */

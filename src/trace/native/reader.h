@@ -22,7 +22,7 @@ typedef enum {
 
 /* Of the events that lines for several ranks stand for, and of the sizes that one such line lists:
  * otherwise a few lines could fill any disk. */
-#define MOST_EXPANDED (INT64_C(1) << 28)
+#define MAX_EXPANDED (INT64_C(1) << 28)
 
 typedef struct {
     int64_t last_line;

@@ -1,8 +1,8 @@
 /* The values on a line: ranks, sizes and amounts of work, as people type them. */
 #include "trace/native/reader.h"
 
-#include "schedule/arith.h"
-#include "schedule/words.h"
+#include "base/arith.h"
+#include "base/words.h"
 #include "trace/numbers.h"
 
 static bool is_any(const char *text)

@@ -1,7 +1,7 @@
 /* The records of collectives. */
 #include "trace/otf2/timeline.h"
 
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "schedule/collective.h"
 
 /* Fills in all but the sizes; false if it is not to be added. */

@@ -5,7 +5,7 @@
 #include "trace/otf2/reader.h"
 
 #include "schedule/collective.h"
-#include "trace/meetings.h"
+#include "trace/collective_instances.h"
 
 typedef struct {
     otf2_archive *archive;
@@ -20,7 +20,7 @@ typedef struct {
     otf2_totals totals;
 } pending;
 
-static const otf2_totals *totals_of(const meeting *m, int member)
+static const otf2_totals *totals_of(const collective_instance *m, int member)
 {
     return &((const pending *)m->entries[member].kept)->totals;
 }
@@ -80,7 +80,7 @@ static bool seems_in_place(const resolver *r, const char *name, int64_t total, i
 
 /* Whether every member counts the whole vector of an allgatherv or a reduce_scatter. In place, each
  * leaves out its own block. */
-static bool counts_whole_vector(const meeting *m, bool gathers)
+static bool counts_whole_vector(const collective_instance *m, bool gathers)
 {
     int size = m->group->size;
     int64_t copies = 0; /* of the vector, one for each member */
@@ -94,7 +94,7 @@ static bool counts_whole_vector(const meeting *m, bool gathers)
 }
 
 /* Whether the call is in place, which MPI makes the same on all ranks but for a root. */
-static bool find_in_place(const resolver *r, const meeting *m)
+static bool find_in_place(const resolver *r, const collective_instance *m)
 {
     collsim_collective collective = m->entries[0].event.call.collective;
     const otf2_totals *first = totals_of(m, 0);
@@ -120,7 +120,7 @@ static int64_t share(int64_t total, int parts)
 }
 
 /* A member's vector or own block. A root in place leaves that out of its totals. */
-static int64_t find_block(const meeting *m, int member, otf2_totals own, bool *in_place)
+static int64_t find_block(const collective_instance *m, int member, otf2_totals own, bool *in_place)
 {
     const trace_collective *call = &m->entries[member].event.call;
     const collective_info *info = collective_of(call->collective);
@@ -143,7 +143,7 @@ static int64_t find_block(const meeting *m, int member, otf2_totals own, bool *i
 }
 
 /* Each rank is taken to divide what it sends as all ranks together do. */
-static void spread_alltoallv(const resolver *r, const meeting *m, int member)
+static void spread_alltoallv(const resolver *r, const collective_instance *m, int member)
 {
     const otf2_totals *own = totals_of(m, member);
     int64_t all = 0;
@@ -161,7 +161,7 @@ static void spread_alltoallv(const resolver *r, const meeting *m, int member)
                    "over all pairs of ranks in proportion, so a sparse exchange is dense");
 }
 
-static bool resolve(void *context, const meeting *m)
+static bool resolve(void *context, const collective_instance *m)
 {
     const resolver *r = context;
 
@@ -213,7 +213,8 @@ trace *otf2_resolve(otf2_archive *archive, GError **error)
         communicators_declare(t->communicators, group->members, group->size);
     }
 
-    bool good = meetings_walk(draft, &(meeting_visitor){&r, copy_event, resolve}, error);
+    bool good =
+        collective_instances_walk(draft, &(instance_visitor){&r, copy_event, resolve}, error);
     if (good && r.cause)
         g_propagate_error(error, g_steal_pointer(&r.cause));
     else if (good)

@@ -1,7 +1,7 @@
 /* The arguments of an action: ranks, counts, amounts and datatype codes. */
 #include "trace/simgrid/reader.h"
 
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "trace/numbers.h"
 
 #include <inttypes.h>

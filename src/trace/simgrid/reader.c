@@ -1,7 +1,7 @@
 /* Reads the lines of SimGrid's time-independent traces: RANK ACTION ARGUMENT... */
 #include "trace/simgrid/reader.h"
 
-#include "schedule/arith.h"
+#include "base/arith.h"
 #include "trace/actions.h"
 #include "trace/numbers.h"
 

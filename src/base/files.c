@@ -1,0 +1,197 @@
+#include "base/files.h"
+
+#include "base/children.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+char *read_text(const char *path, size_t limit, GError **error)
+{
+    problem why;
+    char *text = text_load(path, limit, &why);
+
+    if (!text)
+        fault_from(error, &why);
+    return text;
+}
+
+bool fault_unwritten(GError **error, const char *path)
+{
+    return fault_at(error, path, 0, "cannot be written: %s", g_strerror(errno));
+}
+
+static bool same_file(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+/* Standard output or error, if the path leads to it, as /dev/stdout does; or -1. */
+static int own_stream(const char *path)
+{
+    struct stat named, open;
+
+    for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO; stream++)
+        if (stat(path, &named) == 0 && fstat(stream, &open) == 0 && same_file(&named, &open))
+            return stream;
+    return -1;
+}
+
+/* A device or a pipe cannot be replaced, only written to. Nor can a file that the shell has opened
+ * for us: what it held, and all that we print later, would be lost. */
+static bool is_stream(const char *path)
+{
+    return own_stream(path) >= 0 ||
+           (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR));
+}
+
+bool check_spares(const char *output, const char *input, GError **error)
+{
+    struct stat written, read;
+
+    if (!output || !input || stat(output, &written) != 0 || stat(input, &read) != 0 ||
+        !S_ISREG(read.st_mode) || !same_file(&written, &read))
+        return true;
+    return fault_at(error, input, 0, "would be overwritten; write to another file");
+}
+
+bool check_writable(const char *path, GError **error)
+{
+    g_autofree char *target = realpath(path, NULL);
+    g_autofree char *folder = g_path_get_dirname(target ? target : path);
+
+    if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
+        return fault_at(error, path, 0, "cannot be written: there is no folder %s", folder);
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return fault_at(error, path, 0, "cannot be written: it is a folder");
+    return ((!target || access(path, W_OK) == 0) &&
+            (is_stream(path) || access(folder, W_OK) == 0)) ||
+           fault_unwritten(error, path);
+}
+
+typedef struct {
+    const char *path;
+    file_writer *write;
+    void *context;
+} writing;
+
+static bool write_stream(const writing *w, GError **error)
+{
+    int own = own_stream(w->path);
+    int file = own < 0 ? open(w->path, O_WRONLY | O_CLOEXEC) : fcntl(own, F_DUPFD_CLOEXEC, 0);
+
+    fflush(stdout);
+    if (file < 0)
+        return fault_unwritten(error, w->path);
+
+    bool written = w->write(file, w->path, w->context, error);
+    close(file);
+    return written;
+}
+
+/* A file that takes another's place has its permissions, and is on the disk before that one goes.
+ */
+static bool succeed(int file, const char *target)
+{
+    struct stat old;
+
+    if (stat(target, &old) != 0)
+        return true;
+    fchmod(file, old.st_mode & ACCESSPERMS); /* some file systems have none */
+    return fsync(file) == 0 || errno == EINVAL;
+}
+
+/* Where the file system allows, the draft gets its name only once it is whole, so that not even
+ * SIGKILL leaves a part behind. */
+static bool write_draft(const writing *w, const char *draft, const char *target, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(draft);
+    int file = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    bool named = file < 0;
+
+    if (named)
+        file = open(draft, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+    if (file < 0)
+        return fault_unwritten(error, w->path);
+
+    g_autofree char *self = g_strdup_printf("/proc/self/fd/%d", file);
+    bool written = w->write(file, w->path, w->context, error);
+    if (written && !(succeed(file, target) &&
+                     (named || linkat(AT_FDCWD, self, AT_FDCWD, draft, AT_SYMLINK_FOLLOW) == 0)))
+        written = fault_unwritten(error, w->path);
+
+    /* NFS tells of a full disk only now. */
+    bool closed = close(file) == 0;
+    return written && (closed || fault_unwritten(error, w->path));
+}
+
+bool write_whole_by(const char *path, file_writer *writer, void *context, GError **error)
+{
+    const writing w = {path, writer, context};
+
+    if (!check_writable(path, error))
+        return false;
+    if (is_stream(path))
+        return write_stream(&w, error);
+
+    /* A link is to stay a link. */
+    g_autofree char *linked = realpath(path, NULL);
+    const char *target = linked ? linked : path;
+    g_autofree char *folder = g_path_get_dirname(target);
+    g_autofree char *draft = g_strdup_printf("%s/.collsim-%08x", folder, g_random_int());
+
+    interrupts_remove(draft);
+    bool written = write_draft(&w, draft, target, error) &&
+                   (rename(draft, target) == 0 || fault_unwritten(error, path));
+    if (!written)
+        unlink(draft);
+    interrupts_remove(NULL);
+    return written;
+}
+
+static bool write_bytes(int file, const char *path, void *bytes, GError **error)
+{
+    gsize left;
+    const char *next = g_bytes_get_data(bytes, &left);
+
+    for (ssize_t n; left > 0; next += n, left -= n)
+        if ((n = TEMP_FAILURE_RETRY(write(file, next, left))) < 0)
+            return fault_unwritten(error, path);
+    return true;
+}
+
+bool write_whole(const char *path, const void *bytes, size_t length, GError **error)
+{
+    g_autoptr(GBytes) all = g_bytes_new_static(bytes, length);
+
+    return write_whole_by(path, write_bytes, all, error);
+}
+
+static bool digest_file(GChecksum *checksum, const char *path, GError **error)
+{
+    FILE *file = fopen(path, "rbe");
+    guchar block[16384];
+    uint64_t length = 0;
+
+    for (size_t n; file && (n = fread(block, 1, sizeof block, file)) > 0; length += n)
+        g_checksum_update(checksum, block, (gssize)n);
+    g_checksum_update(checksum, (const guchar *)&length, sizeof length);
+
+    int cause = !file || ferror(file) ? errno : 0;
+    if (file)
+        fclose(file);
+    return !cause || fault_at(error, path, 0, "cannot be read: %s", g_strerror(cause));
+}
+
+char *files_digest(const char *const *paths, GError **error)
+{
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+
+    for (; *paths; paths++)
+        if (!digest_file(checksum, *paths, error))
+            return NULL;
+    return g_strdup(g_checksum_get_string(checksum));
+}

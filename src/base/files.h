@@ -1,0 +1,30 @@
+/* Whole files, read and written. */
+#ifndef BASE_FILES_H
+#define BASE_FILES_H
+
+#include "base/error.h"
+
+/* As text_load() in base/text.h. */
+char *read_text(const char *path, size_t limit, GError **error);
+
+/* Fails as writing there would, as far as can be told: before long work whose result it is to hold.
+ */
+bool check_writable(const char *path, GError **error);
+
+/* Fails if the two are one file, by whatever names. Either may be NULL. */
+bool check_spares(const char *output, const char *input, GError **error);
+
+/* Writes a file whole or not at all. */
+bool write_whole(const char *path, const void *bytes, size_t length, GError **error);
+
+/* The same, for contents too large to hold. The writer leaves the descriptor open. */
+typedef bool file_writer(int descriptor, const char *path, void *context, GError **error);
+bool write_whole_by(const char *path, file_writer *writer, void *context, GError **error);
+
+/* Reports errno as the reason, and returns false. */
+bool fault_unwritten(GError **error, const char *path);
+
+/* One SHA-256 over the files of a list that ends with NULL. */
+char *files_digest(const char *const *paths, GError **error);
+
+#endif

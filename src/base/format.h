@@ -1,0 +1,21 @@
+/* Values as people read them. A quantity has three figures and a unit, whatever the locale. */
+#ifndef BASE_FORMAT_H
+#define BASE_FORMAT_H
+
+#include <stdint.h>
+
+typedef struct {
+    char text[40];
+} quantity;
+
+quantity format_seconds(double seconds);             /* "12.3 µs" */
+quantity format_bytes(int64_t bytes);                /* "8 B", "64 KiB", "1.50 MiB" */
+quantity format_rate(double rate, const char *unit); /* "12.5 GB/s" for "B/s" */
+quantity format_count(int64_t count);                /* "65,536" */
+quantity format_ratio(double ratio);                 /* "2.31×" */
+quantity format_percent(double part, double whole);  /* "12.5%" */
+
+/* Text as one word for a shell, quoted only if need be; for g_free(). */
+char *shell_word(const char *text);
+
+#endif

@@ -1,0 +1,55 @@
+/* All that the interposer does differently under SMPI and on a real MPI. */
+#ifndef MPI_PMPI_BACKEND_H
+#define MPI_PMPI_BACKEND_H
+
+#include "mpi/pmpi/session.h"
+
+/* The calling rank's. */
+session *pmpi_backend_session(void);
+
+/* Just before MPI's own MPI_Init, and just after the session has opened. */
+void pmpi_backend_prepare(void);
+void pmpi_backend_open(session *s);
+
+/* Collective, from MPI_Finalize. */
+void pmpi_backend_close(session *s);
+
+/* Whether the ranks were started by another MPI program, whose recording is not theirs. */
+bool pmpi_backend_is_spawned(void);
+
+/* Seconds on the clock that times the computation between calls. */
+double pmpi_backend_clock(void);
+
+/* The flops of so many seconds on this rank's processor; 0 where its speed is unknown. */
+double pmpi_backend_flops(double seconds);
+
+/* Collective over the world, and free of simulated time: whether `holds` on any rank. */
+bool pmpi_backend_any(const session *s, bool holds);
+
+/* MPI_Test, free of simulated time. */
+int pmpi_backend_test(MPI_Request *request, int *done, MPI_Status *status);
+
+/* Lets time pass after a poll that found nothing, and returns how much. */
+double pmpi_backend_idle(session *s);
+
+/* Tells the user why, and ends every rank. */
+_Noreturn void pmpi_backend_fail(const char *message);
+
+/* Makes a communicator ready for our algorithms. */
+context *pmpi_backend_attach(MPI_Comm comm, collsim_error *error);
+
+/* What each rank says in a split. */
+typedef struct {
+    int colour, key;
+} split_key;
+
+/* These do the work of MPI's calls once the ranks have met, and exchanged `ballots` if the session
+ * is swapping. Under SMPI they take no time, nor do other calls that make a communicator between
+ * host_making(true) and host_making(false). */
+void pmpi_backend_making(bool begins);
+int pmpi_backend_split(MPI_Comm comm, split_key own, const split_key *split_keys, MPI_Comm *made);
+int pmpi_backend_split_type(MPI_Comm comm, split_key own, split_key *split_keys, MPI_Info info,
+                            MPI_Comm *made);
+int pmpi_backend_cart_sub(MPI_Comm comm, const int remain[], MPI_Comm *made);
+
+#endif

@@ -1,0 +1,45 @@
+/* The communicators that the interposer follows: the intracommunicators within the world. Calls on
+ * any other are passed on, and counted as unmodelled. */
+#ifndef MPI_PMPI_COMMUNICATOR_H
+#define MPI_PMPI_COMMUNICATOR_H
+
+#include "mpi/pmpi/session.h"
+
+typedef struct {
+    uintptr_t handle;
+    int number; /* in the trace */
+    int rank, size;
+    const context *context; /* if its collectives run by our algorithms, and otherwise NULL */
+    int holders;
+    bool freed; /* by the program, while it was held */
+} communicator;
+
+/* A send or a receive, as the program gives it. */
+typedef struct {
+    void *buffer;
+    int count;
+    MPI_Datatype type;
+    int peer, tag;
+    MPI_Comm comm;
+} p2p_message;
+
+void communicators_open(session *s);
+void communicators_close(session *s);
+
+/* NULL if it is not followed. */
+const communicator *communicator_find(const session *s, MPI_Comm comm);
+
+/* The same for the call under way, which is counted if it cannot be recorded. */
+const communicator *communicator_use(session *s, MPI_Comm comm);
+
+/* Between these, MPI_Comm_free is put off. */
+void communicator_hold(session *s, MPI_Comm comm);
+void communicator_release(session *s, MPI_Comm comm);
+
+/* Declares what a message that the program is about to send costs it, if it stays in the node. */
+void communicator_charge_send(const session *s, const p2p_message *m);
+
+/* The ranks in the world of a communicator's members, for free(). */
+int *communicator_members(const session *s, MPI_Comm comm, int size);
+
+#endif

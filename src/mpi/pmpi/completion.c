@@ -1,0 +1,344 @@
+/* Every form of MPI_Wait and MPI_Test, on any mixture of MPI's requests and our collectives. */
+#include "mpi/pmpi/backend.h"
+#include "mpi/pmpi/pending.h"
+
+#include <stdlib.h>
+
+/* The requests of one call. The arrays are kept for the next. */
+typedef struct batch {
+    session *session;
+    MPI_Request *handles;
+    int count, capacity;
+    pending **entries;
+    /* MPI's requests that are still active, lined up for one of its calls: */
+    MPI_Request *line;
+    pending **owners;
+    MPI_Status *statuses;
+    int *numbers; /* of those reported, in the trace */
+    int reported, active;
+    bool failed;
+} batch;
+
+typedef enum {
+    GOAL_ONE,
+    GOAL_ALL
+} goal;
+
+static void make_room(session *s, batch *b, size_t n)
+{
+    b->capacity = (int)n;
+    b->entries = session_resize(s, b->entries, n * sizeof *b->entries);
+    b->line = session_resize(s, b->line, n * sizeof *b->line);
+    b->owners = session_resize(s, b->owners, n * sizeof *b->owners);
+    b->statuses = session_resize(s, b->statuses, n * sizeof *b->statuses);
+    b->numbers = session_resize(s, b->numbers, n * sizeof *b->numbers);
+}
+
+static batch *open_batch(const char *routine, int n, MPI_Request *handles)
+{
+    session *s = session_enter(routine);
+
+    if (n < 0 || (n > 0 && !handles))
+        session_fail(s, "the requests are NULL, or their count is negative");
+    if (!s->batch)
+        *(s->batch = session_resize(s, NULL, sizeof *s->batch)) = (batch){.session = s};
+
+    batch *b = s->batch;
+    if (n > b->capacity)
+        make_room(s, b, n);
+    b->handles = handles;
+    b->count = n;
+    b->reported = b->active = 0;
+    b->failed = false;
+    for (int i = 0; i < n; i++) {
+        b->entries[i] = pending_find(s, handles[i]);
+        b->active += pending_stage_of(b->entries[i]) != PENDING_INACTIVE;
+    }
+    return b;
+}
+
+static int first_at(const batch *b, pending_stage stage)
+{
+    for (int i = 0; i < b->count; i++)
+        if (pending_stage_of(b->entries[i]) == stage)
+            return i;
+    return MPI_UNDEFINED;
+}
+
+static bool has_reached(const batch *b, goal g)
+{
+    return first_at(b, PENDING_ACTIVE) == MPI_UNDEFINED ||
+           (g == GOAL_ONE && first_at(b, PENDING_DONE) != MPI_UNDEFINED);
+}
+
+static bool is_in_mpi(const pending *p)
+{
+    return p && p->stage == PENDING_ACTIVE && !p->operation;
+}
+
+/* Returns the length of the line. Those that must stay `alone` are left out, and counted. */
+static int line_up(batch *b, int *alone)
+{
+    int n = 0;
+
+    *alone = 0;
+    for (int i = 0; i < b->count; i++) {
+        pending *p = b->entries[i];
+        if (is_in_mpi(p) && p->alone) {
+            ++*alone;
+        } else if (is_in_mpi(p)) {
+            b->owners[n] = p;
+            b->line[n++] = p->inner;
+        }
+    }
+    return n;
+}
+
+static void finish(pending *p, MPI_Request left, const MPI_Status *status, int result)
+{
+    p->inner = left;
+    p->status = *status;
+    p->result = transfer_result(result, status);
+    p->stage = PENDING_DONE;
+}
+
+static void test_alone(pending *p)
+{
+    MPI_Status status = p->status;
+    int done = false, result = pmpi_backend_test(&p->inner, &done, &status);
+
+    if (done || result != MPI_SUCCESS)
+        finish(p, p->inner, &status, result);
+}
+
+/* Takes what is complete, as far as the goal needs it, without waiting. */
+static void test(batch *b, goal g)
+{
+    int alone, n = line_up(b, &alone);
+
+    session_advance(b->session);
+    for (int i = 0; alone && i < b->count; i++)
+        if (is_in_mpi(b->entries[i]) && b->entries[i]->alone)
+            test_alone(b->entries[i]);
+    for (int left = n; left > 0 && !has_reached(b, g); left--) {
+        MPI_Status status = status_empty(MPI_ANY_SOURCE);
+        int index = MPI_UNDEFINED, result = mpi_backend_test_any(n, b->line, &index, &status);
+
+        if (index == MPI_UNDEFINED)
+            break;
+        finish(b->owners[index], b->line[index], &status, result);
+        b->line[index] = MPI_REQUEST_NULL;
+    }
+}
+
+/* Waits for one of the line, or for a step of one of our collectives. */
+static void wait_for_one(batch *b, int n)
+{
+    session *s = b->session;
+    foreign_requests line = {b->line, n, MPI_UNDEFINED, .status = status_empty(MPI_ANY_SOURCE)};
+
+    if (!session_is_busy(s))
+        line.result = PMPI_Waitany(n, b->line, &line.index, &line.status);
+    else
+        session_wait(s, &line);
+    if (line.index != MPI_UNDEFINED)
+        finish(b->owners[line.index], b->line[line.index], &line.status, line.result);
+    else if (line.result != MPI_SUCCESS)
+        session_fail(s, "MPI cannot wait for these requests");
+}
+
+static void wait_together(batch *b, int n)
+{
+    for (int i = 0; i < n; i++)
+        b->statuses[i] = status_empty(MPI_ANY_SOURCE);
+
+    int result = PMPI_Waitall(n, b->line, b->statuses);
+    for (int i = 0; i < n; i++) {
+        int own = mpi_class(result) == MPI_ERR_IN_STATUS ? b->statuses[i].MPI_ERROR : result;
+        if (mpi_class(own) != MPI_ERR_PENDING)
+            finish(b->owners[i], b->line[i], &b->statuses[i], own);
+    }
+}
+
+/* Only for a rank that has nothing else to advance. */
+static void wait_for_all(batch *b, int n)
+{
+    if (n > 1)
+        wait_together(b, n);
+    for (int i = 0; i < b->count; i++) {
+        pending *p = b->entries[i];
+        if (is_in_mpi(p)) {
+            p->result = PMPI_Wait(&p->inner, &p->status);
+            p->stage = PENDING_DONE;
+        }
+    }
+}
+
+static void wait_until(batch *b, goal g)
+{
+    while (!has_reached(b, g)) {
+        int alone, n = line_up(b, &alone);
+
+        if (!session_is_busy(b->session) && (g == GOAL_ALL || n + alone == 1)) {
+            wait_for_all(b, n);
+        } else if (!alone) {
+            wait_for_one(b, n);
+        } else {
+            test(b, g);
+            if (!has_reached(b, g))
+                pmpi_backend_idle(b->session);
+        }
+    }
+}
+
+static bool poll_whether(batch *b, goal g, goal tested)
+{
+    test(b, tested);
+    if (!has_reached(b, g)) {
+        pending_poll_failed(b->session);
+        return false;
+    }
+    if (b->active)
+        recorder_poll_succeeded(b->session->recorder);
+    return true;
+}
+
+/* Hands a request that is done, or inactive, back to the program. */
+static int report(batch *b, int index, MPI_Status *status)
+{
+    pending *p = index == MPI_UNDEFINED ? NULL : b->entries[index];
+    MPI_Status found = status_empty(MPI_ANY_SOURCE);
+
+    if (p && pending_stage_of(p) == PENDING_DONE) {
+        int number = pending_record(b->session, p);
+
+        pending_retire(b->session, p, &b->handles[index]);
+        session_wake(b->session);
+        if (number != UNRECORDED)
+            b->numbers[b->reported++] = number;
+        found = p->status;
+        found.MPI_ERROR = p->result;
+        b->failed |= p->result != MPI_SUCCESS;
+        pending_release(b->session, p);
+        b->entries[index] = NULL;
+    }
+    if (status != MPI_STATUS_IGNORE)
+        *status = found;
+    return found.MPI_ERROR;
+}
+
+static MPI_Status *status_at(MPI_Status *statuses, int index)
+{
+    return statuses == MPI_STATUSES_IGNORE ? MPI_STATUS_IGNORE : &statuses[index];
+}
+
+static int report_all(batch *b, MPI_Status *statuses)
+{
+    for (int i = 0; i < b->count; i++)
+        report(b, i, status_at(statuses, i));
+    return b->failed ? MPI_ERR_IN_STATUS : MPI_SUCCESS;
+}
+
+static int report_some(batch *b, int *count, int *indices, MPI_Status *statuses)
+{
+    *count = b->active ? 0 : MPI_UNDEFINED;
+    for (int i = 0; i < b->count; i++) {
+        if (pending_stage_of(b->entries[i]) == PENDING_DONE) {
+            report(b, i, status_at(statuses, *count));
+            indices[(*count)++] = i;
+        }
+    }
+    return b->failed ? MPI_ERR_IN_STATUS : MPI_SUCCESS;
+}
+
+static int close_batch(batch *b, int result, bool frozen)
+{
+    if (!b->active && !frozen)
+        pending_waited_for_nothing(b->session);
+    recorder_wait(b->session->recorder, b->numbers, b->reported, frozen);
+    return session_leave(b->session, result);
+}
+
+int MPI_Wait(MPI_Request *request, MPI_Status *status)
+{
+    batch *b = open_batch(__func__, 1, request);
+
+    wait_until(b, GOAL_ALL);
+    return close_batch(b, report(b, 0, status), false);
+}
+
+int MPI_Waitall(int n, MPI_Request requests[], MPI_Status statuses[])
+{
+    batch *b = open_batch(__func__, n, requests);
+
+    wait_until(b, GOAL_ALL);
+    return close_batch(b, report_all(b, statuses), false);
+}
+
+int MPI_Waitany(int n, MPI_Request requests[], int *index, MPI_Status *status)
+{
+    batch *b = open_batch(__func__, n, requests);
+
+    wait_until(b, GOAL_ONE);
+    *index = first_at(b, PENDING_DONE);
+    return close_batch(b, report(b, *index, status), b->active > 1);
+}
+
+int MPI_Waitsome(int n, MPI_Request requests[], int *count, int indices[], MPI_Status statuses[])
+{
+    batch *b = open_batch(__func__, n, requests);
+
+    wait_until(b, GOAL_ONE);
+    test(b, GOAL_ALL);
+    return close_batch(b, report_some(b, count, indices, statuses), b->active > 1);
+}
+
+int MPI_Test(MPI_Request *request, int *done, MPI_Status *status)
+{
+    batch *b = open_batch(__func__, 1, request);
+
+    *done = poll_whether(b, GOAL_ALL, GOAL_ALL);
+    return close_batch(b, *done ? report(b, 0, status) : MPI_SUCCESS, true);
+}
+
+int MPI_Testall(int n, MPI_Request requests[], int *done, MPI_Status statuses[])
+{
+    batch *b = open_batch(__func__, n, requests);
+
+    *done = poll_whether(b, GOAL_ALL, GOAL_ALL);
+    return close_batch(b, *done ? report_all(b, statuses) : MPI_SUCCESS, true);
+}
+
+int MPI_Testany(int n, MPI_Request requests[], int *index, int *done, MPI_Status *status)
+{
+    batch *b = open_batch(__func__, n, requests);
+
+    *done = poll_whether(b, GOAL_ONE, GOAL_ONE);
+    *index = *done ? first_at(b, PENDING_DONE) : MPI_UNDEFINED;
+    return close_batch(b, *done ? report(b, *index, status) : MPI_SUCCESS, true);
+}
+
+int MPI_Testsome(int n, MPI_Request requests[], int *count, int indices[], MPI_Status statuses[])
+{
+    batch *b = open_batch(__func__, n, requests);
+
+    poll_whether(b, GOAL_ONE, GOAL_ALL);
+    return close_batch(b, report_some(b, count, indices, statuses), true);
+}
+
+/* The program may now use the data, so the wait is recorded here. */
+int MPI_Request_get_status(MPI_Request request, int *done, MPI_Status *status)
+{
+    if (!pending_is_known(pmpi_backend_session(), request))
+        return PMPI_Request_get_status(request, done, status);
+
+    batch *b = open_batch(__func__, 1, &request);
+    pending *p = b->entries[0];
+
+    *done = poll_whether(b, GOAL_ALL, GOAL_ALL);
+    if (*done && status != MPI_STATUS_IGNORE)
+        *status = b->active ? p->status : status_empty(MPI_ANY_SOURCE);
+    if (*done && b->active && (b->numbers[0] = pending_record(b->session, p)) != UNRECORDED)
+        b->reported = 1;
+    return close_batch(b, MPI_SUCCESS, true);
+}

@@ -1,0 +1,376 @@
+#include "mpi/pmpi/pending.h"
+
+#include "mpi/pmpi/backend.h"
+#include "mpi/pmpi/handles.h"
+
+#include <stdlib.h>
+
+/* A type or an operator that the program has freed. */
+typedef struct leftover {
+    MPI_Datatype type;
+    MPI_Op op;
+    struct leftover *next;
+} leftover;
+
+MPI_Status status_empty(int source)
+{
+    return (MPI_Status){.MPI_SOURCE = source, .MPI_TAG = MPI_ANY_TAG, .MPI_ERROR = MPI_SUCCESS};
+}
+
+trace_message status_message(const MPI_Status *status)
+{
+#ifdef SMPI_H
+    MPI_Count bytes = status->count;
+#else
+    MPI_Count bytes;
+    PMPI_Get_elements_x(status, MPI_BYTE, &bytes);
+#endif
+    return (trace_message){status->MPI_SOURCE, status->MPI_TAG, bytes};
+}
+
+static bool enter(session *s, pending *p)
+{
+    p->key = (uintptr_t)p->handle;
+    return handles_add(&s->requests, p);
+}
+
+/* A handle that the program still holds is kept from MPI until another has been found. */
+static MPI_Request stand_in_new(session *s)
+{
+    MPI_Request handle;
+
+    if (PMPI_Recv_init(NULL, 0, MPI_BYTE, 0, 0, MPI_COMM_SELF, &handle) != MPI_SUCCESS)
+        session_fail(s, "MPI has no more requests");
+    if (!pending_is_known(s, handle))
+        return handle;
+
+    MPI_Request other = stand_in_new(s);
+    PMPI_Request_free(&handle);
+    return other;
+}
+
+pending *pending_new(session *s, const pending *model, MPI_Request *handle)
+{
+    pending *p = session_resize(s, NULL, sizeof *p);
+
+    *p = *model;
+    p->number = UNRECORDED;
+    p->handle = p->inner;
+    p->stand_in = p->inner == MPI_REQUEST_NULL || !enter(s, p);
+    if (p->stand_in) {
+        p->handle = stand_in_new(s);
+        if (!enter(s, p))
+            session_fail(s, "out of memory");
+    }
+    if (p->repost) {
+        s->reposted++;
+        communicator_hold(s, p->message.comm);
+    }
+    *handle = p->handle;
+    return p;
+}
+
+void pending_begin(session *s, pending *p, int size)
+{
+    bool is_nothing = p->inner == MPI_REQUEST_NULL && !p->operation;
+
+    p->stage = is_nothing ? PENDING_DONE : PENDING_ACTIVE;
+    p->status = status_empty(is_nothing ? MPI_PROC_NULL : MPI_ANY_SOURCE);
+    p->result = MPI_SUCCESS;
+    p->number = is_nothing ? UNRECORDED : recorder_post(s->recorder, &p->event, size);
+    if (p->event.kind == EVENT_COLLECTIVE) {
+        p->next_collective = s->collectives;
+        s->collectives = p;
+    }
+}
+
+static pending *follow_stranger(session *s, MPI_Request *handle, bool persistent)
+{
+    pending model = {.inner = *handle,
+                     .persistent = persistent,
+                     .alone = true,
+                     .event.communicator = UNRECORDED};
+    pending *p = pending_new(s, &model, handle);
+
+    if (!persistent)
+        pending_begin(s, p, 0);
+    return p;
+}
+
+int pending_adopt(int result, MPI_Request *handle, bool persistent)
+{
+    if (result == MPI_SUCCESS && *handle != MPI_REQUEST_NULL)
+        follow_stranger(pmpi_backend_session(), handle, persistent);
+    return result;
+}
+
+pending *pending_find(session *s, MPI_Request handle)
+{
+    if (handle == MPI_REQUEST_NULL)
+        return NULL;
+
+    pending *p = handles_find(&s->requests, (uintptr_t)handle);
+    return p ? p : follow_stranger(s, &handle, false);
+}
+
+bool pending_is_known(const session *s, MPI_Request handle)
+{
+    return handles_find(&s->requests, (uintptr_t)handle);
+}
+
+pending_stage pending_stage_of(pending *p)
+{
+    if (p && p->operation && p->operation->stage == REQUEST_COMPLETE)
+        p->stage = PENDING_DONE;
+    return p ? p->stage : PENDING_INACTIVE;
+}
+
+static bool may_use_leftovers(const session *s)
+{
+    return session_is_busy(s) || s->reposted > 0;
+}
+
+static void free_leftovers(session *s)
+{
+    while (s->leftovers && !may_use_leftovers(s)) {
+        leftover *first = s->leftovers;
+
+        if (first->type != MPI_DATATYPE_NULL)
+            PMPI_Type_free(&first->type);
+        if (first->op != MPI_OP_NULL)
+            PMPI_Op_free(&first->op);
+        s->leftovers = first->next;
+        free(first);
+    }
+}
+
+static void end_collective(session *s, pending *p)
+{
+    pending **link = &s->collectives;
+
+    while (*link != p)
+        link = &(*link)->next_collective;
+    *link = p->next_collective;
+    if (p->operation && p->operation->error.code != MPI_SUCCESS)
+        p->result = session_raise(s, communicator_find(s, p->comm) ? p->comm : MPI_COMM_WORLD,
+                                  &p->operation->error);
+    request_free(p->operation);
+    p->operation = NULL;
+}
+
+static void discard(session *s, pending *p)
+{
+    handles_remove(&s->requests, p);
+    if (p->stand_in)
+        PMPI_Request_free(&p->handle);
+    if (p->repost) {
+        s->reposted--;
+        communicator_release(s, p->message.comm);
+    }
+    free_leftovers(s);
+    free(p);
+}
+
+int pending_record(session *s, pending *p)
+{
+    const trace_message *asked = &p->event.recv;
+    int number = p->number, cancelled = false;
+
+    if (number == UNRECORDED)
+        return UNRECORDED;
+    p->number = UNRECORDED;
+    if (p->cancelling)
+        PMPI_Test_cancelled(&p->status, &cancelled);
+    if (cancelled) {
+        recorder_cancelled(s->recorder, number);
+        return UNRECORDED;
+    }
+    if (p->event.kind == EVENT_RECV && (asked->peer == TRACE_ANY || asked->tag == TRACE_ANY))
+        recorder_matched(s->recorder, number, status_message(&p->status));
+    return number;
+}
+
+void pending_retire(session *s, pending *p, MPI_Request *handle)
+{
+    if (p->event.kind == EVENT_COLLECTIVE)
+        end_collective(s, p);
+    p->stage = PENDING_INACTIVE;
+    p->cancelling = p->alone = false;
+    if (!p->persistent)
+        *handle = p->inner;
+}
+
+void pending_release(session *s, pending *p)
+{
+    if (!p->persistent)
+        discard(s, p);
+}
+
+int pending_await(session *s, MPI_Request *inner, MPI_Status *status)
+{
+    foreign_requests one = {inner, 1, .index = MPI_UNDEFINED};
+
+    while (session_is_busy(s) && one.index == MPI_UNDEFINED)
+        session_wait(s, &one);
+    if (one.index == MPI_UNDEFINED)
+        return PMPI_Wait(inner, status);
+    if (status != MPI_STATUS_IGNORE)
+        *status = one.status;
+    return one.result;
+}
+
+void pending_drain(session *s)
+{
+    while (session_is_busy(s))
+        session_wait(s, NULL);
+    free_leftovers(s);
+}
+
+void pending_poll_failed(session *s)
+{
+    recorder_poll_failed(s->recorder, pmpi_backend_idle(s),
+                         s->collectives ? s->collectives->number : UNRECORDED);
+}
+
+static int keep(session *s, MPI_Datatype type, MPI_Op op)
+{
+    leftover *kept = session_resize(s, NULL, sizeof *kept);
+
+    *kept = (leftover){type, op, s->leftovers};
+    s->leftovers = kept;
+    return MPI_SUCCESS;
+}
+
+int MPI_Type_free(MPI_Datatype *type)
+{
+    session *s = pmpi_backend_session();
+
+    if (!may_use_leftovers(s))
+        return session_check(s, MPI_COMM_WORLD, PMPI_Type_free(type));
+
+    MPI_Datatype freed = *type;
+    *type = MPI_DATATYPE_NULL;
+    return keep(s, freed, MPI_OP_NULL);
+}
+
+int MPI_Op_free(MPI_Op *op)
+{
+    session *s = pmpi_backend_session();
+
+    if (!may_use_leftovers(s))
+        return session_check(s, MPI_COMM_WORLD, PMPI_Op_free(op));
+
+    MPI_Op freed = *op;
+    *op = MPI_OP_NULL;
+    return keep(s, MPI_DATATYPE_NULL, freed);
+}
+
+static int restart(session *s, pending *p)
+{
+    const p2p_message *m = &p->message;
+
+    if (p->repost) {
+        communicator_charge_send(s, m);
+        return p->repost(m->buffer, m->count, m->type, m->peer, m->tag, m->comm, &p->inner);
+    }
+    return p->inner == MPI_REQUEST_NULL ? MPI_SUCCESS : PMPI_Start(&p->inner);
+}
+
+static int start(session *s, MPI_Request *handle)
+{
+    pending *p = handles_find(&s->requests, (uintptr_t)*handle);
+
+    if (!p || p->event.communicator == UNRECORDED)
+        recorder_unmodelled(s->recorder, s->routine);
+    if (!p)
+        return PMPI_Start(handle);
+    if (!p->persistent || p->stage != PENDING_INACTIVE)
+        return session_raise(s, MPI_COMM_WORLD,
+                             &(collsim_error){MPI_ERR_REQUEST, s->routine,
+                                              "the request is active, or not persistent"});
+
+    int result = restart(s, p);
+    if (result == MPI_SUCCESS)
+        pending_begin(s, p, 0);
+    return session_check(s, MPI_COMM_WORLD, result);
+}
+
+int MPI_Start(MPI_Request *request)
+{
+    session *s = session_enter(__func__);
+    return session_leave(s, start(s, request));
+}
+
+int MPI_Startall(int n, MPI_Request requests[])
+{
+    session *s = session_enter(__func__);
+    int result = MPI_SUCCESS;
+
+    for (int i = 0; i < n && result == MPI_SUCCESS; i++)
+        result = start(s, &requests[i]);
+    return session_leave(s, result);
+}
+
+static int refuse_collective(session *s)
+{
+    return session_raise(s, MPI_COMM_WORLD,
+                         &(collsim_error){MPI_ERR_REQUEST, s->routine,
+                                          "a nonblocking collective can only be waited for"});
+}
+
+int MPI_Cancel(MPI_Request *request)
+{
+    session *s = session_enter(__func__);
+    pending *p = pending_find(s, *request);
+    int result = MPI_SUCCESS;
+
+    if (p && p->event.kind == EVENT_COLLECTIVE)
+        return session_leave(s, refuse_collective(s));
+    if (!p) {
+        result = PMPI_Cancel(request);
+    } else if (p->stage == PENDING_ACTIVE) {
+        p->cancelling = p->alone = true;
+        result = PMPI_Cancel(&p->inner);
+    }
+    return session_leave(s, session_check(s, MPI_COMM_WORLD, result));
+}
+
+/* Only its status tells whether a request was cancelled, and a cancelled receive ends at once. */
+static void settle_cancellation(session *s, pending *p)
+{
+    if (p->stage == PENDING_ACTIVE && p->event.kind == EVENT_RECV) {
+        PMPI_Wait(&p->inner, &p->status);
+        p->stage = PENDING_DONE;
+    }
+    if (p->stage == PENDING_DONE)
+        pending_record(s, p);
+}
+
+int MPI_Request_free(MPI_Request *request)
+{
+    session *s = session_enter(__func__);
+    pending *p = pending_find(s, *request);
+    int result = MPI_SUCCESS;
+
+    if (!p)
+        return session_leave(s, PMPI_Request_free(request));
+    if (p->event.kind == EVENT_COLLECTIVE)
+        return session_leave(s, refuse_collective(s));
+    if (p->cancelling)
+        settle_cancellation(s, p);
+    if (p->inner != MPI_REQUEST_NULL)
+        result = p->stage == PENDING_ACTIVE ? mpi_backend_request_free(&p->inner)
+                                            : PMPI_Request_free(&p->inner);
+    discard(s, p);
+    *request = MPI_REQUEST_NULL;
+    return session_leave(s, session_check(s, MPI_COMM_WORLD, result));
+}
+
+void pending_waited_for_nothing(session *s)
+{
+    if (s->collectives && s->collectives->number != UNRECORDED)
+        recorder_event(
+            s->recorder,
+            &(trace_event){.kind = EVENT_POLL, .request = s->collectives->number, .frozen = true},
+            0);
+}

@@ -1,0 +1,85 @@
+/* The program's requests. It holds MPI's own handle where that is unique; otherwise, and for our
+ * collectives, it holds a stand-in: a persistent request that is never started.
+ *
+ * Open MPI and MPICH give one handle to all the sends that are over at once. And any MPI uses a
+ * handle again as soon as a test has completed its request, which the program may not yet know. */
+#ifndef MPI_PMPI_PENDING_H
+#define MPI_PMPI_PENDING_H
+
+#include "mpi/pmpi/communicator.h"
+
+typedef int post_call(const void *, int, MPI_Datatype, int, int, MPI_Comm, MPI_Request *);
+
+typedef enum {
+    PENDING_INACTIVE,
+    PENDING_ACTIVE,
+    PENDING_DONE /* and not yet reported */
+} pending_stage;
+
+typedef struct pending {
+    uintptr_t key;
+    MPI_Request handle;        /* the program's */
+    MPI_Request inner;         /* MPI's, or null */
+    collsim_request operation; /* or ours, or NULL */
+    MPI_Comm comm;
+    pending_stage stage;
+    bool persistent, stand_in;
+    bool alone; /* it is safe only in MPI_Test and MPI_Wait: it is being cancelled, or not ours */
+    bool cancelling;
+    /* SMPI prices a persistent send as a blocking one, and packs its data too early; so there each
+     * start posts a new one. */
+    post_call *repost;
+    p2p_message message;
+    trace_event event;
+    int number; /* in the trace, or UNRECORDED */
+    int result;
+    MPI_Status status;
+    struct pending *next_collective;
+} pending;
+
+/* Follows a request like `model`, whose event has not been recorded, and leaves its handle in
+ * `*handle`. It is inactive. */
+pending *pending_new(session *s, const pending *model, MPI_Request *handle);
+
+/* Records its start. `size` is that of a collective's communicator. */
+void pending_begin(session *s, pending *p, int size);
+
+/* Follows the request that an unmodelled call has made with `result`, and returns that. */
+int pending_adopt(int result, MPI_Request *handle, bool persistent);
+
+/* The entry of a handle; one that some other call made gets one now. NULL for a null handle. */
+pending *pending_find(session *s, MPI_Request handle);
+
+bool pending_is_known(const session *s, MPI_Request handle);
+
+/* Brings a collective's stage up to date, and returns the stage. */
+pending_stage pending_stage_of(pending *p);
+
+/* Records how a request that is done has ended, once. Returns its number if a wait is to be
+ * recorded, and otherwise UNRECORDED. */
+int pending_record(session *s, pending *p);
+
+/* Ends a request that is done, and updates its handle. */
+void pending_retire(session *s, pending *p, MPI_Request *handle);
+
+/* Frees a retired request, unless it is persistent. */
+void pending_release(session *s, pending *p);
+
+/* Waits for one of MPI's requests while our collectives go on. */
+int pending_await(session *s, MPI_Request *inner, MPI_Status *status);
+
+/* Lets our collectives end, and frees what was kept for them. */
+void pending_drain(session *s);
+
+/* Accounts for a poll that has found nothing. */
+void pending_poll_failed(session *s);
+
+/* A wait for inactive requests lets open collectives go on, so the trace gets a poll for it. */
+void pending_waited_for_nothing(session *s);
+
+MPI_Status status_empty(int source);
+
+/* The message that a receive took. */
+trace_message status_message(const MPI_Status *status);
+
+#endif

@@ -1,0 +1,290 @@
+#include "mpi/pmpi/recorder.h"
+
+#include "mpi/pmpi/backend.h"
+#include "mpi/pmpi/folder.h"
+#include "trace/writer.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define MAX_SPIN 1e-6          /* seconds between two polls of a loop that does nothing else */
+#define SHORTEST_MEASURED 5e-7 /* less computation than this is carried over to the next */
+#define POLL_SPACING (1.0 / 128)
+
+enum {
+    UNMODELLED_KINDS = 64
+};
+
+/* What a rank has done since its last event. */
+typedef struct {
+    double seconds, flops, asleep;
+    double length;    /* of all three, in seconds */
+    double spin;      /* in and between failed polls: waiting, if the last succeeds */
+    double last_poll; /* the end of `spin` */
+    bool polling;
+} gap;
+
+struct recorder {
+    int rank;
+    char *path, *file; /* absolute, since the program may change its folder */
+    bool beside;
+    int write_error;
+    double entered, left;
+    bool in_call;
+    gap gap;
+    double polled_for; /* the length of the gaps that only polls have ended */
+    int *spare, spare_count, spare_capacity, numbers; /* of requests */
+    struct {
+        const char *routine;
+        int64_t calls;
+    } unmodelled[UNMODELLED_KINDS];
+    trace_writer writer;
+};
+
+/* The file is open only meanwhile, because a simulation has more ranks than descriptors. */
+static bool append(void *owner, const char *text, size_t length)
+{
+    recorder *r = owner;
+    int file = open(r->file, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
+
+    while (file >= 0 && length > 0) {
+        ssize_t written = write(file, text, length);
+        if (written < 0 && errno != EINTR)
+            break;
+        text += written > 0 ? written : 0;
+        length -= written > 0 ? written : 0;
+    }
+    if (length > 0)
+        r->write_error = errno;
+    if (file >= 0 && close(file) != 0)
+        r->write_error = errno;
+    return r->write_error == 0;
+}
+
+static bool flush(recorder *r, problem *why)
+{
+    return trace_writer_flush(&r->writer) ||
+           fail(why, PROBLEM_INPUT, "cannot write %s: %s", r->file, strerror(r->write_error));
+}
+
+static bool name_files(recorder *r, const char *path)
+{
+    char *here = *path == '/' ? strdup("") : getcwd(NULL, 0);
+    int length = here ? asprintf(&r->path, "%s%s%s", here, *here ? "/" : "", path) : -1;
+
+    free(here);
+    while (length > 1 && r->path[length - 1] == '/')
+        r->path[--length] = '\0';
+    return length >= 0 && asprintf(&r->file, "%s%s/" RANK_FILE, r->path,
+                                   r->beside ? PARTIAL_SUFFIX : "", r->rank) >= 0;
+}
+
+recorder *recorder_new(const char *path, bool beside, int rank, int size, problem *why)
+{
+    recorder *r = session_resize(pmpi_backend_session(), NULL, sizeof *r);
+
+    *r = (recorder){.rank = rank, .beside = beside};
+    if (!name_files(r, path))
+        session_fail(pmpi_backend_session(), "cannot name the recording: %s", strerror(errno));
+    trace_writer_start(&r->writer, size, append, r);
+    if (!flush(r, why)) {
+        recorder_free(r);
+        return NULL;
+    }
+    /* A simulation's clock starts before MPI_Init. */
+    r->gap.seconds = mpi_backend_is_simulated ? pmpi_backend_clock() : 0;
+    return r;
+}
+
+/* Real work follows, so the last poll was a part of it. */
+static void add_work(gap *g, double seconds, double length)
+{
+    g->seconds += seconds + g->last_poll;
+    g->length += length + g->last_poll;
+    g->spin -= g->last_poll;
+    g->last_poll = 0;
+}
+
+void recorder_enter(recorder *r)
+{
+    if (!r || r->in_call) /* a callback of the program's calls MPI */
+        return;
+    r->in_call = true;
+    r->entered = pmpi_backend_clock();
+
+    double passed = r->entered - r->left;
+    if (r->gap.polling && passed < MAX_SPIN)
+        r->gap.spin += passed;
+    else
+        add_work(&r->gap, passed, passed);
+}
+
+void recorder_leave(recorder *r)
+{
+    if (!r)
+        return;
+    r->in_call = false;
+    r->left = pmpi_backend_clock();
+}
+
+void recorder_declared(recorder *r, double flops, double asleep)
+{
+    if (!r)
+        return;
+    recorder_leave(r);
+    add_work(&r->gap, 0, r->left - r->entered);
+    r->gap.flops += flops;
+    r->gap.asleep += asleep;
+}
+
+static void write_gap(recorder *r)
+{
+    const gap *g = &r->gap;
+    double seconds = g->seconds + g->spin, nanoseconds = round(seconds * 1e9);
+    trace_event work = {.kind = EVENT_COMPUTE, .flops = g->flops};
+
+    if (mpi_backend_is_simulated)
+        work.flops += nanoseconds > 0 ? round(pmpi_backend_flops(seconds)) : 0;
+    else if (seconds >= SHORTEST_MEASURED)
+        work.seconds = nanoseconds / 1e9;
+    if (work.flops > 0 || work.seconds > 0)
+        trace_writer_event(&r->writer, r->rank, &work, 0);
+    if (g->asleep > 0)
+        trace_writer_event(&r->writer, r->rank,
+                           &(trace_event){.kind = EVENT_SLEEP, .seconds = g->asleep}, 0);
+    r->gap = (gap){.seconds = mpi_backend_is_simulated ? 0 : seconds - work.seconds};
+}
+
+/* A poll is written only where it lets a collective go on amid computation; and ever more rarely,
+ * so that a long loop takes a logarithmic number of lines. */
+void recorder_poll_failed(recorder *r, double seconds, int collective)
+{
+    if (!r)
+        return;
+    if (collective != UNRECORDED && r->gap.length >= fmax(MAX_SPIN, r->polled_for * POLL_SPACING)) {
+        r->polled_for += r->gap.length;
+        write_gap(r);
+        trace_writer_event(
+            &r->writer, r->rank,
+            &(trace_event){.kind = EVENT_POLL, .request = collective, .frozen = true}, 0);
+    }
+    r->gap.polling = true;
+    r->gap.spin += seconds;
+    r->gap.last_poll = seconds;
+}
+
+void recorder_poll_succeeded(recorder *r)
+{
+    if (r) {
+        r->gap.spin = r->gap.last_poll = 0;
+        r->gap.polling = false;
+    }
+}
+
+void recorder_event(recorder *r, const trace_event *event, int size)
+{
+    if (!r)
+        return;
+    write_gap(r);
+    r->polled_for = 0;
+    trace_writer_event(&r->writer, r->rank, event, size);
+}
+
+int recorder_post(recorder *r, trace_event *event, int size)
+{
+    if (!r || event->communicator == UNRECORDED)
+        return UNRECORDED;
+    event->request = r->spare_count ? r->spare[--r->spare_count] : r->numbers++;
+    recorder_event(r, event, size);
+    return event->request;
+}
+
+static void release(recorder *r, int request)
+{
+    if (r->spare_count >= r->spare_capacity) {
+        r->spare_capacity = 2 * r->spare_count + 16;
+        r->spare =
+            session_resize(pmpi_backend_session(), r->spare, r->spare_capacity * sizeof *r->spare);
+    }
+    r->spare[r->spare_count++] = request;
+}
+
+void recorder_matched(recorder *r, int request, trace_message message)
+{
+    if (r)
+        trace_writer_matched(&r->writer, r->rank, request, message);
+}
+
+void recorder_cancelled(recorder *r, int request)
+{
+    if (!r)
+        return;
+    trace_writer_cancelled(&r->writer, r->rank, request);
+    release(r, request);
+}
+
+void recorder_wait(recorder *r, const int *requests, int count, bool frozen)
+{
+    if (!r || count == 0)
+        return;
+    recorder_event(
+        r,
+        &(trace_event){
+            .kind = EVENT_WAIT, .requests = requests, .request_count = count, .frozen = frozen},
+        0);
+    while (count > 0)
+        release(r, requests[--count]);
+}
+
+void recorder_communicator(recorder *r, int number, const int *members, int size)
+{
+    if (r)
+        trace_writer_communicator(&r->writer, number, members, size);
+}
+
+void recorder_note(recorder *r, const char *text)
+{
+    if (r)
+        trace_writer_note(&r->writer, text);
+}
+
+void recorder_unmodelled(recorder *r, const char *routine)
+{
+    for (int i = 0; r && i < UNMODELLED_KINDS; i++) {
+        if (!r->unmodelled[i].routine || r->unmodelled[i].routine == routine) {
+            r->unmodelled[i].routine = routine;
+            r->unmodelled[i].calls++;
+            return;
+        }
+    }
+    if (r)
+        trace_writer_unmodelled(&r->writer, r->rank, routine, 1);
+}
+
+bool recorder_end(recorder *r, problem *why)
+{
+    write_gap(r);
+    for (int i = 0; i < UNMODELLED_KINDS && r->unmodelled[i].routine; i++)
+        trace_writer_unmodelled(&r->writer, r->rank, r->unmodelled[i].routine,
+                                r->unmodelled[i].calls);
+    trace_writer_end(&r->writer, r->rank);
+    return flush(r, why);
+}
+
+bool recorder_publish(const recorder *r, problem *why)
+{
+    return !r->beside || folder_publish(r->path, why);
+}
+
+void recorder_free(recorder *r)
+{
+    free(r->path);
+    free(r->file);
+    free(r->spare);
+    free(r);
+}

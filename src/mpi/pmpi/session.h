@@ -1,0 +1,68 @@
+/* What the interposer keeps for one rank, and the frame round every call that it takes over. */
+#ifndef MPI_PMPI_SESSION_H
+#define MPI_PMPI_SESSION_H
+
+#include "mpi/pmpi/recorder.h"
+#include "mpi/runtime/request.h"
+
+/* Zeroed, as it is outside MPI_Init and MPI_Finalize, a session passes every call on. */
+typedef struct {
+    process *process;
+    int rank, size;
+    bool swapping;      /* collectives run by our algorithms */
+    recorder *recorder; /* or NULL */
+
+    const char *routine;   /* the call under way, or NULL */
+    trace_message awaited; /* by a blocking send or receive; otherwise the peer is UNRECORDED */
+    bool making;           /* a communicator, between the calls of host_making */
+    bool probed;           /* with a wildcard, so the next receive repeats a choice */
+
+    void *communicators, *requests, *messages; /* see handles.h */
+    int communicators_made;
+    struct pending *collectives; /* nonblocking and not yet reported */
+    int reposted;                /* requests that keep a datatype for their next start */
+    struct leftover *leftovers;  /* types and operators that either may still use */
+    struct batch *batch;
+} session;
+
+session *session_enter(const char *routine);
+
+/* Advances the open collectives, and returns `result`. */
+int session_leave(session *s, int result);
+
+/* Whether a collective of ours is under way, so that no call may simply block. */
+static inline bool session_is_busy(const session *s)
+{
+    return s->process && s->process->open;
+}
+
+/* Ends a run of failed polls, so that the next one starts with the shortest pause again. */
+static inline void session_wake(session *s)
+{
+    if (s->process)
+        s->process->idle = (idling){0};
+}
+
+/* Advances those collectives as far as they go without waiting. */
+void session_advance(session *s);
+
+/* Waits for one of their transfers, or for one of `others`, which may be NULL. */
+void session_wait(session *s, foreign_requests *others);
+
+/* Takes the result of a PMPI call: a failure reaches the error handler exactly once. */
+int session_check(session *s, MPI_Comm comm, int result);
+
+/* Gives a failure of our own to the error handler, and returns its code. */
+int session_raise(session *s, MPI_Comm comm, const collsim_error *error);
+
+/* Ends the whole program, with a message. */
+_Noreturn void session_fail(const session *s, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* As realloc, but ends the program if memory runs out. */
+void *session_resize(const session *s, void *memory, size_t bytes);
+
+/* Counts a call that a trace cannot hold. */
+void session_unmodelled(const char *routine);
+
+#endif

@@ -1,0 +1,203 @@
+/* On a real MPI, a process is one rank, and time passes by itself. */
+#include "mpi/pmpi/backend.h"
+#include "mpi/pmpi/services.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    BAD_INPUT = 2 /* the exit status */
+};
+
+static clockid_t work_clock = CLOCK_MONOTONIC;
+
+session *pmpi_backend_session(void)
+{
+    static session only;
+    return &only;
+}
+
+/* The file of the MPI that a loaded object is or needs; NULL if there is none. Unlike PMPI_Init,
+ * this is a call that no profiler defines. */
+static const char *mpi_of(const char *object)
+{
+    void *handle = dlopen(object, RTLD_LAZY | RTLD_NOLOAD);
+    void *call = handle ? dlsym(handle, "PMPI_Get_version") : NULL;
+    Dl_info found;
+
+    if (handle)
+        dlclose(handle);
+    return call && dladdr(call, &found) ? found.dli_fname : NULL;
+}
+
+/* The handles and constants of one MPI would crash another. */
+void pmpi_backend_prepare(void)
+{
+    struct link_map *object;
+    Dl_info self;
+
+    if (!dladdr1(&work_clock, &self, (void **)&object, RTLD_DL_LINKMAP))
+        return;
+
+    const char *ours = mpi_of(self.dli_fname);
+    while (object->l_prev)
+        object = object->l_prev;
+    for (; ours && object; object = object->l_next) {
+        const char *theirs = mpi_of(object->l_name);
+
+        if (theirs && strcmp(theirs, ours) != 0) {
+            fprintf(stderr,
+                    "collsim: error: the program uses %s, but collsim was built for %s; build both "
+                    "with one MPI, which collsim's -Dmpi_package chooses\n",
+                    theirs, ours);
+            _exit(BAD_INPUT);
+        }
+    }
+}
+
+/* A batch system or a container may have given the job only some of the node's cores. */
+static bool ranks_outnumber_cores(void)
+{
+    MPI_Comm node;
+    cpu_set_t cores;
+    int ranks;
+
+    if (sched_getaffinity(0, sizeof cores, &cores) != 0)
+        memset(&cores, 0xff, sizeof cores);
+    PMPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+    PMPI_Comm_size(node, &ranks);
+    PMPI_Allreduce(MPI_IN_PLACE, &cores, sizeof cores, MPI_BYTE, MPI_BOR, node);
+    PMPI_Comm_free(&node);
+    return ranks > CPU_COUNT(&cores);
+}
+
+/* Waiting for a core is not computation. The clock that leaves it out is slower to read. */
+void pmpi_backend_open(session *s)
+{
+    if (s->recorder && ranks_outnumber_cores()) {
+        work_clock = CLOCK_THREAD_CPUTIME_ID;
+        recorder_note(s->recorder,
+                      "the ranks outnumbered the cores, so computation was recorded as "
+                      "CPU time, without sleep or I/O");
+    }
+}
+
+static void collect_services(const session *s)
+{
+    int own = 0, *counts = session_resize(s, NULL, s->size * sizeof *counts);
+    MPI_Comm comm;
+    service_row row;
+
+    while (services_at(own))
+        own++;
+    PMPI_Comm_split(MPI_COMM_WORLD, 0, s->rank, &comm); /* a duplicate would copy attributes */
+    PMPI_Gather(&own, 1, MPI_INT, counts, 1, MPI_INT, 0, comm);
+    for (int i = 0; s->rank > 0 && i < own; i++)
+        PMPI_Send(services_at(i), sizeof row, MPI_BYTE, 0, 0, comm);
+    for (int rank = 1; s->rank == 0 && rank < s->size; rank++) {
+        for (int i = 0; i < counts[rank]; i++) {
+            PMPI_Recv(&row, sizeof row, MPI_BYTE, rank, 0, comm, MPI_STATUS_IGNORE);
+            services_merge(&row);
+        }
+    }
+    PMPI_Comm_free(&comm);
+    free(counts);
+}
+
+void pmpi_backend_close(session *s)
+{
+    collect_services(s);
+    if (s->rank == 0)
+        services_tell();
+}
+
+bool pmpi_backend_is_spawned(void)
+{
+    MPI_Comm parent;
+
+    PMPI_Comm_get_parent(&parent);
+    return parent != MPI_COMM_NULL;
+}
+
+/* Each thread has a CPU clock of its own, and threads may take turns at calling MPI. */
+double pmpi_backend_clock(void)
+{
+    static _Thread_local double thread_before;
+    static double all_threads;
+    struct timespec now;
+
+    clock_gettime(work_clock, &now);
+
+    double seconds = (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+    if (work_clock == CLOCK_MONOTONIC)
+        return seconds;
+    all_threads += seconds - thread_before;
+    thread_before = seconds;
+    return all_threads;
+}
+
+double pmpi_backend_flops(double seconds)
+{
+    (void)seconds;
+    return 0;
+}
+
+bool pmpi_backend_any(const session *s, bool holds)
+{
+    int any = holds;
+
+    (void)s;
+    PMPI_Allreduce(MPI_IN_PLACE, &any, 1, MPI_INT, MPI_LOR, MPI_COMM_WORLD);
+    return any;
+}
+
+int pmpi_backend_test(MPI_Request *request, int *done, MPI_Status *status)
+{
+    return PMPI_Test(request, done, status);
+}
+
+double pmpi_backend_idle(session *s)
+{
+    (void)s;
+    return 0;
+}
+
+void pmpi_backend_fail(const char *message)
+{
+    fprintf(stderr, "collsim: error: %s\n", message);
+    PMPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
+    _exit(EXIT_FAILURE);
+}
+
+context *pmpi_backend_attach(MPI_Comm comm, collsim_error *error)
+{
+    return context_attach(comm, error);
+}
+
+void pmpi_backend_making(bool begins)
+{
+    (void)begins;
+}
+
+int pmpi_backend_split(MPI_Comm comm, split_key own, const split_key *split_keys, MPI_Comm *made)
+{
+    (void)split_keys;
+    return PMPI_Comm_split(comm, own.colour, own.key, made);
+}
+
+int pmpi_backend_split_type(MPI_Comm comm, split_key own, split_key *split_keys, MPI_Info info,
+                            MPI_Comm *made)
+{
+    (void)split_keys;
+    return PMPI_Comm_split_type(comm, own.colour, own.key, info, made);
+}
+
+int pmpi_backend_cart_sub(MPI_Comm comm, const int remain[], MPI_Comm *made)
+{
+    return PMPI_Cart_sub(comm, remain, made);
+}

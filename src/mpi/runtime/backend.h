@@ -1,0 +1,57 @@
+/* All that differs between SMPI and a real MPI. smpi/ and real/ each have a runtime_backend.c. */
+#ifndef MPI_RUNTIME_BACKEND_H
+#define MPI_RUNTIME_BACKEND_H
+
+#include "collsim/schedule.h"
+#include "model/local_cost.h"
+#include "mpi/runtime/error.h"
+
+/* If so, all ranks share the library's globals. */
+extern const bool mpi_backend_is_simulated;
+
+/* The rates at which the library must declare its own work; left zero where time passes anyway. */
+bool mpi_backend_local_cost(local_cost *rates, collsim_error *error);
+
+/* Declares work that has just been done. */
+void mpi_backend_charge(double seconds);
+
+/* Collective. Gives each rank of `comm` a label that is equal on one node. Every rank must make a
+ * further collective call before it ends. */
+bool mpi_backend_node_labels(MPI_Comm comm, int size, int *labels, collsim_error *error);
+
+/* The extents of the machine's torus, as in "4,4,8"; NULL if it is not known to be one. */
+const char *mpi_backend_torus(void);
+
+/* MPI_Testany, at no cost in simulated time. The index is MPI_UNDEFINED if none is complete. */
+int mpi_backend_test_any(int n, MPI_Request *requests, int *index, MPI_Status *status);
+
+/* Whether a message of this size needs a tag apart from longer ones to reach its own receive. */
+bool mpi_backend_may_overtake(int bytes);
+
+/* MPI_Request_free, after which an active transfer goes on. */
+int mpi_backend_request_free(MPI_Request *request);
+
+/* A rank's current run of tests that found nothing. */
+typedef struct {
+    double since, until;
+} idling;
+
+/* Lets time pass after a test that found nothing. */
+void mpi_backend_idle(idling *run);
+
+/* Whether a type made by MPI_Type_contiguous repeats a predefined type. */
+bool mpi_backend_repeats_predefined(MPI_Datatype contiguous);
+
+/* Applies an operator to no items of a type; a mismatch is returned, and does not abort. */
+int mpi_backend_try_operator(MPI_Op op, MPI_Datatype type);
+
+/* MPI_Type_get_true_extent. */
+int mpi_backend_true_extent(MPI_Datatype type, MPI_Aint *lower, MPI_Aint *extent);
+
+/* The most items of a derived type that MPI_Pack and MPI_Unpack may be given at once. */
+int mpi_backend_pack_limit(void);
+
+/* Frees memory that the program may have allocated. */
+void mpi_backend_free(void *memory);
+
+#endif

@@ -1,0 +1,59 @@
+/* What the library keeps for one rank of a communicator. */
+#ifndef MPI_RUNTIME_CONTEXT_H
+#define MPI_RUNTIME_CONTEXT_H
+
+#include "mpi/runtime/process.h"
+#include "schedule/selection.h"
+
+/* Each has its own range of tags on the `inner` communicator. */
+typedef enum {
+    TRAFFIC_BLOCKING,
+    TRAFFIC_NONBLOCKING,
+    TRAFFIC_PERSISTENT,
+    TRAFFIC_BODY, /* of a value */
+    TRAFFIC_KINDS
+} traffic;
+
+typedef struct context {
+    process *process;
+    MPI_Comm inner; /* carries the library's tags */
+    MPI_Comm mail;  /* carries the program's tags, and is open to wildcards */
+    int rank, size;
+    int largest_tag;
+    int tags_taken[TRAFFIC_KINDS];
+    collsim_topology *topology;
+    selection chosen;
+    rules *rules; /* from collsim_use_rules; NULL for the process's */
+    int holders;  /* the communicator and its requests */
+} context;
+
+/* Declares what a message that is about to be sent costs its sender, if it stays in the node. */
+void context_charge_send(const context *c, int peer, int64_t bytes);
+
+/* The context of an attached communicator; NULL, with an error, of any other. */
+context *context_find(MPI_Comm comm, collsim_error *error);
+
+/* The same, but attaches the communicator if need be, which is collective. */
+context *context_attach(MPI_Comm comm, collsim_error *error);
+
+/* The same without waiting for the others, where making a communicator never blocks and no
+ * rank ends before all have attached. */
+context *context_attach_alone(MPI_Comm comm, collsim_error *error);
+
+/* The algorithm that is asked to serve a call. */
+const choice *context_choose(const context *c, const collsim_call *call);
+
+context *context_hold(context *c);
+void context_release(context *c);
+
+/* The first of the next two tags of a kind. Ranks that make the same collective calls get the same
+ * tags. */
+int context_take_tag(context *c, traffic kind);
+
+/* The calling rank and the size of a communicator, attached or not. */
+bool comm_describe(MPI_Comm comm, int *rank, int *size, collsim_error *error);
+
+/* Whether `rank`, the argument of this name, is one of `size`. Fails with `code`. */
+bool is_rank(int rank, int size, const char *name, int code, collsim_error *error);
+
+#endif

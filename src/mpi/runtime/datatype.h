@@ -1,0 +1,55 @@
+/* MPI's datatypes and operators. Schedules see only packed data: items back to back, each as the
+ * bytes of its signature. */
+#ifndef MPI_RUNTIME_DATATYPE_H
+#define MPI_RUNTIME_DATATYPE_H
+
+#include "mpi/runtime/process.h"
+
+typedef struct {
+    MPI_Datatype handle;
+    MPI_Comm comm; /* on which errors are returned */
+    int64_t size, lower, extent;
+    bool derived;
+    bool dense; /* an array of it is packed already */
+} datatype;
+
+bool datatype_describe(datatype *type, MPI_Datatype handle, MPI_Comm comm, collsim_error *error);
+
+/* A buffer's address as a number, since with MPI_BOTTOM it need not be an object's. */
+static inline uintptr_t buffer_address(const void *buffer)
+{
+    return buffer == MPI_BOTTOM ? 0 : (uintptr_t)buffer;
+}
+
+/* Whether items lie at address 0, which only a type of absolute addresses moves them off. */
+bool datatype_lies_at_null(const datatype *type, const void *buffer);
+
+/* Items in memory. */
+typedef struct {
+    uintptr_t address;
+    int64_t count;
+} items;
+
+bool datatype_pack(const datatype *type, items from, char *packed, collsim_error *error);
+bool datatype_unpack(const datatype *type, const char *packed, items to, collsim_error *error);
+
+bool operator_is_builtin(MPI_Op op);
+
+/* An operator on packed items. */
+typedef struct {
+    datatype type;
+    MPI_Op op;
+    bool commutative, builtin;
+    int batch;             /* items combined at once */
+    char *room;            /* unless they are dense: for two batches, */
+    uintptr_t left, right; /* laid out at these addresses */
+} reducer;
+
+bool reducer_open(reducer *r, const datatype *type, MPI_Op op, process *self, collsim_error *error);
+void reducer_close(reducer *r);
+
+/* right = left op right */
+bool reducer_apply(const reducer *r, const char *left, char *right, int64_t count,
+                   collsim_error *error);
+
+#endif

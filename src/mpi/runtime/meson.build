@@ -1,0 +1,108 @@
+# simgrid.pc does not name the folder of SMPI's mpi.h. Programs, unlike the library, also need the
+# header that gives them the simulated clock.
+smpi_include = simgrid.get_variable(pkgconfig: 'includedir') / 'smpi'
+smpi = declare_dependency(dependencies: simgrid, compile_args: ['-isystem', smpi_include])
+smpi_program_args = ['-include', smpi_include / 'smpi_helpers.h']
+
+mpi_backends = {
+  'smpi': {
+    'name': 'collsim-smpi', 'target': 'programs that run on SMPI', 'mpi': smpi,
+    'requires': 'simgrid', 'cflags': ['-I' + smpi_include, '-fPIC'] + smpi_program_args,
+  },
+}
+
+# Debian calls its default MPI mpi-c. Meson's own search knows Open MPI, but not MPICH.
+mpi = dependency('', required: false)
+mpi_package = get_option('mpi_package')
+if not get_option('mpi').disabled()
+  foreach name : mpi_package == '' ? ['mpi-c', 'mpi', 'mpich'] : [mpi_package]
+    if name == 'mpi'
+      mpi = dependency(name, language: 'c', include_type: 'system', required: false)
+    else
+      mpi = dependency(name, include_type: 'system', required: mpi_package != '')
+    endif
+    if mpi.found()
+      mpi_package = name == 'mpi' ? '' : name
+      break
+    endif
+  endforeach
+  get_option('mpi').require(mpi.found(), error_message: 'no MPI was found; see -Dmpi_package')
+endif
+if mpi.found()
+  mpi_include = mpi_package == '' ? '' : mpi.get_variable(pkgconfig: 'includedir')
+  # GCC takes MPICH's MPI_STATUSES_IGNORE for an array that is too short.
+  if cc.has_header_symbol('mpi.h', 'MPICH_VERSION', dependencies: mpi)
+    mpi = declare_dependency(dependencies: mpi,
+      compile_args: cc.get_supported_arguments('-Wno-stringop-overflow'))
+  endif
+  mpi_backends += {
+    'mpi': {
+      'name': 'collsim', 'target': 'MPI programs', 'mpi': mpi, 'requires': mpi_package, 'cflags': [],
+    },
+  }
+endif
+
+runtime_sources = files(
+  'arguments.c',
+  'binding.c',
+  'collectives.c',
+  'context.c',
+  'datatype.c',
+  'error.c',
+  'message.c',
+  'offsets.c',
+  'operand.c',
+  'operation.c',
+  'process.c',
+  'request.c',
+  'request_list.c',
+  'skeleton.c',
+  'transport.c',
+  'value_backend.c',
+  'value_collectives.c',
+  'value_type.c',
+  'variable_message.c',
+)
+
+# The grid's public calls need nothing more than these, so they share their library.
+runtime_sources += files('../../grid/cyclic.c', '../../grid/grid.c', '../../grid/hpl.c')
+
+# The pkg-config files find everything from where they are, so the installed tree may move.
+pkgconfig_dir = get_option('libdir') / 'pkgconfig'
+to_includedir = run_command(find_program('realpath'), '--canonicalize-missing', '--no-symlinks',
+  '--relative-to', get_option('prefix') / pkgconfig_dir,
+  get_option('prefix') / get_option('includedir'), check: true).stdout().strip()
+exports = meson.current_source_dir() / 'exports.map'
+
+# By backend: `runtime` is the code, internal names included; `libcollsim` is what programs link.
+runtime = {}
+libcollsim = {}
+backend_sources = {
+  'smpi': files('../smpi/runtime_backend.c'),
+  'mpi': files('../real/runtime_backend.c'),
+}
+foreach backend, about : mpi_backends
+  code = static_library('runtime-' + backend, runtime_sources, backend_sources[backend],
+    dependencies: [model, about['mpi']], gnu_symbol_visibility: 'hidden', pic: true)
+  runtime += {
+    backend: declare_dependency(link_whole: code, dependencies: [algorithms, model, about['mpi']]),
+  }
+
+  shared = shared_library(about['name'], dependencies: runtime[backend],
+    link_args: ['-Wl,--version-script=' + exports, '-Wl,-Bsymbolic-functions'],
+    link_depends: exports, version: meson.project_version(), install: true)
+  libcollsim += {
+    backend: declare_dependency(link_with: shared, include_directories: includes,
+                                dependencies: about['mpi']),
+  }
+
+  configure_file(input: 'collsim.pc.in', output: about['name'] + '.pc', install_dir: pkgconfig_dir,
+    configuration: {
+      'NAME': about['name'], 'TARGET': about['target'], 'VERSION': meson.project_version(),
+      'REQUIRES': about['requires'], 'CFLAGS': ' '.join(about['cflags']),
+      'TO_INCLUDEDIR': to_includedir.replace(' ', '\\ '),
+    })
+endforeach
+
+# SMPI runs a copy of a program, from which a path relative to the original leads nowhere.
+libcollsim_build_dir = meson.current_build_dir()

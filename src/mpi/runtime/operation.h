@@ -1,0 +1,41 @@
+/* A collective call as a request. The public collectives are built on this, and so is an
+ * interposer:
+ *
+ *   arguments given = allreduce_arguments(in, out, count, type, op, comm);
+ *   collsim_request r = operation_new(&given, (manner){FORM_NONBLOCKING, .falls_back = true}, &e);
+ *   request_begin(r);
+ *
+ * after which progress_wait (request.h) awaits the program's MPI requests together with it.
+ */
+#ifndef MPI_RUNTIME_OPERATION_H
+#define MPI_RUNTIME_OPERATION_H
+
+#include "mpi/runtime/arguments.h"
+#include "mpi/runtime/request.h"
+
+typedef enum {
+    FORM_BLOCKING = TRAFFIC_BLOCKING, /* attaches the communicator if need be */
+    FORM_NONBLOCKING = TRAFFIC_NONBLOCKING,
+    FORM_PERSISTENT = TRAFFIC_PERSISTENT
+} operation_form;
+
+typedef struct {
+    operation_form form;
+    bool falls_back; /* to `auto`, if the communicator's algorithm refuses the call */
+} manner;
+
+/* An inactive request with its schedule built; NULL on failure. */
+collsim_request operation_new(const arguments *given, manner how, collsim_error *error);
+
+/* A blocking call, in the name of a public routine. */
+int operation_run(const char *routine, arguments given);
+
+typedef struct {
+    choice ran;          /* the one that built the schedule */
+    const char *refusal; /* why it fell back, or NULL; lives as long as the request */
+} service;
+
+/* Which algorithm serves a request from operation_new. */
+service operation_service(collsim_request r);
+
+#endif

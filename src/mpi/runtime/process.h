@@ -1,0 +1,39 @@
+/* What the library keeps for one rank. */
+#ifndef MPI_RUNTIME_PROCESS_H
+#define MPI_RUNTIME_PROCESS_H
+
+#include "collsim/request.h"
+#include "mpi/runtime/backend.h"
+#include "schedule/rules.h"
+
+struct arguments;
+
+/* An interposer that follows the program's own calls of the library. */
+typedef struct {
+    /* Does the work of request_run for a blocking collective. */
+    int (*run)(collsim_request r, const struct arguments *given);
+    void (*begun)(collsim_request r); /* any request */
+    /* For communicators that the library makes for the program. */
+    int (*split)(MPI_Comm comm, int colour, int key, MPI_Comm *part);
+    int (*release)(MPI_Comm *comm);
+} onlooker;
+
+typedef struct {
+    collsim_error last_error;
+    struct context *world; /* SMPI's ranks share MPI_COMM_WORLD's attributes too */
+    local_cost rates;
+    rules rules; /* of COLLSIM_RULES */
+    bool rules_read;
+    const onlooker *onlooker; /* or NULL */
+    collsim_request open;     /* oldest first */
+    MPI_Request *awaited;     /* room for all that they wait for */
+    int awaited_capacity;
+    idling idle;
+    MPI_Op valid_op; /* the last predefined operator and type that were found to go together */
+    MPI_Datatype valid_type;
+} process;
+
+/* The calling rank's state. NULL outside MPI_Init and MPI_Finalize. */
+process *process_self(collsim_error *error);
+
+#endif

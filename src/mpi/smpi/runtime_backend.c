@@ -1,0 +1,218 @@
+/* Under SMPI, the library declares its own work, asks the simulator where ranks are, and steps
+ * round what SimGrid 3.32 gets wrong. */
+#include "mpi/runtime/backend.h"
+
+#include <math.h>
+#include <simgrid/actor.h>
+#include <simgrid/engine.h>
+#include <simgrid/host.h>
+#include <simgrid/zone.h>
+#include <smpi/smpi_helpers_internal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <xbt/config.h>
+
+#define SHORTEST_IDLE 1e-7 /* seconds: about one test of a real MPI */
+#define MAX_SPIN 1e-6      /* between two tests of a loop that does nothing else */
+#define IDLE_SHARE (1.0 / 256)
+
+const bool mpi_backend_is_simulated = true;
+
+static const char *zone_property(const void *zone, const char *name)
+{
+    return sg_zone_get_property_value(zone, name);
+}
+
+bool mpi_backend_local_cost(local_cost *rates, collsim_error *error)
+{
+    const char *setting = getenv("COLLSIM_LOCAL_COST");
+    problem why;
+
+    if (setting && *setting && strcmp(setting, "1") != 0)
+        return strcmp(setting, "0") == 0 ||
+               error_set(error, MPI_ERR_ARG, "COLLSIM_LOCAL_COST is '%s'; it takes 0 or 1",
+                         setting);
+    if (!local_cost_read(zone_property, sg_zone_get_root(), rates, &why))
+        return error_from_problem(error, &why);
+
+    /* SMPI then measures our copies and their page faults, but it stops its timer for
+     * MPI_Reduce_local. */
+    if (sg_cfg_get_boolean("smpi/simulate-computation"))
+        rates->copy = rates->spill = rates->touch = (curve){0};
+    return true;
+}
+
+void mpi_backend_charge(double seconds)
+{
+    if (seconds > 0)
+        smpi_execute_flops_benched(seconds * sg_host_get_speed(sg_host_self()));
+}
+
+/* The actors of MPI_COMM_WORLD have consecutive ids, in rank order. */
+static void find_actor_ids(MPI_Comm comm, int size, int *ids)
+{
+    MPI_Group group, world;
+    int own;
+
+    PMPI_Comm_rank(MPI_COMM_WORLD, &own);
+    PMPI_Comm_group(MPI_COMM_WORLD, &world);
+    PMPI_Comm_group(comm, &group);
+    for (int rank = 0; rank < size; rank++) {
+        PMPI_Group_translate_ranks(group, 1, &rank, world, &ids[rank]);
+        ids[rank] += (int)sg_actor_self_get_pid() - own;
+    }
+    PMPI_Group_free(&group);
+    PMPI_Group_free(&world);
+}
+
+static int by_address(const void *a, const void *b)
+{
+    uintptr_t x = *(const uintptr_t *)a, y = *(const uintptr_t *)b;
+    return (x > y) - (x < y);
+}
+
+bool mpi_backend_node_labels(MPI_Comm comm, int size, int *labels, collsim_error *error)
+{
+    uintptr_t *hosts = malloc(2 * (size_t)size * sizeof *hosts);
+    if (!hosts)
+        return error_no_memory(error);
+
+    uintptr_t *sorted = hosts + size;
+    find_actor_ids(comm, size, labels);
+    for (int rank = 0; rank < size; rank++) {
+        sg_actor_t actor = sg_actor_by_pid(labels[rank]);
+        if (!actor) {
+            free(hosts);
+            return error_set(error, MPI_ERR_COMM, "rank %d has ended without attaching", rank);
+        }
+        hosts[rank] = sorted[rank] = (uintptr_t)sg_actor_get_host(actor);
+    }
+    qsort(sorted, size, sizeof *sorted, by_address);
+    for (int rank = 0; rank < size; rank++) {
+        const uintptr_t *found = bsearch(&hosts[rank], sorted, size, sizeof *sorted, by_address);
+        labels[rank] = (int)(found - sorted);
+    }
+    free(hosts);
+    return true;
+}
+
+const char *mpi_backend_torus(void)
+{
+    return zone_property(sg_zone_get_root(), "collsim/torus");
+}
+
+/* SMPI's penalty for testing is one setting of the whole simulation. It is lifted while any rank
+ * is inside one of our tests. */
+static struct {
+    int testers;
+    double seconds;
+    bool grows;
+} penalty;
+
+static void set_penalty(double seconds, bool grows)
+{
+    sg_cfg_set_double("smpi/test", seconds);
+    sg_cfg_set_boolean("smpi/grow-injected-times", grows ? "yes" : "no");
+}
+
+/* One at a time: SMPI's MPI_Testany overlooks small sends, and its penalty always grows. */
+int mpi_backend_test_any(int n, MPI_Request *requests, int *index, MPI_Status *status)
+{
+    int result = MPI_SUCCESS, done = false;
+
+    if (penalty.testers++ == 0) {
+        penalty.seconds = sg_cfg_get_double("smpi/test");
+        penalty.grows = sg_cfg_get_boolean("smpi/grow-injected-times");
+        set_penalty(0, false);
+    }
+    for (int i = 0; i < n && !done && result == MPI_SUCCESS; i++) {
+        *index = i;
+        if (requests[i] != MPI_REQUEST_NULL)
+            result = PMPI_Test(&requests[i], &done, status);
+    }
+    if (!done)
+        *index = MPI_UNDEFINED;
+    if (--penalty.testers == 0)
+        set_penalty(penalty.seconds, penalty.grows);
+    return result;
+}
+
+/* SMPI would destroy a transfer that is under way, so such a one is only forgotten. */
+int mpi_backend_request_free(MPI_Request *request)
+{
+    MPI_Status status;
+    int index;
+
+    mpi_backend_test_any(1, request, &index, &status);
+    if (index == MPI_UNDEFINED)
+        *request = MPI_REQUEST_NULL;
+    return PMPI_Request_free(request);
+}
+
+/* The pause grows with the run, so that a long one takes few tests and overshoots little. */
+void mpi_backend_idle(idling *run)
+{
+    smpi_bench_end();
+
+    double now = simgrid_get_clock();
+    if (run->until == 0 || now - run->until > MAX_SPIN)
+        run->since = now;
+    sg_actor_sleep_for(fmax(SHORTEST_IDLE, (now - run->since) * IDLE_SHARE));
+    run->until = simgrid_get_clock();
+    smpi_bench_begin();
+}
+
+/* SMPI turns any other into a vector. */
+bool mpi_backend_repeats_predefined(MPI_Datatype contiguous)
+{
+    (void)contiguous;
+    return true;
+}
+
+/* SMPI's PMPI_ calls never invoke an error handler. */
+int mpi_backend_try_operator(MPI_Op op, MPI_Datatype type)
+{
+    return PMPI_Reduce_local(NULL, NULL, 0, type, op);
+}
+
+/* SMPI answers with the plain extent, which the data of a resized type may exceed. It keeps such a
+ * type as a structure of MPI_LB, the original and MPI_UB. The original is not freed here, since
+ * SMPI would take it away from the program too. */
+int mpi_backend_true_extent(MPI_Datatype type, MPI_Aint *lower, MPI_Aint *extent)
+{
+    for (;;) {
+        int integers, addresses, types, combiner, lengths[4];
+        MPI_Aint places[3];
+        MPI_Datatype parts[3];
+
+        PMPI_Type_get_envelope(type, &integers, &addresses, &types, &combiner);
+        if (types != 3 ||
+            PMPI_Type_get_contents(type, 4, 3, 3, lengths, places, parts) != MPI_SUCCESS ||
+            parts[0] != MPI_LB || parts[2] != MPI_UB || places[1] != 0 || lengths[2] != 1)
+            return PMPI_Type_get_extent(type, lower, extent);
+        type = parts[1];
+    }
+}
+
+/* SMPI looks for each further item where the last one's data ended, whatever the extent. */
+int mpi_backend_pack_limit(void)
+{
+    return 1;
+}
+
+/* SMPI remembers the size of what the program allocates, and checks later messages against it. */
+void mpi_backend_free(void *memory)
+{
+    smpi_shared_free(memory);
+}
+
+/* SMPI gives an eager message to a receive for a long one, if there is one, even where a receive
+ * for a short one was posted before. */
+bool mpi_backend_may_overtake(int bytes)
+{
+    static int eager_below = -1;
+
+    if (eager_below < 0)
+        eager_below = sg_cfg_get_int("smpi/async-small-thresh");
+    return bytes < eager_below;
+}

@@ -1,0 +1,71 @@
+/* A machine in the figures that people know, and the platform XML for it. */
+#ifndef PLATFORM_CLUSTER_SPEC_H
+#define PLATFORM_CLUSTER_SPEC_H
+
+#include "base/error.h"
+#include "platform/shape.h"
+
+/* Bandwidths are bytes per second each way; latencies are seconds from end to end. A figure marked
+ * "or 0" is then worked out or left out. */
+typedef struct {
+    shape_kind topology;
+    int nodes; /* or 0, with `dimensions` */
+    int cores;
+    double speed; /* of a core, in flop/s */
+
+    double bandwidth; /* of a node's network card, which its ranks share */
+    double latency;   /* between near nodes */
+
+    double overhead; /* with the longest message that pays it: see blueprint_charge_senders */
+    int overhead_bytes;
+
+    double node_bandwidth, node_latency; /* between two ranks of a node */
+    double memory_bandwidth; /* that all such pairs share, or 0; not in a torus or a dragonfly */
+
+    double backbone;          /* or 0 */
+    double oversubscription;  /* of a backbone, of a fat tree's leaves or of a dragonfly's groups */
+    int nodes_per_switch;     /* in a fat tree or a dragonfly, or 0 */
+    double far_latency;       /* between the leaves of a fat tree, or 0 */
+    int groups;               /* of a dragonfly, or 0 */
+    network_shape dimensions; /* of a torus, or zeroed */
+
+    GArray *settings, *properties; /* see below */
+} cluster_spec;
+
+/* One switch; nodes as in a current server; no network yet; settings under which SimGrid takes the
+ * figures as they are. */
+void cluster_spec_init(cluster_spec *b);
+void cluster_spec_clear(cluster_spec *b);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cluster_spec, cluster_spec_clear)
+
+typedef struct {
+    char *name, *value;
+} cluster_spec_entry;
+
+/* Adds or replaces a setting of <config> or, if the name starts with collsim/, a property. */
+void cluster_spec_set(cluster_spec *b, const char *name, const char *value);
+
+/* Moves `overhead` seconds, which must be less than the latency, from the links to the senders: a
+ * lone message between near nodes takes as long as before, but a rank's messages set out in turn.
+ * Messages that take longer than that to leave the card are left alone. The card paces them anyway,
+ * and flows that start one by one cost SimGrid's solver hundreds of times more. */
+void cluster_spec_charge_senders(cluster_spec *b, double overhead);
+
+/* How the blueprint is wired. */
+typedef struct {
+    network_shape shape;
+    int nodes;
+    /* Not 0 if a fat tree is written leaf by leaf, with so many nodes on each, as SimGrid's own
+     * cannot have a far latency, shared memory or a leaf that is partly filled. */
+    int leaf;
+} wiring;
+
+bool cluster_spec_wire(const cluster_spec *b, wiring *result, GError **error);
+
+/* "256 nodes of 32 cores in a 2:1 fat tree". The caller frees it. */
+char *cluster_spec_summary(const cluster_spec *b, const wiring *w);
+
+/* XML that plain smpirun accepts. The hosts are node-0, node-1 and so on. */
+char *cluster_spec_xml(const cluster_spec *b, GError **error);
+
+#endif

@@ -1,0 +1,63 @@
+/* Where a replay's time goes: calls, bytes and seconds, by rank and operation. */
+#ifndef SIM_TIME_PROFILE_H
+#define SIM_TIME_PROFILE_H
+
+#include "schedule/catalogue.h"
+
+#include <glib.h>
+#include <jansson.h>
+
+/* The collectives come first, under their own numbers. */
+typedef enum {
+    OPERATION_COMPUTE = COLLSIM_COLLECTIVES,
+    OPERATION_SLEEP,
+    OPERATION_SEND,
+    OPERATION_ISEND,
+    OPERATION_RECV,
+    OPERATION_IRECV,
+    OPERATION_SENDRECV,
+    OPERATION_WAIT,
+    OPERATION_TEST,
+    OPERATIONS
+} operation;
+
+const char *operation_name(int op);
+
+/* Time is split into compute, point_to_point and each collective: the operation that stands for
+ * another's part, and that part's name. */
+int part_of(int op);
+const char *part_name(int op);
+
+typedef struct {
+    int64_t calls, bytes;
+    double seconds;
+} entry;
+
+typedef struct {
+    entry operations[OPERATIONS];
+    double finish;
+    int64_t messages, sent_bytes;
+} account;
+
+typedef struct {
+    int ranks;
+    account *accounts;
+    GArray *services;
+} time_profile;
+
+time_profile *time_profile_new(int ranks);
+
+/* Counts a collective call that `ran` served; `refusal` says why the chosen algorithm did not. */
+void time_profile_serve(time_profile *l, const choice *ran, const char *refusal);
+
+/* The cost report:
+ *   seconds     when the last rank finished
+ *   messages    that all ranks sent
+ *   split       the mean over ranks of compute, point_to_point, each collective, and the time for
+ *               which a rank had already finished; they add up to `seconds`
+ *   operations  calls and bytes of all ranks; seconds of the mean and of the slowest rank
+ *   by_rank     each rank's finish, and its own calls, bytes and seconds by operation
+ *   algorithms  which algorithm served how many calls */
+json_t *time_profile_report(const time_profile *l);
+
+#endif

@@ -1,0 +1,99 @@
+#include "study/calibrate/prediction.h"
+
+#include "schedule/call.h"
+#include "schedule/cost.h"
+#include "study/cells/pool.h"
+#include "study/cells/timed_call.h"
+
+enum {
+    MEASURED_ELEMENT = 4 /* bytes: benchmarks reduce floats or 32-bit integers */
+};
+
+prediction_set prediction_set_new(const setup *s)
+{
+    return (prediction_set){*s, g_ptr_array_new_with_free_func((GDestroyNotify)machine_free),
+                            cells_new()};
+}
+
+void prediction_set_clear(prediction_set *f)
+{
+    g_ptr_array_unref(f->cells);
+    g_ptr_array_unref(f->machines);
+}
+
+static const machine *machine_for(prediction_set *f, const platform *p, const timing *t,
+                                  GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+
+    for (unsigned i = f->machines->len; i-- > 0;) {
+        const machine *m = f->machines->pdata[i];
+        if (m->platform == p && m->ranks == t->ranks && m->ranks_per_node == t->ranks_per_node)
+            return m;
+    }
+    f->setup.placement.ranks_per_node = t->ranks_per_node;
+
+    machine *m = machine_new(&f->setup, p, t->ranks, &cause);
+    if (m)
+        g_ptr_array_add(f->machines, m);
+    else
+        fault_at(error, t->file ? t->file : p->name, t->line, "%s", cause->message);
+    return m;
+}
+
+static bool describe_activity(const choice *ran, const collsim_call *call, activity *doing,
+                              problem *why)
+{
+    for (int rank = 0; rank < call->size; rank++) {
+        collsim_call own = call_uniform(call->collective, rank, call->size, call->root, call->count,
+                                        call->element_size);
+        own.topology = call->topology;
+
+        collsim_schedule *s = schedule_build(ran, &own, why);
+        if (!s)
+            return false;
+        activity_add(doing, s);
+        schedule_free(s);
+    }
+    return true;
+}
+
+bool prediction_set_add(prediction_set *f, const platform *p, const timing *t, prediction *result,
+                        activity *doing, GError **error)
+{
+    const machine *m = machine_for(f, p, t, error);
+    if (!m)
+        return false;
+
+    g_autofree int64_t *listed = NULL;
+    call_terms terms = {t->collective, t->block_form, 0,
+                        t->collective == COLLSIM_BARRIER ? 0 : t->bytes, MEASURED_ELEMENT};
+    collsim_call call = timed_call(&terms, m, &listed);
+    problem *why = &result->refusal;
+    choice ran;
+    cost expected;
+
+    result->cell = NULL;
+    if (!choice_resolve(&t->choice, &call, &ran, why) ||
+        !cost_evaluate(&ran, &call, &expected, why))
+        return why->kind == PROBLEM_REFUSED || fault_from(error, why);
+    result->cell = cells_add_collective(f->cells, m, &call, &ran, expected.messages);
+    if (!doing)
+        return true;
+    *doing = (activity){.seconds = t->seconds, .rounds = expected.rounds, .bytes = expected.bytes};
+    return describe_activity(&ran, &call, doing, why) || fault_from(error, why);
+}
+
+bool prediction_set_run(prediction_set *f, GError **error)
+{
+    if (!pool_run(f->cells, &f->setup, error))
+        return false;
+    for (unsigned i = 0; i < f->cells->len; i++) {
+        const cell *c = f->cells->pdata[i];
+        if (!field_is(c->result, "status", "ok"))
+            return fault_set(error, FAULT_RUN, "%s %s failed on %d ranks: %s",
+                             text_field(c->job, "collective"), text_field(c->job, "algorithm"),
+                             c->machine->ranks, text_field(c->result, "reason"));
+    }
+    return true;
+}

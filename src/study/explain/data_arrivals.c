@@ -1,0 +1,124 @@
+#include "study/explain/data_arrivals.h"
+
+static void see(data_arrivals *all, int rank, int message, const piece *p)
+{
+    data_arrival seen = {all->round, message,   rank,
+                         p->term,    p->origin, p->origin + p->end - p->start};
+
+    if (all->list->len < MAX_DATA_ARRIVALS)
+        g_array_append_val(all->list, seen);
+}
+
+static void see_all(data_arrivals *all, int rank, int message, const contents *c)
+{
+    for (int i = 0; i < c->length; i++)
+        see(all, rank, message, &c->pieces[i]);
+}
+
+static int next_message(data_arrivals *all, int round)
+{
+    all->message = all->round == round + 1 ? all->message + 1 : 0;
+    all->round = round + 1;
+    return all->message;
+}
+
+/* ---- Data ------------------------------------------------------------------------------------ */
+
+static bool data_delivered(watcher *w, step_ref send, step_ref recv, int round)
+{
+    data_arrivals *all = (data_arrivals *)w;
+
+    if (!all->inner.delivered(w, send, recv, round))
+        return false;
+    see_all(all, ref_rank(recv), next_message(all, round), &all->flow.carried);
+    return true;
+}
+
+static bool data_worked(watcher *w, step_ref at)
+{
+    data_arrivals *all = (data_arrivals *)w;
+
+    if (!all->inner.worked(w, at))
+        return false;
+    if (ref_step(at)->kind == STEP_COMBINE)
+        see_all(all, ref_rank(at), -1, &all->flow.carried);
+    return true;
+}
+
+static void follow_data(data_arrivals *all, int ranks)
+{
+    all->inner = all->flow.watcher;
+    all->flow.watcher.delivered = data_delivered;
+    all->flow.watcher.worked = data_worked;
+    for (int rank = 0; rank < ranks; rank++)
+        for (int buffer = COLLSIM_INPUT; buffer <= COLLSIM_OUTPUT; buffer++)
+            see_all(all, rank, -1, &all->flow.buffers[rank][buffer]);
+}
+
+/* ---- The news that ranks have entered a barrier ---------------------------------------------- */
+
+static void *key_of(const data_arrivals *all, step_ref at)
+{
+    return GSIZE_TO_POINTER((gsize)at.index * all->flow.calls->size + ref_rank(at));
+}
+
+static int told_by(const data_arrivals *all, step_ref at)
+{
+    return GPOINTER_TO_INT(g_hash_table_lookup(all->news, key_of(all, at)));
+}
+
+static bool news_started(watcher *w, step_ref at)
+{
+    data_arrivals *all = (data_arrivals *)w;
+
+    g_hash_table_insert(all->news, key_of(all, at), GINT_TO_POINTER(all->heard[ref_rank(at)]));
+    return true;
+}
+
+static bool news_delivered(watcher *w, step_ref send, step_ref recv, int round)
+{
+    data_arrivals *all = (data_arrivals *)w;
+    piece told = {.end = 1, .term = told_by(all, send)};
+
+    g_hash_table_insert(all->news, key_of(all, recv), GINT_TO_POINTER(told.term));
+    see(all, ref_rank(recv), next_message(all, round), &told);
+    return true;
+}
+
+static bool news_completed(watcher *w, step_ref at)
+{
+    data_arrivals *all = (data_arrivals *)w;
+    int *heard = &all->heard[ref_rank(at)];
+
+    *heard = terms_combine(all->flow.terms, *heard, told_by(all, at));
+    return *heard >= 0 || fail(all->flow.why, PROBLEM_MEMORY, "out of memory");
+}
+
+static void follow_news(data_arrivals *all, int ranks)
+{
+    all->flow.watcher = (watcher){news_started, news_delivered, news_completed, NULL};
+    all->news = g_hash_table_new(NULL, NULL);
+    all->heard = g_new(int, ranks);
+    for (int rank = 0; rank < ranks; rank++) {
+        all->heard[rank] = rank;
+        see(all, rank, -1, &(piece){.end = 1, .term = rank});
+    }
+}
+
+bool data_arrivals_collect(data_arrivals *all, const choice *ran, const collsim_call *calls,
+                           problem *why)
+{
+    *all = (data_arrivals){.list = g_array_new(FALSE, FALSE, sizeof(data_arrival))};
+    if (!dataflow_init(&all->flow, calls, why))
+        return false;
+    (calls->collective == COLLSIM_BARRIER ? follow_news : follow_data)(all, calls->size);
+    return lockstep_run(ran, calls, &all->flow.watcher, NULL, why);
+}
+
+void data_arrivals_clear(data_arrivals *all)
+{
+    dataflow_clear(&all->flow);
+    g_clear_pointer(&all->list, g_array_unref);
+    g_clear_pointer(&all->news, g_hash_table_unref);
+    g_free(all->heard);
+}

@@ -1,0 +1,388 @@
+#include "verify/lockstep.h"
+
+#include "base/arith.h"
+#include "schedule/executor.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    QUEUES_PER_RANK = 64
+};
+
+typedef struct player player;
+
+/* One end of a message. It lives in its transfer's slot. */
+typedef struct end {
+    player *owner;
+    int index; /* of its step */
+    enum {
+        END_CLOSED,
+        END_OPEN,
+        END_ARRIVED /* but its rank has not been told */
+    } state;
+    struct end *next;    /* in its queue */
+    struct end *partner; /* of a send, once matched */
+} end;
+
+typedef struct {
+    end *head, *tail;
+} queue;
+
+typedef struct {
+    double sent, received, reduced;
+} load;
+
+typedef struct world world;
+
+struct player {
+    executor executor;
+    world *world;
+    end *ends;
+    int missing; /* arrivals that its wait still needs */
+    bool finished;
+    int round; /* that `now` belongs to */
+    load now, total;
+};
+
+struct world {
+    int size, round;
+    player *players;
+    player **ready;
+    int ready_count;
+    queue *unmatched;                /* by receiver, and then by a hash of the sender */
+    queue travelling;                /* the sends of this round */
+    double most_moved, most_reduced; /* by one rank in this round */
+    watcher *watcher;
+    tally tally;
+    problem *why;
+};
+
+static step_ref ref_of(const end *e)
+{
+    return (step_ref){e->owner->executor.schedule, e->index};
+}
+
+static const step *step_of(const end *e)
+{
+    return ref_step(ref_of(e));
+}
+
+static int rank_of(const end *e)
+{
+    return ref_rank(ref_of(e));
+}
+
+/* ---- Counting -------------------------------------------------------------------------------- */
+
+static void charge(player *p, load added)
+{
+    world *w = p->world;
+
+    if (p->round != w->round)
+        p->now = (load){0};
+    p->round = w->round;
+    p->now.sent += added.sent;
+    p->now.received += added.received;
+    p->now.reduced += added.reduced;
+    p->total.sent += added.sent;
+    p->total.received += added.received;
+    w->most_moved = fmax(w->most_moved, fmax(p->now.sent, p->now.received));
+    w->most_reduced = fmax(w->most_reduced, p->now.reduced);
+}
+
+static double payload(const player *p, const step *t)
+{
+    return t->payload == PAYLOAD_SIZES ? 0 : (double)step_bytes(p->executor.schedule, t);
+}
+
+static void close_round(world *w)
+{
+    w->tally.cost.bytes += w->most_moved;
+    w->tally.cost.reduced += w->most_reduced;
+    w->most_moved = w->most_reduced = 0;
+    w->round++;
+}
+
+static void close_tally(world *w)
+{
+    w->tally.cost.rounds = w->round - 1;
+    for (const player *p = w->players; p < w->players + w->size; p++) {
+        const collsim_schedule *s = p->executor.schedule;
+        w->tally.cost.busiest = fmax(w->tally.cost.busiest, fmax(p->total.sent, p->total.received));
+        w->tally.scratch = max64(w->tally.scratch, s->scratch * s->call.element_size);
+    }
+}
+
+/* ---- Messages -------------------------------------------------------------------------------- */
+
+static void enqueue(queue *q, end *e)
+{
+    e->next = NULL;
+    *(q->head ? &q->tail->next : &q->head) = e;
+    q->tail = e;
+}
+
+/* Takes the oldest end that matches `e`, if there is one. */
+static end *take_partner(queue *q, const end *e)
+{
+    const step *own = step_of(e);
+
+    for (end *other = q->head, *before = NULL; other; before = other, other = other->next) {
+        const step *theirs = step_of(other);
+        if (theirs->kind == own->kind) {
+            if (other->owner == e->owner && theirs->peer == own->peer)
+                return NULL; /* an older end of this kind is still unmatched */
+        } else if (rank_of(other) == own->peer && theirs->peer == rank_of(e)) {
+            *(before ? &before->next : &q->head) = other->next;
+            if (q->tail == other)
+                q->tail = before;
+            return other;
+        }
+    }
+    return NULL;
+}
+
+static int64_t length_of(const step *t)
+{
+    return t->payload == PAYLOAD_SIZES ? t->items : t->count;
+}
+
+static const char *unit_of(const step *t)
+{
+    return t->payload == PAYLOAD_SIZES ? "sizes" : "elements";
+}
+
+static void arrive(end *e)
+{
+    player *p = e->owner;
+
+    e->state = END_ARRIVED;
+    if (p->missing == 0)
+        return;
+
+    const step *wait = &p->executor.schedule->steps[p->executor.next];
+    int slot = step_of(e)->slot;
+    if (slot >= wait->slot && slot < wait->slot + wait->slots && --p->missing == 0)
+        p->world->ready[p->world->ready_count++] = p;
+}
+
+static bool deliver(world *w, end *send, end *recv)
+{
+    const step *out = step_of(send), *in = step_of(recv);
+
+    if (length_of(out) != length_of(in) ||
+        (out->payload == PAYLOAD_SIZES) != (in->payload == PAYLOAD_SIZES))
+        return fail(w->why, PROBLEM_ALGORITHM,
+                    "rank %d, step %d: lengths differ: it receives %" PRId64
+                    " %s, but rank %d, step %d sends %" PRId64 " %s",
+                    rank_of(recv), recv->index, length_of(in), unit_of(in), rank_of(send),
+                    send->index, length_of(out), unit_of(out));
+    if (out->payload == PAYLOAD_SIZES && out->items > 0)
+        memmove(in->sizes, out->sizes, out->items * sizeof *out->sizes);
+
+    w->tally.cost.messages++;
+    charge(send->owner, (load){.sent = payload(send->owner, out)});
+    charge(recv->owner, (load){.received = payload(recv->owner, in)});
+    arrive(send);
+    arrive(recv);
+    return !w->watcher->delivered ||
+           w->watcher->delivered(w->watcher, ref_of(send), ref_of(recv), w->round);
+}
+
+/* ---- The backend ----------------------------------------------------------------------------- */
+
+static outcome prepare(executor *e)
+{
+    player *p = (player *)e;
+
+    free(p->ends);
+    p->ends = calloc(e->schedule->slots + 1, sizeof *p->ends);
+    return outcome_of(p->ends || fail(e->why, PROBLEM_MEMORY, "out of memory"));
+}
+
+static outcome transfer(executor *e, const step *t)
+{
+    player *p = (player *)e;
+    world *w = p->world;
+    bool sends = t->kind == STEP_SEND;
+    size_t from = sends ? e->schedule->call.rank : t->peer;
+    size_t to = sends ? t->peer : e->schedule->call.rank;
+    queue *q = &w->unmatched[to * min_int(w->size, QUEUES_PER_RANK) + from % QUEUES_PER_RANK];
+    end *own = &p->ends[t->slot];
+
+    *own = (end){.owner = p, .index = e->next, .state = END_OPEN};
+    end *other = take_partner(q, own);
+    if (other) {
+        end *send = sends ? own : other;
+        send->partner = sends ? other : own;
+        enqueue(&w->travelling, send);
+    } else {
+        enqueue(q, own);
+    }
+    return outcome_of(!w->watcher->started || w->watcher->started(w->watcher, ref_of(own)));
+}
+
+static outcome await(executor *e, const step *t)
+{
+    player *p = (player *)e;
+    watcher *watching = p->world->watcher;
+    end *first = p->ends + t->slot, *last = first + t->slots;
+    int open = 0;
+
+    for (const end *own = first; own < last; own++)
+        open += own->state == END_OPEN;
+    if (open > t->keep) {
+        p->missing = open - t->keep;
+        return OUTCOME_BLOCKED;
+    }
+    for (end *own = first; own < last && t->keep == 0; own++) {
+        if (own->state == END_ARRIVED && watching->completed &&
+            !watching->completed(watching, ref_of(own)))
+            return OUTCOME_FAILED;
+        own->state = END_CLOSED;
+    }
+    return OUTCOME_DONE;
+}
+
+static outcome work(executor *e, const step *t)
+{
+    player *p = (player *)e;
+    watcher *watching = p->world->watcher;
+
+    if (t->kind == STEP_COMBINE)
+        charge(p, (load){.reduced = payload(p, t)});
+    return outcome_of(!watching->worked ||
+                      watching->worked(watching, (step_ref){e->schedule, e->next}));
+}
+
+static const backend lockstep = {prepare, transfer, await, work};
+
+/* ---- When ranks are stuck -------------------------------------------------------------------- */
+
+/* The first transfer that keeps a blocked rank waiting. */
+static const end *obstacle(const player *p)
+{
+    const end *e = p->ends + p->executor.schedule->steps[p->executor.next].slot;
+
+    while (e->state != END_OPEN)
+        e++;
+    return e;
+}
+
+static const player *awaited(const player *p)
+{
+    return &p->world->players[step_of(obstacle(p))->peer];
+}
+
+static bool report_cycle(const world *w, const player *start)
+{
+    char text[sizeof w->why->text];
+    const player *p = start;
+    size_t used = 0;
+
+    do {
+        const end *e = obstacle(p);
+        used +=
+            snprintf(text + used, sizeof text - used, "%srank %d, step %d: %s%s rank %d",
+                     used ? "; " : "", rank_of(e), e->index, used ? "" : "deadlock: ",
+                     step_of(e)->kind == STEP_SEND ? "waits to send to" : "waits to receive from",
+                     step_of(e)->peer);
+        p = awaited(p);
+    } while (p != start && used < sizeof text / 2);
+    return fail(w->why, PROBLEM_ALGORITHM, "%s%s%s", text, p == start ? "" : "; and so on",
+                awaited(start) == start ? ", which is itself"
+                : step_of(obstacle(start))->kind == STEP_SEND
+                    ? " (a send may last until its receive has begun)"
+                    : "");
+}
+
+/* Following who waits for whom leads to a rank that has finished, or else into a cycle. */
+static bool report_stuck(const world *w, const player *p)
+{
+    for (int hops = 0; hops < w->size; hops++, p = awaited(p)) {
+        const end *e = obstacle(p);
+        if (awaited(p)->finished)
+            return fail(w->why, PROBLEM_ALGORITHM,
+                        "rank %d, step %d: %s: rank %d ends without %s it", rank_of(e), e->index,
+                        step_of(e)->kind == STEP_SEND ? "message left over" : "message missing",
+                        step_of(e)->peer, step_of(e)->kind == STEP_SEND ? "receiving" : "sending");
+    }
+    return report_cycle(w, p);
+}
+
+/* ---- The run --------------------------------------------------------------------------------- */
+
+static bool seat_players(world *w, const choice *asked, const collsim_call *calls)
+{
+    for (int rank = 0; rank < w->size; rank++) {
+        collsim_schedule *s = schedule_build(asked, &calls[rank], w->why);
+        if (!s)
+            return false;
+        w->players[rank] =
+            (player){.executor = {.backend = &lockstep, .schedule = s, .why = w->why}, .world = w};
+        w->ready[w->ready_count++] = &w->players[rank];
+    }
+    return true;
+}
+
+static bool play_round(world *w)
+{
+    for (int i = 0; i < w->ready_count; i++) {
+        outcome result = executor_advance(&w->ready[i]->executor);
+        if (result == OUTCOME_FAILED)
+            return false;
+        w->ready[i]->finished = result == OUTCOME_DONE;
+    }
+    w->ready_count = 0;
+    for (end *send = w->travelling.head; send; send = send->next)
+        if (!deliver(w, send, send->partner))
+            return false;
+    w->travelling = (queue){0};
+    close_round(w);
+    return true;
+}
+
+static bool play(world *w)
+{
+    while (w->ready_count > 0)
+        if (!play_round(w))
+            return false;
+    for (const player *p = w->players; p < w->players + w->size; p++)
+        if (!p->finished)
+            return report_stuck(w, p);
+    close_tally(w);
+    return true;
+}
+
+bool lockstep_run(const choice *asked, const collsim_call *calls, watcher *w, tally *counted,
+                  problem *why)
+{
+    int size = calls->size;
+    watcher nobody = {0};
+    world all = {
+        .size = size,
+        .players = calloc(size, sizeof(player)),
+        .ready = calloc(size, sizeof(player *)),
+        .unmatched = calloc((size_t)size * min_int(size, QUEUES_PER_RANK), sizeof(queue)),
+        .watcher = w ? w : &nobody,
+        .why = why,
+    };
+    bool done = all.players && all.ready && all.unmatched
+                    ? seat_players(&all, asked, calls) && play(&all)
+                    : fail(why, PROBLEM_MEMORY, "out of memory");
+
+    if (counted)
+        *counted = all.tally;
+    for (int rank = 0; all.players && rank < size; rank++) {
+        schedule_free(all.players[rank].executor.schedule);
+        free(all.players[rank].ends);
+    }
+    free(all.players);
+    free(all.ready);
+    free(all.unmatched);
+    return done;
+}

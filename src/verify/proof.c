@@ -1,0 +1,271 @@
+#include "verify/proof.h"
+
+#include "base/arith.h"
+#include "schedule/collective.h"
+#include "verify/dataflow.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* ---- Results --------------------------------------------------------------------------------- */
+
+/* What MPI promises of a range of output: the reduction over some ranks of their inputs from
+ * `origin` on. Data that is only moved is the reduction over one rank. */
+typedef struct {
+    collsim_range range;
+    int first, ranks;
+    int64_t origin;
+} promise;
+
+static int promise_count(const collsim_call *call)
+{
+    if (collective_of(call->collective)->root_output && call->rank != call->root)
+        return 0;
+    if (call->collective == COLLSIM_EXSCAN && call->rank == 0)
+        return call->in_place; /* its buffer stays as it was */
+    return has_blocks(collective_of(call->collective)->output) ? call->size : 1;
+}
+
+static promise promised(const collsim_call *calls, int rank, int index)
+{
+    const collsim_call *call = &calls[rank];
+    const collective_info *info = collective_of(call->collective);
+    promise p = {.range = call->output, .first = call->root, .ranks = 1};
+
+    if (has_blocks(info->output)) {
+        p.range = collsim_output_block(call, index);
+        p.first = index;
+    } else if (info->reduces) {
+        p.first = 0;
+        p.ranks = call->size;
+    }
+    if (call->collective == COLLSIM_SCAN)
+        p.ranks = rank + 1;
+    if (call->collective == COLLSIM_EXSCAN)
+        p.ranks = max_int(rank, 1);
+
+    const collsim_call *source = &calls[p.first];
+    p.origin =
+        (info->input == SHAPE_SINGLE ? source->input : collsim_input_block(source, rank)).offset;
+    return p;
+}
+
+static bool wrong_piece(const dataflow *d, int rank, collsim_buffer buffer, piece wrong,
+                        const char *cause)
+{
+    char when[32] = "at the end";
+
+    if (wrong.writer >= 0)
+        snprintf(when, sizeof when, "step %d", wrong.writer);
+    return fail(d->why, PROBLEM_ALGORITHM, "rank %d, %s: %s %s", rank, when,
+                place_spell(&d->calls[rank], buffer, wrong.start).text, cause);
+}
+
+static bool keeps_promise(const dataflow *d, int rank, promise p)
+{
+    const contents *c = &d->buffers[rank][p.range.buffer];
+    int64_t offset = p.range.offset, end = offset + p.range.count;
+    problem cause;
+
+    for (int i = contents_find(c, offset); offset < end; offset = c->pieces[i++].end) {
+        if (i == c->length || c->pieces[i].start > offset)
+            return wrong_piece(d, rank, p.range.buffer, (piece){.start = offset, .writer = -1},
+                               "is never written");
+
+        piece held = piece_clip(c->pieces[i], offset, end);
+        int64_t origin = p.origin + offset - p.range.offset;
+        if (!terms_match(d->terms, held.term, p.first, p.ranks, &cause))
+            return wrong_piece(d, rank, p.range.buffer, held, cause.text);
+        if (held.origin != origin) {
+            fail(&cause, PROBLEM_ALGORITHM, "comes from input element %" PRId64 ", not %" PRId64,
+                 held.origin, origin);
+            return wrong_piece(d, rank, p.range.buffer, held, cause.text);
+        }
+    }
+    return true;
+}
+
+static int by_offset(const void *a, const void *b)
+{
+    int64_t x = ((const collsim_range *)a)->offset, y = ((const collsim_range *)b)->offset;
+    return (x > y) - (x < y);
+}
+
+static bool untouched(const dataflow *d, int rank, int64_t start, int64_t end)
+{
+    const contents *c = &d->buffers[rank][COLLSIM_OUTPUT];
+    int i = contents_find(c, start);
+
+    if (start >= end || i == c->length || c->pieces[i].start >= end)
+        return true;
+    return wrong_piece(d, rank, COLLSIM_OUTPUT, piece_clip(c->pieces[i], start, end),
+                       "is written, but must be left alone");
+}
+
+/* `ranges` has room for one range per rank. */
+static bool right_output(const dataflow *d, int rank, collsim_range *ranges)
+{
+    const collsim_call *call = &d->calls[rank];
+    int n = 0;
+
+    for (int i = 0; i < promise_count(call); i++) {
+        promise p = promised(d->calls, rank, i);
+        if (!keeps_promise(d, rank, p))
+            return false;
+        if (p.range.count > 0)
+            ranges[n++] = p.range;
+    }
+
+    /* Nothing may lie between the promised ranges. */
+    int64_t offset = call->output.offset;
+    if (call->output_blocks.counts)
+        qsort(ranges, n, sizeof *ranges, by_offset);
+    for (int i = 0; i < n; offset = ranges[i].offset + ranges[i].count, i++)
+        if (!untouched(d, rank, offset, ranges[i].offset))
+            return false;
+    return untouched(d, rank, offset, call->output.offset + call->output.count);
+}
+
+static bool prove_data(const choice *resolved, const collsim_call *calls, problem *why)
+{
+    collsim_range *ranges = calloc(calls->size, sizeof *ranges);
+    if (!ranges)
+        return fail(why, PROBLEM_MEMORY, "out of memory");
+
+    dataflow d;
+    bool proved =
+        dataflow_init(&d, calls, why) && lockstep_run(resolved, calls, &d.watcher, NULL, why);
+    for (int rank = 0; proved && rank < calls->size; rank++)
+        proved = right_output(&d, rank, ranges);
+    dataflow_clear(&d);
+    free(ranges);
+    return proved;
+}
+
+/* ---- Barriers -------------------------------------------------------------------------------- */
+
+/* Follows the news that ranks have entered. It travels only from sender to receiver, because a
+ * send may be buffered and so tells the sender nothing. Sets of ranks are bit sets. */
+typedef struct {
+    watcher watcher;
+    size_t words; /* in a set */
+    struct hearer {
+        uint64_t *sets; /* what the rank has heard; then what each slot's message tells */
+        int room;
+    } * ranks;
+    problem *why;
+} gossip;
+
+static uint64_t *told_by(const gossip *g, step_ref transfer)
+{
+    return g->ranks[ref_rank(transfer)].sets + (1 + ref_step(transfer)->slot) * g->words;
+}
+
+static bool gossip_started(watcher *w, step_ref at)
+{
+    gossip *g = (gossip *)w;
+    struct hearer *h = &g->ranks[ref_rank(at)];
+
+    if (h->room < at.schedule->slots) {
+        uint64_t *grown = reallocarray(h->sets, (1 + at.schedule->slots) * g->words, sizeof *grown);
+        if (!grown)
+            return fail(g->why, PROBLEM_MEMORY, "out of memory");
+        *h = (struct hearer){grown, at.schedule->slots};
+    }
+    memcpy(told_by(g, at), h->sets, g->words * sizeof *h->sets);
+    return true;
+}
+
+static bool gossip_delivered(watcher *w, step_ref send, step_ref recv, int round)
+{
+    const gossip *g = (gossip *)w;
+
+    (void)round;
+    memcpy(told_by(g, recv), told_by(g, send), g->words * sizeof(uint64_t));
+    return true;
+}
+
+static bool gossip_completed(watcher *w, step_ref at)
+{
+    const gossip *g = (gossip *)w;
+
+    for (size_t i = 0; i < g->words; i++)
+        g->ranks[ref_rank(at)].sets[i] |= told_by(g, at)[i];
+    return true;
+}
+
+static bool heard_from_all(const gossip *g, int rank, int size)
+{
+    for (int other = 0; other < size; other++)
+        if (!(g->ranks[rank].sets[other / 64] >> other % 64 & 1))
+            return fail(g->why, PROBLEM_ALGORITHM,
+                        "rank %d, at the end: it may leave before rank %d has entered", rank,
+                        other);
+    return true;
+}
+
+static bool spread_news(gossip *g, const choice *resolved, const collsim_call *calls)
+{
+    const int size = calls->size;
+
+    for (int rank = 0; rank < size; rank++) {
+        g->ranks[rank].sets = calloc(g->words, sizeof(uint64_t));
+        if (!g->ranks[rank].sets)
+            return fail(g->why, PROBLEM_MEMORY, "out of memory");
+        g->ranks[rank].sets[rank / 64] = UINT64_C(1) << rank % 64;
+    }
+
+    bool proved = lockstep_run(resolved, calls, &g->watcher, NULL, g->why);
+    for (int rank = 0; proved && rank < size; rank++)
+        proved = heard_from_all(g, rank, size);
+    return proved;
+}
+
+static bool prove_barrier(const choice *resolved, const collsim_call *calls, problem *why)
+{
+    gossip g = {
+        .watcher = {gossip_started, gossip_delivered, gossip_completed, NULL},
+        .words = ceil_div(calls->size, 64),
+        .ranks = calloc(calls->size, sizeof *g.ranks),
+        .why = why,
+    };
+    if (!g.ranks)
+        return fail(why, PROBLEM_MEMORY, "out of memory");
+
+    bool proved = spread_news(&g, resolved, calls);
+    for (int rank = 0; rank < calls->size; rank++)
+        free(g.ranks[rank].sets);
+    free(g.ranks);
+    return proved;
+}
+
+/* ---- The whole call -------------------------------------------------------------------------- */
+
+bool prove_agreement(const choice *asked, const collsim_call *calls, choice *resolved, problem *why)
+{
+    problem first = {0}, cause;
+    bool served = choice_resolve(asked, calls, resolved, &first);
+
+    for (int rank = 1; rank < calls->size; rank++) {
+        choice own;
+        if (choice_resolve(asked, &calls[rank], &own, &cause) != served)
+            return fail(why, PROBLEM_ALGORITHM, "rank %d refuses, but rank %d does not: %s",
+                        served ? rank : 0, served ? 0 : rank, served ? cause.text : first.text);
+        if (served && !choice_equal(&own, resolved))
+            return fail(why, PROBLEM_ALGORITHM, "rank 0 chooses %s, but rank %d chooses %s",
+                        choice_spell(resolved).text, rank, choice_spell(&own).text);
+    }
+    return served || fail(why, first.kind, "%s", first.text);
+}
+
+bool prove_call(const choice *asked, const collsim_call *calls, problem *why)
+{
+    choice resolved;
+
+    if (!prove_agreement(asked, calls, &resolved, why))
+        return false;
+    return calls->collective == COLLSIM_BARRIER ? prove_barrier(&resolved, calls, why)
+                                                : prove_data(&resolved, calls, why);
+}

@@ -1,0 +1,141 @@
+#include "verify/terms.h"
+
+#include "base/arith.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    int left, right;
+    int lowest, count; /* the count stops growing once it exceeds the number of ranks */
+    bool whole;        /* known to be a right reduction of `count` ranks from the lowest */
+    int visit;         /* the last walk that came here */
+} node;
+
+struct terms {
+    int ranks;
+    bool commutative;
+    node *nodes;
+    int *stack; /* for walks; as long as `nodes` */
+    int length, capacity, walks;
+};
+
+static bool reserve(terms *t, int capacity)
+{
+    node *nodes = reallocarray(t->nodes, capacity, sizeof *nodes);
+    if (!nodes)
+        return false;
+    t->nodes = nodes;
+
+    int *stack = reallocarray(t->stack, capacity, sizeof *stack);
+    if (!stack)
+        return false;
+    t->stack = stack;
+    t->capacity = capacity;
+    return true;
+}
+
+terms *terms_new(int ranks, bool commutative)
+{
+    terms *t = calloc(1, sizeof *t);
+
+    if (!t || !reserve(t, 2 * ranks)) {
+        terms_free(t);
+        return NULL;
+    }
+    t->ranks = t->length = ranks;
+    t->commutative = commutative;
+    for (int rank = 0; rank < ranks; rank++)
+        t->nodes[rank] = (node){.lowest = rank, .count = 1, .whole = true};
+    return t;
+}
+
+void terms_free(terms *t)
+{
+    if (!t)
+        return;
+    free(t->nodes);
+    free(t->stack);
+    free(t);
+}
+
+static bool leads_into(const node *a, const node *b)
+{
+    return a->whole && b->whole && a->lowest + a->count == b->lowest;
+}
+
+int terms_combine(terms *t, int left, int right)
+{
+    if (t->length == t->capacity && (t->capacity > INT_MAX / 2 || !reserve(t, 2 * t->capacity)))
+        return -1;
+
+    const node *a = &t->nodes[left], *b = &t->nodes[right];
+    t->nodes[t->length] = (node){
+        .left = left,
+        .right = right,
+        .lowest = min_int(a->lowest, b->lowest),
+        .count = min_int(a->count + b->count, t->ranks + 1),
+        .whole = leads_into(a, b) || (t->commutative && leads_into(b, a)),
+    };
+    return t->length++;
+}
+
+void terms_ranks(terms *t, int term, uint64_t *set)
+{
+    int depth = 0;
+
+    t->walks++;
+    for (t->stack[depth++] = term; depth > 0;) {
+        int at = t->stack[--depth];
+        if (at < t->ranks) {
+            set[at / 64] |= UINT64_C(1) << at % 64;
+        } else if (t->nodes[at].visit != t->walks) {
+            t->nodes[at].visit = t->walks;
+            t->stack[depth++] = t->nodes[at].right;
+            t->stack[depth++] = t->nodes[at].left;
+        }
+    }
+}
+
+/* Visits a term's ranks from left to right, marking them, until one is out of place. */
+static bool walk(terms *t, int term, int first, int count, problem *why)
+{
+    int depth = 0, previous = -1;
+
+    t->walks++;
+    for (t->stack[depth++] = term; depth > 0;) {
+        int at = t->stack[--depth];
+        if (at >= t->ranks) {
+            t->stack[depth++] = t->nodes[at].right;
+            t->stack[depth++] = t->nodes[at].left;
+            continue;
+        }
+        if (at < first || at >= first + count)
+            return fail(why, PROBLEM_ALGORITHM, "holds rank %d's data, which does not belong there",
+                        at);
+        if (t->nodes[at].visit == t->walks)
+            return fail(why, PROBLEM_ALGORITHM, "holds rank %d's contribution twice", at);
+        if (!t->commutative && at < previous)
+            return fail(why, PROBLEM_ALGORITHM,
+                        "is reduced out of order: rank %d comes before rank %d", previous, at);
+        t->nodes[at].visit = t->walks;
+        previous = at;
+    }
+    return true;
+}
+
+bool terms_match(terms *t, int term, int first, int count, problem *why)
+{
+    node *n = &t->nodes[term];
+
+    if (n->whole && n->lowest == first && n->count == count)
+        return true;
+    if (!walk(t, term, first, count, why))
+        return false;
+    for (int rank = first; rank < first + count; rank++)
+        if (t->nodes[rank].visit != t->walks)
+            return fail(why, PROBLEM_ALGORITHM, "lacks rank %d's contribution", rank);
+    n->whole = true;
+    return true;
+}

@@ -1,0 +1,66 @@
+/* One collective call on all its ranks, described by a few numbers. */
+#ifndef VERIFY_TEST_CASE_H
+#define VERIFY_TEST_CASE_H
+
+#include "collsim/schedule.h"
+
+/* The blocks of a v-form or a reduce_scatter. */
+typedef enum {
+    BLOCKS_EQUAL,     /* not listed */
+    BLOCKS_SPLIT,     /* not listed, the first few one longer; equal in an alltoallv */
+    BLOCKS_LISTED,    /* listed, but equal and back to back */
+    BLOCKS_UNEVEN,    /* of any length up to twice the count, some empty */
+    BLOCKS_SCATTERED, /* uneven; where MPI allows it, with gaps and in another order on each rank */
+    BLOCK_LAYOUTS
+} block_layout;
+
+typedef enum {
+    NODES_NONE, /* no topology */
+    NODES_BLOCK,
+    NODES_CYCLIC,
+    NODES_UNEVEN, /* consecutive ranks, but nodes of different sizes */
+    NODES_RANDOM,
+    NODE_LAYOUTS
+} node_layout;
+
+typedef struct {
+    collsim_collective collective;
+    int ranks, root;
+    int64_t count, element_size;
+    bool in_place, commutative, builtin_op;
+    block_layout blocks;
+    node_layout nodes;
+    int per_node;
+    int dimensions; /* of a torus, which needs a node layout; or 0 */
+    uint64_t seed;  /* of all that is uneven */
+} test_case;
+
+/* Equal blocks, root 0, a built-in operator, no topology. */
+test_case test_case_plain(collsim_collective collective, int ranks, int64_t count,
+                          int64_t element_size);
+
+/* A trial with a call's numbers and flags, equal blocks, and nodes as full as its fullest. */
+test_case test_case_like(const collsim_call *call);
+
+/* Every rank's call, each knowing only what MPI tells that rank. */
+typedef struct {
+    collsim_call *calls;
+    collsim_topology *topology;
+    int64_t *tables;
+} test_case_calls;
+
+/* Fails if memory runs out. Clear `all` afterwards in either case. */
+bool test_case_set_up(const test_case *t, test_case_calls *all);
+void test_case_calls_clear(test_case_calls *all);
+
+/* "6 ranks, root 5, count 7, in place" */
+typedef struct {
+    char text[200];
+} test_case_word;
+
+test_case_word test_case_spell(const test_case *t);
+
+/* The next of a repeatable series of numbers from 0 to `below - 1`. */
+int64_t draw(uint64_t *state, int64_t below);
+
+#endif

@@ -1,0 +1,1 @@
+suites += {'base': [files('format.c'), [base_glib]]}

@@ -1,1 +1,0 @@
-suites += {'util': [files('format.c'), [util]]}
