@@ -39,10 +39,11 @@ def give_up(message: str) -> NoReturn:
 
 def read_runs(path: Path) -> list[Run]:
     try:
-        data = path.read_bytes()
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except (OSError, UnicodeError) as error:
+        text = path.read_text(encoding="utf-8-sig", errors="replace")
+    except OSError as error:
         give_up(f"{path}: {error}")
+    if "\0" in text:
+        give_up(f"{path}: is not UTF-8 text; save it as UTF-8")
     reader = csv.reader(text.splitlines(), delimiter=max(",;\t", key=text.count))
     rows = (fields for row in reader if any(fields := [field.strip().lower() for field in row]))
     names: list[str] = next((row for row in rows if set(Run._fields) <= set(row)), [])

@@ -1,5 +1,7 @@
 #include "base/error.h"
 
+#include "base/text.h"
+
 #include <inttypes.h>
 
 GQuark collsim_error_quark(void)
@@ -24,9 +26,13 @@ bool fault_at(GError **error, const char *file, int64_t line, const char *format
     va_start(arguments, format);
     g_autofree char *cause = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+
+    const char *hint = strstr(cause, STRAY_BYTE)
+                           ? " (" STRAY_BYTE " is a byte that is not UTF-8; save the file as UTF-8)"
+                           : "";
     if (line > 0)
-        return fault_set(error, FAULT_INPUT, "%s:%" PRId64 ": %s", file, line, cause);
-    return fault_set(error, FAULT_INPUT, "%s: %s", file, cause);
+        return fault_set(error, FAULT_INPUT, "%s:%" PRId64 ": %s%s", file, line, cause, hint);
+    return fault_set(error, FAULT_INPUT, "%s: %s%s", file, cause, hint);
 }
 
 bool fault_from(GError **error, const problem *why)

@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-char *read_text(const char *path, size_t limit, GError **error)
+char *read_verbatim(const char *path, size_t limit, GError **error)
 {
     problem why;
     char *text = text_load(path, limit, &why);
@@ -17,6 +17,13 @@ char *read_text(const char *path, size_t limit, GError **error)
     if (!text)
         fault_from(error, &why);
     return text;
+}
+
+char *read_text(const char *path, size_t limit, GError **error)
+{
+    g_autofree char *text = read_verbatim(path, limit, error);
+
+    return text ? g_utf8_make_valid(text_normalise(text), -1) : NULL;
 }
 
 bool fault_unwritten(GError **error, const char *path)

@@ -4,8 +4,11 @@
 
 #include "base/error.h"
 
-/* As text_load() in base/text.h. */
+/* A text file of at most `limit` bytes, as valid UTF-8 with \n line ends; see base/text.h. */
 char *read_text(const char *path, size_t limit, GError **error);
+
+/* The same file byte for byte, where a library is to decode it. */
+char *read_verbatim(const char *path, size_t limit, GError **error);
 
 /* Fails as writing there would, as far as can be told: before long work whose result it is to hold.
  */

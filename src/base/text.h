@@ -1,5 +1,4 @@
-/* Text as people save it, made UTF-8 with \n line ends. A byte order mark, UTF-16 behind one, and
- * CRLF or CR line ends are undone; a byte that is not UTF-8 is taken as Windows-1252. */
+/* Text files, with only the C library. Text is UTF-8, and nothing here decodes or checks it. */
 #ifndef BASE_TEXT_H
 #define BASE_TEXT_H
 
@@ -7,22 +6,16 @@
 
 #include <stddef.h>
 
-enum {
-    TEXT_GROWTH = 3 /* the most bytes that one becomes */
-};
+#define UTF8_MARK "\ufeff"
+#define STRAY_BYTE "\ufffd" /* what g_utf8_make_valid() makes of a byte that is not UTF-8 */
 
-/* Starts as zeros. */
-typedef struct {
-    const char *utf16; /* as iconv names it, or NULL */
-    bool begun, after_cr;
-} text_decoder;
+/* What to say of a file with a zero byte, which UTF-16 and binary files have. */
+#define NOT_TEXT "is not UTF-8 text; save it as UTF-8"
 
-/* Decodes a file's next `*length` bytes, of which the first block has at least three, or all.
- * Unless they are the `last`, a character that they cut in two is left at the front of `bytes`, and
- * `*length` says how much of it. Returns where the text ends, or NULL if the file is not text. */
-char *text_decode(text_decoder *d, char *bytes, size_t *length, bool last, char *text);
-
-/* Reads a whole file of at most `limit` bytes, for free(). */
+/* Reads a whole file of at most `limit` bytes, as it is. The caller frees it. */
 char *text_load(const char *path, size_t limit, problem *why);
+
+/* Removes UTF-8 marks and ends every line with \n, in place. Returns `text`. */
+char *text_normalise(char *text);
 
 #endif

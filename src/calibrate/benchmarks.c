@@ -1,5 +1,6 @@
 /* Tables of sizes and times among other output. A banner says which benchmark follows, and a
  * heading what its columns hold; a table with neither is known by its rows. */
+#include "base/text.h"
 #include "calibrate/source.h"
 #include "platform/units.h"
 
@@ -63,7 +64,8 @@ static bool read_quantity(const char *heading, table *t)
         bool rate;
         double unit;
     } units[] = {
-        {"(u|µ|μ)s(ecs?)?|microseconds?", false, 1e-6},
+        /* No prefix but µ can be a stray byte, and without it the unit would be seconds. */
+        {"(u|µ|μ|" STRAY_BYTE ")s(ecs?)?|microseconds?", false, 1e-6},
         {"ns(ecs?)?|nanoseconds?", false, 1e-9},
         {"ms(ecs?)?|milliseconds?", false, 1e-3},
         {"(?-i)MB(/s|ps)|(?i)Mbytes/s(ec)?", true, 1e6},

@@ -89,8 +89,6 @@ static bool read_into(platform *p, const char *text, bool for_saving, GError **e
         .doc = doc, .platform = p, .for_saving = for_saving, .folders = folders, .digest = digest};
     for (change_kind kind = 0; kind < CHANGE_KINDS; kind++)
         r.changes[kind] = g_ptr_array_new_with_free_func(g_free);
-    if (has_byte_order_mark(p->path))
-        note_change(&r, CHANGE_FORMAT, "the encoding to UTF-8 without a byte order mark");
 
     bool good = upgrade_format(&r, error) && check_grammar(&r, error) && check_values(&r, error) &&
                 read_settings(&r, error) && read_inventory(&r, error) &&

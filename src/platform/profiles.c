@@ -1,5 +1,6 @@
 /* The files that say how a speed, a bandwidth, a latency or a state changes with time. */
 #include "base/files.h"
+#include "base/text.h"
 #include "platform/names.h"
 #include "platform/reading.h"
 #include "platform/units.h"
@@ -121,13 +122,15 @@ static bool read_profile(reading *r, element *e, const attribute *a, GHashTable 
         return element_fault(r->doc, e, a->name, error,
                              "the profile '%s' is missing; put it beside the platform", a->value);
 
-    g_autofree char *text = read_text(path, PLATFORM_MAX_BYTES, error);
-    if (!text || !check_events((profile){path, .line = 1}, text, error))
+    g_autofree char *text = read_verbatim(path, PLATFORM_MAX_BYTES, error);
+    if (!text)
         return false;
-    if (has_byte_order_mark(path))
+    if (strstr(text, UTF8_MARK))
         return fault_at(error, path, 0,
                         "SimGrid reads a profile itself, and cannot read a byte order mark; save "
-                        "it as plain UTF-8");
+                        "it as UTF-8 without one");
+    if (!check_events((profile){path, .line = 1}, text_normalise(text), error))
+        return false;
     g_checksum_update(r->digest, (const guchar *)text, (gssize)strlen(text) + 1);
     if (r->for_saving)
         return true;

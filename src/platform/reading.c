@@ -1,7 +1,5 @@
 #include "platform/reading.h"
 
-#include <stdio.h>
-
 enum {
     MAX_WARNINGS = 20
 };
@@ -31,16 +29,6 @@ void warn_at(reading *r, const element *e, const char *format, ...)
                                     : g_strdup_printf("%s: %s", path, message));
     else if (warnings->len == MAX_WARNINGS)
         g_ptr_array_add(warnings, g_strdup_printf("%s: further warnings are left out", path));
-}
-
-bool has_byte_order_mark(const char *path)
-{
-    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rbe") : NULL;
-    int first = file ? fgetc(file) : EOF;
-
-    if (file)
-        fclose(file);
-    return first == 0xef || first == 0xfe || first == 0xff;
 }
 
 void prepend_property(reading *r, element *parent, const char *id, const char *value)

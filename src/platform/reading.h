@@ -30,9 +30,6 @@ void note_change(reading *r, change_kind kind, const char *format, ...) G_GNUC_P
 /* At an element, or with NULL about the whole file. */
 void warn_at(reading *r, const element *e, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-/* SimGrid refuses a file that starts with one. A pipe cannot be read twice, and goes untold. */
-bool has_byte_order_mark(const char *path);
-
 /* Gives `parent` a <prop> as its first child. */
 void prepend_property(reading *r, element *parent, const char *id, const char *value);
 

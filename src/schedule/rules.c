@@ -126,7 +126,7 @@ static bool read_lines(rules *all, char *text, const char *name, problem *why)
 /* Takes over the text, which is NULL if `why` is already set. */
 static bool read_text_of(rules *all, char *text, const char *name, problem *why)
 {
-    bool read = text && read_lines(all, text, name, why);
+    bool read = text && read_lines(all, text_normalise(text), name, why);
 
     free(text);
     if (!read)

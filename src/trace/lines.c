@@ -17,13 +17,11 @@ enum {
 
 struct line_input {
     gzFile file;
-    text_decoder decoder;
-    char raw[BLOCK];
-    size_t raw_length; /* bytes of a character that the last block cut in two */
     int64_t total;
     GString *text;
     size_t start; /* of the next line in `text` */
     bool ended;
+    bool after_cr; /* the last line ended in \r, which a \n may complete */
     int field_capacity;
 };
 
@@ -63,7 +61,6 @@ bool lines_fail(lines *in, const char *format, ...)
     g_autofree char *cause = g_strdup_vprintf(format, arguments);
     va_end(arguments);
 
-    /* A quotation may be cut in the middle of a character. */
     g_autofree char *printable = g_utf8_make_valid(cause, -1);
     if (!in->failed)
         fault_at(in->error, in->path, in->number, "%s", printable);
@@ -71,26 +68,11 @@ bool lines_fail(lines *in, const char *format, ...)
     return false;
 }
 
-static bool decode_block(lines *in)
-{
-    line_input *input = in->input;
-    GString *text = input->text;
-    size_t before = text->len;
-
-    g_string_set_size(text, before + TEXT_GROWTH * input->raw_length);
-
-    const char *end = text_decode(&input->decoder, input->raw, &input->raw_length, input->ended,
-                                  text->str + before);
-    if (!end)
-        return lines_fail(in, "the file is not text; a trace is text, gzipped text or OTF2");
-    g_string_truncate(text, end - text->str);
-    return true;
-}
-
 static bool read_block(lines *in)
 {
     line_input *input = in->input;
-    int got = gzread(input->file, input->raw + input->raw_length, BLOCK - input->raw_length);
+    char block[BLOCK];
+    int got = gzread(input->file, block, BLOCK);
     int status;
 
     gzerror(input->file, &status);
@@ -101,7 +83,6 @@ static bool read_block(lines *in)
                           status == Z_BUF_ERROR ? "cut short" : "damaged");
 
     input->ended = got == 0;
-    input->raw_length += got;
     input->total += got;
     if (input->total > MAX_TEXT_GIB * GIB || in->number >= INT32_MAX - BLOCK)
         return lines_fail(in, "the file passes the limit of %d GiB of text or 2^31 lines",
@@ -112,7 +93,10 @@ static bool read_block(lines *in)
                           "the gzip data passes the limit of %d times its size; if it is a "
                           "trace, unpack it first",
                           MAX_INFLATION);
-    return decode_block(in);
+    if (memchr(block, '\0', got))
+        return lines_fail(in, NOT_TEXT);
+    g_string_append_len(input->text, block, got);
+    return true;
 }
 
 /* Finds where the next line ends, reading as far as that takes. */
@@ -122,7 +106,7 @@ static char *line_end(lines *in)
     GString *text = input->text;
 
     for (size_t searched = input->start; searched <= text->len;) {
-        char *end = memchr(text->str + searched, '\n', text->len - searched);
+        char *end = strpbrk(text->str + searched, "\r\n");
         if (end)
             return end;
         in->unended = input->ended;
@@ -155,13 +139,13 @@ bool lines_next(lines *in)
         char *text = input->text->str + input->start;
 
         input->start = end + 1 - input->text->str;
-        in->number++;
+        in->number += !(input->after_cr && *text == '\n');
+        input->after_cr = *end == '\r';
         while (end > text && is_blank(end[-1]))
             end--;
         *end = '\0';
-        /* Files that were joined have byte order marks in the middle too. */
-        if (*text == '\xef' && g_str_has_prefix(text, "\xef\xbb\xbf"))
-            text += 3;
+        if (*text == *UTF8_MARK)
+            text_normalise(text);
         while (is_blank(*text))
             text++;
         if (*text && *text != '#') {

@@ -1,4 +1,4 @@
-/* A text file of any length, plain or gzip, line by line, as base/text.h decodes it. */
+/* A text file of any length, plain or gzip, line by line. Its bytes are left as they are. */
 #ifndef TRACE_LINES_H
 #define TRACE_LINES_H
 

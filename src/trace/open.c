@@ -34,16 +34,6 @@ static char *locate(const char *index, const char *entry)
     return g_file_test(entry, G_FILE_TEST_EXISTS) ? g_strdup(entry) : NULL;
 }
 
-/* The index's text has been made UTF-8, but the names on the disk may not be. */
-static char *resolve(const char *index, const char *entry)
-{
-    char *found = locate(index, entry);
-    g_autofree char *older =
-        found ? NULL : g_convert(entry, -1, "WINDOWS-1252", "UTF-8", NULL, NULL, NULL);
-
-    return older ? locate(index, older) : found;
-}
-
 /* Judges a file by its first line. */
 static bool sniff(const char *path, content *holds, GError **error)
 {
@@ -55,7 +45,7 @@ static bool sniff(const char *path, content *holds, GError **error)
 
     int64_t rank;
     const char *after_rank = scan_integer(in->text, &rank);
-    g_autofree char *entry = resolve(path, in->text);
+    g_autofree char *entry = locate(path, in->text);
     if (spells(in->text, strcspn(in->text, " \t"), "collsim-trace"))
         *holds = HOLDS_NATIVE;
     else if (entry)
@@ -78,7 +68,7 @@ static bool read_index(search *s, GError **error)
     s->format = HOLDS_SIMGRID;
     s->sources.first = 1;
     while (lines_next(in)) {
-        char *file = resolve(path, in->text);
+        char *file = locate(path, in->text);
         if (!file && s->sources.listed == 0)
             return lines_fail(in,
                               "'%.200s' is not 'collsim-trace 1', nor SimGrid's 'RANK ACTION ...', "

@@ -189,7 +189,7 @@ def test_show_survives_a_missing_route(collsim, tmp_path, routing):
 
 def test_upgrade_keeps_comments_and_host_side_settings(collsim, slowest, tmp_path):
     path = tmp_path / "p.xml"
-    path.write_bytes(OLD.read_text().replace("\n", "\r\n").encode("utf-16"))
+    path.write_bytes(OLD.read_text().replace("\n", "\r\n").encode("utf-8-sig"))
     assert "version 3 to 4.1" in collsim("platform", "upgrade", path).stderr
     text = path.read_text()
     assert "<!-- The two racks. -->" in text and "contexts/stack-size" in text

@@ -199,12 +199,19 @@ def test_a_killed_recording_is_cut_short(collsim):
     lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
     lambda text: text.replace("\n", "\r").upper().encode(),
     lambda text: text.encode("cp1252"),
-    lambda text: text.replace(" ", "\t ").rstrip().encode("utf-16"),
+    lambda text: text.replace(" ", "\t ").rstrip().encode(),
     lambda text: gzip.compress(text[:99].encode()) + gzip.compress(text[99:].encode()),
 ])
 def test_files_as_people_save_them(collsim, head, line, encode):
     (collsim.folder / "t").write_bytes(encode(head + f"{line} # é\n\n" * 5000))
     assert events(collsim, "t").split("; ") == ["0 bcast 8"] * 5000
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_line_numbers_do_not_depend_on_line_ends(collsim, end):
+    lines = ["0 barrier", ""] * 50000 + ["0 barier"]  # some block of the file ends inside a CRLF
+    (collsim.folder / "t").write_bytes(end.join(lines).encode() + b"\n")
+    assert "t:100001: " in refusal(collsim, "t")
 
 
 def test_index_folder_and_shared_file_agree(collsim):

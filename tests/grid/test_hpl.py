@@ -104,7 +104,7 @@ def test_a_residual_over_the_threshold_fails(collsim, example):
 def test_a_file_as_people_save_it(collsim, example):
     (collsim.folder / "a.dat").write_text(example)
     (collsim.folder / "b.dat").write_bytes(
-        re.sub(" +", "\t", example).replace("\n", "\r\n\r\n").strip().encode("utf-16"))
+        re.sub(" +", "\t", example).replace("\n", "\r\n\r\n").strip().encode("utf-8-sig"))
     a, b = (collsim("hpl", name, *SMALL, "--grid", "2x2").stdout for name in ("a.dat", "b.dat"))
     assert a == b
 

@@ -111,7 +111,7 @@ def test_sorted_keys_and_whole_numbers_with_a_point_change_nothing(collsim, draw
 
 def test_a_result_saved_on_windows_and_a_chart_by_name(collsim, draw):
     text = collsim(*SMALL, "--json").stdout
-    (collsim.folder / "a.json").write_bytes(text.replace("\n", "\r\n").encode("utf-16"))
+    (collsim.folder / "a.json").write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
     collsim("report", "a.json", "-o", "a.svg", "--chart", "standings")
     assert (collsim.folder / "a.svg").read_bytes() == draw.render(json.loads(text), "svg",
                                                                   "standings")
