@@ -8,7 +8,7 @@ export COLLSIM_BUILD=$build
 build_packages=(
     build-essential meson ninja-build pkgconf
     libglib2.0-dev libjansson-dev libsimgrid-dev libxml2-dev zlib1g-dev
-    libgsl-dev libopenblas-dev libopen-trace-format2-dev
+    libboost-context-dev libgsl-dev libopenblas-dev libopen-trace-format2-dev
     python3-jinja2 python3-matplotlib
 )
 # shellcheck disable=SC2034 # used by the scripts that source this one

@@ -2,22 +2,21 @@
 #ifndef SIM_COROUTINE_H
 #define SIM_COROUTINE_H
 
-#include <setjmp.h>
 #include <stdbool.h>
 
 typedef struct coroutine {
     void (*body)(struct coroutine *self);
     bool finished;
-    sigjmp_buf own, caller;
+    struct fiber *fiber;
 } coroutine;
 
-/* Readies a coroutine whose body is set. Its stack is never freed. */
+/* Prepares a coroutine whose body is set. Its stack is never freed. */
 void coroutine_init(coroutine *c);
 
 /* Runs it until it pauses or ends; does nothing once it has ended. */
 void coroutine_resume(coroutine *c);
 
-/* Called from inside. */
+/* Called by the body: returns to the caller of coroutine_resume(). */
 void coroutine_pause(coroutine *c);
 
 #endif

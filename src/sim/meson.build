@@ -1,6 +1,9 @@
 # The command reads cells too, but never links SimGrid.
 cells = declare_dependency(sources: files('machine.c'), dependencies: [schedule, base_glib, jansson])
 
+coroutine = declare_dependency(sources: files('coroutine.cpp'), include_directories: includes,
+  dependencies: dependency('boost', modules: 'context', include_type: 'system'))
+
 worker = executable('collsim-sim',
   files(
     'batches.c',
@@ -8,7 +11,6 @@ worker = executable('collsim-sim',
     'bounds/walk.c',
     'collective.c',
     'contexts.c',
-    'coroutine.c',
     'grid.c',
     'grid_jobs.c',
     'held_trace.c',
@@ -30,6 +32,6 @@ worker = executable('collsim-sim',
     'why/traffic.c',
     'world.c',
   ),
-  dependencies: [algorithms, base_glib, cells, engine, grid, plugin, trace, verify, zlib,
-                 dependency('dl')],
+  dependencies: [algorithms, base_glib, cells, coroutine, engine, grid, plugin, trace, verify,
+                 zlib, dependency('dl')],
   install: true, install_dir: libexec_dir)

@@ -1,0 +1,1 @@
+suites += {'coroutine': [files('coroutine.c'), [coroutine]]}
