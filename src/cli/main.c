@@ -2,10 +2,10 @@
 #include "base/config.h"
 #include "base/words.h"
 #include "cli/commands.h"
-#include "cli/exhaustion.h"
 #include "cli/terminal.h"
 
 #include <errno.h>
+#include <jansson.h>
 #include <stdio.h>
 
 static const command top_commands[] = {
@@ -78,13 +78,13 @@ int main(int argc, char **argv)
     g_autoptr(GError) error = NULL;
 
     interrupts_handle();
-    exhaustion_handle();
+    json_set_alloc_funcs(g_malloc, g_free); /* or Jansson would drop what it has no memory for */
     if (argc == 2 && strcmp(argv[1], "--version") == 0)
         puts("collsim " COLLSIM_VERSION " (SimGrid " SIMGRID_RELEASE ")");
     else
         dispatch("collsim", top_commands, argv, &error);
 
-    /* A reader that stops early, as head does, has had what it wanted. */
+    /* EPIPE is no error: the reader, such as head, has stopped early. */
     if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE && !error)
         fault_set(&error, FAULT_RUN, "cannot write the result: %s", g_strerror(errno));
     if (!error)

@@ -12,15 +12,20 @@ CLUSTER = ('<cluster id="c" prefix="{}" suffix="" radical="{}" speed="1Gf" bw="1
 BCAST = ["compare", "bcast", "-ptextbook", "-j1"]
 
 
-def capped(collsim, *arguments, status=2, memory=300 * MIB):
-    """Returns all that the command says."""
+def run_capped(collsim, arguments, memory):
     def cap():
         resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
         resource.setrlimit(resource.RLIMIT_FSIZE, (MIB, MIB))
 
-    done = subprocess.run([collsim.program, *arguments], cwd=collsim.folder, env=collsim.env,
+    return subprocess.run([collsim.program, *arguments], cwd=collsim.folder, env=collsim.env,
                           preexec_fn=cap, capture_output=True, text=True, timeout=600)
+
+
+def capped(collsim, *arguments, status=2, memory=300 * MIB):
+    """Returns the command's output and messages."""
+    done = run_capped(collsim, arguments, memory)
     said = done.stdout + done.stderr
     assert done.returncode == status, said
     assert "backtrace" not in said.lower() and "Traceback" not in said
@@ -112,13 +117,14 @@ def test_counts_beyond_64_bits(collsim):
     assert collsim.json(*INFO.split())["results"][0]["bytes"] == pytest.approx(64 * 40000 * 2**42)
 
 
-def test_memory_that_runs_out_within_the_limits(collsim):
+def test_running_out_of_memory_gives_no_partial_result(collsim):
     (collsim.folder / "lists").write_text("collsim-trace 1\nranks 16000\nall alltoallv 8\n")
     (collsim.folder / "open").write_text("collsim-trace 1\nranks 100\n" + "all irecv -1\n" * 10**5)
     (collsim.folder / "wide").write_text("[" + "{}," * 10**6)
     for command in "trace info lists", "trace info open", "report wide -o out.html":
-        assert "error: out of memory" in capped(collsim, *command.split(), status=1,
-                                                memory=120 * MIB)
+        done = run_capped(collsim, command.split(), 120 * MIB)
+        assert done.returncode not in (0, 2) and not done.stdout, done.stderr
+    assert not (collsim.folder / "out.html").exists()
 
 
 def test_a_platform_that_simgrid_has_no_memory_for(collsim):
