@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Bash completion for collsim. It asks the command, so it knows whatever that version has.
+# Bash completion for collsim. It reads the command's --help, so it is never out of date.
 
 _collsim_column() { # COLUMN ARGUMENT...: the distinct values in that column of the command's CSV
     local column=$1
@@ -31,7 +31,7 @@ _collsim() {
     elif [[ $((depth + 1)) -eq $COMP_CWORD && ${help%%$'\n\n'*} == *ALGORITHM* ]]; then
         choices=$(_collsim_column 2 list "$before")
     else
-        choices=$(sed -n "s/^  \(-., \)\?$before \([a-z|-]*|[a-z|-]*\) .*/\2/p" <<<"$help" 2>/dev/null | tr '|' '\n')
+        choices=$(sed -n "s/^  \(-., \)\?$before=\([a-z|-]*|[a-z|-]*\) .*/\2/p" <<<"$help" 2>/dev/null | tr '|' '\n')
     fi
 
     # In a list, the last item is the one to complete.

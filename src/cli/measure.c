@@ -9,7 +9,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-/* Between them, these tell the costs of a call, of fresh pages and of cold data. */
+/* Together, these reveal the cost of a call, of page faults and of cache misses. */
 #define DEFAULT_ALGORITHMS                                                                         \
     "allreduce=recursive_doubling,allreduce=ring,allgather=ring,scatter=linear"
 #define DEFAULT_SIZES "16..32MiB:x8"
@@ -27,7 +27,7 @@ static bool add_sizes(GStrvBuilder *arguments, const char *text, GError **error)
     return sizes != NULL;
 }
 
-/* An algorithm that names no collective is of the same one as the last. */
+/* In "allreduce=ring,swing", an item without a collective takes that of the item before. */
 static bool add_algorithms(GStrvBuilder *arguments, const char *text, GError **error)
 {
     g_auto(GStrv) items = g_strsplit(text, ",", -1);
@@ -58,7 +58,7 @@ static bool add_algorithms(GStrvBuilder *arguments, const char *text, GError **e
     return true;
 }
 
-static bool become(const char *helper, GStrvBuilder *arguments, GError **error)
+static bool exec_helper(const char *helper, GStrvBuilder *arguments, GError **error)
 {
     g_auto(GStrv) argv = g_strv_builder_end(arguments);
 
@@ -85,7 +85,7 @@ bool command_measure(char **words, GError **error)
          "allreduce=ring,rabenseifner,bcast=binomial (default: four that calibration needs)",
          "LIST"},
         {"sizes", 's', 0, G_OPTION_ARG_FILENAME, &sizes,
-         "Of those collectives (default: " DEFAULT_SIZES ")", "SIZES"},
+         "Sizes of the collectives (default: " DEFAULT_SIZES ")", "SIZES"},
         {"no-probes", 0, 0, G_OPTION_ARG_NONE, &no_probes, "Time only the collectives", NULL},
         {"quick", 0, 0, G_OPTION_ARG_NONE, &quick, "Few sizes and trials, to try it out", NULL},
         G_OPTION_ENTRY_NULL,
@@ -102,5 +102,5 @@ bool command_measure(char **words, GError **error)
     const char *default_sizes = quick ? QUICK_SIZES : DEFAULT_SIZES;
     return add_sizes(arguments, sizes ? sizes : default_sizes, error) &&
            add_algorithms(arguments, algorithms ? algorithms : DEFAULT_ALGORITHMS, error) &&
-           become(helper, arguments, error);
+           exec_helper(helper, arguments, error);
 }

@@ -15,30 +15,30 @@ typedef struct {
     char **platforms, **plugins;
     char *ranks_per_node, *placement, *seed, *jobs, *counts, *syntax, *time_limit, *memory_limit;
     gboolean oversubscribe, no_local_cost, no_cache, slurm;
-} typed;
+} option_values;
 
-static void add_running(GArray *entries, setup *s, typed *t)
+static void add_worker_options(GArray *entries, setup *s, option_values *t)
 {
     const GOptionArg text = G_OPTION_ARG_FILENAME, flag = G_OPTION_ARG_NONE;
-    const GOptionEntry running[] = {
+    const GOptionEntry worker_options[] = {
         {"jobs", 'j', 0, text, &t->jobs, "Simulations at once (default: all cores; Slurm: 32)",
          "N"},
-        {"no-cache", 0, 0, flag, &t->no_cache, "Neither use nor keep finished cells", NULL},
-        {"time-limit", 0, 0, text, &t->time_limit, "Give up a cell after this long: 30s, 10min",
+        {"no-cache", 0, 0, flag, &t->no_cache, "Neither read nor write the cache of results", NULL},
+        {"time-limit", 0, 0, text, &t->time_limit, "Stop a simulation after this long: 30s, 10min",
          "TIME"},
-        {"memory-limit", 0, 0, text, &t->memory_limit, "Give up a cell that needs more: 4GiB",
+        {"memory-limit", 0, 0, text, &t->memory_limit, "Stop a simulation that needs more: 4GiB",
          "SIZE"},
-        {"slurm", 0, 0, flag, &t->slurm, "Run the cells as a Slurm job array", NULL},
+        {"slurm", 0, 0, flag, &t->slurm, "Run the simulations as a Slurm job array", NULL},
         {"sbatch", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &s->slurm.options,
-         "Pass these on: --sbatch='-p short --mem=4G'", "OPTIONS"},
+         "Options for sbatch: --sbatch='-p short --mem=4G'", "OPTIONS"},
         {"slurm-folder", 0, 0, text, &s->slurm.folder,
          "A folder that the nodes share (default: this one)", "FOLDER"},
     };
 
-    g_array_append_vals(entries, running, G_N_ELEMENTS(running));
+    g_array_append_vals(entries, worker_options, G_N_ELEMENTS(worker_options));
 }
 
-static void add_shared(GArray *entries, unsigned takes, options *o, typed *t)
+static void add_shared_options(GArray *entries, unsigned takes, options *o, option_values *t)
 {
     const GOptionArg text = G_OPTION_ARG_FILENAME, flag = G_OPTION_ARG_NONE;
     const struct {
@@ -52,22 +52,21 @@ static void add_shared(GArray *entries, unsigned takes, options *o, typed *t)
          {"plugin", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &t->plugins,
           "Add the algorithms of this C file; may be repeated", "FILE.c"}},
         {TAKES_READING,
-         {"counts", 0, 0, text, &t->counts,
-          "What a SimGrid trace's counts are (default: work it out)", "bytes|elements"}},
+         {"counts", 0, 0, text, &t->counts, "What a SimGrid trace's counts are (default: detect)",
+          "bytes|elements"}},
         {TAKES_READING,
-         {"syntax", 0, 0, text, &t->syntax, "A SimGrid trace's syntax (default: work it out)",
+         {"syntax", 0, 0, text, &t->syntax, "A SimGrid trace's syntax (default: detect)",
           "old|current"}},
         {TAKES_PLACEMENT,
          {"ranks-per-node", 0, 0, text, &t->ranks_per_node,
-          "Ranks on each host (default: one, while hosts last)", "N"}},
+          "Ranks on each host (default: 1, if there are enough hosts)", "N"}},
         {TAKES_PLACEMENT,
          {"hostfile", 0, 0, text, &o->setup.placement.hostfile,
-          "Hosts to use, in SimGrid's or Open MPI's spelling", "FILE"}},
+          "Hosts to use, in SimGrid's or Open MPI's format", "FILE"}},
         {TAKES_PLACEMENT,
-         {"placement", 0, 0, text, &t->placement, "How ranks are dealt to hosts (default: block)",
+         {"placement", 0, 0, text, &t->placement, "How ranks are mapped to hosts (default: block)",
           "block|cyclic|random"}},
-        {TAKES_PLACEMENT,
-         {"seed", 0, 0, text, &t->seed, "Seed of all that is random (default: 1)", "N"}},
+        {TAKES_PLACEMENT, {"seed", 0, 0, text, &t->seed, "Random seed (default: 1)", "N"}},
         {TAKES_PLACEMENT,
          {"oversubscribe", 0, 0, flag, &t->oversubscribe, "Allow more ranks than cores", NULL}},
         {TAKES_PLACEMENT,
@@ -90,7 +89,7 @@ static void add_shared(GArray *entries, unsigned takes, options *o, typed *t)
         if (takes & shared[i].group)
             g_array_append_val(entries, shared[i].entry);
     if (takes & TAKES_JOBS)
-        add_running(entries, &o->setup, t);
+        add_worker_options(entries, &o->setup, t);
 }
 
 void tell_platform(const platform *p)
@@ -128,7 +127,7 @@ static bool load_platforms(setup *s, char **lists, GError **error)
     return option_required(s->platforms->len ? s->platforms : NULL, "-p PLATFORM", error);
 }
 
-static bool read_running(setup *s, const typed *t, GError **error)
+static bool read_worker_options(setup *s, const option_values *t, GError **error)
 {
     int64_t jobs = t->slurm ? DEFAULT_SLURM_TASKS : g_get_num_processors();
     const char *memory = t->memory_limit;
@@ -146,10 +145,10 @@ static bool read_running(setup *s, const typed *t, GError **error)
     if (t->slurm)
         return slurm_check(&s->slurm, error);
     return (!s->slurm.options && !s->slurm.folder) ||
-           option_required(NULL, "--slurm, which --sbatch and --slurm-folder go with,", error);
+           fault_set(error, FAULT_INPUT, "--sbatch and --slurm-folder need --slurm");
 }
 
-static bool read_shared(options *o, const typed *t, GError **error)
+static bool read_shared_options(options *o, const option_values *t, GError **error)
 {
     static const char *const counts[] = {"auto", "elements", "bytes", NULL};
     static const char *const syntaxes[] = {"auto", "current", "old", NULL};
@@ -158,7 +157,7 @@ static bool read_shared(options *o, const typed *t, GError **error)
 
     if (!option_integer(t->ranks_per_node, "--ranks-per-node", 1, MAX_RANKS, &per_node, error) ||
         !option_integer(t->seed, "--seed", 0, UINT32_MAX, &seed, error) ||
-        !read_running(&o->setup, t, error) ||
+        !read_worker_options(&o->setup, t, error) ||
         !option_keyword(t->placement, "--placement", placement_orders, &order, error) ||
         !option_keyword(t->counts, "--counts", counts, &count, error) ||
         !option_keyword(t->syntax, "--syntax", syntaxes, &syntax, error))
@@ -178,7 +177,7 @@ static bool read_shared(options *o, const typed *t, GError **error)
     if (o->setup.timeline && !check_writable(o->setup.timeline, error))
         return false;
     if (o->chart && !o->report)
-        return option_required(NULL, "the picture's file, for which --chart chooses,", error);
+        return fault_set(error, FAULT_INPUT, "--chart needs a picture to write, such as chart.png");
     return !o->report || report_check(o->report, o->chart, error);
 }
 
@@ -198,18 +197,19 @@ bool options_parse(options *o, const usage *u, const GOptionEntry *own, char **w
                    GError **error)
 {
     g_autoptr(GArray) entries = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
-    typed t = {0};
+    option_values t = {0};
 
     for (; own && own->long_name; own++)
         g_array_append_val(entries, *own);
-    add_shared(entries, u->takes, o, &t);
-    if (!parse_words(&o->words, u, entries, words, error))
+    add_shared_options(entries, u->takes, o, &t);
+
+    const GOptionEntry *all = &g_array_index(entries, GOptionEntry, 0);
+    if (!command_line_parse(&o->line, u, all, words, error))
         return false;
-    o->arguments = o->words.arguments;
+    o->arguments = o->line.arguments;
     o->count = (int)g_strv_length(o->arguments);
-    o->command =
-        remake_command(&g_array_index(entries, GOptionEntry, 0), o->arguments, u->arguments);
-    if (!read_shared(o, &t, error) || !load_plugins(t.plugins, error))
+    o->command = remake_command(all, o->arguments, u->arguments);
+    if (!read_shared_options(o, &t, error) || !load_plugins(t.plugins, error))
         return false;
 
     bool needs_platform = u->takes & TAKES_PLATFORM && !(u->takes & TAKES_NO_PLATFORM);
@@ -230,7 +230,7 @@ bool options_spare_inputs(const options *o, const char *output, GError **error)
 
 void options_clear(options *o)
 {
-    parsed_clear(&o->words);
+    command_line_clear(&o->line);
     g_free(o->command);
     g_clear_pointer(&o->setup.platforms, g_ptr_array_unref);
 }

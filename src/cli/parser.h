@@ -1,4 +1,4 @@
-/* The one option parser: from a command's words to its arguments and the texts of its options. */
+/* Parses a command's options and arguments with GOption, and answers --help. */
 #ifndef CLI_PARSER_H
 #define CLI_PARSER_H
 
@@ -8,18 +8,18 @@ typedef struct {
     const char *arguments; /* "COLLECTIVE -p PLATFORM" */
     const char *summary, *example;
     int least, most; /* arguments other than options */
-    unsigned takes;  /* see options.h */
+    unsigned takes;  /* TAKES_ flags of options.h */
 } usage;
 
 typedef struct {
     char **arguments;
-    GPtrArray *texts; /* all that the entries' variables point to, which nobody else frees */
-} parsed;
+    GPtrArray *values; /* owns the strings that the entries' variables point to */
+} command_line;
 
-/* Adds --help to a zero-terminated array of GOptionEntry, and sets their variables, which start
- * zeroed. Text is declared as G_OPTION_ARG_FILENAME or its array, which leaves its bytes alone in
- * any locale. */
-bool parse_words(parsed *p, const usage *u, GArray *entries, char **words, GError **error);
-void parsed_clear(parsed *p);
+/* Sets the entries' variables, which must start zeroed. Declare text as G_OPTION_ARG_FILENAME or
+ * G_OPTION_ARG_FILENAME_ARRAY, which keep its bytes in any locale. */
+bool command_line_parse(command_line *line, const usage *u, const GOptionEntry *entries,
+                        char **words, GError **error);
+void command_line_clear(command_line *line);
 
 #endif

@@ -6,7 +6,7 @@
 #include "platform/hostfile.h"
 #include "platform/units.h"
 
-static bool check_given(const machine_options *m, GError **error)
+static bool check_required(const machine_options *m, GError **error)
 {
     char *const *typed = m->typed;
 
@@ -18,31 +18,31 @@ static bool check_given(const machine_options *m, GError **error)
                      "--bandwidth and --latency");
 }
 
-/* Without it, any number of small messages would leave a rank at once, for free. */
-static bool add_overhead(cluster_spec *b, const machine_options *m, const char *typed,
+/* Sets the sender's CPU overhead. Without one, a rank could send any number of messages at once. */
+static bool add_overhead(cluster_spec *spec, const machine_options *m, const char *typed,
                          GError **error)
 {
-    double overhead = m->preset ? MIN(m->preset->overhead, b->latency / 2) : 0;
+    double overhead = m->preset ? MIN(m->preset->overhead, spec->latency / 2) : 0;
 
     if (typed && (!unit_parse_typed(UNIT_TIME, typed, &overhead) || overhead < 0 ||
-                  (overhead > 0 && overhead >= b->latency)))
+                  (overhead > 0 && overhead >= spec->latency)))
         return fault_set(error, FAULT_INPUT,
                          "--overhead takes a time below the latency, such as 200ns, not '%s'",
                          typed);
     if (overhead > 0)
-        cluster_spec_charge_senders(b, overhead);
+        cluster_spec_charge_senders(spec, overhead);
     return true;
 }
 
-static void note_origin(cluster_spec *b, const machine_options *m, const wiring *plan,
-                        bool overhead_typed)
+static void record_origin(cluster_spec *spec, const machine_options *m, const wiring *plan,
+                          bool overhead_typed)
 {
     const network_preset *preset = m->preset;
     g_autofree char *start =
         g_strconcat("collsim platform new", overhead_typed ? " --overhead " : NULL,
-                    unit_spell(UNIT_TIME, b->overhead).text, NULL);
+                    unit_spell(UNIT_TIME, spec->overhead).text, NULL);
     g_autofree char *typed = machine_options_spell(m, start);
-    g_autofree char *summary = cluster_spec_summary(b, plan);
+    g_autofree char *summary = cluster_spec_summary(spec, plan);
     g_autofree char *description =
         g_strconcat(summary, preset ? ", " : NULL, preset ? preset->title : NULL, NULL);
     g_autoptr(GString) source = g_string_new("Not measured. ");
@@ -54,15 +54,16 @@ static void note_origin(cluster_spec *b, const machine_options *m, const wiring 
         g_string_append(source, "The latency is an estimate for such networks. ");
     g_string_append(source, "Other figures are those in the command, or else defaults.");
 
-    cluster_spec_set(b, DESCRIPTION_PROPERTY, description);
-    cluster_spec_set(b, BASIS_PROPERTY, "nominal");
-    cluster_spec_set(b, SOURCE_PROPERTY, source->str);
-    cluster_spec_set(b, COMMAND_PROPERTY, typed);
+    cluster_spec_set(spec, DESCRIPTION_PROPERTY, description);
+    cluster_spec_set(spec, BASIS_PROPERTY, "nominal");
+    cluster_spec_set(spec, SOURCE_PROPERTY, source->str);
+    cluster_spec_set(spec, COMMAND_PROPERTY, typed);
 }
 
-bool write_platform(const cluster_spec *b, const char *output, const char *hostfile, GError **error)
+bool write_platform(const cluster_spec *spec, const char *output, const char *hostfile,
+                    GError **error)
 {
-    g_autofree char *xml = cluster_spec_xml(b, error);
+    g_autofree char *xml = cluster_spec_xml(spec, error);
     g_autoptr(platform) p = xml ? platform_parse(xml, "the new platform", error) : NULL;
     if (!p)
         return false;
@@ -85,24 +86,24 @@ bool platform_command_new(char **words, GError **error)
         .most = 0};
     char *output = NULL, *overhead = NULL;
     const GOptionEntry own[] = {{"overhead", 0, 0, G_OPTION_ARG_FILENAME, &overhead,
-                                 "Of the latency, what keeps a sender busy (default: by --network)",
+                                 "Sender's CPU time, part of the latency (default: by --network)",
                                  "TIME"},
                                 {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
                                  "Where to write (default: standard output)", "FILE"},
                                 {0}};
     g_auto(machine_options) m = {0};
     g_auto(options) o = {0};
-    g_auto(cluster_spec) b = {0};
+    g_auto(cluster_spec) spec = {0};
     wiring plan;
 
-    cluster_spec_init(&b);
+    cluster_spec_init(&spec);
     if (!options_parse(&o, &help, machine_options_entries(&m, own), words, error) ||
-        !machine_options_read(&m, &b, error) || !check_given(&m, error) ||
-        !cluster_spec_wire(&b, &plan, error) || !add_overhead(&b, &m, overhead, error))
+        !machine_options_read(&m, &spec, error) || !check_required(&m, error) ||
+        !cluster_spec_wire(&spec, &plan, error) || !add_overhead(&spec, &m, overhead, error))
         return false;
-    note_origin(&b, &m, &plan, overhead != NULL);
+    record_origin(&spec, &m, &plan, overhead != NULL);
 
     const char *target = output ? output : "-";
     return machine_options_check_outputs(&m, target, error) &&
-           write_platform(&b, target, m.hostfile, error);
+           write_platform(&spec, target, m.hostfile, error);
 }

@@ -14,8 +14,8 @@ enum {
 
 static const struct {
     const char *name, *value, *help;
-    unsigned topologies; /* that it is for; 0 for all */
-} described[MACHINE_OPTIONS] = {
+    unsigned topologies; /* to which it applies; 0 for all */
+} option_table[MACHINE_OPTIONS] = {
     [MACHINE_TOPOLOGY] = {"--topology", "SHAPE",
                           .help = "switch (default), backbone, fat-tree, torus or dragonfly"},
     [MACHINE_NODES] = {"--nodes", "N", .help = "Nodes in the machine"},
@@ -24,28 +24,28 @@ static const struct {
     [MACHINE_NETWORK] = {"--network", "NAME",
                          .help = "Bandwidth and latency by name, such as 10gbe, edr or ndr"},
     [MACHINE_BANDWIDTH] = {"--bandwidth", "RATE",
-                           .help = "Of a node's network card, such as 100Gbps or 12.5GBps"},
+                           .help = "Bandwidth of a node's NIC, such as 100Gbps or 12.5GBps"},
     [MACHINE_LATENCY] = {"--latency", "TIME",
-                         .help = "From end to end between near nodes, such as 1.2us"},
+                         .help = "End-to-end latency on one switch, such as 1.2us"},
     [MACHINE_FAR_LATENCY] = {"--far-latency", "TIME",
-                             "Between the leaves of a fat tree (default: twice --latency)",
+                             "Latency between leaf switches (default: twice --latency)",
                              ON_FAT_TREE},
     [MACHINE_OVERSUBSCRIPTION] = {"--oversubscription", "RATIO",
                                   "Node bandwidth over uplink bandwidth, as 2 or 2:1 (default: 1)",
                                   ON_BACKBONE | ON_FAT_TREE | ON_DRAGONFLY},
     [MACHINE_NODES_PER_SWITCH] = {"--nodes-per-switch", "N",
-                                  "On a fat tree's leaf or a dragonfly's router",
+                                  "Nodes on a leaf switch or a dragonfly's router",
                                   ON_FAT_TREE | ON_DRAGONFLY},
     [MACHINE_BACKBONE] = {"--backbone", "RATE", "Bandwidth that all messages share", ON_BACKBONE},
-    [MACHINE_DIMENSIONS] = {"--dimensions", "XxYxZ", "Of a torus (default: nearly a cube)",
+    [MACHINE_DIMENSIONS] = {"--dimensions", "XxYxZ", "Size of a torus (default: nearly a cube)",
                             ON_TORUS},
-    [MACHINE_GROUPS] = {"--groups", "N", "Of a dragonfly", ON_DRAGONFLY},
+    [MACHINE_GROUPS] = {"--groups", "N", "Groups in a dragonfly", ON_DRAGONFLY},
     [MACHINE_NODE_BANDWIDTH] = {"--node-bandwidth", "RATE",
-                                .help = "Between two ranks of a node (default: 10GBps)"},
+                                .help = "Bandwidth inside a node (default: 10GBps)"},
     [MACHINE_NODE_LATENCY] = {"--node-latency", "TIME",
-                              .help = "Between two ranks of a node (default: 300ns)"},
+                              .help = "Latency inside a node (default: 300ns)"},
     [MACHINE_MEMORY_BANDWIDTH] = {"--memory-bandwidth", "RATE",
-                                  "That a node's messages share (default: no limit)",
+                                  "Shared by a node's messages (default: no limit)",
                                   ~(unsigned)(ON_TORUS | ON_DRAGONFLY)},
 };
 
@@ -53,22 +53,24 @@ const GOptionEntry *machine_options_entries(machine_options *m, const GOptionEnt
 {
     m->entries = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
     for (machine_option i = 0; i < MACHINE_OPTIONS; i++) {
-        GOptionEntry entry = {.long_name = described[i].name + strlen("--"),
+        GOptionEntry entry = {.long_name = option_table[i].name + strlen("--"),
                               .arg = G_OPTION_ARG_FILENAME,
                               .arg_data = &m->typed[i],
-                              .description = described[i].help,
-                              .arg_description = described[i].value};
+                              .description = option_table[i].help,
+                              .arg_description = option_table[i].value};
         g_array_append_val(m->entries, entry);
     }
     for (; own && own->long_name; own++)
         g_array_append_val(m->entries, *own);
 
-    /* Every other command reads the file of --hostfile. Here it stays for the sake of scripts. */
-    const GOptionEntry hosts[] = {{"write-hostfile", 0, 0, G_OPTION_ARG_FILENAME, &m->hostfile,
-                                   "Also write the hosts in order, for smpirun", "FILE"},
-                                  {"hostfile", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME,
-                                   &m->hostfile_by_old_name, "", "FILE"}};
-    g_array_append_vals(m->entries, hosts, G_N_ELEMENTS(hosts));
+    const GOptionEntry hosts = {"write-hostfile",
+                                0,
+                                0,
+                                G_OPTION_ARG_FILENAME,
+                                &m->hostfile,
+                                "Also write the hosts in order, for smpirun",
+                                "FILE"};
+    g_array_append_val(m->entries, hosts);
     return &g_array_index(m->entries, GOptionEntry, 0);
 }
 
@@ -80,39 +82,40 @@ void machine_options_clear(machine_options *m)
 static bool refuse(const machine_options *m, machine_option which, const char *wanted,
                    GError **error)
 {
-    return fault_set(error, FAULT_INPUT, "%s takes %s, not '%s'", described[which].name, wanted,
+    return fault_set(error, FAULT_INPUT, "%s takes %s, not '%s'", option_table[which].name, wanted,
                      m->typed[which]);
 }
 
-static bool read_topology(const machine_options *m, cluster_spec *b, GError **error)
+static bool read_topology(const machine_options *m, cluster_spec *spec, GError **error)
 {
     const char *names[SHAPE_DRAGONFLY + 2] = {NULL};
-    int kind = (int)b->topology;
+    int kind = (int)spec->topology;
 
     for (shape_kind i = 0; i <= SHAPE_DRAGONFLY; i++)
         names[i] = shape_name(i);
     if (!option_keyword(m->typed[MACHINE_TOPOLOGY], "--topology", names, &kind, error))
         return false;
-    b->topology = kind;
+    spec->topology = kind;
 
     for (machine_option i = 0; i < MACHINE_OPTIONS; i++)
-        if (m->typed[i] && described[i].topologies && !(described[i].topologies & (1U << kind)))
+        if (m->typed[i] && option_table[i].topologies &&
+            !(option_table[i].topologies & (1U << kind)))
             return fault_set(error, FAULT_INPUT,
                              "%s does not apply to a %s; leave it out or change --topology",
-                             described[i].name, names[kind]);
+                             option_table[i].name, names[kind]);
     return !m->typed[MACHINE_BACKBONE] || !m->typed[MACHINE_OVERSUBSCRIPTION] ||
            fault_set(error, FAULT_INPUT, "--backbone and --oversubscription exclude each other");
 }
 
-static bool read_network(machine_options *m, cluster_spec *b, GError **error)
+static bool read_network(machine_options *m, cluster_spec *spec, GError **error)
 {
     if (!m->typed[MACHINE_NETWORK])
         return true;
 
     m->preset = network_find(m->typed[MACHINE_NETWORK]);
     if (m->preset) {
-        b->bandwidth = m->preset->bandwidth;
-        b->latency = m->preset->latency;
+        spec->bandwidth = m->preset->bandwidth;
+        spec->latency = m->preset->latency;
         return true;
     }
 
@@ -122,38 +125,39 @@ static bool read_network(machine_options *m, cluster_spec *b, GError **error)
     return refuse(m, MACHINE_NETWORK, names->str, error);
 }
 
-static bool read_counts(const machine_options *m, cluster_spec *b, GError **error)
+static bool read_counts(const machine_options *m, cluster_spec *spec, GError **error)
 {
-    int *const counts[MACHINE_OPTIONS] = {[MACHINE_NODES] = &b->nodes,
-                                          [MACHINE_CORES] = &b->cores,
-                                          [MACHINE_NODES_PER_SWITCH] = &b->nodes_per_switch,
-                                          [MACHINE_GROUPS] = &b->groups};
+    int *const counts[MACHINE_OPTIONS] = {[MACHINE_NODES] = &spec->nodes,
+                                          [MACHINE_CORES] = &spec->cores,
+                                          [MACHINE_NODES_PER_SWITCH] = &spec->nodes_per_switch,
+                                          [MACHINE_GROUPS] = &spec->groups};
 
     for (machine_option i = 0; i < MACHINE_OPTIONS; i++) {
         int64_t value;
         if (!counts[i] || !m->typed[i])
             continue;
-        if (!option_integer(m->typed[i], described[i].name, 1, PLATFORM_MAX_HOSTS, &value, error))
+        if (!option_integer(m->typed[i], option_table[i].name, 1, PLATFORM_MAX_HOSTS, &value,
+                            error))
             return false;
         *counts[i] = (int)value;
     }
     return true;
 }
 
-static bool read_quantities(const machine_options *m, cluster_spec *b, GError **error)
+static bool read_quantities(const machine_options *m, cluster_spec *spec, GError **error)
 {
     const struct {
         double *value;
         unit_kind kind;
     } quantities[MACHINE_OPTIONS] = {
-        [MACHINE_SPEED] = {&b->speed, UNIT_SPEED},
-        [MACHINE_BANDWIDTH] = {&b->bandwidth, UNIT_BANDWIDTH},
-        [MACHINE_LATENCY] = {&b->latency, UNIT_TIME},
-        [MACHINE_FAR_LATENCY] = {&b->far_latency, UNIT_TIME},
-        [MACHINE_BACKBONE] = {&b->backbone, UNIT_BANDWIDTH},
-        [MACHINE_NODE_BANDWIDTH] = {&b->node_bandwidth, UNIT_BANDWIDTH},
-        [MACHINE_NODE_LATENCY] = {&b->node_latency, UNIT_TIME},
-        [MACHINE_MEMORY_BANDWIDTH] = {&b->memory_bandwidth, UNIT_BANDWIDTH}};
+        [MACHINE_SPEED] = {&spec->speed, UNIT_SPEED},
+        [MACHINE_BANDWIDTH] = {&spec->bandwidth, UNIT_BANDWIDTH},
+        [MACHINE_LATENCY] = {&spec->latency, UNIT_TIME},
+        [MACHINE_FAR_LATENCY] = {&spec->far_latency, UNIT_TIME},
+        [MACHINE_BACKBONE] = {&spec->backbone, UNIT_BANDWIDTH},
+        [MACHINE_NODE_BANDWIDTH] = {&spec->node_bandwidth, UNIT_BANDWIDTH},
+        [MACHINE_NODE_LATENCY] = {&spec->node_latency, UNIT_TIME},
+        [MACHINE_MEMORY_BANDWIDTH] = {&spec->memory_bandwidth, UNIT_BANDWIDTH}};
 
     for (machine_option i = 0; i < MACHINE_OPTIONS; i++) {
         double *value = quantities[i].value;
@@ -168,7 +172,7 @@ static bool read_quantities(const machine_options *m, cluster_spec *b, GError **
     return true;
 }
 
-static bool read_oversubscription(const machine_options *m, cluster_spec *b, GError **error)
+static bool read_oversubscription(const machine_options *m, cluster_spec *spec, GError **error)
 {
     if (!m->typed[MACHINE_OVERSUBSCRIPTION])
         return true;
@@ -178,30 +182,25 @@ static bool read_oversubscription(const machine_options *m, cluster_spec *b, GEr
     if (!sides[0] || !number_parse(sides[0], &down) || (sides[1] && !number_parse(sides[1], &up)) ||
         up <= 0 || down < up || down / up > PLATFORM_MAX_HOSTS)
         return refuse(m, MACHINE_OVERSUBSCRIPTION, "a ratio of 1 or more, such as 2 or 3:2", error);
-    b->oversubscription = down / up;
+    spec->oversubscription = down / up;
     return true;
 }
 
-static bool read_dimensions(const machine_options *m, cluster_spec *b, GError **error)
+static bool read_dimensions(const machine_options *m, cluster_spec *spec, GError **error)
 {
     g_autofree char *text = g_strdup(m->typed[MACHINE_DIMENSIONS]);
 
     return !text ||
-           (shape_parse(SHAPE_TORUS, g_strdelimit(text, "xX", ','), &b->dimensions) &&
-            b->dimensions.levels <= COLLSIM_MAX_DIMENSIONS) ||
+           (shape_parse(SHAPE_TORUS, g_strdelimit(text, "xX", ','), &spec->dimensions) &&
+            spec->dimensions.levels <= COLLSIM_MAX_DIMENSIONS) ||
            refuse(m, MACHINE_DIMENSIONS, "up to 8 lengths, such as 8x8x16", error);
 }
 
-bool machine_options_read(machine_options *m, cluster_spec *b, GError **error)
+bool machine_options_read(machine_options *m, cluster_spec *spec, GError **error)
 {
-    if (m->hostfile && m->hostfile_by_old_name)
-        return fault_set(error, FAULT_INPUT,
-                         "this command reads no hostfile; leave out --hostfile");
-    if (m->hostfile_by_old_name)
-        m->hostfile = m->hostfile_by_old_name;
-    return read_topology(m, b, error) && read_network(m, b, error) && read_counts(m, b, error) &&
-           read_quantities(m, b, error) && read_oversubscription(m, b, error) &&
-           read_dimensions(m, b, error);
+    return read_topology(m, spec, error) && read_network(m, spec, error) &&
+           read_counts(m, spec, error) && read_quantities(m, spec, error) &&
+           read_oversubscription(m, spec, error) && read_dimensions(m, spec, error);
 }
 
 static bool check_output(const char *path, GError **error)
@@ -229,7 +228,7 @@ char *machine_options_spell(const machine_options *m, const char *command)
             continue;
 
         g_autofree char *word = shell_word(value);
-        g_string_append_printf(text, " %s %s", described[i].name, word);
+        g_string_append_printf(text, " %s %s", option_table[i].name, word);
     }
     return g_string_free(text, FALSE);
 }

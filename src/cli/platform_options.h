@@ -29,17 +29,16 @@ typedef struct {
     char *typed[MACHINE_OPTIONS]; /* NULL where not given */
     const network_preset *preset; /* once read, if there is one */
     char *hostfile;               /* to write, or NULL */
-    char *hostfile_by_old_name;
     GArray *entries;
 } machine_options;
 
 /* These options followed by a command's `own`, for options_parse. They belong to `m`. */
 const GOptionEntry *machine_options_entries(machine_options *m, const GOptionEntry *own);
 
-/* Changes in the blueprint what the user has given, and nothing else. */
-bool machine_options_read(machine_options *m, cluster_spec *b, GError **error);
+/* Sets those fields of `spec` for which the user gave an option. */
+bool machine_options_read(machine_options *m, cluster_spec *spec, GError **error);
 
-/* Before any work: whether the platform can go to `output`, and its hosts to their file. */
+/* Checks, before any work, that `output` and the hostfile can be written. */
 bool machine_options_check_outputs(const machine_options *m, const char *output, GError **error);
 
 /* `command`, followed by the options that were given, quoted for a shell. */

@@ -38,32 +38,31 @@ static void add_entry(GString *command, const GOptionEntry *e)
             add_option(command, e, *value);
 }
 
-static bool changes_answer(const GOptionEntry *e)
+static bool affects_result(const GOptionEntry *e)
 {
-    static const char *const idle[] = {"jobs",   "no-cache", "sbatch",         "json",
-                                       "csv",    "report",   "chart",          "output",
-                                       "record", "timeline", "write-hostfile", NULL};
+    static const char *const irrelevant[] = {"jobs",   "no-cache", "sbatch",         "json",
+                                             "csv",    "report",   "chart",          "output",
+                                             "record", "timeline", "write-hostfile", NULL};
 
-    return !g_strv_contains(idle, e->long_name) && !g_str_has_prefix(e->long_name, "slurm") &&
-           !(e->flags & G_OPTION_FLAG_HIDDEN);
+    return !g_strv_contains(irrelevant, e->long_name) && !g_str_has_prefix(e->long_name, "slurm");
 }
 
 char *remake_command(const GOptionEntry *entries, char **arguments, const char *synopsis)
 {
     GString *command = g_string_new(g_get_prgname());
     const char *output = strstr(synopsis, "-o ");
-    bool last = strstr(synopsis, "-- ");
+    bool arguments_last = strstr(synopsis, "-- ");
 
     for (char **argument = arguments; *argument; argument++)
-        last = last || **argument == '-';
-    if (!last)
+        arguments_last = arguments_last || **argument == '-';
+    if (!arguments_last)
         add_words(command, arguments);
     for (const GOptionEntry *e = entries; e->long_name; e++)
-        if (changes_answer(e))
+        if (affects_result(e))
             add_entry(command, e);
     if (output && (output == synopsis || output[-1] == ' '))
         g_string_append_printf(command, " %.*s", (int)(3 + strcspn(output + 3, " ")), output);
-    if (last) {
+    if (arguments_last) {
         add_word(command, "--");
         add_words(command, arguments);
     }

@@ -3,7 +3,7 @@
 #include "base/words.h"
 
 enum {
-    MAX_SERIES = 100000
+    MAX_VALUES = 100000
 };
 
 typedef struct {
@@ -11,13 +11,13 @@ typedef struct {
     int64_t least, most;
 } series_kind;
 
-static bool number(const char *text, int64_t least, int64_t most, int64_t *value)
+static bool parse_in_range(const char *text, int64_t least, int64_t most, int64_t *value)
 {
     g_autofree char *bare = g_strstrip(g_strdup(text));
     return size_parse(bare, strlen(bare), value) && *value >= least && *value <= most;
 }
 
-/* Appends one item: a number or a range. It is cut up in place. */
+/* Appends a number or a range to the series. Overwrites `item`. */
 static bool add_item(GArray *series, char *item, const series_kind *kind)
 {
     char *stride = strchr(item, ':'), *end = strstr(item, "..");
@@ -27,17 +27,17 @@ static bool add_item(GArray *series, char *item, const series_kind *kind)
         bool adds = stride[1] == '+';
         factor = 1;
         if (!end || !(adds || g_ascii_tolower(stride[1]) == 'x') ||
-            !number(stride + 2, adds ? 1 : 2, kind->most, adds ? &step : &factor))
+            !parse_in_range(stride + 2, adds ? 1 : 2, kind->most, adds ? &step : &factor))
             return false;
         *stride = '\0';
     }
     if (end)
         *end = '\0';
-    if (!number(item, kind->least, kind->most, &first) ||
-        !number(end ? end + 2 : item, first, kind->most, &last))
+    if (!parse_in_range(item, kind->least, kind->most, &first) ||
+        !parse_in_range(end ? end + 2 : item, first, kind->most, &last))
         return false;
 
-    for (int64_t value = first; value <= last && series->len <= MAX_SERIES;) {
+    for (int64_t value = first; value <= last && series->len <= MAX_VALUES;) {
         g_array_append_val(series, value);
         if (value > last / factor)
             break;
@@ -65,8 +65,8 @@ static GArray *series_parse(const char *text, const series_kind *kind, GError **
             return NULL;
         }
     }
-    if (series->len > MAX_SERIES) {
-        fault_set(error, FAULT_INPUT, "%s: more than %d values", kind->option, MAX_SERIES);
+    if (series->len > MAX_VALUES) {
+        fault_set(error, FAULT_INPUT, "%s: more than %d values", kind->option, MAX_VALUES);
         return NULL;
     }
 

@@ -15,11 +15,11 @@ typedef struct {
 
 typedef struct {
     char *text;
-    bool highlighted;
-} field;
+    const char *style; /* an ANSI sequence, or "" */
+} table_entry;
 
 struct table {
-    GArray *columns, *fields;
+    GArray *columns, *entries; /* row by row, from the headings on */
 };
 
 static column *column_at(const table *t, unsigned index)
@@ -27,21 +27,19 @@ static column *column_at(const table *t, unsigned index)
     return &g_array_index(t->columns, column, index);
 }
 
-static void add_field(table *t, char *text)
+static void add_entry(table *t, char *text, const char *style)
 {
-    column *c = column_at(t, t->fields->len % t->columns->len);
-    field added = {printable(g_strdelimit(text, "\n", ' ')), false};
+    column *c = column_at(t, t->entries->len % t->columns->len);
 
+    printable(g_strdelimit(text, "\n", ' '));
     c->width = MAX(c->width, text_width(text));
-    g_array_append_val(t->fields, added);
+    g_array_append_vals(t->entries, &(table_entry){text, style}, 1);
 }
 
 static void add_column(table *t, const char *heading, bool right)
 {
-    column added = {0, right};
-
-    g_array_append_val(t->columns, added);
-    add_field(t, g_strdup(heading));
+    g_array_append_vals(t->columns, &(column){0, right}, 1);
+    add_entry(t, g_strdup(heading), ansi(ANSI_UNDERLINED));
 }
 
 table *table_new(const char *headings)
@@ -50,7 +48,7 @@ table *table_new(const char *headings)
     g_auto(GStrv) names = g_strsplit(headings, "|", -1);
 
     t->columns = g_array_new(FALSE, FALSE, sizeof(column));
-    t->fields = g_array_new(FALSE, FALSE, sizeof(field));
+    t->entries = g_array_new(FALSE, FALSE, sizeof(table_entry));
     for (char **name = names; *name; name++)
         add_column(t, *name + (**name == '>'), **name == '>');
     return t;
@@ -66,43 +64,33 @@ void table_cell(table *t, const char *format, ...)
     va_list arguments;
 
     va_start(arguments, format);
-    add_field(t, g_strdup_vprintf(format, arguments));
+    add_entry(t, g_strdup_vprintf(format, arguments), "");
     va_end(arguments);
 }
 
 void table_highlight(table *t)
 {
-    g_array_index(t->fields, field, t->fields->len - 1).highlighted = true;
+    g_array_index(t->entries, table_entry, t->entries->len - 1).style = ansi(ANSI_BOLD_GREEN);
 }
 
-/* Prints the first column, and those from `first` to before `end`, without trailing blanks. */
+/* Prints column 0, and the columns from `first` to before `end`. */
 static void print_row(const table *t, unsigned row, unsigned first, unsigned end)
 {
-    int owed = 0;
+    g_autoptr(GString) line = g_string_new(NULL);
 
     for (unsigned i = 0; i < end; i = i ? i + 1 : first) {
-        const field *f = &g_array_index(t->fields, field, row * t->columns->len + i);
-        const column *c = column_at(t, i);
-        int length = (int)strlen(f->text), padding = c->width - text_width(f->text);
+        const table_entry *e = &g_array_index(t->entries, table_entry, row * t->columns->len + i);
+        int padding = column_at(t, i)->width - text_width(e->text);
+        int before = column_at(t, i)->right ? padding : 0;
 
-        owed += GAP + (c->right ? padding : 0);
-        while (length && f->text[length - 1] == ' ')
-            length--;
-        if (length) {
-            printf("%*s", owed, "");
-            if (row == 0 || f->highlighted)
-                style(row == 0 ? "4" : "1;32");
-            printf("%.*s", length, f->text);
-            if (row == 0 || f->highlighted)
-                style("0");
-            owed = 0;
-        }
-        owed += (int)strlen(f->text) - length + (c->right ? 0 : padding);
+        g_string_append_printf(line, "%*s%s%s%s%*s", GAP + before, "", e->style, e->text,
+                               *e->style ? ANSI_PLAIN : "", padding - before, "");
     }
-    putchar('\n');
+    puts(g_strchomp(line->str));
 }
 
-/* A last column of text may stick out: it reads better so than apart from its row. */
+/* The first column after `first` that no longer fits the terminal. A last column of text always
+ * counts as fitting, since it reads badly apart from its row. */
 static unsigned end_of_part(const table *t, unsigned first)
 {
     int room = terminal_width() - GAP - column_at(t, 0)->width;
@@ -124,14 +112,14 @@ void table_print(table *t)
         unsigned end = end_of_part(t, first);
         if (first > 1)
             putchar('\n');
-        for (unsigned row = 0; row < t->fields->len / t->columns->len; row++)
+        for (unsigned row = 0; row < t->entries->len / t->columns->len; row++)
             print_row(t, row, first, end);
         first = end;
     } while (first < t->columns->len);
 
-    for (unsigned i = 0; i < t->fields->len; i++)
-        g_free(g_array_index(t->fields, field, i).text);
+    for (unsigned i = 0; i < t->entries->len; i++)
+        g_free(g_array_index(t->entries, table_entry, i).text);
     g_array_unref(t->columns);
-    g_array_unref(t->fields);
+    g_array_unref(t->entries);
     g_free(t);
 }

@@ -1,4 +1,4 @@
-/* The one table printer. The first row holds the headings. */
+/* Tables with aligned columns, for standard output. */
 #ifndef CLI_TABLE_H
 #define CLI_TABLE_H
 
@@ -15,10 +15,10 @@ void table_column(table *t, const char *heading);
 /* Fills the next cell, row by row. */
 void table_cell(table *t, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* Makes the last cell stand out, where there is colour. */
+/* Shows the last cell in colour, on a terminal. */
 void table_highlight(table *t);
 
-/* Prints and frees the table. One that is too wide goes on below, with its first column again. */
+/* Prints and frees the table. Columns that do not fit follow below, with the first one repeated. */
 void table_print(table *t);
 
 #endif

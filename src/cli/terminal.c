@@ -27,31 +27,37 @@ int terminal_width(void)
     return DEFAULT_WIDTH;
 }
 
-void style(const char *code)
+const char *ansi(const char *sequence)
 {
-    const char *plain = g_getenv("NO_COLOR");
+    const char *no_colour = g_getenv("NO_COLOR");
+    bool wanted = !(no_colour && *no_colour) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 
-    if (!(plain && *plain) && g_strcmp0(g_getenv("TERM"), "dumb") != 0 && isatty(STDOUT_FILENO))
-        printf("\033[%sm", code);
+    return wanted && isatty(STDOUT_FILENO) ? sequence : "";
 }
 
-static void fold(const char *format, va_list arguments)
+char *wrap_text(const char *text)
 {
-    g_autofree char *text = printable(g_strdup_vprintf(format, arguments));
     int indent = (int)strspn(text, " "), column = 0, width = terminal_width();
     g_auto(GStrv) words = g_strsplit(text + indent, " ", -1);
+    GString *wrapped = g_string_new(NULL);
 
     for (char **word = words; *word; word++) {
-        bool breaks = column && column + 1 + text_width(*word) > width;
         int blanks = column ? 1 : indent;
-        if (breaks) {
-            putchar('\n');
+        if (column && column + 1 + text_width(*word) > width) {
+            g_string_append_c(wrapped, '\n');
             column = 0;
             blanks = indent ? indent + 2 : 0;
         }
-        printf("%*s%s", blanks, "", *word);
+        g_string_append_printf(wrapped, "%*s%s", blanks, "", *word);
         column += blanks + text_width(*word);
     }
+    return g_string_free(wrapped, FALSE);
+}
+
+static char *paragraph(const char *format, va_list arguments)
+{
+    g_autofree char *text = printable(g_strdup_vprintf(format, arguments));
+    return wrap_text(text);
 }
 
 void say(const char *format, ...)
@@ -59,9 +65,9 @@ void say(const char *format, ...)
     va_list arguments;
 
     va_start(arguments, format);
-    fold(format, arguments);
+    g_autofree char *text = paragraph(format, arguments);
     va_end(arguments);
-    putchar('\n');
+    puts(text);
 }
 
 void heading(const char *format, ...)
@@ -69,13 +75,9 @@ void heading(const char *format, ...)
     static bool first = true;
     va_list arguments;
 
-    if (!first)
-        putchar('\n');
-    first = false;
-    style("1");
     va_start(arguments, format);
-    fold(format, arguments);
+    g_autofree char *text = paragraph(format, arguments);
     va_end(arguments);
-    style("0");
-    putchar('\n');
+    printf("%s%s%s%s\n", first ? "" : "\n", ansi(ANSI_BOLD), text, ansi(ANSI_PLAIN));
+    first = false;
 }

@@ -15,8 +15,8 @@ bool option_integer(const char *text, const char *option, int64_t least, int64_t
 /* Reads a positive time with its unit, unless `text` is NULL: "50us", "1.5 s", "10min", "2h". */
 bool option_seconds(const char *text, const char *option, double *seconds, GError **error);
 
-/* Reads "10%" as 0.1, unless `text` is NULL. A bare number is a `percent` too, or else a fraction.
- */
+/* Reads "10%" as 0.1, unless `text` is NULL. A number without the sign is a percentage if `percent`
+ * is set, and otherwise a fraction. */
 bool option_share(const char *text, const char *option, bool percent, double *share,
                   GError **error);
 

@@ -1,6 +1,7 @@
 """collsim platform, held against plain smpirun."""
 
 import shlex
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -67,10 +68,13 @@ def test_shipped_platforms_are_what_their_commands_make(collsim, tmp_path):
 
 @pytest.mark.parametrize("name", SHIPPED)
 def test_shipped_platform_runs_quietly_under_smpirun(collsim, smpirun, name):
-    path = ROOT / "platforms" / f"{name}.xml"
+    for suffix in ".xml", ".hostfile":  # smpirun splits a hostfile's path at blanks
+        shutil.copy(ROOT / "platforms" / (name + suffix), collsim.folder)
     assert collsim("platform", "show", name).stderr == ""
-    [(host, time)] = smpirun(path, 8, "-np", "2", "-hostfile", path.with_suffix(".hostfile"))
-    assert host == "node-1" and time > 0
+    ours, = collsim.json("compare", "bcast", "-p", name, "-n", 2, "-s", 8, "-a", "linear",
+                         "--no-local-cost")["results"]
+    assert smpirun(f"{name}.xml", 8, "-np", "2", "-hostfile", f"{name}.hostfile") == [
+        ("node-1", about(ours["seconds"]))]
 
 
 @pytest.mark.parametrize("size", [0, 1000, 65536, 4 * MEGABYTE])
@@ -126,12 +130,16 @@ def test_awkward_node_counts_keep_the_latency(collsim, slowest, options):
     assert slowest(new(collsim, options), 0, nodes((0, 1))) == about(2e-6 + ENVELOPE / 1e9)
 
 
-def test_the_old_name_of_write_hostfile_works_but_is_not_offered(collsim, tmp_path):
+@pytest.mark.parametrize("command", ["platform new --network edr", "calibrate in"])
+def test_a_hostfile_is_written_only_by_write_hostfile(collsim, tmp_path, command):
     (tmp_path / "in").write_text("0 1e-6\n4096 2e-6\n1000000 1e-4\n")
-    for command in (["platform", "new", "--network", "edr"], ["calibrate", "in"]):
-        collsim(*command, "--nodes", 2, "-o", "p.xml", "--hostfile", command[0])
-        assert (tmp_path / command[0]).read_text() == "node-0\nnode-1\n"
-        assert "--hostfile" not in collsim(*command, "--help").stdout
+    (tmp_path / "hosts").write_text("mine\n")
+    words = [*command.split(), "--nodes", 2, "-o", "p.xml"]
+    for option in ["--hostfile", "hosts"], ["--hostfile=hosts"]:
+        assert "did you mean --write-hostfile?" in collsim(*words, *option, status=2).stderr
+    assert (tmp_path / "hosts").read_text() == "mine\n" and not (tmp_path / "p.xml").exists()
+    collsim(*words, "--write-hostfile", "hosts")
+    assert (tmp_path / "hosts").read_text() == "node-0\nnode-1\n"
 
 
 @pytest.mark.parametrize("options, words", [

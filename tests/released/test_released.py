@@ -1,7 +1,7 @@
-"""What a release has offered is still there. Add to the files beside this one; never take away.
+"""What the manual of release 0.2.0 shows still works, and what its users stored still opens.
 
-options.txt   each command's options
-symbols.txt   what the libraries export
+options.txt   the options in each command's --help
+symbols.txt   the functions of the public headers
 results/      saved results, whose commands read the files in inputs/
 """
 
@@ -15,6 +15,7 @@ import pytest
 
 HERE = Path(__file__).parent
 RESULTS = sorted(HERE.glob("results/*.json"))
+assert RESULTS
 
 
 @pytest.mark.parametrize("line", (HERE / "options.txt").read_text().splitlines(),
