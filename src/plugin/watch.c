@@ -84,7 +84,7 @@ static void note_build(const collsim_schedule *s)
 void plugin_watch_join(plugin_watch *w)
 {
     joined = w;
-    schedule_onlooker = note_build;
+    schedule_stage_hook = note_build;
 }
 
 static reading read_child(GPid child)

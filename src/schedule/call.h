@@ -1,4 +1,4 @@
-/* Setting up a call, for those who run algorithms. */
+/* Setting up a collsim_call, before its schedule is built. */
 #ifndef SCHEDULE_CALL_H
 #define SCHEDULE_CALL_H
 
@@ -19,9 +19,9 @@ collsim_call call_uniform(collsim_collective collective, int rank, int size, int
 /* How many elements the call's COLLSIM_INPUT or COLLSIM_OUTPUT buffer has. */
 int64_t call_extent(const collsim_call *call, collsim_buffer buffer);
 
-/* The size as users know it: bytes in the vector, or in one block. Where every rank knows all the
- * blocks it is their mean, rounded up, so that all ranks agree on it. They need not in a gatherv,
- * a scatterv or an alltoallv. */
+/* The size as users know it: bytes in the vector, or in one block. Uneven blocks count as their
+ * mean, rounded up, so that all ranks get the same size. Only in a gatherv, a scatterv or an
+ * alltoallv may ranks get different sizes. */
 int64_t call_bytes(const collsim_call *call);
 
 /* Whether the first `n` blocks are all one size. */

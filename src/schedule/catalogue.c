@@ -70,7 +70,7 @@ const collsim_algorithm *catalogue_next(collsim_collective collective,
     return next;
 }
 
-/* Whoever has added an algorithm most likely means that one. */
+/* Suggests a plugin's algorithm too, since the user most likely means that one. */
 static void unknown_algorithm(collsim_collective collective, const char *typed, problem *why)
 {
     const char *owner = collective_name(collective), *own = NULL;
@@ -290,8 +290,8 @@ static unsigned unmet_need(const collsim_algorithm *algorithm, const collsim_cal
     return 0;
 }
 
-/* One step from an algorithm that names another to that other. */
-static bool follow(choice *current, const collsim_call *call, problem *why)
+/* Replaces a choice by the algorithm that its `same_as` or `choose` names. */
+static bool follow_alias(choice *current, const collsim_call *call, problem *why)
 {
     const choice from = *current;
     const char *name = from.algorithm->same_as;
@@ -315,7 +315,7 @@ static bool follow(choice *current, const collsim_call *call, problem *why)
     return true;
 }
 
-static const collsim_algorithm *namesake(const collsim_algorithm *a)
+static const collsim_algorithm *alias_target(const collsim_algorithm *a)
 {
     choice next;
     return a->same_as && choice_parse(a->collective, a->same_as, &next, NULL) ? next.algorithm
@@ -324,12 +324,12 @@ static const collsim_algorithm *namesake(const collsim_algorithm *a)
 
 const collsim_algorithm *algorithm_behind(const collsim_algorithm *a)
 {
-    return namesake(a) ? algorithm_behind(namesake(a)) : a;
+    return alias_target(a) ? algorithm_behind(alias_target(a)) : a;
 }
 
 unsigned algorithm_needs(const collsim_algorithm *a)
 {
-    return a ? a->needs | algorithm_needs(namesake(a)) : 0;
+    return a ? a->needs | algorithm_needs(alias_target(a)) : 0;
 }
 
 bool choice_resolve(const choice *asked, const collsim_call *call, choice *result, problem *why)
@@ -343,7 +343,7 @@ bool choice_resolve(const choice *asked, const collsim_call *call, choice *resul
             return fail(why, PROBLEM_REFUSED, "%s needs %s", name, need_text(need));
         if (result->algorithm->build)
             return true;
-        if (!follow(result, call, why))
+        if (!follow_alias(result, call, why))
             return false;
     }
     return fail(why, PROBLEM_ALGORITHM, "%s leads back to itself", name);

@@ -1,12 +1,12 @@
-/* The algorithms that there are, and which of them serves a call. */
+/* The catalogue of algorithms, and which of them serves a call. */
 #ifndef SCHEDULE_CATALOGUE_H
 #define SCHEDULE_CATALOGUE_H
 
 #include "base/problem.h"
 #include "collsim/schedule.h"
 
-/* The collective's algorithm that follows `previous` by name, plain names before a library's; the
- * first for NULL; NULL after the last. */
+/* Iterates over a collective's algorithms by name, with openmpi/ and mpich/ ones last. Start with
+ * NULL; returns NULL after the last. */
 const collsim_algorithm *catalogue_next(collsim_collective collective,
                                         const collsim_algorithm *previous);
 
@@ -14,7 +14,7 @@ enum {
     CATALOGUE_MAX_ADDED = 256
 };
 
-/* Adds an algorithm for the rest of the process; it hides any namesake. Not for threads. */
+/* Adds an algorithm for the rest of the process, hiding any of the same name. Not thread-safe. */
 bool catalogue_add(const collsim_algorithm *algorithm, problem *why);
 bool catalogue_was_added(const collsim_algorithm *algorithm);
 
@@ -26,7 +26,7 @@ typedef struct {
 
 int parameter_count(const collsim_algorithm *algorithm);
 
-/* Where the algorithm has a parameter of this name, or -1. */
+/* The index of the parameter with this name, or -1. */
 int parameter_index(const collsim_algorithm *algorithm, const char *name, size_t length);
 
 choice choice_default(const collsim_algorithm *algorithm);
@@ -39,7 +39,7 @@ int64_t choice_segment(const choice *chosen);
 /* Reads "chain:fanout=2:segment=8KiB". */
 bool choice_parse(collsim_collective collective, const char *text, choice *result, problem *why);
 
-/* The one spelling of a choice: its name, and the parameters that differ from their defaults. */
+/* A choice as canonical text: its name, and the parameters that differ from their defaults. */
 typedef struct {
     char text[200];
 } choice_word;
@@ -50,7 +50,7 @@ choice_word choice_spell(const choice *chosen);
  * PROBLEM_REFUSED, naming the restriction, if that one or one on the way cannot serve the call. */
 bool choice_resolve(const choice *asked, const collsim_call *call, choice *result, problem *why);
 
-/* Follows `same_as` to its end; and gathers all that is needed on the way. */
+/* The algorithm at the end of the `same_as` chain; and the union of `needs` along that chain. */
 const collsim_algorithm *algorithm_behind(const collsim_algorithm *a);
 unsigned algorithm_needs(const collsim_algorithm *a);
 

@@ -52,8 +52,8 @@ bool is_of_one_vector(collsim_collective collective)
            collectives[collective].output == SHAPE_SINGLE;
 }
 
-/* As spells(), but - and _ may stand anywhere or nowhere. */
-static bool same_letters(const char *text, const char *name)
+/* Compares as spells() does, but ignoring every - and _. */
+static bool same_name(const char *text, const char *name)
 {
     for (;; text++, name++) {
         while (*text == '_' || *text == '-')
@@ -76,7 +76,7 @@ bool collective_parse(const char *text, size_t length, collsim_collective *colle
     for (int i = 0; i < COLLSIM_COLLECTIVES + LENGTH(synonyms); i++) {
         int synonym = i - COLLSIM_COLLECTIVES;
         const char *name = synonym < 0 ? collectives[i].name : synonyms[synonym].name;
-        if (same_letters(nearest.typed, name)) {
+        if (same_name(nearest.typed, name)) {
             *collective = synonym < 0 ? (collsim_collective)i : synonyms[synonym].collective;
             return true;
         }

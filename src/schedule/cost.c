@@ -70,7 +70,7 @@ static double variable(const formula *f, const char *name, size_t length)
     return index < 0 ? NAN : (double)f->chosen->parameters[index];
 }
 
-/* Logarithms and quotients that are whole must stay so under ceil and floor. */
+/* Rounds off floating-point noise, which ceil and floor would turn into an error of 1. */
 static double snap(double x)
 {
     return fabs(x - round(x)) < 1e-9 ? round(x) : x;

@@ -9,7 +9,7 @@ typedef struct {
     double rounds, messages, bytes, reduced, busiest;
 } cost;
 
-/* A user's algorithm need have no formulas. */
+/* Whether the algorithm has cost formulas, which a plugin may leave out. */
 bool cost_is_stated(const collsim_algorithm *algorithm);
 
 /* What a resolved choice costs, by its formulas, or 0 without any; no schedule is built. */

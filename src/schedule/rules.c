@@ -123,8 +123,8 @@ static bool read_lines(rules *all, char *text, const char *name, problem *why)
            fail(why, PROBLEM_INPUT, "%s: is empty; rules begin with '" MAGIC " " VERSION "'", name);
 }
 
-/* Takes over the text, which is NULL if `why` is already set. */
-static bool read_text_of(rules *all, char *text, const char *name, problem *why)
+/* Parses and frees the text. NULL means that `why` is already set. */
+static bool parse_and_free(rules *all, char *text, const char *name, problem *why)
 {
     bool read = text && read_lines(all, text_normalise(text), name, why);
 
@@ -140,12 +140,12 @@ bool rules_parse(rules *all, const char *text, const char *name, problem *why)
 
     if (!copy)
         fail(why, PROBLEM_MEMORY, "out of memory");
-    return read_text_of(all, copy, name, why);
+    return parse_and_free(all, copy, name, why);
 }
 
 bool rules_load(rules *all, const char *path, problem *why)
 {
-    return read_text_of(all, text_load(path, MAX_FILE, why), path, why);
+    return parse_and_free(all, text_load(path, MAX_FILE, why), path, why);
 }
 
 static void write_interval(FILE *out, interval range, bool sizes)

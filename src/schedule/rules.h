@@ -12,7 +12,7 @@
 
 #include "schedule/catalogue.h"
 
-/* Both ends belong to it. */
+/* Both ends are included. */
 typedef struct {
     int64_t least, most;
 } interval;
@@ -25,7 +25,7 @@ typedef struct {
     choice choice;  /* which names the collective */
 } rule;
 
-/* Zeroed, there are none. */
+/* A zeroed struct is an empty list. */
 typedef struct {
     rule *list;
     int count;

@@ -11,7 +11,7 @@
 #include <string.h>
 
 enum {
-    DEEPEST_INCLUDE = 64
+    MAX_INCLUDE_DEPTH = 64
 };
 
 struct allocation {
@@ -19,7 +19,7 @@ struct allocation {
     alignas(max_align_t) char bytes[];
 };
 
-void (*schedule_onlooker)(const collsim_schedule *s);
+void (*schedule_stage_hook)(const collsim_schedule *s);
 
 void schedule_abandon(collsim_schedule *s, problem_kind kind, const char *format, ...)
 {
@@ -56,7 +56,7 @@ static bool overwrites_its_input(const collsim_call *call)
 }
 
 /* Moves the input to scratch memory: block by block, since gaps between blocks are not ours. */
-static void set_input_aside(collsim_schedule *s, collsim_call *call)
+static void copy_input_to_scratch(collsim_schedule *s, collsim_call *call)
 {
     collsim_range copy = collsim_scratch(s, call->input.count);
 
@@ -76,11 +76,11 @@ static void append_algorithm(collsim_schedule *s, const choice *chosen, const co
     const collsim_call *outer = s->current;
     collsim_call own = *call;
 
-    if (++s->depth > DEEPEST_INCLUDE)
+    if (++s->depth > MAX_INCLUDE_DEPTH)
         schedule_abandon(s, PROBLEM_ALGORITHM, "algorithms include each other without end");
     memcpy(own.parameters, chosen->parameters, sizeof own.parameters);
     if (!chosen->algorithm->in_place && overwrites_its_input(&own))
-        set_input_aside(s, &own);
+        copy_input_to_scratch(s, &own);
     s->current = &own;
     chosen->algorithm->build(s, &own);
     collsim_wait_all(s);
@@ -136,15 +136,15 @@ bool schedule_extend(collsim_schedule *s, problem *why)
     s->current = &call;
     s->why = why;
     s->escape = &escape;
-    if (schedule_onlooker)
-        schedule_onlooker(s);
+    if (schedule_stage_hook)
+        schedule_stage_hook(s);
     if (!setjmp(escape)) {
         stage(s, &call, s->stage_state);
         collsim_wait_all(s);
         built = true;
     }
-    if (schedule_onlooker)
-        schedule_onlooker(NULL);
+    if (schedule_stage_hook)
+        schedule_stage_hook(NULL);
     s->current = NULL;
     s->escape = NULL;
     return built;

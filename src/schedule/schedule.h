@@ -1,4 +1,4 @@
-/* A schedule as its readers see it. */
+/* A schedule's steps, for the executor, the verifier and the simulator. */
 #ifndef SCHEDULE_SCHEDULE_H
 #define SCHEDULE_SCHEDULE_H
 
@@ -19,10 +19,11 @@ typedef enum {
 typedef enum {
     PAYLOAD_RANGE, /* one range */
     PAYLOAD_LIST,  /* `items` ranges at `list` */
-    PAYLOAD_SIZES  /* `items` integers at `sizes`, which every reader must really deliver */
+    PAYLOAD_SIZES  /* `items` integers at `sizes`, which even a simulation must deliver */
 } payload_kind;
 
-/* No message is longer: MPI counts in int, and SMPI mistimes 2 GiB. The builder splits the rest. */
+/* The longest message: MPI counts in int, and SMPI mistimes 2 GiB. The builder splits longer
+ * transfers. */
 #define MAX_MESSAGE_BYTES (INT64_C(2047) << 20)
 
 /* Large simulations hold millions of these, hence the unions.
@@ -34,7 +35,7 @@ typedef struct {
     uint8_t payload;    /* payload_kind */
     bool blocking;      /* a send that the next step waits for, as in MPI_Send */
     uint8_t source : 4; /* collsim_buffer: read by a send, a copy, or a combine as its left */
-    uint8_t target : 4; /* written by the others */
+    uint8_t target : 4; /* written by a receive, a copy or a combine */
     int slot;           /* of a transfer; a wait's first */
     union {
         struct { /* transfers */
@@ -60,10 +61,10 @@ struct collsim_schedule {
     int length;
     int slots;
     int64_t scratch;           /* elements */
-    int64_t largest_scratch;   /* of the pieces in which it was asked for */
+    int64_t largest_scratch;   /* the elements in the largest collsim_scratch call */
     collsim_stage *next_stage; /* NULL once the schedule is whole */
 
-    /* The builder's own. */
+    /* Private to the builder. */
     int capacity, epoch, next_slot, depth;
     const collsim_call *current;
     collsim_call stage_call;
@@ -80,19 +81,19 @@ collsim_schedule *schedule_build(const choice *asked, const collsim_call *call, 
 /* Appends the next stage, once all the steps so far have been carried out. */
 bool schedule_extend(collsim_schedule *s, problem *why);
 
-/* If it is set, it is called with a schedule before a stage is built, and with NULL after. */
-extern void (*schedule_onlooker)(const collsim_schedule *s);
+/* An optional hook: called with the schedule before a stage is built, and with NULL after. */
+extern void (*schedule_stage_hook)(const collsim_schedule *s);
 
 void schedule_free(collsim_schedule *s);
 
-/* The range that a CARGO_RANGE send, a copy or a combine reads. */
+/* The range that a PAYLOAD_RANGE send, a copy or a combine reads. */
 static inline collsim_range step_source(const step *t)
 {
     return (collsim_range){(collsim_buffer)t->source,
                            t->kind == STEP_SEND ? t->offset : t->source_offset, t->count};
 }
 
-/* The range that a CARGO_RANGE receive, a copy or a combine writes. */
+/* The range that a PAYLOAD_RANGE receive, a copy or a combine writes. */
 static inline collsim_range step_target(const step *t)
 {
     return (collsim_range){(collsim_buffer)t->target, t->offset, t->count};

@@ -18,7 +18,7 @@ bool selection_parse(selection *chosen, const char *list, problem *why);
 /* Whether the collective has a choice other than `auto`. */
 bool selection_names(const selection *chosen, collsim_collective collective);
 
-/* What is asked to serve a call: the collective's choice; where that is `auto`, the rules first. */
+/* The choice for a call: the collective's, or if that is `auto` and a rule applies, the rule's. */
 const choice *selection_choose(const selection *chosen, const rules *all, const collsim_call *call);
 
 #endif

@@ -30,7 +30,7 @@ static void append(collsim_schedule *s, step added)
     s->steps[s->length++] = added;
 }
 
-/* Returns the range, if it may be used; all empty ranges become one. */
+/* Ends the build unless the range may be used. Every empty range is returned as the same one. */
 static collsim_range checked(collsim_schedule *s, collsim_range range, bool written)
 {
     if (range.count == 0)
@@ -100,7 +100,7 @@ static void start(collsim_schedule *s, collsim_transfer *transfer, int peer, ste
     append(s, message);
 }
 
-static int64_t longest_count(const collsim_schedule *s)
+static int64_t max_message_count(const collsim_schedule *s)
 {
     return max64(1, MAX_MESSAGE_BYTES / max64(1, s->call.element_size));
 }
@@ -112,7 +112,7 @@ static collsim_transfer start_range(collsim_schedule *s, step_kind kind, int pee
 
     data = checked(s, data, kind == STEP_RECV);
     do {
-        int64_t count = min64(data.count, longest_count(s));
+        int64_t count = min64(data.count, max_message_count(s));
         start(s, &transfer, peer,
               (step){.kind = kind,
                      .source = data.buffer,
@@ -125,18 +125,18 @@ static collsim_transfer start_range(collsim_schedule *s, step_kind kind, int pee
 }
 
 /* Copies a list without its empty ranges and with neighbours joined; returns how many are left. */
-static int tidy_list(collsim_schedule *s, const collsim_range *list, int n, bool written,
-                     collsim_range *tidy)
+static int compact_list(collsim_schedule *s, const collsim_range *list, int n, bool written,
+                        collsim_range *compact)
 {
     int kept = 0;
 
     for (int i = 0; i < n; i++) {
         collsim_range range = checked(s, list[i], written);
-        if (kept && tidy[kept - 1].buffer == range.buffer &&
-            tidy[kept - 1].offset + tidy[kept - 1].count == range.offset)
-            tidy[kept - 1].count += range.count;
+        if (kept && compact[kept - 1].buffer == range.buffer &&
+            compact[kept - 1].offset + compact[kept - 1].count == range.offset)
+            compact[kept - 1].count += range.count;
         else if (range.count)
-            tidy[kept++] = range;
+            compact[kept++] = range;
     }
     return kept;
 }
@@ -145,7 +145,7 @@ static int tidy_list(collsim_schedule *s, const collsim_range *list, int n, bool
 static step take_message(collsim_schedule *s, step_kind kind, collsim_range **list, int *n)
 {
     step message = {.kind = kind, .payload = PAYLOAD_LIST, .list = *list};
-    int64_t room = longest_count(s);
+    int64_t room = max_message_count(s);
 
     for (; *n > 0 && (*list)->count <= room - message.count; ++*list, --*n, message.items++)
         message.count += (*list)->count;
@@ -168,7 +168,7 @@ static collsim_transfer start_list(collsim_schedule *s, step_kind kind, int peer
 {
     collsim_range *rest = collsim_allocate(s, max_int(n, 1), sizeof *rest);
 
-    n = tidy_list(s, list, n, kind == STEP_RECV, rest);
+    n = compact_list(s, list, n, kind == STEP_RECV, rest);
     if (n <= 1)
         return start_range(s, kind, peer, rest[0]);
 

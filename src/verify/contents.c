@@ -46,7 +46,7 @@ bool contents_splice(contents *c, int first, int last, int n)
     return true;
 }
 
-/* Leaves no piece astride `offset`, and moves `*index` on to the first piece after it. */
+/* Splits the piece that straddles `offset`, and advances `*index` to the first piece after it. */
 static bool cut(contents *c, int64_t offset, int *index)
 {
     while (*index < c->length && c->pieces[*index].end <= offset)

@@ -28,8 +28,7 @@ int contents_find(const contents *c, int64_t offset);
 /* The part of a piece that lies from `start` to `end`. */
 piece piece_clip(piece whole, int64_t start, int64_t end);
 
-/* Cuts the pieces that straddle `start` or `end`; then those between are `*first` to `*last - 1`.
- */
+/* Splits the pieces that straddle `start` or `end`. Those between are `*first` to `*last - 1`. */
 bool contents_isolate(contents *c, int64_t start, int64_t end, int *first, int *last);
 
 /* Replaces pieces `first` to `last - 1` by `n` pieces for the caller to fill in. */

@@ -44,16 +44,16 @@ static bool misuse(const dataflow *d, step_ref at, const char *verb, collsim_ran
                    const char *cause)
 {
     const step *t = ref_step(at);
-    char deed[48];
+    char action[48];
 
     if (t->kind == STEP_SEND)
-        snprintf(deed, sizeof deed, "its send to rank %d %s", t->peer, verb);
+        snprintf(action, sizeof action, "its send to rank %d %s", t->peer, verb);
     else if (t->kind == STEP_RECV)
-        snprintf(deed, sizeof deed, "its receive from rank %d %s", t->peer, verb);
+        snprintf(action, sizeof action, "its receive from rank %d %s", t->peer, verb);
     else
-        snprintf(deed, sizeof deed, "a %s %s", t->kind == STEP_COPY ? "copy" : "combine", verb);
+        snprintf(action, sizeof action, "a %s %s", t->kind == STEP_COPY ? "copy" : "combine", verb);
     return fail(d->why, PROBLEM_ALGORITHM, "rank %d, step %d: %s %s, which %s", ref_rank(at),
-                at.index, deed, place_spell(&at.schedule->call, where.buffer, where.offset).text,
+                at.index, action, place_spell(&at.schedule->call, where.buffer, where.offset).text,
                 cause);
 }
 
@@ -121,7 +121,7 @@ static bool may_write(const dataflow *d, step_ref at, collsim_range range)
     return true;
 }
 
-/* Fills a range with what is carried, from its element `from`. */
+/* Fills a range from `d->carried`, starting at element `from`. */
 static bool store(dataflow *d, step_ref at, collsim_range range, int64_t from)
 {
     contents *c = buffer_of(d, at, range);
@@ -242,7 +242,7 @@ static bool misaligned(const dataflow *d, step_ref at, piece left, piece right)
                 left.origin, right.origin);
 }
 
-/* Carries `left op right`, piece by piece. */
+/* Puts `left op right` in `d->carried`, piece by piece. */
 static bool combine(dataflow *d, step_ref at)
 {
     const step *t = ref_step(at);

@@ -13,16 +13,16 @@ enum {
     QUEUES_PER_RANK = 64
 };
 
-typedef struct player player;
+typedef struct rank_state rank_state;
 
 /* One end of a message. It lives in its transfer's slot. */
 typedef struct end {
-    player *owner;
+    rank_state *owner;
     int index; /* of its step */
     enum {
         END_CLOSED,
         END_OPEN,
-        END_ARRIVED /* but its rank has not been told */
+        END_ARRIVED /* but not yet waited for */
     } state;
     struct end *next;    /* in its queue */
     struct end *partner; /* of a send, once matched */
@@ -38,7 +38,7 @@ typedef struct {
 
 typedef struct world world;
 
-struct player {
+struct rank_state {
     executor executor;
     world *world;
     end *ends;
@@ -50,12 +50,12 @@ struct player {
 
 struct world {
     int size, round;
-    player *players;
-    player **ready;
+    rank_state *ranks;
+    rank_state **ready;
     int ready_count;
-    queue *unmatched;                /* by receiver, and then by a hash of the sender */
-    queue travelling;                /* the sends of this round */
-    double most_moved, most_reduced; /* by one rank in this round */
+    queue *unmatched;              /* by receiver, and then by a hash of the sender */
+    queue in_flight;               /* the sends of this round */
+    double max_moved, max_reduced; /* by one rank in this round */
     watcher *watcher;
     tally tally;
     problem *why;
@@ -78,7 +78,7 @@ static int rank_of(const end *e)
 
 /* ---- Counting -------------------------------------------------------------------------------- */
 
-static void charge(player *p, load added)
+static void charge(rank_state *p, load added)
 {
     world *w = p->world;
 
@@ -90,27 +90,27 @@ static void charge(player *p, load added)
     p->now.reduced += added.reduced;
     p->total.sent += added.sent;
     p->total.received += added.received;
-    w->most_moved = fmax(w->most_moved, fmax(p->now.sent, p->now.received));
-    w->most_reduced = fmax(w->most_reduced, p->now.reduced);
+    w->max_moved = fmax(w->max_moved, fmax(p->now.sent, p->now.received));
+    w->max_reduced = fmax(w->max_reduced, p->now.reduced);
 }
 
-static double payload(const player *p, const step *t)
+static double payload(const rank_state *p, const step *t)
 {
     return t->payload == PAYLOAD_SIZES ? 0 : (double)step_bytes(p->executor.schedule, t);
 }
 
 static void close_round(world *w)
 {
-    w->tally.cost.bytes += w->most_moved;
-    w->tally.cost.reduced += w->most_reduced;
-    w->most_moved = w->most_reduced = 0;
+    w->tally.cost.bytes += w->max_moved;
+    w->tally.cost.reduced += w->max_reduced;
+    w->max_moved = w->max_reduced = 0;
     w->round++;
 }
 
 static void close_tally(world *w)
 {
     w->tally.cost.rounds = w->round - 1;
-    for (const player *p = w->players; p < w->players + w->size; p++) {
+    for (const rank_state *p = w->ranks; p < w->ranks + w->size; p++) {
         const collsim_schedule *s = p->executor.schedule;
         w->tally.cost.busiest = fmax(w->tally.cost.busiest, fmax(p->total.sent, p->total.received));
         w->tally.scratch = max64(w->tally.scratch, s->scratch * s->call.element_size);
@@ -158,7 +158,7 @@ static const char *unit_of(const step *t)
 
 static void arrive(end *e)
 {
-    player *p = e->owner;
+    rank_state *p = e->owner;
 
     e->state = END_ARRIVED;
     if (p->missing == 0)
@@ -197,7 +197,7 @@ static bool deliver(world *w, end *send, end *recv)
 
 static outcome prepare(executor *e)
 {
-    player *p = (player *)e;
+    rank_state *p = (rank_state *)e;
 
     free(p->ends);
     p->ends = calloc(e->schedule->slots + 1, sizeof *p->ends);
@@ -206,7 +206,7 @@ static outcome prepare(executor *e)
 
 static outcome transfer(executor *e, const step *t)
 {
-    player *p = (player *)e;
+    rank_state *p = (rank_state *)e;
     world *w = p->world;
     bool sends = t->kind == STEP_SEND;
     size_t from = sends ? e->schedule->call.rank : t->peer;
@@ -219,7 +219,7 @@ static outcome transfer(executor *e, const step *t)
     if (other) {
         end *send = sends ? own : other;
         send->partner = sends ? other : own;
-        enqueue(&w->travelling, send);
+        enqueue(&w->in_flight, send);
     } else {
         enqueue(q, own);
     }
@@ -228,7 +228,7 @@ static outcome transfer(executor *e, const step *t)
 
 static outcome await(executor *e, const step *t)
 {
-    player *p = (player *)e;
+    rank_state *p = (rank_state *)e;
     watcher *watching = p->world->watcher;
     end *first = p->ends + t->slot, *last = first + t->slots;
     int open = 0;
@@ -250,7 +250,7 @@ static outcome await(executor *e, const step *t)
 
 static outcome work(executor *e, const step *t)
 {
-    player *p = (player *)e;
+    rank_state *p = (rank_state *)e;
     watcher *watching = p->world->watcher;
 
     if (t->kind == STEP_COMBINE)
@@ -264,7 +264,7 @@ static const backend lockstep = {prepare, transfer, await, work};
 /* ---- When ranks are stuck -------------------------------------------------------------------- */
 
 /* The first transfer that keeps a blocked rank waiting. */
-static const end *obstacle(const player *p)
+static const end *blocking_end(const rank_state *p)
 {
     const end *e = p->ends + p->executor.schedule->steps[p->executor.next].slot;
 
@@ -273,19 +273,19 @@ static const end *obstacle(const player *p)
     return e;
 }
 
-static const player *awaited(const player *p)
+static const rank_state *awaited(const rank_state *p)
 {
-    return &p->world->players[step_of(obstacle(p))->peer];
+    return &p->world->ranks[step_of(blocking_end(p))->peer];
 }
 
-static bool report_cycle(const world *w, const player *start)
+static bool report_cycle(const world *w, const rank_state *start)
 {
     char text[sizeof w->why->text];
-    const player *p = start;
+    const rank_state *p = start;
     size_t used = 0;
 
     do {
-        const end *e = obstacle(p);
+        const end *e = blocking_end(p);
         used +=
             snprintf(text + used, sizeof text - used, "%srank %d, step %d: %s%s rank %d",
                      used ? "; " : "", rank_of(e), e->index, used ? "" : "deadlock: ",
@@ -295,16 +295,16 @@ static bool report_cycle(const world *w, const player *start)
     } while (p != start && used < sizeof text / 2);
     return fail(w->why, PROBLEM_ALGORITHM, "%s%s%s", text, p == start ? "" : "; and so on",
                 awaited(start) == start ? ", which is itself"
-                : step_of(obstacle(start))->kind == STEP_SEND
+                : step_of(blocking_end(start))->kind == STEP_SEND
                     ? " (a send may last until its receive has begun)"
                     : "");
 }
 
 /* Following who waits for whom leads to a rank that has finished, or else into a cycle. */
-static bool report_stuck(const world *w, const player *p)
+static bool report_stuck(const world *w, const rank_state *p)
 {
     for (int hops = 0; hops < w->size; hops++, p = awaited(p)) {
-        const end *e = obstacle(p);
+        const end *e = blocking_end(p);
         if (awaited(p)->finished)
             return fail(w->why, PROBLEM_ALGORITHM,
                         "rank %d, step %d: %s: rank %d ends without %s it", rank_of(e), e->index,
@@ -316,20 +316,20 @@ static bool report_stuck(const world *w, const player *p)
 
 /* ---- The run --------------------------------------------------------------------------------- */
 
-static bool seat_players(world *w, const choice *asked, const collsim_call *calls)
+static bool build_schedules(world *w, const choice *asked, const collsim_call *calls)
 {
     for (int rank = 0; rank < w->size; rank++) {
         collsim_schedule *s = schedule_build(asked, &calls[rank], w->why);
         if (!s)
             return false;
-        w->players[rank] =
-            (player){.executor = {.backend = &lockstep, .schedule = s, .why = w->why}, .world = w};
-        w->ready[w->ready_count++] = &w->players[rank];
+        w->ranks[rank] = (rank_state){
+            .executor = {.backend = &lockstep, .schedule = s, .why = w->why}, .world = w};
+        w->ready[w->ready_count++] = &w->ranks[rank];
     }
     return true;
 }
 
-static bool play_round(world *w)
+static bool run_round(world *w)
 {
     for (int i = 0; i < w->ready_count; i++) {
         outcome result = executor_advance(&w->ready[i]->executor);
@@ -338,20 +338,20 @@ static bool play_round(world *w)
         w->ready[i]->finished = result == OUTCOME_DONE;
     }
     w->ready_count = 0;
-    for (end *send = w->travelling.head; send; send = send->next)
+    for (end *send = w->in_flight.head; send; send = send->next)
         if (!deliver(w, send, send->partner))
             return false;
-    w->travelling = (queue){0};
+    w->in_flight = (queue){0};
     close_round(w);
     return true;
 }
 
-static bool play(world *w)
+static bool run_rounds(world *w)
 {
     while (w->ready_count > 0)
-        if (!play_round(w))
+        if (!run_round(w))
             return false;
-    for (const player *p = w->players; p < w->players + w->size; p++)
+    for (const rank_state *p = w->ranks; p < w->ranks + w->size; p++)
         if (!p->finished)
             return report_stuck(w, p);
     close_tally(w);
@@ -362,26 +362,26 @@ bool lockstep_run(const choice *asked, const collsim_call *calls, watcher *w, ta
                   problem *why)
 {
     int size = calls->size;
-    watcher nobody = {0};
+    watcher no_watcher = {0};
     world all = {
         .size = size,
-        .players = calloc(size, sizeof(player)),
-        .ready = calloc(size, sizeof(player *)),
+        .ranks = calloc(size, sizeof(rank_state)),
+        .ready = calloc(size, sizeof(rank_state *)),
         .unmatched = calloc((size_t)size * min_int(size, QUEUES_PER_RANK), sizeof(queue)),
-        .watcher = w ? w : &nobody,
+        .watcher = w ? w : &no_watcher,
         .why = why,
     };
-    bool done = all.players && all.ready && all.unmatched
-                    ? seat_players(&all, asked, calls) && play(&all)
+    bool done = all.ranks && all.ready && all.unmatched
+                    ? build_schedules(&all, asked, calls) && run_rounds(&all)
                     : fail(why, PROBLEM_MEMORY, "out of memory");
 
     if (counted)
         *counted = all.tally;
-    for (int rank = 0; all.players && rank < size; rank++) {
-        schedule_free(all.players[rank].executor.schedule);
-        free(all.players[rank].ends);
+    for (int rank = 0; all.ranks && rank < size; rank++) {
+        schedule_free(all.ranks[rank].executor.schedule);
+        free(all.ranks[rank].ends);
     }
-    free(all.players);
+    free(all.ranks);
     free(all.ready);
     free(all.unmatched);
     return done;

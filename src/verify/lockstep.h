@@ -30,7 +30,7 @@ typedef struct watcher watcher;
 struct watcher {
     bool (*started)(watcher *w, step_ref transfer);
     bool (*delivered)(watcher *w, step_ref send, step_ref recv, int round);
-    /* The rank knows that the transfer is complete. A wait for any tells it of none. */
+    /* The rank has waited for this transfer. collsim_wait_any completes no particular one. */
     bool (*completed)(watcher *w, step_ref transfer);
     bool (*worked)(watcher *w, step_ref copy_or_combine);
 };

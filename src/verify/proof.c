@@ -11,15 +11,15 @@
 
 /* ---- Results --------------------------------------------------------------------------------- */
 
-/* What MPI promises of a range of output: the reduction over some ranks of their inputs from
- * `origin` on. Data that is only moved is the reduction over one rank. */
+/* What a range of output must hold: the reduction over some ranks of their inputs from `origin` on.
+ * Data that is only moved is the reduction over one rank. */
 typedef struct {
     collsim_range range;
     int first, ranks;
     int64_t origin;
-} promise;
+} expectation;
 
-static int promise_count(const collsim_call *call)
+static int expectation_count(const collsim_call *call)
 {
     if (collective_of(call->collective)->root_output && call->rank != call->root)
         return 0;
@@ -28,11 +28,11 @@ static int promise_count(const collsim_call *call)
     return has_blocks(collective_of(call->collective)->output) ? call->size : 1;
 }
 
-static promise promised(const collsim_call *calls, int rank, int index)
+static expectation expected(const collsim_call *calls, int rank, int index)
 {
     const collsim_call *call = &calls[rank];
     const collective_info *info = collective_of(call->collective);
-    promise p = {.range = call->output, .first = call->root, .ranks = 1};
+    expectation p = {.range = call->output, .first = call->root, .ranks = 1};
 
     if (has_blocks(info->output)) {
         p.range = collsim_output_block(call, index);
@@ -63,7 +63,7 @@ static bool wrong_piece(const dataflow *d, int rank, collsim_buffer buffer, piec
                 place_spell(&d->calls[rank], buffer, wrong.start).text, cause);
 }
 
-static bool keeps_promise(const dataflow *d, int rank, promise p)
+static bool meets_expectation(const dataflow *d, int rank, expectation p)
 {
     const contents *c = &d->buffers[rank][p.range.buffer];
     int64_t offset = p.range.offset, end = offset + p.range.count;
@@ -105,20 +105,20 @@ static bool untouched(const dataflow *d, int rank, int64_t start, int64_t end)
 }
 
 /* `ranges` has room for one range per rank. */
-static bool right_output(const dataflow *d, int rank, collsim_range *ranges)
+static bool check_output(const dataflow *d, int rank, collsim_range *ranges)
 {
     const collsim_call *call = &d->calls[rank];
     int n = 0;
 
-    for (int i = 0; i < promise_count(call); i++) {
-        promise p = promised(d->calls, rank, i);
-        if (!keeps_promise(d, rank, p))
+    for (int i = 0; i < expectation_count(call); i++) {
+        expectation p = expected(d->calls, rank, i);
+        if (!meets_expectation(d, rank, p))
             return false;
         if (p.range.count > 0)
             ranges[n++] = p.range;
     }
 
-    /* Nothing may lie between the promised ranges. */
+    /* Nothing may be written between the expected ranges. */
     int64_t offset = call->output.offset;
     if (call->output_blocks.counts)
         qsort(ranges, n, sizeof *ranges, by_offset);
@@ -138,7 +138,7 @@ static bool prove_data(const choice *resolved, const collsim_call *calls, proble
     bool proved =
         dataflow_init(&d, calls, why) && lockstep_run(resolved, calls, &d.watcher, NULL, why);
     for (int rank = 0; proved && rank < calls->size; rank++)
-        proved = right_output(&d, rank, ranges);
+        proved = check_output(&d, rank, ranges);
     dataflow_clear(&d);
     free(ranges);
     return proved;
@@ -146,57 +146,57 @@ static bool prove_data(const choice *resolved, const collsim_call *calls, proble
 
 /* ---- Barriers -------------------------------------------------------------------------------- */
 
-/* Follows the news that ranks have entered. It travels only from sender to receiver, because a
- * send may be buffered and so tells the sender nothing. Sets of ranks are bit sets. */
+/* Tracks which ranks each rank knows to have entered the barrier, as bit sets. A set travels only
+ * from sender to receiver, because a send may be buffered and so tells the sender nothing. */
 typedef struct {
     watcher watcher;
     size_t words; /* in a set */
-    struct hearer {
-        uint64_t *sets; /* what the rank has heard; then what each slot's message tells */
+    struct rank_sets {
+        uint64_t *sets; /* the rank's own set, then that of each slot's message */
         int room;
     } * ranks;
     problem *why;
-} gossip;
+} barrier_proof;
 
-static uint64_t *told_by(const gossip *g, step_ref transfer)
+static uint64_t *message_set(const barrier_proof *g, step_ref transfer)
 {
     return g->ranks[ref_rank(transfer)].sets + (1 + ref_step(transfer)->slot) * g->words;
 }
 
-static bool gossip_started(watcher *w, step_ref at)
+static bool barrier_started(watcher *w, step_ref at)
 {
-    gossip *g = (gossip *)w;
-    struct hearer *h = &g->ranks[ref_rank(at)];
+    barrier_proof *g = (barrier_proof *)w;
+    struct rank_sets *h = &g->ranks[ref_rank(at)];
 
     if (h->room < at.schedule->slots) {
         uint64_t *grown = reallocarray(h->sets, (1 + at.schedule->slots) * g->words, sizeof *grown);
         if (!grown)
             return fail(g->why, PROBLEM_MEMORY, "out of memory");
-        *h = (struct hearer){grown, at.schedule->slots};
+        *h = (struct rank_sets){grown, at.schedule->slots};
     }
-    memcpy(told_by(g, at), h->sets, g->words * sizeof *h->sets);
+    memcpy(message_set(g, at), h->sets, g->words * sizeof *h->sets);
     return true;
 }
 
-static bool gossip_delivered(watcher *w, step_ref send, step_ref recv, int round)
+static bool barrier_delivered(watcher *w, step_ref send, step_ref recv, int round)
 {
-    const gossip *g = (gossip *)w;
+    const barrier_proof *g = (barrier_proof *)w;
 
     (void)round;
-    memcpy(told_by(g, recv), told_by(g, send), g->words * sizeof(uint64_t));
+    memcpy(message_set(g, recv), message_set(g, send), g->words * sizeof(uint64_t));
     return true;
 }
 
-static bool gossip_completed(watcher *w, step_ref at)
+static bool barrier_completed(watcher *w, step_ref at)
 {
-    const gossip *g = (gossip *)w;
+    const barrier_proof *g = (barrier_proof *)w;
 
     for (size_t i = 0; i < g->words; i++)
-        g->ranks[ref_rank(at)].sets[i] |= told_by(g, at)[i];
+        g->ranks[ref_rank(at)].sets[i] |= message_set(g, at)[i];
     return true;
 }
 
-static bool heard_from_all(const gossip *g, int rank, int size)
+static bool heard_from_all(const barrier_proof *g, int rank, int size)
 {
     for (int other = 0; other < size; other++)
         if (!(g->ranks[rank].sets[other / 64] >> other % 64 & 1))
@@ -206,7 +206,7 @@ static bool heard_from_all(const gossip *g, int rank, int size)
     return true;
 }
 
-static bool spread_news(gossip *g, const choice *resolved, const collsim_call *calls)
+static bool run_barrier(barrier_proof *g, const choice *resolved, const collsim_call *calls)
 {
     const int size = calls->size;
 
@@ -225,8 +225,8 @@ static bool spread_news(gossip *g, const choice *resolved, const collsim_call *c
 
 static bool prove_barrier(const choice *resolved, const collsim_call *calls, problem *why)
 {
-    gossip g = {
-        .watcher = {gossip_started, gossip_delivered, gossip_completed, NULL},
+    barrier_proof g = {
+        .watcher = {barrier_started, barrier_delivered, barrier_completed, NULL},
         .words = ceil_div(calls->size, 64),
         .ranks = calloc(calls->size, sizeof *g.ranks),
         .why = why,
@@ -234,7 +234,7 @@ static bool prove_barrier(const choice *resolved, const collsim_call *calls, pro
     if (!g.ranks)
         return fail(why, PROBLEM_MEMORY, "out of memory");
 
-    bool proved = spread_news(&g, resolved, calls);
+    bool proved = run_barrier(&g, resolved, calls);
     for (int rank = 0; rank < calls->size; rank++)
         free(g.ranks[rank].sets);
     free(g.ranks);

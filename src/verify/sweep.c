@@ -20,7 +20,7 @@ typedef enum {
     COUNT_DIVISIBLE,
     COUNT_SEGMENTS_EACH, /* several segments for each rank */
     COUNT_ZERO,
-    COUNT_KINDS /* coprime to the three roots, so that the two cycles meet in every way */
+    COUNT_KINDS /* coprime to the number of roots, 3, so every count meets every root */
 } count_kind;
 
 enum {
@@ -120,7 +120,7 @@ static int64_t draw_count(const choice *asked, const test_case *t, count_kind ki
 
 /* ---- Proving them ---------------------------------------------------------------------------- */
 
-/* A trial follows from its seed and its count. */
+/* The seed and the count identify a test case. */
 typedef struct {
     choice resolved;
     int64_t ranks, count;
@@ -148,7 +148,7 @@ static bool prove_once(verify_sweep *v, const proof_key *key, const collsim_call
     return true;
 }
 
-/* The sends in all ranks' first stages, with equal blocks of `count`; or some more than `most`. */
+/* Counts the sends in all ranks' first stages, with equal blocks of `count`. Stops past `most`. */
 static double count_sends(const choice *resolved, const collsim_call *like, int64_t count,
                           double most)
 {
@@ -175,7 +175,7 @@ double sweep_messages(const choice *resolved, const collsim_call *call, double m
     if (!catalogue_was_added(resolved->algorithm))
         return cost_evaluate(resolved, call, &estimate, NULL) ? estimate.messages : 0;
 
-    /* Working up from small counts, no schedule is built that is far too long. */
+    /* Starts with small counts, so as never to build a schedule that is far too long. */
     int64_t count = call_bytes(call) / call->element_size;
     for (int64_t tried = min64(count, KIB);; tried = min64(count, 8 * tried)) {
         double sends = count_sends(resolved, call, tried, most);
@@ -192,13 +192,13 @@ static bool serves_every_call(const collsim_algorithm *a)
 
 /* One algorithm at one number of ranks. */
 typedef struct {
-    verify_sweep *verify_sweep;
+    verify_sweep *sweep;
     choice asked;
-    choice met[32]; /* what a sweep over sizes has proved so far */
-    int met_count;
-    bool sweeping;
+    choice seen[32]; /* what a sweep over sizes has proved so far */
+    int seen_count;
+    bool over_sizes;
     problem why;
-} inquiry;
+} sweep_state;
 
 typedef enum {
     VERDICT_PASSED,
@@ -207,19 +207,19 @@ typedef enum {
     VERDICT_FAILED
 } verdict;
 
-static bool first_meeting(inquiry *q, const choice *resolved)
+static bool first_seen(sweep_state *q, const choice *resolved)
 {
-    for (int i = 0; i < q->met_count; i++)
-        if (choice_equal(&q->met[i], resolved))
+    for (int i = 0; i < q->seen_count; i++)
+        if (choice_equal(&q->seen[i], resolved))
             return false;
-    if (q->met_count < LENGTH(q->met))
-        q->met[q->met_count++] = *resolved;
+    if (q->seen_count < LENGTH(q->seen))
+        q->seen[q->seen_count++] = *resolved;
     return true;
 }
 
-/* A count may add messages until there are some more than in an all-to-all. Among many ranks, that
- * would be thousands of segments that all go the same way. */
-static double ample_messages(const choice *resolved, const test_case *t)
+/* The most messages worth proving in one call: a few times an all-to-all's. Also capped for
+ * segmented calls, whose further segments would all take the same path. */
+static double message_budget(const choice *resolved, const test_case *t)
 {
     int64_t segment = choice_segment(resolved);
     bool segmented = segment > 0 && t->count * t->element_size > segment;
@@ -228,96 +228,96 @@ static double ample_messages(const choice *resolved, const test_case *t)
                 segmented ? MAX_SEGMENTED_MESSAGES : SWEEP_MAX_MESSAGES);
 }
 
-static verdict judge_calls(inquiry *q, const test_case *t, const collsim_call *calls)
+static verdict check_calls(sweep_state *q, const test_case *t, const collsim_call *calls)
 {
     proof_key key = {.ranks = t->ranks, .count = t->count, .seed = t->seed};
 
     if (!prove_agreement(&q->asked, calls, &key.resolved, &q->why)) {
         if (q->why.kind != PROBLEM_REFUSED || serves_every_call(q->asked.algorithm))
             return VERDICT_FAILED;
-        q->verify_sweep->refused++;
-        q->verify_sweep->refusal = q->why;
+        q->sweep->refused++;
+        q->sweep->refusal = q->why;
         return VERDICT_REFUSED;
     }
 
-    double many = ample_messages(&key.resolved, t);
+    double budget = message_budget(&key.resolved, t);
     double messages =
-        sweep_messages(&key.resolved, &calls[t->root], t->count > 1 ? many : SWEEP_MAX_MESSAGES);
-    if (t->count > 1 && messages > many)
+        sweep_messages(&key.resolved, &calls[t->root], t->count > 1 ? budget : SWEEP_MAX_MESSAGES);
+    if (t->count > 1 && messages > budget)
         return VERDICT_TOO_LONG;
     if (messages > SWEEP_MAX_MESSAGES) {
-        q->verify_sweep->skipped++;
+        q->sweep->skipped++;
         return VERDICT_PASSED;
     }
-    if (q->sweeping && !first_meeting(q, &key.resolved))
+    if (q->over_sizes && !first_seen(q, &key.resolved))
         return VERDICT_PASSED;
-    return prove_once(q->verify_sweep, &key, calls, &q->why) ? VERDICT_PASSED : VERDICT_FAILED;
+    return prove_once(q->sweep, &key, calls, &q->why) ? VERDICT_PASSED : VERDICT_FAILED;
 }
 
-static void take_if_it_fails(inquiry *q, test_case *failed, test_case plainer)
+static void keep_if_failing(sweep_state *q, test_case *failed, test_case simpler)
 {
     test_case_calls all;
     problem why;
 
-    if (test_case_set_up(&plainer, &all) && !prove_call(&q->asked, all.calls, &why) &&
+    if (test_case_set_up(&simpler, &all) && !prove_call(&q->asked, all.calls, &why) &&
         why.kind == PROBLEM_ALGORITHM) {
-        *failed = plainer;
+        *failed = simpler;
         q->why = why;
     }
     test_case_calls_clear(&all);
 }
 
-/* Strips a counter-example of what the fault does not need, so that the rest points to it. */
-static test_case plainest_failure(inquiry *q, test_case failed)
+/* Simplifies a failing case as far as it still fails, so that what is left points to the fault. */
+static test_case minimize_failure(sweep_state *q, test_case failed)
 {
     test_case t = failed;
     t.nodes = NODES_NONE;
-    take_if_it_fails(q, &failed, t);
+    keep_if_failing(q, &failed, t);
 
     t = failed;
     t.root = 0;
-    take_if_it_fails(q, &failed, t);
+    keep_if_failing(q, &failed, t);
 
     t = failed;
     t.blocks = BLOCKS_EQUAL;
-    take_if_it_fails(q, &failed, t);
+    keep_if_failing(q, &failed, t);
 
     t = failed;
     t.in_place = false;
-    take_if_it_fails(q, &failed, t);
+    keep_if_failing(q, &failed, t);
 
     t = failed;
     t.commutative = t.builtin_op = true;
-    take_if_it_fails(q, &failed, t);
+    keep_if_failing(q, &failed, t);
     return failed;
 }
 
-static verdict judge(inquiry *q, const test_case *t)
+static verdict check_case(sweep_state *q, const test_case *t)
 {
     test_case_calls all;
     verdict result = VERDICT_FAILED;
 
     if (test_case_set_up(t, &all))
-        result = judge_calls(q, t, all.calls);
+        result = check_calls(q, t, all.calls);
     else
         fail(&q->why, PROBLEM_MEMORY, "out of memory");
     test_case_calls_clear(&all);
     if (result == VERDICT_FAILED) {
-        /* An entry that chooses might choose something far longer for a plainer call. */
+        /* For a simpler call, `choose` might pick an algorithm with far more messages. */
         bool strip = q->why.kind == PROBLEM_ALGORITHM && q->asked.algorithm->build;
-        test_case shown = strip ? plainest_failure(q, *t) : *t;
+        test_case shown = strip ? minimize_failure(q, *t) : *t;
 
-        q->verify_sweep->algorithm = choice_spell(&q->asked);
-        q->verify_sweep->call = test_case_spell(&shown);
+        q->sweep->algorithm = choice_spell(&q->asked);
+        q->sweep->call = test_case_spell(&shown);
     }
     return result;
 }
 
-static verdict judge_shrinking(inquiry *q, test_case t)
+static verdict check_within_budget(sweep_state *q, test_case t)
 {
     verdict result;
 
-    while ((result = judge(q, &t)) == VERDICT_TOO_LONG)
+    while ((result = check_case(q, &t)) == VERDICT_TOO_LONG)
         t.count = ceil_div(t.count, 3);
     return result;
 }
@@ -327,7 +327,7 @@ static uint64_t seed_of(int ranks, int series, int index)
     return (uint64_t)ranks << 32 | (uint64_t)series << 16 | (uint64_t)index;
 }
 
-static bool try_calls(inquiry *q, const choice *asked, bool vary, int ranks)
+static bool try_calls(sweep_state *q, const choice *asked, bool vary, int ranks)
 {
     collsim_collective collective = asked->algorithm->collective;
     int calls = COUNT_KINDS * (ranks <= 16                  ? 9
@@ -343,7 +343,7 @@ static bool try_calls(inquiry *q, const choice *asked, bool vary, int ranks)
 
             q->asked = vary && draw(&own, 2) ? choice_vary(asked->algorithm, ranks, &own) : *asked;
             t.count = draw_count(&q->asked, &t, (count_kind)(index % COUNT_KINDS), &state);
-            result = judge_shrinking(q, t);
+            result = check_within_budget(q, t);
         }
         if (result == VERDICT_FAILED)
             return false;
@@ -352,26 +352,26 @@ static bool try_calls(inquiry *q, const choice *asked, bool vary, int ranks)
     return true;
 }
 
-static bool try_huge(inquiry *q, int ranks)
+static bool try_huge(sweep_state *q, int ranks)
 {
     uint64_t state = seed_of(ranks, DRAWS_PER_CALL, 0);
     test_case t = draw_case(q->asked.algorithm->collective, ranks, ranks, &state);
 
     t.commutative = t.builtin_op = true;
     t.count = 5 * GIB / t.element_size + 1;
-    return judge_shrinking(q, t) != VERDICT_FAILED;
+    return check_within_budget(q, t) != VERDICT_FAILED;
 }
 
 /* At every size the ranks must choose alike; each choice is proved where it first appears. */
-static bool sweep_sizes(inquiry *q, int ranks)
+static bool sweep_sizes(sweep_state *q, int ranks)
 {
-    q->sweeping = true;
+    q->over_sizes = true;
     for (int power = 0; INT64_C(1) << power <= 8 * GIB; power++) {
         uint64_t state = seed_of(ranks, DRAWS_PER_CALL + 1, power);
         test_case t = draw_case(q->asked.algorithm->collective, ranks, power, &state);
 
         t.count = ceil_div(INT64_C(1) << power, t.element_size);
-        if (judge(q, &t) == VERDICT_FAILED)
+        if (check_case(q, &t) == VERDICT_FAILED)
             return false;
     }
     return true;
@@ -379,7 +379,7 @@ static bool sweep_sizes(inquiry *q, int ranks)
 
 bool sweep_run(verify_sweep *v, const choice *asked, bool vary, int ranks, problem *why)
 {
-    inquiry q = {.verify_sweep = v};
+    sweep_state q = {.sweep = v};
 
     return (try_calls(&q, asked, vary, ranks) && (ranks > HUGE_UP_TO || try_huge(&q, ranks)) &&
             (!asked->algorithm->choose || sweep_sizes(&q, ranks))) ||

@@ -12,8 +12,8 @@ enum {
     SWEEP_MAX_MESSAGES = 5000000
 };
 
-/* The usual numbers of ranks: 1 to 64, then a few awkward ones. 0 follows the last, and leads to
- * the first. */
+/* Iterates over the default rank counts: 1 to 64, then a few awkward ones. Start with 0; returns 0
+ * after the last. */
 int sweep_next_ranks(int ranks);
 
 /* Start with a zeroed one. It remembers its proofs, since many names lead to one algorithm. */

@@ -60,7 +60,7 @@ void terms_free(terms *t)
     free(t);
 }
 
-static bool leads_into(const node *a, const node *b)
+static bool is_followed_by(const node *a, const node *b)
 {
     return a->whole && b->whole && a->lowest + a->count == b->lowest;
 }
@@ -76,7 +76,7 @@ int terms_combine(terms *t, int left, int right)
         .right = right,
         .lowest = min_int(a->lowest, b->lowest),
         .count = min_int(a->count + b->count, t->ranks + 1),
-        .whole = leads_into(a, b) || (t->commutative && leads_into(b, a)),
+        .whole = is_followed_by(a, b) || (t->commutative && is_followed_by(b, a)),
     };
     return t->length++;
 }

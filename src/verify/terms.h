@@ -20,7 +20,8 @@ int terms_combine(terms *t, int left, int right);
 void terms_ranks(terms *t, int term, uint64_t *set);
 
 /* Whether a term has ranks `first` to `first + count - 1` once each and no others, in rank order
- * unless the operator commutes. If not, `why` goes on from "the block ...". */
+ * unless the operator commutes. If not, `why` gets the rest of a sentence, such as "lacks rank 2's
+ * contribution". */
 bool terms_match(terms *t, int term, int first, int count, problem *why);
 
 #endif

@@ -32,14 +32,15 @@ typedef struct {
     node_layout nodes;
     int per_node;
     int dimensions; /* of a torus, which needs a node layout; or 0 */
-    uint64_t seed;  /* of all that is uneven */
+    uint64_t seed;  /* of the uneven blocks and nodes, and the torus's shape */
 } test_case;
 
 /* Equal blocks, root 0, a built-in operator, no topology. */
 test_case test_case_plain(collsim_collective collective, int ranks, int64_t count,
                           int64_t element_size);
 
-/* A trial with a call's numbers and flags, equal blocks, and nodes as full as its fullest. */
+/* A test case with a call's numbers and flags, equal blocks, and every node as full as the call's
+ * fullest. */
 test_case test_case_like(const collsim_call *call);
 
 /* Every rank's call, each knowing only what MPI tells that rank. */
