@@ -151,18 +151,18 @@ def test_open_mpi_follows_rules_without_sizes_and_only_on_their_ranks(collsim, l
     for ranks in (4, 5, 7):
         sent = library.sends(command, ranks, calls)
         assert sent == library.should_send(rules, ranks, calls)
-        usual = library.should_send([], ranks, calls)
-        assert all((sent[call] == usual[call]) == (ranks != 5) for call in calls)
+        untuned = library.should_send([], ranks, calls)
+        assert all((sent[call] == untuned[call]) == (ranks != 5) for call in calls)
 
 
-def test_mpich_keeps_its_usual_choices_where_nothing_is_ruled(collsim, libraries):
+def test_mpich_keeps_its_default_choices_where_nothing_is_ruled(collsim, libraries):
     library = libraries("mpich")
     calls = [f"{collective}:{size}{mode}" for collective in COLLECTIVES for size in (8, 140000)
              for mode in ("", ":nonblocking")]
-    usual = "mpiexec -genv MPIR_CVAR_DEVICE_COLLECTIVES none ./program"
+    untuned = "mpiexec -genv MPIR_CVAR_DEVICE_COLLECTIVES none ./program"
     command = command_for(collsim, library, ["allreduce 8.. * mpich/recursive_doubling"])
 
-    assert library.sends(command, 3, calls) == library.sends(usual, 3, calls)
+    assert library.sends(command, 3, calls) == library.sends(untuned, 3, calls)
 
 
 @pytest.mark.parametrize("shared_node", [False, True])

@@ -1,12 +1,11 @@
-/* In the tree each key is a condition, and the first that holds among siblings is followed, never
- * to return. MPICH runs the leaf that it reaches without checking that it can serve the call.
- */
+/* Each key of the tree is a condition. MPICH follows the first sibling that holds, and does not
+ * backtrack. It runs the leaf that it reaches without checking that it can serve the call. */
 #include "study/export/mpich.h"
 
 #include "base/arith.h"
 #include "schedule/collective.h"
 #include "study/export/layout.h"
-#include "study/export/mpich_usual.h"
+#include "study/export/mpich_defaults.h"
 #include "study/result/fields.h"
 
 #include <inttypes.h>
@@ -16,10 +15,15 @@ enum {
     SMALLEST_PAGE = 4096
 };
 
-/* Each takes over its subtrees. */
+/* Both take ownership of their subtrees. */
 
 static json_t *leaf(const char *collective, const char *scope, const char *algorithm)
 {
+    /* MPICH 4.1 renamed this barrier, and each version aborts on the other's name. All versions
+     * have `nb`, which sends the same messages by way of MPI_Ibarrier. */
+    if (strcmp(algorithm, "dissemination") == 0)
+        return json_pack("{s{}}", "algorithm=MPIR_Barrier_allcomm_nb");
+
     g_autofree char *key =
         g_strdup_printf("algorithm=MPIR_%c%s_%s_%s", g_ascii_toupper(*collective), collective + 1,
                         scope, algorithm);
@@ -40,19 +44,19 @@ static json_t *branch(const char *condition, json_t *then, json_t *otherwise)
     return json_pack("{so so}", condition, then, other, otherwise);
 }
 
-/* ---- What MPICH usually does ----------------------------------------------------------------- */
+/* ---- MPICH's default choices ----------------------------------------------------------------- */
 
 typedef struct {
     const char *collective, *scope;
     GPtrArray *held, *failed; /* the conditions on the way here */
-} descent;
+} tree_path;
 
 static bool among(GPtrArray *conditions, const char *condition)
 {
     return g_ptr_array_find_with_equal_func(conditions, condition, g_str_equal, NULL);
 }
 
-static json_t *decide(descent *d, char **cases)
+static json_t *decide(tree_path *d, char **cases)
 {
     g_auto(GStrv) words = g_strsplit(g_strstrip(*cases), " ", -1);
     char **word = words;
@@ -78,7 +82,7 @@ static json_t *default_tree(const char *collective, const char *scope, const cha
     g_autoptr(GPtrArray) held = g_ptr_array_new();
     g_autoptr(GPtrArray) failed = g_ptr_array_new();
 
-    return decide(&(descent){collective, scope, held, failed}, cases);
+    return decide(&(tree_path){collective, scope, held, failed}, cases);
 }
 
 /* ---- What the rules say ---------------------------------------------------------------------- */
@@ -86,10 +90,10 @@ static json_t *default_tree(const char *collective, const char *scope, const cha
 typedef struct {
     const char *name, *scope;
     size_measure measure;
-    json_t *usual;
-} subject;
+    json_t *defaults;
+} tuned_collective;
 
-/* Asking for the size of any other collective aborts, or gives ranks different answers. */
+/* For any other collective, a condition on the size aborts MPICH or differs between ranks. */
 static size_measure measure_of(collsim_collective collective)
 {
     switch (collective) {
@@ -112,8 +116,8 @@ bool mpich_sees_size(collsim_collective collective)
     return measure_of(collective) != MEASURES_NOTHING;
 }
 
-/* The algorithm for the calls that it can serve, and the usual for the others. */
-static json_t *guarded(const subject *s, const choice *c)
+/* The algorithm for the calls that it can serve, and the defaults for the others. */
+static json_t *guarded(const tuned_collective *s, const choice *c)
 {
     static const struct {
         const char *condition;
@@ -131,20 +135,20 @@ static json_t *guarded(const subject *s, const choice *c)
     };
 
     if (!c)
-        return json_incref(s->usual);
+        return json_incref(s->defaults);
 
     const char *algorithm = strchr(c->algorithm->name, '/') + 1;
     unsigned needs = algorithm_needs(c->algorithm);
     json_t *tree = leaf(s->name, s->scope, algorithm);
 
     if (g_str_has_suffix(s->name, "_block"))
-        needs &= ~COLLSIM_NEEDS_EQUAL_BLOCKS; /* true, and asking aborts */
+        needs &= ~COLLSIM_NEEDS_EQUAL_BLOCKS; /* always true here, and MPICH aborts if asked */
     for (int i = 0; i < LENGTH(guards); i++)
         if (needs & guards[i].need)
-            tree = guards[i].meets ? branch(guards[i].condition, tree, json_incref(s->usual))
-                                   : branch(guards[i].condition, json_incref(s->usual), tree);
+            tree = guards[i].meets ? branch(guards[i].condition, tree, json_incref(s->defaults))
+                                   : branch(guards[i].condition, json_incref(s->defaults), tree);
     if (strcmp(algorithm, "smp") == 0)
-        tree = branch("comm_hierarchy=parent", tree, json_incref(s->usual));
+        tree = branch("comm_hierarchy=parent", tree, json_incref(s->defaults));
     return tree;
 }
 
@@ -165,7 +169,7 @@ static bool chain_add(json_t **chain, const char *quantity, int64_t most, json_t
     return most < INT_MAX;
 }
 
-static json_t *by_size(const subject *s, const GArray *bands)
+static json_t *by_size(const tuned_collective *s, const GArray *bands)
 {
     const char *quantity = s->measure == MEASURES_TOTAL ? "total_msg_size" : "avg_msg_size";
     json_t *chain = NULL;
@@ -179,8 +183,8 @@ static json_t *by_size(const subject *s, const GArray *bands)
 }
 
 /* The steps of an `smp` algorithm are collectives on communicators of MPICH's own. They were timed
- * with the usual choices, and keep them. */
-static json_t *tuned_tree(const subject *s, const GArray *blocks)
+ * with the default choices, and keep them. */
+static json_t *tuned_tree(const tuned_collective *s, const GArray *blocks)
 {
     json_t *chain = NULL;
 
@@ -188,38 +192,39 @@ static json_t *tuned_tree(const subject *s, const GArray *blocks)
         const rank_block *block = &g_array_index(blocks, rank_block, i);
         chain_add(&chain, "comm_size", block->ranks.most, by_size(s, block->bands));
     }
-    return json_pack("{sO sO so}", "comm_hierarchy=node", s->usual, "comm_hierarchy=node_roots",
-                     s->usual, "comm_hierarchy=any", chain);
+    return json_pack("{sO sO so}", "comm_hierarchy=node", s->defaults, "comm_hierarchy=node_roots",
+                     s->defaults, "comm_hierarchy=any", chain);
 }
 
-static json_t *intra_tree(const default_choice *u, const rules *offered)
+static json_t *intra_tree(const default_choice *entry, const rules *offered)
 {
-    const char *scope = u->inter ? "intra" : "allcomm";
-    g_autoptr(json_t) usual = default_tree(u->collective, scope, u->intra);
+    const char *scope = entry->inter ? "intra" : "allcomm";
+    g_autoptr(json_t) defaults = default_tree(entry->collective, scope, entry->intra);
 
     for (collsim_collective c = 0; c < COLLSIM_COLLECTIVES; c++) {
         g_autofree char *block_form = g_strconcat(collective_name(c), "_block", NULL);
-        if (strcmp(u->collective, collective_name(c)) != 0 &&
-            strcmp(u->collective, block_form) != 0)
+        if (strcmp(entry->collective, collective_name(c)) != 0 &&
+            strcmp(entry->collective, block_form) != 0)
             continue;
 
         g_autoptr(GArray) blocks = layout_new(offered, c, measure_of(c));
         if (blocks->len)
-            return tuned_tree(&(subject){u->collective, scope, measure_of(c), usual}, blocks);
+            return tuned_tree(
+                &(tuned_collective){entry->collective, scope, measure_of(c), defaults}, blocks);
     }
-    return g_steal_pointer(&usual);
+    return g_steal_pointer(&defaults);
 }
 
 char *mpich_spell(const rules *offered)
 {
     g_autoptr(json_t) root = json_object();
 
-    for (const default_choice *u = mpich_usual; u->collective; u++) {
-        g_autofree char *key = g_strconcat("collective=", u->collective, NULL);
-        json_t *tree = intra_tree(u, offered);
-        if (u->inter && *u->inter)
+    for (const default_choice *entry = mpich_defaults; entry->collective; entry++) {
+        g_autofree char *key = g_strconcat("collective=", entry->collective, NULL);
+        json_t *tree = intra_tree(entry, offered);
+        if (entry->inter && *entry->inter)
             tree = json_pack("{so so}", "comm_type=intra", tree, "comm_type=inter",
-                             default_tree(u->collective, "inter", u->inter));
+                             default_tree(entry->collective, "inter", entry->inter));
         json_object_set_new(root, key, tree);
     }
 

@@ -1,4 +1,4 @@
-/* MPICH 4.0's selection tree. See export.h for the contracts. */
+/* The selection tree of MPICH 4. See export.h for the contracts. */
 #ifndef STUDY_EXPORT_MPICH_H
 #define STUDY_EXPORT_MPICH_H
 

@@ -1,7 +1,6 @@
-/* The file is a stream of integers. Open MPI drops all of it, in silence, unless every block begins
- * at size 0, and gives communicators that are smaller than the first block that block's rules; a
- * layout has neither trap.
- */
+/* The file is a stream of integers. Open MPI silently ignores the whole file unless every block
+ * begins at size 0, and applies the first block to smaller communicators too. layout_new avoids
+ * both traps. */
 #include "study/export/openmpi.h"
 
 #include "base/arith.h"
@@ -19,9 +18,8 @@ typedef struct {
     const char *algorithms[10]; /* from number 1 on */
 } section;
 
-/* Open MPI measures a scan without its count. It measures a gather and a scatter by the send
- * arguments, which MPI lets some ranks leave unset: with a threshold they could choose differently.
- */
+/* A scan, a gather and a scatter cannot depend on the size. Open MPI ignores a scan's count, and
+ * sizes the other two by their send arguments, which MPI lets some ranks leave unset. */
 static const section sections[] = {
     {0,
      COLLSIM_ALLGATHER,
@@ -69,7 +67,7 @@ static const section sections[] = {
     {15, COLLSIM_SCATTER, MEASURES_NOTHING, {"basic_linear", "binomial", "linear_nb"}},
 };
 
-/* 0, which asks for Open MPI's own choice, if the section has no such algorithm. */
+/* The algorithm's number in the section; or 0, for Open MPI's own choice, if it has none. */
 static int number_in(const section *s, const collsim_algorithm *a)
 {
     if (a->collective != s->collective || !g_str_has_prefix(a->name, PREFIX))
@@ -80,8 +78,8 @@ static int number_in(const section *s, const collsim_algorithm *a)
     return 0;
 }
 
-/* These look at the operator themselves, and hand one that does not commute to a linear algorithm.
- */
+/* These check the operator themselves, and fall back on a linear algorithm if it does not
+ * commute. */
 static bool guards_itself(const collsim_algorithm *a)
 {
     return strcmp(a->name, PREFIX "rabenseifner") == 0 ||

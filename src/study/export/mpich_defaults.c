@@ -1,8 +1,8 @@
-#include "study/export/mpich_usual.h"
+#include "study/export/mpich_defaults.h"
 
 #include <stddef.h>
 
-/* In these, `s` begins the algorithms' names: "sched_" for a nonblocking collective. */
+/* In these macros `s` is the prefix of the algorithms' names: "sched_" for a nonblocking one. */
 
 #define ALLGATHER(s)                                                                               \
     "comm_size=pow2 total_msg_size<=524287 " s "recursive_doubling; comm_size=pow2 " s "ring; "    \
@@ -14,26 +14,27 @@
     "recursive_doubling"
 
 /* Rabenseifner's algorithms need a built-in operator and an element for each rank that halves. */
-#define BY_LENGTH(limit, brief, lengthy)                                                           \
-    "avg_msg_size<=" limit " " brief "; is_op_built_in=no " brief "; count<pow2 " brief ";"        \
-    " " lengthy
+#define BY_LENGTH(limit, short_case, long_case)                                                    \
+    "avg_msg_size<=" limit " " short_case "; is_op_built_in=no " short_case                        \
+    "; count<pow2 " short_case ";"                                                                 \
+    " " long_case
 
-#define BCAST(s, brief, medium)                                                                    \
-    "comm_size<=7 " s "binomial; avg_msg_size<=" brief " " s "binomial; "                          \
-    "comm_size=pow2 avg_msg_size<=" medium " " s "scatter_recursive_doubling_allgather; " s        \
+#define BCAST(s, short_case, medium_case)                                                          \
+    "comm_size<=7 " s "binomial; avg_msg_size<=" short_case " " s "binomial; "                     \
+    "comm_size=pow2 avg_msg_size<=" medium_case " " s "scatter_recursive_doubling_allgather; " s   \
     "scatter_ring_allgather"
 
-#define ALLTOALL(s, in_place, brief, medium)                                                       \
-    "is_sendbuf_inplace=yes " s in_place "; comm_size<=7 avg_msg_size<=32768 " s medium "; "       \
-    "comm_size<=7 " s "pairwise; avg_msg_size<=" brief " " s "brucks; "                            \
-    "avg_msg_size<=32768 " s medium "; " s "pairwise"
+#define ALLTOALL(s, in_place, short_case, medium_case)                                             \
+    "is_sendbuf_inplace=yes " s in_place "; comm_size<=7 avg_msg_size<=32768 " s medium_case "; "  \
+    "comm_size<=7 " s "pairwise; avg_msg_size<=" short_case " " s "brucks; "                       \
+    "avg_msg_size<=32768 " s medium_case "; " s "pairwise"
 
 #define PARENT "comm_hierarchy=parent "
 
 static const char alltoallv[] = "is_sendbuf_inplace=yes pairwise_sendrecv_replace; scattered";
 static const char ialltoallv[] = "is_sendbuf_inplace=yes sched_inplace; sched_blocked";
 
-const default_choice mpich_usual[] = {
+const default_choice mpich_defaults[] = {
     {"allgather", ALLGATHER(""), "local_gather_remote_bcast"},
     {"allgatherv", ALLGATHER(""), "remote_gather_local_bcast"},
     {"allreduce",

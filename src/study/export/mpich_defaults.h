@@ -1,6 +1,6 @@
-/* What MPICH 4.0 does without a file. A file replaces all of that, so it has to say it again. */
-#ifndef STUDY_EXPORT_MPICH_USUAL_H
-#define STUDY_EXPORT_MPICH_USUAL_H
+/* MPICH 4.0's default choices. A tuning file replaces them all, so it must repeat them. */
+#ifndef STUDY_EXPORT_MPICH_DEFAULTS_H
+#define STUDY_EXPORT_MPICH_DEFAULTS_H
 
 /* Cases are separated by ';', and the first whose conditions all hold decides. A case is its
  * conditions and then its algorithm, separated by blanks; the last has no conditions. */
@@ -11,6 +11,6 @@ typedef struct {
 } default_choice;
 
 /* Ends with a zeroed entry. */
-extern const default_choice mpich_usual[];
+extern const default_choice mpich_defaults[];
 
 #endif
