@@ -6,7 +6,7 @@ Exits with 2 for a result that cannot be drawn, and with 3 if this Python lacks 
 import json
 import sys
 
-_WAY_OUT = "save it again with --json, and leave it as it is"
+_ADVICE = "save it again with --json, and leave it as it is"
 
 
 def main(file_format: str, chart: str = "") -> int:
@@ -21,9 +21,9 @@ def main(file_format: str, chart: str = "") -> int:
     except NothingToDraw as reason:
         complaint = str(reason)
     except KeyError as field:
-        complaint = f"the result lacks the field {field}; {_WAY_OUT}"
+        complaint = f"the result lacks the field {field}; {_ADVICE}"
     except Exception as cause:  # an edited result can trip any line of any chart
-        complaint = f"the result is not as collsim writes it ({cause}); {_WAY_OUT}"
+        complaint = f"the result is not as collsim writes it ({cause}); {_ADVICE}"
     sys.stderr.buffer.write(complaint.encode(errors="replace"))
     return 2
 

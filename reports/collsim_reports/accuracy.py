@@ -3,14 +3,14 @@
 from pathlib import PurePath
 from typing import Any
 
-from matplotlib.ticker import FuncFormatter  # type: ignore[import]
+from matplotlib.ticker import FuncFormatter
 
 from . import units
 from .style import MUTED, Axes, Pen, Result, add_title, label_in_seconds, new_figure, pens
 
 _PROBES = {"pingpong": "ping-pong, one way", "node_pingpong": "ping-pong inside a node",
            "stream": "stream, per message"}
-_MOST_CURVES = 12
+_MAX_CURVES = 12
 _BAND = 1.25
 
 
@@ -108,7 +108,7 @@ def chart(result: Result) -> Any:
     figure = new_figure(11, 4.8)
     add_title(figure, headline(result))
     left, right = figure.subplots(1, 2)
-    if result["kind"] == "calibrate" and len(series) <= _MOST_CURVES:
+    if result["kind"] == "calibrate" and len(series) <= _MAX_CURVES:
         _draw_curves(left, series, result["ranges"])
     else:
         series = _series(result, by_algorithm=False)

@@ -9,7 +9,7 @@ from .section import Section, Table
 from .style import (COLOURS, NothingToDraw, Result, add_title, label_in_ratios, label_in_seconds,
                     new_figure)
 
-_MOST_BARS = 30
+_MAX_BARS = 30
 
 
 def _change(ratio: float) -> str:
@@ -45,7 +45,7 @@ def table(result: Result) -> Table:
 
 def chart(result: Result) -> Any:
     retimed = _retimed(result)
-    rows = retimed[:_MOST_BARS]
+    rows = retimed[:_MAX_BARS]
     if not rows:
         raise NothingToDraw("no time has changed")
     figure = new_figure(10, 1.7 + 0.22 * len(rows))
@@ -94,7 +94,7 @@ def sections(result: Result) -> list[Section]:
              ("differences", "What differs in the question", "setting")]
     found = [Section(field, title, table=_pairs(result[field], heading))
              for field, title, heading in parts if result[field]]
-    if len(_retimed(result)) > _MOST_BARS:
+    if len(_retimed(result)) > _MAX_BARS:
         found.insert(0, Section("spread", "Every time that both results have",
                                 "Points above the line are now slower.", partial(_spread, result)))
     return found

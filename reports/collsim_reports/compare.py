@@ -6,7 +6,7 @@ from functools import partial
 from itertools import groupby
 from typing import Any
 
-from matplotlib.lines import Line2D  # type: ignore[import]
+from matplotlib.lines import Line2D
 
 from . import units
 from .generic import tabulate
@@ -15,8 +15,8 @@ from .standings import standings
 from .style import (MUTED, Axes, NothingToDraw, Pen, Result, add_legend, add_title,
                     label_in_seconds, new_figure, pens, thinned)
 
-_MOST_PANELS = 24
-_MOST_IN_COLOUR = 10
+_MAX_PANELS = 24
+_MAX_IN_COLOUR = 10
 _CLEAR_LEAD = 1.05
 
 
@@ -68,7 +68,7 @@ def _winners(result: Result, own: list[Result]) -> str:
 
 
 def headline(result: Result) -> str:
-    """Speaks of the last machine, which has the most ranks."""
+    """About the last machine, which has the most ranks."""
     if not result["winners"]:
         return "No algorithm could be timed"
     last = result["winners"][-1]
@@ -103,7 +103,7 @@ def _machine(row: Result) -> tuple[str, int]:
 def _featured(result: Result, rows: list[Result]) -> list[str]:
     """The algorithms that get a colour: all if they are few, else the winners and the defaults."""
     timed = list(dict.fromkeys(row["algorithm"] for row in rows))
-    if len(timed) <= _MOST_IN_COLOUR:
+    if len(timed) <= _MAX_IN_COLOUR:
         return timed
     notable = {w["algorithm"] for w in result["winners"]} | {"openmpi/default", "mpich/default"}
     return [name for name in timed if name in notable]
@@ -156,9 +156,9 @@ def _panels(rows: list[Result], key: str) -> list[tuple[str, list[Result]]]:
         return f"{row['platform']}{ranks}{size}"
 
     panels = [(name, list(own)) for name, own in groupby(rows, title)]
-    if len(panels) > _MOST_PANELS:
+    if len(panels) > _MAX_PANELS:
         raise NothingToDraw(f"{len(panels)} machines do not fit in a picture; "
-                            f"compare at most {_MOST_PANELS} platforms and rank counts at a time")
+                            f"compare at most {_MAX_PANELS} platforms and rank counts at a time")
     return panels
 
 

@@ -3,19 +3,19 @@
 from functools import partial
 from typing import Any
 
-from matplotlib.collections import LineCollection  # type: ignore[import]
-from matplotlib.ticker import MaxNLocator  # type: ignore[import]
+from matplotlib.collections import LineCollection
+from matplotlib.ticker import MaxNLocator
 
 from . import style, units
 from .section import Section, Table
 from .style import Axes, NothingToDraw, Result
 
-_MOST_DRAWN_ROUNDS = 48
-_MOST_LISTED_ROUNDS = 2000
+_MAX_DRAWN_ROUNDS = 48
+_MAX_LISTED_ROUNDS = 2000
 _FEW_RANKS = 16
 _FEW_ROUNDS = 16
-_LONGEST_LABEL = 16
-_LEAST_SHARE = 5e-4  # of the simulated time, for a cause to be shown
+_MAX_LABEL_LENGTH = 16
+_MIN_SHARE = 5e-4  # of the simulated time, for a cause to be shown
 _TERMS = {"rounds": "rounds (α)", "bytes": "bytes moved in turn (β)",
           "reduced": "bytes reduced in turn (γ)", "messages": "messages of all ranks",
           "busiest": "bytes of the busiest rank"}
@@ -40,7 +40,7 @@ def _sizes(row: Result) -> str:
 def table(result: Result) -> Table:
     rows = result["results"]
     shown = [[f"{row['round']:,}", f"{row['messages']:,}", _sizes(row), units.size(row["bytes"])]
-             for row in rows[:_MOST_LISTED_ROUNDS]]
+             for row in rows[:_MAX_LISTED_ROUNDS]]
     if len(rows) > len(shown):
         shown.append([f"and {len(rows) - len(shown):,} more", "", "", ""])
     return [["round", "messages", "each", "most of one rank"], *shown]
@@ -54,7 +54,7 @@ def _draw_arrows(axes: Axes, rows: list[Result]) -> None:
             axes.annotate("", (row["round"] + 0.5, transfer["to"]), start, arrowprops={
                 "arrowstyle": "-|>", "color": style.COLOURS[0], "shrinkA": 3, "shrinkB": 3})
             label = transfer.get("carries", "")
-            if senders.count(transfer["from"]) == 1 and len(label) <= _LONGEST_LABEL:
+            if senders.count(transfer["from"]) == 1 and len(label) <= _MAX_LABEL_LENGTH:
                 rises = transfer["to"] < transfer["from"]  # the label keeps clear of its arrow
                 axes.annotate(label, start, (5, -3 if rises else 3), textcoords="offset points",
                               va="top" if rises else "bottom", fontsize=7, zorder=4,
@@ -88,7 +88,7 @@ def chart(result: Result) -> Any:
     if not every:
         raise NothingToDraw("this call sends no message")
     listed = "transfers" in every[0]
-    rows = every[:_MOST_DRAWN_ROUNDS] if listed else every
+    rows = every[:_MAX_DRAWN_ROUNDS] if listed else every
     few = listed and ranks <= _FEW_RANKS and len(rows) <= _FEW_ROUNDS
     figure = style.new_figure(max(8, 1 + 0.95 * len(rows)) if few else 10,
                               1.6 + 0.5 * ranks if few else 5.5)
@@ -126,7 +126,7 @@ def _cost(result: Result) -> Section:
 
 
 def _causes(time: Result) -> list[Result]:
-    return [c for c in time["causes"] if abs(c["seconds"]) > _LEAST_SHARE * time["seconds"]]
+    return [c for c in time["causes"] if abs(c["seconds"]) > _MIN_SHARE * time["seconds"]]
 
 
 def _signed(seconds: float) -> str:
@@ -172,21 +172,21 @@ def sections(result: Result) -> list[Section]:
     return [_cost(result), *([_time(result)] if "time" in result else [])]
 
 
-def _holdings(holdings: list[Result]) -> list[list[Any]]:
-    return [[holding["rank"], holding["blocks"], holding["of"]] for holding in holdings]
+def _ownership(entries: list[Result]) -> list[list[Any]]:
+    return [[entry["rank"], entry["blocks"], entry["of"]] for entry in entries]
 
 
 def context(result: Result) -> dict[str, Any]:
-    """The story for explain.js, in which the start is round 0; None if it has no messages."""
+    """The data for explain.js, in which the start is round 0; None if it has no messages."""
     rows, collective = result["results"], result["settings"]["collective"]
     if not rows or "transfers" not in rows[0]:
         return {"story": None}
     rounds = [{"title": f"{units.count(row['messages'], 'message')} of {_sizes(row)}",
-               "gains": _holdings(row.get("gains", [])),
+               "gains": _ownership(row.get("gains", [])),
                "transfers": [[t["from"], t["to"], units.size(t["bytes"]), t.get("carries", "")]
                              for t in row["transfers"]]} for row in rows]
     return {"story": {
         "ranks": result["settings"]["ranks"],
         "blocks": [block["label"] for block in result.get("blocks", [])],
         "fromRoot": collective in ("bcast", "scatter", "scatterv"),
-        "rounds": [{"gains": _holdings(result.get("start", [])), "transfers": []}, *rounds]}}
+        "rounds": [{"gains": _ownership(result.get("start", [])), "transfers": []}, *rounds]}}

@@ -29,7 +29,7 @@ def spell(value: Any, field: str = "") -> str:
 
 
 def tabulate(rows: list[Result], fields: Iterable[str]) -> Table:
-    """Those of the fields that some row has."""
+    """A table with a column for each of the fields that some row has."""
     present = [field for field in fields if any(spell(row.get(field), field) for row in rows)]
     return [[_HEADINGS.get(field, field.replace("_", " ")) for field in present],
             *([spell(row.get(field), field) for field in present] for row in rows)]

@@ -11,7 +11,7 @@ _SETTINGS = {"platform": "platform", "algorithm": "algorithm", "n": "N", "nb": "
              "q": "Q", "pmap": "PMAP", "bcast": "BCAST", "depth": "DEPTH", "swap": "SWAP",
              "pfact": "PFACT", "rfact": "RFACT", "nbmin": "NBMIN", "ndiv": "NDIV"}
 _ALWAYS_SHOWN = ("n", "nb", "p", "q")
-_MOST_BARS = 25
+_MAX_BARS = 25
 
 
 def _timed(result: Result) -> list[Result]:
@@ -79,7 +79,7 @@ def chart(result: Result) -> Any:
 
 
 def _split_chart(result: Result) -> Any:
-    rows, keys = _timed(result)[:_MOST_BARS], _shown(result)
+    rows, keys = _timed(result)[:_MAX_BARS], _shown(result)
     if not rows:
         raise NothingToDraw("no run has a time")
     figure = new_figure(10, 1.2 + 0.26 * len(rows))

@@ -31,8 +31,8 @@ def _inline(section: Section, headline: str) -> dict[str, str]:
     try:
         figure = section.draw()
     except NothingToDraw as reason:
-        return {"excuse": str(reason)}
-    for text in figure.texts:  # a picture that travels alone has a title, which the page has too
+        return {"reason": str(reason)}
+    for text in figure.texts:  # hide a title that repeats the page's heading
         if "".join(text.get_text().split()) in ("".join(headline.split()),
                                                 "".join(section.title.split())):
             text.set(visible=False, in_layout=False)

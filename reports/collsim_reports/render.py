@@ -42,12 +42,12 @@ _KINDS: dict[str, Any] = {
 }
 
 
-def _tidy(value: Any) -> Any:
-    """One form for what other programs save in others: the order of keys, and 2.0 for 2."""
+def _normalize(value: Any) -> Any:
+    """Undoes what other programs may change in saving JSON: the order of keys, and 2.0 for 2."""
     if isinstance(value, dict):
-        return {_tidy(key): _tidy(value[key]) for key in sorted(value)}
+        return {_normalize(key): _normalize(value[key]) for key in sorted(value)}
     if isinstance(value, list):
-        return [_tidy(item) for item in value]
+        return [_normalize(item) for item in value]
     if isinstance(value, float) and value.is_integer() and abs(value) < 2 ** 53:
         return int(value)
     return _UNPRINTABLE.sub("?", value) if isinstance(value, str) else value
@@ -71,7 +71,7 @@ def _pick(sections: list[Section], name: str) -> Any:
 
 def render(result: Result, file_format: str, chart: str = "") -> bytes:
     """A page has all charts. A picture has the one named, or else the first."""
-    result = _tidy(result)
+    result = _normalize(result)
     kind = _KINDS.get(result["kind"], generic)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # a glyph that the font lacks is no reason to complain

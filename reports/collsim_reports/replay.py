@@ -3,8 +3,8 @@
 from pathlib import PurePath
 from typing import Any
 
-from matplotlib.patches import Patch  # type: ignore[import]
-from matplotlib.ticker import MaxNLocator  # type: ignore[import]
+from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator
 
 from . import units
 from .generic import tabulate

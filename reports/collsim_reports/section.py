@@ -1,4 +1,4 @@
-"""The unit of evidence, of which pages are made and from which pictures are picked."""
+"""A section of a page: a title, text, a chart and a table. A picture is one section's chart."""
 
 from typing import Any, Callable, NamedTuple, Optional
 

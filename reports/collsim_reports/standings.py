@@ -4,14 +4,14 @@ import math
 from itertools import groupby
 from typing import Any
 
-from matplotlib.colors import LogNorm  # type: ignore[import]
+from matplotlib.colors import LogNorm
 
 from . import units
 from .style import Axes, NothingToDraw, Result, add_title, new_figure, thinned
 
 _WORST_SHADE = 16
-_MOST_NUMBERED = 26  # columns that have room for figures
-_MOST_GROUPS = 8
+_MAX_NUMBERED = 26  # columns that have room for figures
+_MAX_GROUPS = 8
 
 _Case = tuple[str, int, int]
 
@@ -26,14 +26,14 @@ def _label_columns(axes: Axes, cases: list[_Case]) -> None:
     groups = [(name, list(own)) for name, own in groupby(
         range(len(cases)),
         lambda i: f"{cases[i][0]}\n{units.count(cases[i][1], 'rank')}" if by_size else cases[i][0])]
-    ticks = [i for _, own in groups for i in thinned(own, math.ceil(_MOST_NUMBERED / len(groups)))]
+    ticks = [i for _, own in groups for i in thinned(own, math.ceil(_MAX_NUMBERED / len(groups)))]
     axes.set_xticks(ticks, [units.size(cases[i][2]) if by_size else f"{cases[i][1]:,}"
                             for i in ticks], rotation=90 if len(cases) > 10 else 0)
     axes.set_xlabel("size" if by_size else "ranks")
-    named = thinned(groups, 3 * _MOST_GROUPS)
+    named = thinned(groups, 3 * _MAX_GROUPS)
     above = axes.secondary_xaxis("top")
     above.set_xticks([(own[0] + own[-1]) / 2 for _, own in named], [name for name, _ in named],
-                     rotation=90 if len(groups) > _MOST_GROUPS else 0)
+                     rotation=90 if len(groups) > _MAX_GROUPS else 0)
     above.tick_params(length=0)
     above.spines["top"].set_visible(False)
     for _, own in groups[1:]:
@@ -69,13 +69,13 @@ def standings(result: Result) -> Any:
                          interpolation="none")
     axes.set_yticks(range(len(names)), names, fontsize=8)
     _label_columns(axes, cases)
-    if len(cases) <= _MOST_NUMBERED:
+    if len(cases) <= _MAX_NUMBERED:
         _write_figures(axes, grid)
     else:
         wins = [(x, y) for y, line in enumerate(grid) for x, ratio in enumerate(line) if ratio == 1]
         axes.scatter(*zip(*wins), s=5, color="white")
     steps = [1, 2, 4, 8, _WORST_SHADE]
-    label = "time over the winner’s" + ("" if len(cases) <= _MOST_NUMBERED else " (dots win)")
+    label = "time over the winner’s" + ("" if len(cases) <= _MAX_NUMBERED else " (dots win)")
     key = figure.colorbar(shades, label=label, extend="max", aspect=30)
     key.set_ticks(steps, labels=[f"{step}×" for step in steps])
     key.minorticks_off()

@@ -5,10 +5,9 @@ import textwrap
 import zlib
 from typing import Any, Iterable, NamedTuple
 
-import matplotlib  # type: ignore[import]
-from matplotlib.figure import Figure  # type: ignore[import]
-from matplotlib.ticker import (  # type: ignore[import]
-    FuncFormatter, LogLocator, MaxNLocator, NullFormatter, NullLocator)
+import matplotlib
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter, NullLocator
 
 from . import units
 
@@ -20,7 +19,7 @@ COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#0
 MUTED = "#BBBBBB"
 # Black is kept for the libraries' own choices; the last two are from Paul Tol's muted scheme.
 _LINE_COLOURS = [*COLOURS[:-1], "#882255", "#999933"]
-_MOST_TICKS = 8
+_MAX_TICKS = 8
 _MARKERS = "os^Dv<>P"
 _DASHES = ["-", "--", "-.", ":"]
 
@@ -60,7 +59,7 @@ def pens(*charts: Iterable[str]) -> dict[str, Pen]:
 
 
 def add_legend(area: Any, handles: list[Any], names: list[str], **place: Any) -> None:
-    """Matplotlib itself would leave out a name that starts with an underscore."""
+    """Adds a legend, keeping names that start with an underscore, which Matplotlib would drop."""
     for text, name in zip(area.legend(handles, ["-"] * len(names), **place).get_texts(), names):
         text.set_text(name)
 
@@ -98,7 +97,7 @@ def label_in_ratios(axis: Any) -> None:
     axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}×"))
 
 
-def thinned(ticks: list[Any], most: int = _MOST_TICKS) -> list[Any]:
+def thinned(ticks: list[Any], most: int = _MAX_TICKS) -> list[Any]:
     return ticks[::math.ceil(len(ticks) / most)]
 
 

@@ -4,7 +4,7 @@ import math
 from itertools import groupby
 from typing import Any
 
-from matplotlib.patches import Patch, Rectangle  # type: ignore[import]
+from matplotlib.patches import Patch, Rectangle
 
 from . import units
 from .style import Axes, Pen, Result, add_legend, add_title, new_figure, pens

@@ -45,7 +45,7 @@ def count(number: int, noun: str) -> str:
 
 
 def elided(name: str, most: int) -> str:
-    """Both ends of a name that is too long."""
+    """Shortens a name by cutting out its middle."""
     return name if len(name) <= most else f"{name[:most // 2 - 1]}…{name[-most // 2:]}"
 
 

@@ -28,7 +28,7 @@ def _summary(entry: Result) -> str:
             f"end.")
 
 
-def _charges(entry: Result) -> Table:
+def _time_by_operation(entry: Result) -> Table:
     on_path = {row["operation"]: row["seconds"] for row in entry["critical_path"]["operations"]}
     return [["operation", "on the critical path", "mean rank", "of which waiting for late ranks"],
             *([operation_name(row), units.seconds(on_path.get(row["operation"], 0)),
@@ -36,7 +36,7 @@ def _charges(entry: Result) -> Table:
               for row in entry["mean_rank"])]
 
 
-def _distance(entry: Result) -> str:
+def _bound_text(entry: Result) -> str:
     bound = entry["lower_bound"]
     failures = "".join(f" With {CHANGES[row['change']]}, the simulation failed: {row['reason']}."
                        for row in entry["sensitivity"] if "reason" in row)
@@ -54,11 +54,11 @@ def _entry_sections(entry: Result, suffix: str) -> list[Section]:
         (why_charts.path, "Where the time goes",
          "The critical path runs through whichever rank is behind, so an operation’s share of it "
          "is that operation’s own cost. The mean rank may also wait for the others.",
-         _charges(entry) if "label" in entry else None),
+         _time_by_operation(entry) if "label" in entry else None),
         (why_charts.traffic, "Traffic",
          "White pairs exchange nothing. Utilisation is a link’s bytes over what its bandwidth "
          "could carry during the run.", None),
-        (why_charts.sensitivity, "On a better machine", _distance(entry), None)]
+        (why_charts.sensitivity, "On a better machine", _bound_text(entry), None)]
     return [Section(draw.__name__ + suffix, f"{title}: {subject}", text,
                     partial(draw, entry, f"{title}: {subject}"), table)
             for draw, title, text, table in parts]

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from matplotlib.collections import PolyCollection  # type: ignore[import]
-from matplotlib.colors import LogNorm, Normalize  # type: ignore[import]
-from matplotlib.lines import Line2D  # type: ignore[import]
-from matplotlib.patches import Patch  # type: ignore[import]
-from matplotlib.ticker import MultipleLocator, PercentFormatter  # type: ignore[import]
+from matplotlib.collections import PolyCollection
+from matplotlib.colors import LogNorm, Normalize
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from matplotlib.ticker import MultipleLocator, PercentFormatter
 
 from . import units
 from .style import (COLOURS, MUTED, Axes, NothingToDraw, Result, add_title, label_in_seconds,
@@ -19,7 +19,7 @@ CHANGES = {"no_latency": "no latency", "double_bandwidth": "twice the bandwidth"
 
 _FILLS = {"compute": "#009E73", "transfer": "#56B4E9", "local": "#E69F00", "waiting": "#D9D9D9",
           "late": "#CC79A7"}
-_MOST_VECTORS = 1500  # shapes; more make an SVG slow, and are drawn as pixels
+_MAX_VECTORS = 1500  # shapes; more make an SVG slow, and are drawn as pixels
 
 _Box = list[tuple[float, float]]
 
@@ -88,7 +88,7 @@ def timeline(entry: Result, title: str) -> Any:
     figure = new_figure(10, min(5.6, 2 + 0.17 * entry["ranks"]))
     add_title(figure, title)
     axes = figure.subplots()
-    many = sum(map(len, boxes.values())) > _MOST_VECTORS
+    many = sum(map(len, boxes.values())) > _MAX_VECTORS
     for activity, own in boxes.items():
         axes.add_collection(PolyCollection(own, facecolors=_FILLS[activity], linewidths=0,
                                            antialiaseds=not many, rasterized=many))
@@ -103,7 +103,7 @@ def timeline(entry: Result, title: str) -> Any:
     return figure
 
 
-def _draw_charges(axes: Axes, rows: list[Result], names: list[str], total: float) -> None:
+def _draw_time_split(axes: Axes, rows: list[Result], names: list[str], total: float) -> None:
     for row in rows:
         place, end = names.index(operation_name(row)), 0.0
         for activity, fill in _FILLS.items():
@@ -125,7 +125,7 @@ def path(entry: Result, title: str) -> Any:
     figure = new_figure(10, max(2.1, 1.4 + 0.3 * len(names)))
     add_title(figure, title)
     for axes, (name, side) in zip(figure.subplots(1, 2, sharey=True), sides.items()):
-        _draw_charges(axes, side, names, entry["seconds"])
+        _draw_time_split(axes, side, names, entry["seconds"])
         axes.set_title(name)
     _legend(axes, [activity for activity in _FILLS if any(row[activity] for row in rows)])
     return figure

@@ -1,10 +1,10 @@
-// Steps through the story that explain.py gives. Texts enter the page only as textContent.
+// Steps through the rounds that explain.py gives. Texts enter the page only as textContent.
 "use strict";
 const byId = (id) => document.getElementById(id);
 const story = JSON.parse(byId("story").textContent);
 const lastRound = story.rounds.length - 1;
 
-const WIDTH = 1000, TOP = 44, RANK = 40, RECEIVER = 350, GRID = 400, LETTER = 7.5;
+const WIDTH = 1000, TOP = 44, RANK = 40, RECEIVER = 350, GRID = 400, CHAR_WIDTH = 7.5;
 const rowHeight = Math.min(38, 640 / story.ranks);
 const roomy = rowHeight >= 16;
 const SENDER = roomy ? 190 : RANK + 8; // where arrows start: after their labels, if they have any
@@ -21,7 +21,7 @@ const sizeOf = (set) => runsOf(set).reduce((size, [first, last]) => size + last 
 const middleOf = (rank) => TOP + (rank + 0.5) * rowHeight;
 
 // For each rank and column, whose data it holds after this round and since which round.
-function holdings() {
+function ownership() {
     const held = Array.from({length: story.ranks}, () => []);
     story.rounds.slice(0, round + 1).forEach(({gains}, since) => {
         for (const [rank, blocks, of] of gains) {
@@ -59,7 +59,7 @@ function drawFrame(board) {
         for (const x of [RANK, RECEIVER + 34])
             add(board, "text", {x, y: middleOf(rank), "text-anchor": "end"}, rank);
 
-    const room = LETTER * (2 + columns.reduce((most, label) => Math.max(most, label.length), 0));
+    const room = CHAR_WIDTH * (2 + columns.reduce((most, label) => Math.max(most, label.length), 0));
     for (let column = 0; column < columns.length; column += Math.ceil(room / columnWidth))
         add(board, "text", {x: GRID + (column + 0.5) * columnWidth, y: TOP - 12,
                             "text-anchor": "middle"}, columns[column]);
@@ -68,25 +68,25 @@ function drawFrame(board) {
 const describe = ([from, to, size, carries]) => `${from} → ${to}: ${size}  ${carries}`.trim();
 
 function drawMessages(board, transfers) {
-    const cargoes = new Map();
+    const payloads = new Map();
     for (const transfer of transfers) {
         const [from, to, size, carries] = transfer;
         const line = add(board, "line", {
             x1: SENDER, y1: middleOf(from), x2: RECEIVER, y2: middleOf(to), "marker-end": "url(#tip)",
             "stroke-width": Math.max(0.2, Math.min(1.5, rowHeight / 12))});
         add(line, "title", {}, describe(transfer));
-        cargoes.set(from, (cargoes.get(from) || new Set()).add(carries || size));
+        payloads.set(from, (payloads.get(from) || new Set()).add(carries || size));
     }
-    for (const [from, all] of roomy ? cargoes : []) {
+    for (const [from, all] of roomy ? payloads : []) {
         const text = [...all].join("; ");
-        add(board, "text", {x: SENDER - 6, y: middleOf(from), class: "cargo"},
+        add(board, "text", {x: SENDER - 6, y: middleOf(from), class: "payload"},
             text.length > 19 ? `${text.slice(0, 18)}…` : text);
     }
 }
 
-function drawCell(board, rank, first, count, holding) {
-    const share = bySource || story.fromRoot ? 1 : sizeOf(holding.of) / story.ranks;
-    const fresh = round > 0 && holding.since === round;
+function drawCell(board, rank, first, count, owned) {
+    const share = bySource || story.fromRoot ? 1 : sizeOf(owned.of) / story.ranks;
+    const fresh = round > 0 && owned.since === round;
     const x = GRID + first * columnWidth, gap = roomy && columnWidth >= 8 ? 1 : 0;
     const cell = add(board, "rect", {
         x: x + gap, y: TOP + rank * rowHeight + gap, width: count * columnWidth - 2 * gap,
@@ -94,19 +94,19 @@ function drawCell(board, rank, first, count, holding) {
         fill: fresh ? "#e69f00" : "#56b4e9", "fill-opacity": 0.2 + 0.8 * share});
     const names = count > 1 ? `${columns[first]}-${columns[first + count - 1]}` : columns[first];
     add(cell, "title", {},
-        `rank ${rank}: ` + (bySource ? `{${names}}` : story.fromRoot ? names : `${names} {${holding.of}}`));
+        `rank ${rank}: ` + (bySource ? `{${names}}` : story.fromRoot ? names : `${names} {${owned.of}}`));
 
-    const text = bySource || story.fromRoot ? names : holding.of;
-    if (roomy && text.length * LETTER < columnWidth - 4)
+    const text = bySource || story.fromRoot ? names : owned.of;
+    if (roomy && text.length * CHAR_WIDTH < columnWidth - 4)
         add(board, "text", {x: x + columnWidth / 2, y: middleOf(rank), "text-anchor": "middle",
                             "pointer-events": "none"}, text);
 }
 
 // Where cells are too small to tell apart, equal neighbours are drawn as one.
-function drawHoldings(board) {
+function drawOwnership(board) {
     add(board, "rect", {x: GRID, y: TOP, width: columns.length * columnWidth,
                         height: story.ranks * rowHeight, fill: "#f5f6f7"});
-    holdings().forEach((row, rank) => {
+    ownership().forEach((row, rank) => {
         for (let first = 0, count; first < row.length; first += count) {
             for (count = 1; !roomy && first + count < row.length && row[first + count] === row[first];)
                 count++;
@@ -123,7 +123,7 @@ function show(wanted) {
     board.setAttribute("viewBox", `0 0 ${WIDTH} ${TOP + story.ranks * rowHeight + 8}`);
     drawFrame(board);
     drawMessages(board, transfers);
-    drawHoldings(board);
+    drawOwnership(board);
     byId("status").textContent = round ? `Round ${round} of ${lastRound}: ${title}` : "At the start";
     byId("messages").textContent = transfers.map(describe).join("\n") || "None.";
     byId("slider").value = round;
