@@ -1,8 +1,7 @@
 /* Data-parallel training. Each layer's gradient is summed over the ranks while the next is being
  * computed. The model is a toy: every weight is drawn to its rank's number, so to their mean.
  *
- *   training [STEPS [WEIGHTS]]      the smallest layer has WEIGHTS; each further one has 4 times
- * more
+ *   training [STEPS [WEIGHTS]]      the first layer has WEIGHTS, and each next one 4 times as many
  */
 #include "work.h"
 

@@ -15,11 +15,11 @@ static inline void declare_flops(double flops)
 #endif
 }
 
-/* A positive argument of the command line, or `usual` if there is none. */
-static inline int argument(int argc, char **argv, int index, int usual)
+/* A positive argument of the command line, or `fallback` if there is none. */
+static inline int argument(int argc, char **argv, int index, int fallback)
 {
     int given = index < argc ? (int)strtol(argv[index], NULL, 10) : 0;
-    return given > 0 ? given : usual;
+    return given > 0 ? given : fallback;
 }
 
 #endif

@@ -48,13 +48,14 @@ static outcome transfer(executor *e, const step *t)
         return OUTCOME_FAILED;
     }
 
-    grid_message l = {r->call->along, t->peer, locate(r, sends ? step_source(t) : step_target(t)),
-                      step_bytes(e->schedule, t)};
+    grid_message message = {r->call->along, t->peer,
+                            locate(r, sends ? step_source(t) : step_target(t)),
+                            step_bytes(e->schedule, t)};
     p->backend->spend(p, meter_step(&r->meter, e->schedule, t));
     if (sends)
-        p->backend->send(p, l, t->blocking ? NO_SLOT : t->slot);
+        p->backend->send(p, message, t->blocking ? NO_SLOT : t->slot);
     else
-        p->backend->recv(p, l, t->slot);
+        p->backend->recv(p, message, t->slot);
     return OUTCOME_DONE;
 }
 

@@ -8,12 +8,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A bid is these fields, then the candidate's row, then the diagonal's row that it will replace. */
+/* The record that the allreduce combines: these fields, then the candidate pivot's row, then the
+ * diagonal's row that it will replace. */
 enum {
-    BID_MAGNITUDE, /* -1 from a process that has no rows left */
-    BID_ROW,
-    BID_HAS_DIAGONAL,
-    BID_FIELDS
+    PIVOT_MAGNITUDE, /* -1 from a process that has no rows left */
+    PIVOT_ROW,
+    PIVOT_HAS_DIAGONAL,
+    PIVOT_FIELDS
 };
 
 typedef struct {
@@ -23,22 +24,22 @@ typedef struct {
     matrix own; /* this process's rows of the panel */
     bool on_diagonal;
     line_call search;
-    matrix bid_rows;
+    matrix record_rows;
 } factoring;
 
-static void keep_better_bid(const double *in, double *inout, int64_t count)
+static void keep_larger_pivot(const double *in, double *inout, int64_t count)
 {
-    int64_t width = (count - BID_FIELDS) / 2;
+    int64_t width = (count - PIVOT_FIELDS) / 2;
 
-    if (in[BID_MAGNITUDE] > inout[BID_MAGNITUDE] ||
-        (in[BID_MAGNITUDE] == inout[BID_MAGNITUDE] && in[BID_ROW] < inout[BID_ROW])) {
-        inout[BID_MAGNITUDE] = in[BID_MAGNITUDE];
-        inout[BID_ROW] = in[BID_ROW];
-        memcpy(inout + BID_FIELDS, in + BID_FIELDS, width * sizeof *in);
+    if (in[PIVOT_MAGNITUDE] > inout[PIVOT_MAGNITUDE] ||
+        (in[PIVOT_MAGNITUDE] == inout[PIVOT_MAGNITUDE] && in[PIVOT_ROW] < inout[PIVOT_ROW])) {
+        inout[PIVOT_MAGNITUDE] = in[PIVOT_MAGNITUDE];
+        inout[PIVOT_ROW] = in[PIVOT_ROW];
+        memcpy(inout + PIVOT_FIELDS, in + PIVOT_FIELDS, width * sizeof *in);
     }
-    if (in[BID_HAS_DIAGONAL]) {
-        inout[BID_HAS_DIAGONAL] = true;
-        memcpy(inout + BID_FIELDS + width, in + BID_FIELDS + width, width * sizeof *in);
+    if (in[PIVOT_HAS_DIAGONAL]) {
+        inout[PIVOT_HAS_DIAGONAL] = true;
+        memcpy(inout + PIVOT_FIELDS + width, in + PIVOT_FIELDS + width, width * sizeof *in);
     }
 }
 
@@ -48,21 +49,21 @@ static matrix remaining(const factoring *f, int done)
     return matrix_rows(f->own, f->on_diagonal ? done : 0, f->own.rows);
 }
 
-static void make_bid(const factoring *f, int column)
+static void find_local_pivot(const factoring *f, int column)
 {
     grid_process *p = f->process;
     matrix rows = remaining(f, column);
     int64_t best = kernel_largest(p, matrix_columns(rows, column, column + 1));
-    double *bid = f->search.data;
+    double *record = f->search.data;
 
-    if (bid) {
-        bid[BID_MAGNITUDE] = rows.rows ? fabs(*matrix_entry(rows, best, column)) : -1;
-        bid[BID_ROW] = (double)process_global(p, ALONG_COLUMN, f->system->set.nb,
-                                              f->system->a.rows - rows.rows + best);
-        bid[BID_HAS_DIAGONAL] = f->on_diagonal;
+    if (record) {
+        record[PIVOT_MAGNITUDE] = rows.rows ? fabs(*matrix_entry(rows, best, column)) : -1;
+        record[PIVOT_ROW] = (double)process_global(p, ALONG_COLUMN, f->system->set.nb,
+                                                   f->system->a.rows - rows.rows + best);
+        record[PIVOT_HAS_DIAGONAL] = f->on_diagonal;
     }
     if (rows.rows)
-        kernel_copy_rows(p, (row_set){rows, (int64_t[]){best, 0}}, (row_set){f->bid_rows, NULL},
+        kernel_copy_rows(p, (row_set){rows, (int64_t[]){best, 0}}, (row_set){f->record_rows, NULL},
                          f->on_diagonal ? 2 : 1);
 }
 
@@ -72,14 +73,14 @@ static void accept_pivot(const factoring *f, int column)
     collsim_cyclic map = process_map(p, ALONG_COLUMN, f->system->set.nb);
 
     if (f->search.data)
-        f->panel->pivots[column] = f->search.data[BID_ROW];
-    kernel_copy(p, matrix_rows(f->bid_rows, 0, 1),
+        f->panel->pivots[column] = f->search.data[PIVOT_ROW];
+    kernel_copy(p, matrix_rows(f->record_rows, 0, 1),
                 matrix_rows(f->panel->diagonal, column, column + 1));
 
     int64_t pivot = panel_pivot(f->system, f->panel, column);
     int64_t row = collsim_cyclic_local(map, pivot) - f->panel->row;
     if (collsim_cyclic_owner(map, pivot) == p->place[ALONG_COLUMN])
-        kernel_copy_rows(p, (row_set){matrix_rows(f->bid_rows, 1, 2), NULL},
+        kernel_copy_rows(p, (row_set){matrix_rows(f->record_rows, 1, 2), NULL},
                          (row_set){f->own, &row}, 1);
 }
 
@@ -100,7 +101,7 @@ static void factor_column(factoring *f, int column)
     grid_process *p = f->process;
     matrix pivot_row = matrix_rows(f->panel->diagonal, column, column + 1);
 
-    make_bid(f, column);
+    find_local_pivot(f, column);
     if (p->size[ALONG_COLUMN] > 1)
         p->backend->collective(p, &f->search);
     accept_pivot(f, column);
@@ -132,8 +133,8 @@ static void factor_columns(factoring *f, int first, int end)
 void panel_factor(grid_process *p, const lu_system *s, const panel *of)
 {
     choice doubling = process_algorithm(p, COLLSIM_ALLREDUCE, "recursive_doubling");
-    int64_t count = BID_FIELDS + 2 * of->width;
-    double *bid = process_numbers(p, count);
+    int64_t count = PIVOT_FIELDS + 2 * of->width;
+    double *record = process_doubles(p, count);
     factoring f = {
         .process = p,
         .system = s,
@@ -141,8 +142,8 @@ void panel_factor(grid_process *p, const lu_system *s, const panel *of)
         .own = matrix_columns(matrix_rows(s->a, of->row, s->a.rows), of->column,
                               of->column + of->width),
         .on_diagonal = p->place[ALONG_COLUMN] == of->owner[ALONG_COLUMN],
-        .search = {&doubling, ALONG_COLUMN, 0, bid, count, keep_better_bid},
-        .bid_rows = matrix_by_rows(bid ? bid + BID_FIELDS : NULL, 2, of->width),
+        .search = {&doubling, ALONG_COLUMN, 0, record, count, keep_larger_pivot},
+        .record_rows = matrix_by_rows(record ? record + PIVOT_FIELDS : NULL, 2, of->width),
     };
 
     p->busy_with = TASK_PANEL;
@@ -150,5 +151,5 @@ void panel_factor(grid_process *p, const lu_system *s, const panel *of)
     if (f.on_diagonal)
         kernel_copy(p, of->diagonal, matrix_rows(f.own, 0, of->width));
     kernel_copy(p, remaining(&f, of->width), of->lower);
-    free(bid);
+    free(record);
 }

@@ -44,13 +44,14 @@ static bool split(const context *parent, MPI_Comm comm, int colour, MPI_Comm *pa
     return c;
 }
 
-static void leave(collsim_grid *grid)
+static void set_outside(collsim_grid *grid)
 {
     grid->row = grid->column = -1;
     grid->all_comm = grid->row_comm = grid->column_comm = MPI_COMM_NULL;
 }
 
-static bool form(const context *c, MPI_Comm comm, collsim_grid *grid, collsim_error *error)
+static bool create_communicators(const context *c, MPI_Comm comm, collsim_grid *grid,
+                                 collsim_error *error)
 {
     bool by_rows = grid->order == COLLSIM_ROW_MAJOR;
 
@@ -71,11 +72,11 @@ int collsim_grid_create(MPI_Comm comm, collsim_order order, int rows, int column
     if (!is_given(grid, "grid", &error))
         return error_report(&error);
     *grid = (collsim_grid){.order = order, .rows = rows, .columns = columns};
-    leave(grid);
+    set_outside(grid);
 
     const context *c = context_attach(comm, &error);
     if (c && check_shape(c, comm, grid, &error))
-        form(c, comm, grid, &error);
+        create_communicators(c, comm, grid, &error);
     return error_report(&error);
 }
 
@@ -92,7 +93,7 @@ int collsim_grid_free(collsim_grid *grid)
     for (int i = 0; i < LENGTH(comms); i++)
         if (*comms[i] != MPI_COMM_NULL)
             mpi_ok((watching ? watching->release : PMPI_Comm_free)(comms[i]), &error);
-    leave(grid);
+    set_outside(grid);
     return error_report(&error);
 }
 

@@ -17,7 +17,7 @@ static collsim_grid grid_of(const HPL_T_grid *grid)
                           grid->mycol,           grid->all_comm, grid->row_comm, grid->col_comm};
 }
 
-static void place(HPL_T_grid *grid, const collsim_grid *own)
+static void copy_position(HPL_T_grid *grid, const collsim_grid *own)
 {
     grid->myrow = own->row;
     grid->mycol = own->column;
@@ -42,7 +42,7 @@ int HPL_grid_init(MPI_Comm comm, HPL_T_ORDER order, int nprow, int npcol, HPL_T_
     if (!grid)
         return result;
     *grid = (HPL_T_grid){.order = order, .iam = -1};
-    place(grid, &own);
+    copy_position(grid, &own);
     if (result != MPI_SUCCESS)
         return result;
     grid->nprow = nprow;
@@ -60,7 +60,7 @@ int HPL_grid_exit(HPL_T_grid *grid)
 
     collsim_grid own = grid_of(grid);
     int result = collsim_grid_free(&own);
-    place(grid, &own);
+    copy_position(grid, &own);
     return result;
 }
 
@@ -150,7 +150,7 @@ static int reduce_as(const reduction *r, int count, MPI_Datatype type, MPI_Op op
  * program's own operator travels as an attribute of a datatype that spans the whole buffer. */
 static int reduction_key = MPI_KEYVAL_INVALID;
 
-static void apply_own(void *in, void *inout, int *items, MPI_Datatype *whole)
+static void apply_user_op(void *in, void *inout, int *items, MPI_Datatype *whole)
 {
     const reduction *r;
     int found = false;
@@ -160,7 +160,7 @@ static void apply_own(void *in, void *inout, int *items, MPI_Datatype *whole)
         r->op(r->count, in, inout, r->type);
 }
 
-static int reduce_by_own(reduction *r)
+static int reduce_by_user_op(reduction *r)
 {
     MPI_Datatype whole;
     MPI_Op op;
@@ -171,7 +171,7 @@ static int reduce_by_own(reduction *r)
     PMPI_Type_contiguous(r->count, datatype_of(r->type), &whole);
     PMPI_Type_commit(&whole);
     PMPI_Type_set_attr(whole, reduction_key, r);
-    PMPI_Op_create(apply_own, true, &op);
+    PMPI_Op_create(apply_user_op, true, &op);
 
     int result = reduce_as(r, 1, whole, op);
     PMPI_Op_free(&op);
@@ -184,7 +184,7 @@ static int reduce(reduction r)
     if (r.count <= 0)
         return MPI_SUCCESS;
     if (r.op && r.op != HPL_sum && r.op != HPL_max && r.op != HPL_min)
-        return reduce_by_own(&r);
+        return reduce_by_user_op(&r);
     return reduce_as(&r, r.count, datatype_of(r.type),
                      r.op == HPL_sum   ? MPI_SUM
                      : r.op == HPL_max ? MPI_MAX

@@ -8,17 +8,17 @@
 enum {
     ROW_MAJOR = 101,
     COLUMN_MAJOR = 102,
-    AS_IT_IS = 111,
+    NO_TRANSPOSE = 111,
     TRANSPOSED = 112,
     UPPER = 121,
     LOWER = 122,
-    OWN_DIAGONAL = 131,
+    NON_UNIT_DIAGONAL = 131,
     UNIT_DIAGONAL = 132,
-    ON_THE_LEFT = 141
+    LEFT_SIDE = 141
 };
 
 enum {
-    NUMBER = sizeof(double),
+    ELEMENT_BYTES = sizeof(double),
     CACHE_LINE = 64
 };
 
@@ -34,7 +34,7 @@ matrix matrix_by_rows(double *at, int64_t rows, int64_t columns)
 
 static int64_t bytes_of(matrix m)
 {
-    return m.rows * m.columns * NUMBER;
+    return m.rows * m.columns * ELEMENT_BYTES;
 }
 
 matrix matrix_rows(matrix m, int64_t first, int64_t end)
@@ -74,9 +74,9 @@ static int layout_of(matrix m)
     return m.by_rows ? ROW_MAJOR : COLUMN_MAJOR;
 }
 
-static int seen_from(matrix operand, matrix result)
+static int transpose_flag(matrix operand, matrix result)
 {
-    return operand.by_rows == result.by_rows ? AS_IT_IS : TRANSPOSED;
+    return operand.by_rows == result.by_rows ? NO_TRANSPOSE : TRANSPOSED;
 }
 
 void kernel_multiply(grid_process *p, double alpha, matrix a, matrix b, matrix c)
@@ -84,9 +84,9 @@ void kernel_multiply(grid_process *p, double alpha, matrix a, matrix b, matrix c
     if (!bytes_of(c) || !a.columns)
         return;
     if (p->blas)
-        p->blas->dgemm(layout_of(c), seen_from(a, c), seen_from(b, c), (int)c.rows, (int)c.columns,
-                       (int)a.columns, alpha, a.at, (int)a.stride, b.at, (int)b.stride, 1, c.at,
-                       (int)c.stride);
+        p->blas->dgemm(layout_of(c), transpose_flag(a, c), transpose_flag(b, c), (int)c.rows,
+                       (int)c.columns, (int)a.columns, alpha, a.at, (int)a.stride, b.at,
+                       (int)b.stride, 1, c.at, (int)c.stride);
     spend_call(p, 2.0 * c.rows * c.columns * a.columns, bytes_of(a) + bytes_of(b), bytes_of(c));
 }
 
@@ -95,8 +95,8 @@ static void solve(grid_process *p, matrix t, matrix b, bool lower)
     if (!bytes_of(b))
         return;
     if (p->blas)
-        p->blas->dtrsm(layout_of(b), ON_THE_LEFT, lower == (t.by_rows == b.by_rows) ? LOWER : UPPER,
-                       seen_from(t, b), lower ? UNIT_DIAGONAL : OWN_DIAGONAL, (int)b.rows,
+        p->blas->dtrsm(layout_of(b), LEFT_SIDE, lower == (t.by_rows == b.by_rows) ? LOWER : UPPER,
+                       transpose_flag(t, b), lower ? UNIT_DIAGONAL : NON_UNIT_DIAGONAL, (int)b.rows,
                        (int)b.columns, 1, t.at, (int)t.stride, b.at, (int)b.stride);
     spend_call(p, 1.0 * b.rows * b.rows * b.columns, bytes_of(t) / 2, bytes_of(b));
 }
@@ -153,7 +153,8 @@ static double *entry_of(row_set set, int row, int64_t column)
 /* Scattered rows of a matrix that is stored by columns take a cache line for each number. */
 static int64_t bytes_touched(row_set set, int n)
 {
-    int64_t in_column = set.of.by_rows ? n * NUMBER : min64(n * CACHE_LINE, set.of.rows * NUMBER);
+    int64_t in_column =
+        set.of.by_rows ? n * ELEMENT_BYTES : min64(n * CACHE_LINE, set.of.rows * ELEMENT_BYTES);
 
     return in_column * set.of.columns;
 }

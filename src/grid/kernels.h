@@ -1,12 +1,11 @@
-/* Local work on matrices. Each kernel declares its cost, and does the arithmetic if there is any.
- */
+/* Local work on matrices. Each kernel charges its time, and computes only if there is a BLAS. */
 #ifndef GRID_KERNELS_H
 #define GRID_KERNELS_H
 
 #include "grid/process.h"
 
 enum {
-    MAX_ORDER = 100000000 /* of a matrix: its bytes, and its flops, stay countable */
+    MAX_ORDER = 100000000 /* of a matrix, so that its bytes and flops do not overflow */
 };
 
 /* A matrix, or part of one. */

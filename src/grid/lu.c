@@ -18,14 +18,14 @@ static void update(grid_process *p, const lu_system *s, panel *f, int64_t most, 
 
     if (n == 0)
         return;
-    panel_poll(p, ahead);
+    panel_poll_bcast(p, ahead);
 
     matrix columns = matrix_columns(s->a, f->updated, f->updated + n);
     matrix top = swap_rows(p, s, f, columns, ahead);
 
     p->busy_with = TASK_UPDATE;
     for (int64_t first = 0, end; first < n; first = end) {
-        end = panel_poll(p, ahead) ? n : min64(n, first + s->set.nb);
+        end = panel_poll_bcast(p, ahead) ? n : min64(n, first + s->set.nb);
 
         matrix upper = matrix_columns(top, first, end), some = matrix_columns(columns, first, end);
         kernel_solve_lower(p, f->diagonal, upper);
@@ -36,7 +36,7 @@ static void update(grid_process *p, const lu_system *s, panel *f, int64_t most, 
     free(top.at);
 }
 
-static void retire(grid_process *p, const lu_system *s, panel *f, panel *ahead)
+static void finish_panel(grid_process *p, const lu_system *s, panel *f, panel *ahead)
 {
     update(p, s, f, INT64_MAX, ahead);
     free(f->broadcast.data);
@@ -55,22 +55,22 @@ static void factor(grid_process *p, const lu_system *s)
     for (int64_t i = 0; i < panels; i++) {
         panel *f = &recent[i % kept];
 
-        *f = panel_open(p, s, i);
+        *f = panel_locate(p, s, i);
         panel_allocate(p, s, f);
         if (f->owner[ALONG_ROW] == p->place[ALONG_ROW]) {
             for (int64_t earlier = max64(0, i - depth); earlier < i; earlier++)
                 update(p, s, &recent[earlier % kept], f->width, NULL);
             panel_factor(p, s, f);
         }
-        panel_offer(p, s, f, &broadcast);
+        panel_start_bcast(p, s, f, &broadcast);
         if (depth > 0 && i >= depth)
-            retire(p, s, &recent[(i - depth) % kept], f);
-        panel_await(p, f);
+            finish_panel(p, s, &recent[(i - depth) % kept], f);
+        panel_wait_bcast(p, f);
         if (depth == 0)
-            retire(p, s, f, NULL);
+            finish_panel(p, s, f, NULL);
     }
     for (int64_t i = panels - depth; i < panels; i++)
-        retire(p, s, &recent[i % kept], NULL);
+        finish_panel(p, s, &recent[i % kept], NULL);
     free(recent);
 }
 
@@ -93,7 +93,7 @@ static int64_t first_urgent(const substitution *u, const panel *f)
     int nb = u->system->set.nb;
     int64_t reach = (int64_t)(u->process->size[ALONG_ROW] - 1) * nb;
 
-    return process_share(u->process, ALONG_COLUMN, nb, max64(0, f->first - reach));
+    return process_local_count(u->process, ALONG_COLUMN, nb, max64(0, f->first - reach));
 }
 
 static void pass_sums(const substitution *u, int from, int to, int64_t first, int64_t end)
@@ -145,15 +145,15 @@ static void substitute(grid_process *p, const lu_system *s)
 {
     int64_t rows = s->a.rows, last = sample_length(s) - 1;
     int has_b = collsim_cyclic_owner(process_map(p, ALONG_ROW, s->set.nb), s->set.n);
-    substitution u = {p, s, matrix_by_columns(process_numbers(p, rows), rows, 1),
-                      matrix_by_columns(process_numbers(p, rows), rows, 1),
+    substitution u = {p, s, matrix_by_columns(process_doubles(p, rows), rows, 1),
+                      matrix_by_columns(process_doubles(p, rows), rows, 1),
                       process_algorithm(p, COLLSIM_BCAST, "binomial")};
 
     if (p->place[ALONG_ROW] == has_b)
         kernel_copy(p, matrix_columns(s->a, s->a.columns - 1, s->a.columns), u.sums);
     pass_sums(&u, has_b, (int)(last % p->size[ALONG_ROW]), 0, rows);
     for (int64_t i = last; i >= 0; i--) {
-        panel f = panel_open(p, s, i);
+        panel f = panel_locate(p, s, i);
         int column = f.owner[ALONG_ROW];
         int64_t urgent = first_urgent(&u, &f);
 

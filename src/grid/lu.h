@@ -38,12 +38,12 @@ static inline bool is_ring(const lu_settings *set)
 
 typedef struct {
     lu_settings set;
-    /* Whether A is made to have the pivots of random_pivot, so that a run with arithmetic sends
-     * just what one without does. Otherwise A is plainly random, as HPL's. */
+    /* Whether A is built to have the pivots of random_pivot, so that a run with arithmetic sends
+     * the same messages as one without. Otherwise A is random, as HPL's is. */
     bool planted;
     const struct lu_sample *sample; /* NULL: the whole run */
-    /* Processes that share memory may share the planning of swaps: two zeroed entries for each
-     * panel, which are never freed. Or NULL. */
+    /* A cache of swap plans for processes that share memory, or NULL: two zeroed entries for each
+     * panel, which are never freed. */
     struct moves *plans;
     matrix a; /* this process's blocks of [A b] */
     matrix x; /* a column: the solution, for each of its columns */

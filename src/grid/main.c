@@ -29,7 +29,7 @@ enum {
     OUTCOMES
 };
 
-/* Under SMPI all ranks return at one instant, as they start in a prediction. */
+/* Returns the start time. Under SMPI it is the same on all ranks, as in a prediction. */
 static double start_together(grid_process *p, MPI_Comm all)
 {
     double arrived = MPI_Wtime(), last;
@@ -45,7 +45,7 @@ static double start_together(grid_process *p, MPI_Comm all)
 static void run_lu(grid_process *p, const request *r, MPI_Comm all, double *outcome)
 {
     lu_system s = r->lu;
-    double *x = process_numbers(p, r->n);
+    double *x = process_doubles(p, r->n);
 
     lu_generate(p, &s);
 

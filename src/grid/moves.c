@@ -4,34 +4,35 @@
 
 #include <stdlib.h>
 
-/* A row that pivoting has touched, and the original row that is now in its place. */
+/* An entry of a hash table: a position that pivoting has touched, and the original row now
+ * there. */
 typedef struct {
     int64_t place_after, holds; /* the place plus one: 0 is an empty entry */
-} tenancy;
+} row_entry;
 
 typedef struct {
-    tenancy *entries;
+    row_entry *entries;
     int64_t mask;
-} tenancies;
+} row_table;
 
-static int64_t *holder(tenancies t, int64_t place)
+static int64_t *row_at(row_table t, int64_t place)
 {
     int64_t i = place & t.mask;
 
     while (t.entries[i].place_after && t.entries[i].place_after != place + 1)
         i = (i + 1) & t.mask;
     if (!t.entries[i].place_after)
-        t.entries[i] = (tenancy){place + 1, place};
+        t.entries[i] = (row_entry){place + 1, place};
     return &t.entries[i].holds;
 }
 
-static tenancies apply_pivots(grid_process *p, const lu_system *s, const panel *f)
+static row_table apply_pivots(grid_process *p, const lu_system *s, const panel *f)
 {
     int64_t room = INT64_C(8) << ceil_log2(f->width);
-    tenancies t = {process_allocate(p, room, sizeof(tenancy)), room - 1};
+    row_table t = {process_allocate(p, room, sizeof(row_entry)), room - 1};
 
     for (int i = 0; i < f->width; i++) {
-        int64_t *top = holder(t, f->first + i), *pivot = holder(t, panel_pivot(s, f, i));
+        int64_t *top = row_at(t, f->first + i), *pivot = row_at(t, panel_pivot(s, f, i));
         int64_t displaced = *top;
 
         *top = *pivot;
@@ -50,14 +51,14 @@ int moves_group(int distance, int cube, int size)
 static moves plan(grid_process *p, const lu_system *s, const panel *f, int cube)
 {
     collsim_cyclic map = process_map(p, ALONG_COLUMN, s->set.nb);
-    tenancies t = apply_pivots(p, s, f);
+    row_table t = apply_pivots(p, s, f);
     int64_t *lists = process_allocate(p, 4 * (size_t)f->width, sizeof *lists);
     int64_t *bins = lists + 3 * f->width; /* [row of U]: 0 if it is settled, or its group + 1 */
     int *next = process_allocate(p, map.processes + 2, sizeof *next);
 
     /* A counting sort, which leaves each bin's `next` where the following one begins. */
     for (int i = 0; i < f->width; i++) {
-        int64_t source = *holder(t, f->first + i);
+        int64_t source = *row_at(t, f->first + i);
         int distance = process_after(p, ALONG_COLUMN, collsim_cyclic_owner(map, source),
                                      -f->owner[ALONG_COLUMN]);
 
@@ -70,10 +71,10 @@ static moves plan(grid_process *p, const lu_system *s, const panel *f, int cube)
 
     moves m = {lists, lists + f->width, lists + 2 * f->width, next, next[1]};
     for (int i = 0; i < f->width; i++) {
-        int64_t source = *holder(t, f->first + i);
+        int64_t source = *row_at(t, f->first + i);
         int slot = next[bins[i]]++;
 
-        m.top[slot] = (bins[i] ? *holder(t, source) : source) - f->first;
+        m.top[slot] = (bins[i] ? *row_at(t, source) : source) - f->first;
         m.local[slot] = collsim_cyclic_local(map, source);
         m.final[slot] = i;
     }

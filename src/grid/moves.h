@@ -18,8 +18,8 @@ typedef struct moves {
     int settled;    /* slots at the start of group 0 that need no exchange */
 } moves;
 
-/* Processes are known by their distance after the diagonal's, and taken as `cube` of them and a
- * rest. The process at `cube + i` has the group that follows that of the one at `i`. */
+/* The group of slots of the process at `distance` after the diagonal's. The first `cube` processes
+ * form a hypercube; one beyond it, at `cube + i`, has the group after that of `i`. */
 int moves_group(int distance, int cube, int size);
 
 moves moves_plan(grid_process *p, const lu_system *s, const panel *f, int cube);

@@ -20,13 +20,13 @@ typedef struct {
     matrix diagonal; /* the diagonal block's L and U */
     double *pivots;  /* for each column, the global row that changed places with the diagonal's */
 
-    bool pending; /* the broadcast has yet to pass this process */
-    bool polled;  /* as in HPL, only the rings are, and only with look-ahead */
-    int source;   /* whom to probe before joining in; -1: nobody */
+    bool pending; /* this process has yet to take part in the broadcast */
+    bool polled;  /* as in HPL, only ring broadcasts are polled, and only with look-ahead */
+    int source;   /* the process to probe before taking part, or -1 */
 } panel;
 
-/* Finds where the panel of a turn of the run lies. */
-panel panel_open(grid_process *p, const lu_system *s, int64_t turn);
+/* Locates the panel that the run factors in its iteration `turn`. */
+panel panel_locate(grid_process *p, const lu_system *s, int64_t turn);
 
 /* Makes room for its message. Free `broadcast.data`. */
 void panel_allocate(grid_process *p, const lu_system *s, panel *f);
@@ -37,13 +37,13 @@ void panel_factor(grid_process *p, const lu_system *s, const panel *f);
 int64_t panel_pivot(const lu_system *s, const panel *f, int column);
 
 /* Readies the broadcast, which takes place in one of the two calls below. */
-void panel_offer(grid_process *p, const lu_system *s, panel *f, const choice *algorithm);
+void panel_start_bcast(grid_process *p, const lu_system *s, panel *f, const choice *algorithm);
 
 /* Takes part in the broadcast if it has come this far, and returns whether it is over. The panel
  * may be NULL. */
-bool panel_poll(grid_process *p, panel *f);
+bool panel_poll_bcast(grid_process *p, panel *f);
 
 /* Waits for the broadcast, unless it is over. */
-void panel_await(grid_process *p, panel *f);
+void panel_wait_bcast(grid_process *p, panel *f);
 
 #endif

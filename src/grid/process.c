@@ -11,7 +11,7 @@ void *process_allocate(grid_process *p, size_t n, size_t size)
     return memory;
 }
 
-double *process_numbers(grid_process *p, int64_t count)
+double *process_doubles(grid_process *p, int64_t count)
 {
     return p->blas ? process_allocate(p, count, sizeof(double)) : NULL;
 }

@@ -10,7 +10,8 @@
 #include "model/kernel_cost.h"
 #include "schedule/catalogue.h"
 
-/* A process talks to those of its own row, which it knows by their columns, and the reverse. */
+/* The two directions of communication. Along a row, peers are numbered by their columns; along a
+ * column, by their rows. */
 typedef enum {
     ALONG_ROW,
     ALONG_COLUMN,
@@ -61,7 +62,7 @@ typedef struct {
     void (*wait)(grid_process *p, int first, int slots, int keep);
     bool (*probe)(grid_process *p, line along, int peer); /* whether the peer has started a send */
     void (*collective)(grid_process *p, const line_call *call);
-    void (*spend)(grid_process *p, double seconds);       /* declares work */
+    void (*spend)(grid_process *p, double seconds);       /* charges local work */
     void (*abandon)(grid_process *p, const problem *why); /* does not return */
 } process_backend;
 
@@ -78,7 +79,7 @@ struct grid_process {
 void *process_allocate(grid_process *p, size_t n, size_t size);
 
 /* Memory for numbers; NULL without arithmetic. */
-double *process_numbers(grid_process *p, int64_t count);
+double *process_doubles(grid_process *p, int64_t count);
 
 /* A built-in algorithm. */
 choice process_algorithm(grid_process *p, collsim_collective collective, const char *name);
@@ -95,7 +96,7 @@ static inline collsim_cyclic process_map(const grid_process *p, line along, int 
 }
 
 /* How many of the first `n` of them this process has. */
-static inline int64_t process_share(const grid_process *p, line along, int block, int64_t n)
+static inline int64_t process_local_count(const grid_process *p, line along, int block, int64_t n)
 {
     return collsim_cyclic_count(process_map(p, along, block), p->place[along], n);
 }
@@ -106,7 +107,7 @@ static inline int64_t process_global(const grid_process *p, line along, int bloc
     return collsim_cyclic_global(process_map(p, along, block), p->place[along], local);
 }
 
-/* The place that lies `distance` after `from`, round a line; the distance may be negative. */
+/* The place `distance` after `from`, wrapping round; the distance may be negative. */
 static inline int process_after(const grid_process *p, line along, int from, int distance)
 {
     return (from + distance + p->size[along]) % p->size[along];

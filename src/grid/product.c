@@ -17,7 +17,7 @@ void product_generate(grid_process *p, product *m)
     m->a = random_matrix(p, SEED_OF_A, m->nb, m->n, m->n);
     m->b = random_matrix(p, SEED_OF_B, m->nb, m->n, m->n);
     m->c = m->a;
-    m->c.at = process_numbers(p, m->c.rows * m->c.columns);
+    m->c.at = process_doubles(p, m->c.rows * m->c.columns);
 }
 
 void product_release(product *m)
@@ -34,9 +34,9 @@ static matrix slab(const product *m, line along, double *at, int64_t inner)
                               : matrix_by_columns(at, inner, m->c.columns);
 }
 
-static double *slab_room(grid_process *p, const product *m, int64_t inner)
+static double *slab_buffer(grid_process *p, const product *m, int64_t inner)
 {
-    return process_numbers(p, max64(m->c.rows, m->c.columns) * inner);
+    return process_doubles(p, max64(m->c.rows, m->c.columns) * inner);
 }
 
 static matrix share_block(grid_process *p, const product *m, line_call call, int64_t first)
@@ -62,8 +62,8 @@ static matrix share_block(grid_process *p, const product *m, line_call call, int
 static void summa(grid_process *p, const product *m, const choice *broadcast)
 {
     int64_t widest = min_int(m->nb, m->n);
-    line_call of_a = {broadcast, ALONG_ROW, .data = slab_room(p, m, widest)};
-    line_call of_b = {broadcast, ALONG_COLUMN, .data = slab_room(p, m, widest)};
+    line_call of_a = {broadcast, ALONG_ROW, .data = slab_buffer(p, m, widest)};
+    line_call of_b = {broadcast, ALONG_COLUMN, .data = slab_buffer(p, m, widest)};
 
     for (int64_t first = 0; first < m->n; first += m->nb) {
         p->busy_with = TASK_BROADCAST;
@@ -76,17 +76,18 @@ static void summa(grid_process *p, const product *m, const choice *broadcast)
     free(of_b.data);
 }
 
-/* One operand in Cannon's algorithm. Slabs arrive in the two rooms in turn. */
+/* One operand in Cannon's algorithm. Slabs arrive in the two buffers in turn. */
 typedef struct {
     line along;
     matrix held;
-    double *rooms[2];
-} traveller;
+    double *buffers[2];
+} shifted_operand;
 
-static void shift(grid_process *p, const product *m, traveller *t, int distance, int64_t inner)
+static void shift(grid_process *p, const product *m, shifted_operand *t, int distance,
+                  int64_t inner)
 {
     int own = p->place[t->along];
-    matrix next = slab(m, t->along, t->rooms[t->held.at == t->rooms[0]], inner);
+    matrix next = slab(m, t->along, t->buffers[t->held.at == t->buffers[0]], inner);
 
     if (distance == 0)
         return;
@@ -103,8 +104,9 @@ static void cannon(grid_process *p, const product *m)
     collsim_cyclic map = process_map(p, ALONG_ROW, m->nb);
     int row = p->place[ALONG_COLUMN], column = p->place[ALONG_ROW];
     int64_t widest = collsim_cyclic_count(map, 0, m->n);
-    traveller a = {ALONG_ROW, m->a, {slab_room(p, m, widest), slab_room(p, m, widest)}};
-    traveller b = {ALONG_COLUMN, m->b, {slab_room(p, m, widest), slab_room(p, m, widest)}};
+    shifted_operand a = {ALONG_ROW, m->a, {slab_buffer(p, m, widest), slab_buffer(p, m, widest)}};
+    shifted_operand b = {
+        ALONG_COLUMN, m->b, {slab_buffer(p, m, widest), slab_buffer(p, m, widest)}};
 
     for (int round = 0; round < map.processes; round++) {
         int64_t inner = collsim_cyclic_count(map, (row + column + round) % map.processes, m->n);
@@ -116,8 +118,8 @@ static void cannon(grid_process *p, const product *m)
         kernel_multiply(p, 1, a.held, b.held, m->c);
     }
     for (int i = 0; i < 2; i++) {
-        free(a.rooms[i]);
-        free(b.rooms[i]);
+        free(a.buffers[i]);
+        free(b.buffers[i]);
     }
 }
 

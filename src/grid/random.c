@@ -9,9 +9,9 @@ double random_entry(int seed, int64_t row, int64_t column)
 
 matrix random_matrix(grid_process *p, int seed, int block, int64_t rows, int64_t columns)
 {
-    int64_t own_rows = process_share(p, ALONG_COLUMN, block, rows);
-    int64_t own_columns = process_share(p, ALONG_ROW, block, columns);
-    matrix m = matrix_by_columns(process_numbers(p, own_rows * own_columns), own_rows, own_columns);
+    int64_t own_rows = process_local_count(p, ALONG_COLUMN, block, rows);
+    int64_t own_columns = process_local_count(p, ALONG_ROW, block, columns);
+    matrix m = matrix_by_columns(process_doubles(p, own_rows * own_columns), own_rows, own_columns);
 
     for (int64_t j = 0; m.at && j < m.columns; j++) {
         int64_t column = process_global(p, ALONG_ROW, block, j);

@@ -1,10 +1,9 @@
-/* A large LU as a time-lapse: one unbroken run that leaves out most panels.
+/* Sampling a large LU: one continuous run that skips most panels.
  *
- * Each panel that is kept belongs to the column after that of the last, so that look-ahead works as
- * in the whole run. With a ring broadcast, where columns run far apart, panels are left out Q at a
- * time, and every process has its true share of the matrix. A long broadcast keeps the columns in
- * step, so any number may be left out, and the shares are turned round the grid to suit.
- */
+ * Each kept panel belongs to the process column after that of the last, so that look-ahead works as
+ * in the whole run. With a ring broadcast the columns drift far apart, so panels are skipped Q at a
+ * time, and every process keeps its true share of the matrix. A long broadcast keeps the columns in
+ * step, so any number may be skipped, and the shares are rotated round the grid to match. */
 #ifndef GRID_SAMPLE_H
 #define GRID_SAMPLE_H
 
@@ -12,7 +11,7 @@
 
 enum {
     DEFAULT_PANELS = 48, /* kept, unless each has very many messages */
-    SAMPLE_SEARCHES = 3 /* of a panel's pivots are simulated; the first two bring ranks into step */
+    SAMPLE_SEARCHES = 3  /* pivot searches simulated a panel; the first two synchronize ranks */
 };
 
 typedef struct lu_sample {
@@ -23,7 +22,7 @@ typedef struct lu_sample {
     double scale[3];
 } lu_sample;
 
-/* False if the whole run is cheap enough. */
+/* Chooses the sample; returns false if the whole run is cheap enough to need none. */
 bool sample_choose(const lu_settings *set, int rows, int columns, lu_sample *sample);
 
 /* Roughly how many messages the whole run sends. */

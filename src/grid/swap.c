@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-/* Processes go by their distance after the root, the one that has the top rows. */
+/* Processes are numbered by their distance after the root, which has the top rows. */
 typedef struct {
     grid_process *process;
     panel *ahead;
@@ -33,8 +33,8 @@ static span slots_of(const swapping *w, int distance)
     return (span){w->moves.first[group], w->moves.first[group + 1]};
 }
 
-/* The slots of `n` corners of the cube from `corner`, and of the processes that are paired to them.
- */
+/* The slots of `n` corners of the hypercube from `corner`, with those of their partners outside
+ * it. */
 static span slots_under(const swapping *w, int corner, int n)
 {
     return (span){slots_of(w, corner).first,
@@ -46,15 +46,15 @@ static matrix part(matrix slots, span s)
     return matrix_rows(slots, s.first, s.end);
 }
 
-static grid_message with(const swapping *w, int distance, matrix rows)
+static grid_message rows_message(const swapping *w, int distance, matrix rows)
 {
     return matrix_message(rows, ALONG_COLUMN,
                           process_after(w->process, ALONG_COLUMN, w->root, distance));
 }
 
-static void trade(const swapping *w, int partner, matrix out, matrix in)
+static void exchange_rows(const swapping *w, int partner, matrix out, matrix in)
 {
-    process_exchange(w->process, with(w, partner, out), with(w, partner, in));
+    process_exchange(w->process, rows_message(w, partner, out), rows_message(w, partner, in));
 }
 
 /* Applies a kernel to this process's slots, and the rows of the matrix that belong with them. */
@@ -71,7 +71,7 @@ static void move_own(const swapping *w, void (*kernel)(grid_process *, row_set, 
 
 /* Sends down a binomial tree over the processes from `top` to the last: each gets all the slots, or
  * else those of its subtree. */
-static void descend(const swapping *w, int top, bool all)
+static void send_down_tree(const swapping *w, int top, bool all)
 {
     int size = w->size - top, place = w->self - top;
 
@@ -82,17 +82,17 @@ static void descend(const swapping *w, int top, bool all)
             matrix rows = all ? w->slots : part(w->slots, slots_under(w, child, reach));
 
             if (child == place)
-                process_recv(w->process, with(w, w->self - reach, rows));
+                process_recv(w->process, rows_message(w, w->self - reach, rows));
             else
-                process_send(w->process, with(w, w->self + reach, rows));
+                process_send(w->process, rows_message(w, w->self + reach, rows));
         }
-        panel_poll(w->process, w->ahead);
+        panel_poll_bcast(w->process, w->ahead);
     }
 }
 
-/* ---- Binary exchange: log2 P rounds, in which the slots spread from the root while the rows that
- * are to fill them are gathered on the way ------------------------------------------------------
- */
+/* ---- Binary exchange -------------------------------------------------------------------------
+ *
+ * In log2 P rounds the slots spread from the root, and gather the rows that are to fill them. */
 
 static void fill(const swapping *w, matrix gathered, span s)
 {
@@ -100,19 +100,19 @@ static void fill(const swapping *w, matrix gathered, span s)
 }
 
 /* A process beyond the cube leaves the work to its corner, but needs the displaced top rows. */
-static void exchange_beyond(const swapping *w, matrix gathered)
+static void exchange_outside_cube(const swapping *w, matrix gathered)
 {
     int corner = w->self - w->cube;
     matrix own = part(gathered, slots_of(w, w->self));
 
     if (corner == 0)
-        trade(w, corner, own, w->slots);
+        exchange_rows(w, corner, own, w->slots);
     else
-        process_send(w->process, with(w, corner, own));
-    panel_poll(w->process, w->ahead);
-    descend(w, w->cube, true);
+        process_send(w->process, rows_message(w, corner, own));
+    panel_poll_bcast(w->process, w->ahead);
+    send_down_tree(w, w->cube, true);
     move_own(w, kernel_copy_rows, w->slots, false);
-    process_recv(w->process, with(w, corner, w->slots));
+    process_recv(w->process, rows_message(w, corner, w->slots));
 }
 
 static void exchange_round(const swapping *w, matrix gathered, int reach)
@@ -121,8 +121,8 @@ static void exchange_round(const swapping *w, matrix gathered, int reach)
     span ours = slots_under(w, w->self & -reach, reach);
     span theirs = slots_under(w, partner & -reach, reach);
 
-    trade(w, partner, w->self < reach ? w->slots : part(gathered, ours),
-          partner < reach ? w->slots : part(gathered, theirs));
+    exchange_rows(w, partner, w->self < reach ? w->slots : part(gathered, ours),
+                  partner < reach ? w->slots : part(gathered, theirs));
     if (w->self < reach) {
         fill(w, gathered, theirs);
     } else if (partner < reach) {
@@ -131,39 +131,38 @@ static void exchange_round(const swapping *w, matrix gathered, int reach)
     }
 }
 
-static void exchange_within(const swapping *w, matrix gathered)
+static void exchange_inside_cube(const swapping *w, matrix gathered)
 {
     int beyond = w->self + w->cube;
 
     if (beyond < w->size && w->self == 0) {
-        trade(w, beyond, w->slots, part(gathered, slots_of(w, beyond)));
+        exchange_rows(w, beyond, w->slots, part(gathered, slots_of(w, beyond)));
         fill(w, gathered, slots_of(w, beyond));
     } else if (beyond < w->size) {
-        process_recv(w->process, with(w, beyond, part(gathered, slots_of(w, beyond))));
+        process_recv(w->process, rows_message(w, beyond, part(gathered, slots_of(w, beyond))));
     }
-    panel_poll(w->process, w->ahead);
+    panel_poll_bcast(w->process, w->ahead);
     for (int reach = 1; reach < w->cube; reach *= 2) {
         exchange_round(w, gathered, reach);
-        panel_poll(w->process, w->ahead);
+        panel_poll_bcast(w->process, w->ahead);
     }
     if (beyond < w->size)
-        process_send(w->process, with(w, beyond, w->slots));
+        process_send(w->process, rows_message(w, beyond, w->slots));
 }
 
 static void binary_exchange(const swapping *w)
 {
     matrix gathered = w->slots;
 
-    gathered.at = process_numbers(w->process, gathered.rows * gathered.columns);
+    gathered.at = process_doubles(w->process, gathered.rows * gathered.columns);
     if (w->self != 0)
         move_own(w, kernel_copy_rows, gathered, true);
-    panel_poll(w->process, w->ahead);
-    (w->self < w->cube ? exchange_within : exchange_beyond)(w, gathered);
+    panel_poll_bcast(w->process, w->ahead);
+    (w->self < w->cube ? exchange_inside_cube : exchange_outside_cube)(w, gathered);
     free(gathered.at);
 }
 
-/* ---- Spread and roll: a scatter, the local exchange, and an allgather -------------------------
- */
+/* ---- Spread and roll: a scatter, the local exchange, and an allgather ------------------------ */
 
 static span even_share(const swapping *w, int distance)
 {
@@ -178,7 +177,7 @@ static matrix common_part(const swapping *w, span a, span b)
     return part(w->slots, (span){first, max_int(first, min_int(a.end, b.end))});
 }
 
-/* A round of the roll lasts as long as its largest piece. */
+/* Evens out the pieces, since a round of the roll lasts as long as its largest piece. */
 static void equilibrate(const swapping *w)
 {
     grid_process *p = w->process;
@@ -190,9 +189,9 @@ static void equilibrate(const swapping *w)
         matrix out = common_part(w, slots_of(w, w->self), even_share(w, other));
 
         if (other != w->self && in.rows)
-            p->backend->recv(p, with(w, other, in), open++);
+            p->backend->recv(p, rows_message(w, other, in), open++);
         if (other != w->self && out.rows)
-            p->backend->send(p, with(w, other, out), open++);
+            p->backend->send(p, rows_message(w, other, out), open++);
     }
     p->backend->wait(p, 0, open, 0);
 }
@@ -201,7 +200,7 @@ static void spread_and_roll(const swapping *w, bool evenly)
 {
     span (*piece)(const swapping *, int) = evenly ? even_share : slots_of;
 
-    descend(w, 0, false);
+    send_down_tree(w, 0, false);
     if (w->self != 0)
         move_own(w, kernel_swap_rows, w->slots, true);
     if (evenly)
@@ -209,9 +208,9 @@ static void spread_and_roll(const swapping *w, bool evenly)
     for (int round = 0; round < w->size - 1; round++) {
         roll_step roll = roll_round(w->self, w->size, round);
 
-        trade(w, roll.partner, part(w->slots, piece(w, roll.out)),
-              part(w->slots, piece(w, roll.in)));
-        panel_poll(w->process, w->ahead);
+        exchange_rows(w, roll.partner, part(w->slots, piece(w, roll.out)),
+                      part(w->slots, piece(w, roll.in)));
+        panel_poll_bcast(w->process, w->ahead);
     }
 }
 
@@ -229,9 +228,9 @@ matrix swap_rows(grid_process *p, const lu_system *s, const panel *f, matrix col
         .self = process_after(p, ALONG_COLUMN, p->place[ALONG_COLUMN], -root),
         .cube = rolls ? size : floor_power_of_two(size),
         .columns = columns,
-        .slots = matrix_by_rows(process_numbers(p, numbers), f->width, columns.columns),
+        .slots = matrix_by_rows(process_doubles(p, numbers), f->width, columns.columns),
     };
-    matrix top = matrix_by_rows(process_numbers(p, numbers), f->width, columns.columns);
+    matrix top = matrix_by_rows(process_doubles(p, numbers), f->width, columns.columns);
 
     p->busy_with = TASK_SWAP;
     w.moves = moves_plan(p, s, f, w.cube);

@@ -1,4 +1,4 @@
-/* The linear system that LU is tried on. */
+/* The test system that LU solves. */
 #include "grid/lu.h"
 #include "grid/random.h"
 
@@ -10,8 +10,8 @@ enum {
     SEED_OF_SYSTEM = 100
 };
 
-/* For each column, the original row that random_pivot makes its pivot. An entry of n there
- * outweighs the rest of the column, and elimination keeps it so. For free(). */
+/* For each column, the original row that random_pivot makes its pivot. Adding n to that entry makes
+ * it the column's largest, even after elimination. For free(). */
 static int64_t *planted_rows(grid_process *p, int64_t n)
 {
     int64_t *rows = process_allocate(p, n, sizeof *rows);
@@ -32,7 +32,7 @@ static void plant(grid_process *p, const lu_system *s)
     collsim_cyclic map = process_map(p, ALONG_COLUMN, s->set.nb);
     int64_t *rows = planted_rows(p, s->set.n);
 
-    for (int64_t j = 0; j < process_share(p, ALONG_ROW, s->set.nb, s->set.n); j++) {
+    for (int64_t j = 0; j < process_local_count(p, ALONG_ROW, s->set.nb, s->set.n); j++) {
         int64_t row = rows[process_global(p, ALONG_ROW, s->set.nb, j)];
 
         if (collsim_cyclic_owner(map, row) == p->place[ALONG_COLUMN])
@@ -44,7 +44,7 @@ static void plant(grid_process *p, const lu_system *s)
 void lu_generate(grid_process *p, lu_system *s)
 {
     s->a = random_matrix(p, SEED_OF_SYSTEM, s->set.nb, s->set.n, s->set.n + 1);
-    s->x = matrix_by_columns(process_numbers(p, s->a.columns), s->a.columns, 1);
+    s->x = matrix_by_columns(process_doubles(p, s->a.columns), s->a.columns, 1);
     if (p->blas && s->planted)
         plant(p, s);
 }
@@ -57,7 +57,7 @@ void lu_release(lu_system *s)
 
 void lu_collect(const grid_process *p, const lu_system *s, double *x)
 {
-    for (int64_t j = 0; j < process_share(p, ALONG_ROW, s->set.nb, s->set.n); j++)
+    for (int64_t j = 0; j < process_local_count(p, ALONG_ROW, s->set.nb, s->set.n); j++)
         x[process_global(p, ALONG_ROW, s->set.nb, j)] = s->x.at[j];
 }
 

@@ -1,4 +1,4 @@
-/* collsim-measure, the MPI program that `collsim measure` becomes once it has checked its options:
+/* collsim-measure, the MPI program that `collsim measure` executes after checking its options:
  *
  *   collsim-measure OUTPUT quick|full probes|no-probes SIZE,SIZE... [COLLECTIVE=ALGORITHM...]
  */
@@ -15,7 +15,7 @@
 
 enum {
     OUTPUT = 1,
-    PACE,
+    MODE,
     PROBES,
     SIZES,
     FIRST_ALGORITHM
@@ -42,7 +42,7 @@ static bool all_agree(bool own)
 }
 
 /* Returns why it could not be timed, or NULL. */
-static const char *time_size(session *s, collsim_collective collective, subject what, int64_t size)
+static const char *time_size(session *s, collsim_collective collective, row_key what, int64_t size)
 {
     const char *refusal = NULL;
     workload w;
@@ -50,7 +50,7 @@ static const char *time_size(session *s, collsim_collective collective, subject 
     if (workload_bytes(collective, size, s->ranks) * s->ranks_per_node > MAX_NODE_BYTES)
         return "its buffers would take over 4 GB of a node";
     if (!all_agree(workload_open(&w, collective, size, 0)))
-        refusal = "the size is no whole count of ints, or memory is short";
+        refusal = "the size is not a whole number of ints, or there is not enough memory";
     else if (!all_agree(workload_run(&w) == MPI_SUCCESS))
         refusal = collsim_last_error()->description;
     else
@@ -66,19 +66,19 @@ static bool time_algorithm(session *s, const char *use, const char *sizes)
 
     if (!use[length] || !collective_parse(use, length, &collective, NULL) ||
         collsim_use(MPI_COMM_WORLD, use) != MPI_SUCCESS) {
-        session_tell(s, "error", "%s cannot be used: %s", use, collsim_last_error()->description);
+        session_print(s, "error", "%s cannot be used: %s", use, collsim_last_error()->description);
         return false;
     }
 
-    subject what = {collective_name(collective), use + length + 1, s->ranks, s->ranks_per_node};
+    row_key what = {collective_name(collective), use + length + 1, s->ranks, s->ranks_per_node};
     g_auto(GStrv) list = g_strsplit(collective == COLLSIM_BARRIER ? "0" : sizes, ",", -1);
     for (char **text = list; *text; text++) {
         int64_t size = g_ascii_strtoll(*text, NULL, 10);
         const char *refusal = time_size(s, collective, what, size);
 
         if (refusal)
-            session_tell(s, "note", "%s is left out at %s: %s", use, format_bytes(size).text,
-                         refusal);
+            session_print(s, "note", "%s is left out at %s: %s", use, format_bytes(size).text,
+                          refusal);
     }
     return true;
 }
@@ -90,10 +90,10 @@ static int save(const session *s, const char *path)
     if (s->rank != 0)
         return 0;
     if (!write_whole(path, s->csv->str, s->csv->len, &error)) {
-        session_tell(s, "error", "%s", error->message);
+        session_print(s, "error", "%s", error->message);
         return FAULT_INPUT;
     }
-    session_tell(s, "note", "wrote %s, for 'collsim calibrate' or 'collsim validate'", path);
+    session_print(s, "note", "wrote %s, for 'collsim calibrate' or 'collsim validate'", path);
     return 0;
 }
 
@@ -102,13 +102,14 @@ static int measure(session *s, int argc, char **argv)
     g_autoptr(GError) error = NULL;
 
     if (s->ranks < 2) {
-        session_tell(s, "error",
-                     "measuring takes two ranks or more; start it as 'mpirun -np 2 --map-by node "
-                     "collsim measure -o FILE', with the mpirun of the MPI that it was built with");
+        session_print(
+            s, "error",
+            "measuring takes two ranks or more; start it as 'mpirun -np 2 --map-by node "
+            "collsim measure -o FILE', with the mpirun of the MPI that it was built with");
         return FAULT_INPUT;
     }
     if (!all_agree(s->rank != 0 || check_writable(argv[OUTPUT], &error))) {
-        session_tell(s, "error", "%s", error ? error->message : "");
+        session_print(s, "error", "%s", error ? error->message : "");
         return FAULT_INPUT;
     }
     if (strcmp(argv[PROBES], "probes") == 0)
@@ -125,7 +126,7 @@ static void leave_quietly(int signal_number)
     _exit(FAULT_INTERRUPTED);
 }
 
-/* Rank 0 speaks for all, and removes its unfinished file. */
+/* Only rank 0 reports an interrupt, and removes its unfinished file. */
 static void handle_interrupts(const session *s)
 {
     if (s->rank == 0) {
@@ -142,10 +143,10 @@ int main(int argc, char **argv)
     session s;
 
     MPI_Init(&argc, &argv);
-    session_open(&s, argc > PACE && strcmp(argv[PACE], "quick") == 0);
+    session_open(&s, argc > MODE && strcmp(argv[MODE], "quick") == 0);
     handle_interrupts(&s);
     if (argc < FIRST_ALGORITHM)
-        session_tell(&s, "error", "this is a helper; run 'collsim measure' instead");
+        session_print(&s, "error", "this is a helper; run 'collsim measure' instead");
     else
         status = measure(&s, argc, argv);
     session_close(&s);

@@ -1,5 +1,4 @@
-/* The experiments of calibrate/measurements.h. Rank 0 takes part in each, while the others sleep.
- */
+/* The probes of calibrate/measurements.h. Rank 0 takes part in each; idle ranks sleep. */
 #include "measure/session.h"
 
 #include <math.h>
@@ -9,11 +8,11 @@
 enum {
     WINDOW = 64,         /* messages in a stream, as in osu_bw */
     MAX_CANDIDATES = 64, /* nodes among which the nearest and the farthest are sought */
-    PROTOCOL_SIZES = 2 << 20,
-    TRANSFER_SIZES = 16 << 20,
-    MEMORY_SIZES = 64 << 20,
-    QUICK_SIZES = 1 << 20,
-    NAP = 2000 /* microseconds */
+    MAX_PROTOCOL_BYTES = 2 << 20,
+    MAX_TRANSFER_BYTES = 16 << 20,
+    MAX_MEMORY_BYTES = 64 << 20,
+    MAX_QUICK_BYTES = 1 << 20,
+    POLL_INTERVAL = 2000 /* microseconds */
 };
 
 #define BUDGET 0.08 /* seconds for one size of one experiment */
@@ -37,8 +36,9 @@ static void recv_bytes(const pair *p, int bytes)
     MPI_Recv(p->in, bytes, MPI_BYTE, p->leads, 0, p->comm, MPI_STATUS_IGNORE);
 }
 
-/* Outside MPI, so that no message makes progress. Sleeping would cool the core. */
-static void linger(double seconds)
+/* Waits outside MPI, so that no message makes progress. It ends by spinning, since a core that has
+ * just slept is slow. */
+static void busy_wait(double seconds)
 {
     double end = MPI_Wtime() + seconds;
 
@@ -78,12 +78,12 @@ static double stream(const void *data)
     return p->leads ? MPI_Wtime() - start : 0;
 }
 
-/* The time in a send that starts once the receiver has said that it will be `late` seconds. */
+/* Times a send whose receiver signals, and then waits `late` seconds before it receives. */
 static double send_after_signal(const pair *p, double late)
 {
     if (!p->leads) {
         send_bytes(p, 0);
-        linger(late);
+        busy_wait(late);
         recv_bytes(p, p->bytes);
         return 0;
     }
@@ -114,7 +114,7 @@ static double late_recv(const void *data)
         return 0;
     }
     send_bytes(p, 0);
-    linger(2 * p->round_trip);
+    busy_wait(2 * p->round_trip);
 
     double start = MPI_Wtime();
     recv_bytes(p, p->bytes);
@@ -174,14 +174,14 @@ static void pair_close(pair *p)
     g_free(p->in);
     MPI_Ibarrier(MPI_COMM_WORLD, &all_here);
     while (MPI_Test(&all_here, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && !done)
-        usleep(NAP);
+        usleep(POLL_INTERVAL);
 }
 
-static void time_protocol(session *s, const pair *p, subject what)
+static void time_protocol(session *s, const pair *p, row_key what)
 {
     static const struct {
         const char *name;
-        trial *attempt;
+        timed_function *run;
         int messages;
     } experiments[] = {
         {"stream", stream, WINDOW},
@@ -191,7 +191,7 @@ static void time_protocol(session *s, const pair *p, subject what)
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(experiments); i++) {
-        double seconds = session_time(s, p->comm, experiments[i].attempt, p, BUDGET);
+        double seconds = session_time(s, p->comm, experiments[i].run, p, BUDGET);
         what.algorithm = experiments[i].name;
         session_record(s, what, p->bytes, seconds / experiments[i].messages);
     }
@@ -199,14 +199,14 @@ static void time_protocol(session *s, const pair *p, subject what)
 
 static void time_pair(session *s, int peer, const char *name, bool with_protocol)
 {
-    int largest = s->quick ? QUICK_SIZES : TRANSFER_SIZES;
-    subject what = {"probe", name, 2, s->leader_of[peer] == 0 ? 2 : 1};
+    int largest = s->quick ? MAX_QUICK_BYTES : MAX_TRANSFER_BYTES;
+    row_key what = {"probe", name, 2, s->leader_of[peer] == 0 ? 2 : 1};
     pair p = pair_open(s, peer, largest);
 
     for (; p.comm != MPI_COMM_NULL && p.bytes <= largest; p.bytes = next_size(s, p.bytes)) {
         p.round_trip = session_time(s, p.comm, pingpong, &p, BUDGET);
         session_record(s, what, p.bytes, p.round_trip);
-        if (with_protocol && p.bytes <= PROTOCOL_SIZES)
+        if (with_protocol && p.bytes <= MAX_PROTOCOL_BYTES)
             time_protocol(s, &p, what);
     }
     pair_close(&p);
@@ -214,14 +214,14 @@ static void time_pair(session *s, int peer, const char *name, bool with_protocol
 
 static void time_memory(session *s)
 {
-    int largest = s->quick ? QUICK_SIZES : MEMORY_SIZES;
+    int largest = s->quick ? MAX_QUICK_BYTES : MAX_MEMORY_BYTES;
     pair p = pair_open(s, 0, largest);
 
-    /* Smaller work is lost in the clock's own time. */
+    /* Less than this takes no longer than reading the clock. */
     for (p.bytes = 4096; p.leads && p.bytes <= largest; p.bytes = next_size(s, p.bytes)) {
-        session_record(s, (subject){"probe", "reduce", 1, 1}, p.bytes,
+        session_record(s, (row_key){"probe", "reduce", 1, 1}, p.bytes,
                        session_time(s, p.comm, reduce, &p, BUDGET));
-        session_record(s, (subject){"probe", "copy", 1, 1}, p.bytes,
+        session_record(s, (row_key){"probe", "copy", 1, 1}, p.bytes,
                        session_time(s, p.comm, copy, &p, BUDGET));
     }
     pair_close(&p);
@@ -272,9 +272,9 @@ void measure_probes(session *s)
     if (with.near)
         time_pair(s, with.near, "pingpong", true);
     else
-        session_tell(s, "note",
-                     "all ranks are on one node, so the network is not measured; for that, run on "
-                     "two nodes or more, as with 'mpirun -np 4 --map-by node'");
+        session_print(s, "note",
+                      "all ranks are on one node, so the network is not measured; for that, run on "
+                      "two nodes or more, as with 'mpirun -np 4 --map-by node'");
     if (with.far != with.near)
         time_pair(s, with.far, "far_pingpong", false);
     if (with.inside)

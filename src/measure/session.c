@@ -4,10 +4,10 @@
 #include <stdio.h>
 
 enum {
-    MIN_TRIALS = 3,
-    MAX_TRIALS = 1001,
-    QUICK_TRIALS = 9,
-    TICKS = 100
+    MIN_REPETITIONS = 3,
+    MAX_REPETITIONS = 1001,
+    QUICK_REPETITIONS = 9,
+    CLOCK_SAMPLES = 100
 };
 
 #define SHORTEST_TIME 1e-9
@@ -28,14 +28,14 @@ static void find_nodes(session *s)
 
 void session_open(session *s, bool quick)
 {
-    *s = (session){.quick = quick, .tick = INFINITY};
+    *s = (session){.quick = quick, .clock_overhead = INFINITY};
     s->csv = g_string_new("collective,algorithm,ranks,ranks_per_node,bytes,seconds,schema\n");
     MPI_Comm_rank(MPI_COMM_WORLD, &s->rank);
     MPI_Comm_size(MPI_COMM_WORLD, &s->ranks);
     find_nodes(s);
-    for (int i = 0; i < TICKS; i++) {
+    for (int i = 0; i < CLOCK_SAMPLES; i++) {
         double start = MPI_Wtime();
-        s->tick = fmin(s->tick, MPI_Wtime() - start);
+        s->clock_overhead = fmin(s->clock_overhead, MPI_Wtime() - start);
     }
 }
 
@@ -45,7 +45,7 @@ void session_close(session *s)
     g_string_free(s->csv, TRUE);
 }
 
-void session_tell(const session *s, const char *kind, const char *format, ...)
+void session_print(const session *s, const char *kind, const char *format, ...)
 {
     va_list arguments;
 
@@ -62,27 +62,28 @@ static int ascending(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
-double session_time(const session *s, MPI_Comm comm, trial *attempt, const void *data,
+double session_time(const session *s, MPI_Comm comm, timed_function *run, const void *data,
                     double budget)
 {
-    attempt(data); /* connections are made, and memory is registered */
+    run(data); /* warm-up: makes connections and registers memory */
 
     double start = MPI_Wtime();
-    attempt(data);
+    run(data);
 
     double affordable = budget / (MPI_Wtime() - start);
-    int count = (int)CLAMP(affordable, MIN_TRIALS, s->quick ? QUICK_TRIALS : MAX_TRIALS);
+    int count =
+        (int)CLAMP(affordable, MIN_REPETITIONS, s->quick ? QUICK_REPETITIONS : MAX_REPETITIONS);
     MPI_Allreduce(MPI_IN_PLACE, &count, 1, MPI_INT, MPI_MIN, comm);
 
     g_autofree double *times = g_new(double, count);
     for (int i = 0; i < count; i++)
-        times[i] = attempt(data) - s->tick;
+        times[i] = run(data) - s->clock_overhead;
     MPI_Allreduce(MPI_IN_PLACE, times, count, MPI_DOUBLE, MPI_MAX, comm);
     qsort(times, count, sizeof *times, ascending);
     return fmax(times[count / 2], SHORTEST_TIME);
 }
 
-void session_record(session *s, subject what, int64_t bytes, double seconds)
+void session_record(session *s, row_key what, int64_t bytes, double seconds)
 {
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
 

@@ -10,34 +10,33 @@
 typedef struct {
     bool quick;
     int rank, ranks;
-    int *leader_of;     /* [rank]: the lowest rank on its node */
-    int ranks_per_node; /* on the fullest */
-    double tick;        /* the seconds that reading the clock takes */
-    GString *csv;       /* complete on rank 0 */
+    int *leader_of;        /* [rank]: the lowest rank on its node */
+    int ranks_per_node;    /* on the fullest */
+    double clock_overhead; /* the seconds that reading the clock takes */
+    GString *csv;          /* complete on rank 0 */
 } session;
 
 void session_open(session *s, bool quick);
 void session_close(session *s);
 
 /* Writes "collsim: KIND: message" from rank 0. */
-void session_tell(const session *s, const char *kind, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void session_print(const session *s, const char *kind, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-/* One attempt by all ranks of a communicator. Returns the seconds that this rank has clocked. */
-typedef double trial(const void *data);
+/* Runs one repetition on all ranks of a communicator, and returns this rank's seconds. */
+typedef double timed_function(const void *data);
 
-/* The median, over as many trials as fit in about `budget` seconds, of the slowest rank's time. */
-double session_time(const session *s, MPI_Comm comm, trial *attempt, const void *data,
+/* The median of the slowest rank's time, over as many repetitions as fit in `budget` seconds. */
+double session_time(const session *s, MPI_Comm comm, timed_function *run, const void *data,
                     double budget);
 
 typedef struct {
     const char *collective, *algorithm;
     int ranks, ranks_per_node;
-} subject;
+} row_key;
 
-void session_record(session *s, subject what, int64_t bytes, double seconds);
+void session_record(session *s, row_key what, int64_t bytes, double seconds);
 
-/* Times rank 0 with a near rank, a far one and one on its node, and its own reducing and copying.
- */
+/* Times rank 0's messages to a near, a far and a same-node rank, and its reductions and copies. */
 void measure_probes(session *s);
 
 #endif

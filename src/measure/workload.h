@@ -14,7 +14,8 @@ typedef struct {
 /* The bytes in its two buffers on each of `ranks`. */
 double workload_bytes(collsim_collective collective, int64_t size, int ranks);
 
-/* False if the size is no whole count that MPI can take, or memory runs out. Close it anyway. */
+/* Fails if the size is not a whole count that fits an int, or memory runs out. Close it even
+ * then. */
 bool workload_open(workload *w, collsim_collective collective, int64_t size, int root);
 void workload_close(workload *w);
 

@@ -1,4 +1,4 @@
-/* Every descriptor's formulas are held against the counted steps, by the rule at collsim_cost. */
+/* Every descriptor's formulas are compared with the counted steps, by the rule at collsim_cost. */
 #include "algorithms/every.h"
 #include "base/arith.h"
 #include "schedule/collective.h"
@@ -67,8 +67,9 @@ static bool assumes_its_phases(const collsim_algorithm *a)
     return strstr(a->summary, "; the cost is");
 }
 
-/* From now on the libraries choose as those summaries say: an added name hides a built-in one. */
-static void grant_assumptions(void)
+/* Makes the libraries choose as those summaries say, by adding entries that hide the built-in
+ * ones. */
+static void fix_assumed_phases(void)
 {
     static const collsim_algorithm assumed[] = {
         {COLLSIM_BCAST, "openmpi/default", .same_as = "binomial"},
@@ -139,17 +140,17 @@ static bool holds(const choice *chosen, int ranks, bool exact)
     return result;
 }
 
-/* Stops at the first call that fails, since the rest would only repeat the news. */
-static void hold_formulas(const collsim_algorithm *a)
+/* Stops at the first call that fails, since the rest would fail alike. */
+static void check_formulas(const collsim_algorithm *a)
 {
     static const int others[] = {2, 3, 4, 5, 6, 7, 8, 9, 12, 15, 16, 17, 24, 31, 32, 33};
-    choice usual = choice_default(a);
-    bool good = !(a->needs & COLLSIM_NEEDS_TWO_RANKS) || holds(&usual, 2, true);
+    choice defaults = choice_default(a);
+    bool good = !(a->needs & COLLSIM_NEEDS_TWO_RANKS) || holds(&defaults, 2, true);
 
     for (int ranks = 4; ranks <= 64; ranks *= 4)
-        good = holds(&usual, ranks, true) && good;
+        good = holds(&defaults, ranks, true) && good;
     for (int i = 0; good && i < LENGTH(others); i++)
-        good = holds(&usual, others[i], false);
+        good = holds(&defaults, others[i], false);
     for (int i = 0; good && parameter_count(a) > 0 && i < 2 * LENGTH(others); i++) {
         uint64_t state = i;
         choice varied = choice_vary(a, others[i / 2], &state);
@@ -158,13 +159,13 @@ static void hold_formulas(const collsim_algorithm *a)
 }
 
 /* The bound must hold in place or not, and however full the nodes are. */
-static void hold_bound(const collsim_algorithm *a)
+static void check_bound(const collsim_algorithm *a)
 {
-    choice usual = choice_default(a);
+    choice defaults = choice_default(a);
     bool sound = true;
 
     for (uint64_t i = 0, state = 0; sound && i < 200; i++) {
-        test_case t = even_case(&usual, 2 + (int)draw(&state, 39));
+        test_case t = even_case(&defaults, 2 + (int)draw(&state, 39));
         test_case_calls all;
         tally counted;
         cost said;
@@ -173,8 +174,8 @@ static void hold_bound(const collsim_algorithm *a)
         t.nodes = draw(&state, 2) ? NODES_BLOCK : NODES_CYCLIC;
         t.per_node = 1 + (int)draw(&state, 20);
         cr_assert(test_case_set_up(&t, &all));
-        if (lockstep_run(&usual, all.calls, NULL, &counted, NULL) &&
-            cost_evaluate(&usual, all.calls, &said, NULL)) {
+        if (lockstep_run(&defaults, all.calls, NULL, &counted, NULL) &&
+            cost_evaluate(&defaults, all.calls, &said, NULL)) {
             sound = at_most(said.busiest, counted.cost.busiest);
             cr_expect(sound, "%s %s (%s): busiest is %.10g by the formula, but %.10g counted",
                       collective_name(t.collective), a->name, test_case_spell(&t).text,
@@ -188,14 +189,14 @@ static void test_cost(collsim_collective collective)
 {
     for (const collsim_algorithm *a = NULL; (a = next_tested(collective, a));) {
         if (a->build)
-            hold_bound(a);
+            check_bound(a);
         if (a->build && !assumes_its_phases(a))
-            hold_formulas(a);
+            check_formulas(a);
     }
-    grant_assumptions();
+    fix_assumed_phases();
     for (const collsim_algorithm *a = NULL; (a = next_tested(collective, a));)
         if (a->build && assumes_its_phases(a))
-            hold_formulas(a);
+            check_formulas(a);
 }
 
 TEST_EVERY_COLLECTIVE(cost)

@@ -23,7 +23,7 @@ static void check_descriptor(const collsim_algorithm *a)
 {
     const char *owner = collective_name(a->collective);
     collsim_call call = call_uniform(a->collective, 0, 2, 0, 64, 1);
-    choice usual = choice_default(a), other;
+    choice defaults = choice_default(a), other;
     problem why;
     cost value;
 
@@ -34,8 +34,8 @@ static void check_descriptor(const collsim_algorithm *a)
     cr_expect_eq(!!a->build + !!a->same_as + !!a->choose, 1,
                  "%s %s needs exactly one of build, same_as and choose", owner, a->name);
     if (a->build)
-        cr_expect(cost_is_stated(usual.algorithm), "%s %s", owner, usual.algorithm->name);
-    cr_expect(cost_evaluate(&usual, &call, &value, &why), "%s %s", owner, why.text);
+        cr_expect(cost_is_stated(defaults.algorithm), "%s %s", owner, defaults.algorithm->name);
+    cr_expect(cost_evaluate(&defaults, &call, &value, &why), "%s %s", owner, why.text);
     if (a->same_as)
         cr_expect(choice_parse(a->collective, a->same_as, &other, &why), "%s: %s", a->name,
                   why.text);
@@ -50,8 +50,7 @@ static void test_descriptors(collsim_collective collective)
 
 TEST_EVERY_COLLECTIVE(descriptors)
 
-/* A walk of the catalogue would pass over the second of two namesakes, so this reads its section.
- */
+/* catalogue_next skips the second of two equal names, so this reads the linker section itself. */
 Test(descriptors, names_are_unique)
 {
     for (const collsim_algorithm *const *entry = __start_collsim_algorithms;

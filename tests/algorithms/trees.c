@@ -77,7 +77,7 @@ Test(trees, the_widest_tree_over_the_most_ranks_fits)
 {
     collsim_call call = call_of(0, INT32_MAX, 0);
 
-    for (int radix = 2; radix <= WIDEST_FANOUT; radix++) {
+    for (int radix = 2; radix <= MAX_FANOUT; radix++) {
         tree t = knomial_tree(&call, radix);
         int64_t below = 0;
 

@@ -164,7 +164,7 @@ void unrooted(const place *p)
     EXPECT(p->in[SMALL] == value(0, SMALL * p->rank) || p->rank > 4);
 }
 
-/* The tests let the allreduce go on amid the work. */
+/* The MPI_Test calls advance the allreduce between chunks of work. */
 void overlap(const place *p)
 {
     MPI_Request request;

@@ -29,7 +29,7 @@ static void intercommunicator(const place *p)
 
 #if MPI_VERSION >= 4
 /* No trace holds these, but each must be counted. */
-static void fourth_version(const place *p)
+static void mpi_4_calls(const place *p)
 {
     MPI_Request requests[2];
     int index;
@@ -68,7 +68,7 @@ void real_only(const place *p)
     MPI_Comm_free(&copy);
     intercommunicator(p);
 #if MPI_VERSION >= 4
-    fourth_version(p);
+    mpi_4_calls(p);
 #endif
 }
 

@@ -201,8 +201,8 @@ static void overlap(MPI_Comm other, const layout *plain, form how, int rank)
     free(all);
 }
 
-/* Odd ranks come to the attachment only once the even ones, inside it, have served the reduction;
- * whose communicator is freed while it is in flight. */
+/* Odd ranks attach only after a reduction that the even ranks must advance from inside their own
+ * attach. The reduction's communicator is freed while it is in flight. */
 static void attach_in_flight(int rank, int size)
 {
     MPI_Comm old, fresh;

@@ -1,4 +1,4 @@
-/* One collective call on real data, held against the answer of a serial computation.
+/* One collective call on real data, compared with the result of a serial computation.
  *
  * The data are pairs (a, b) of unsigned numbers. Reductions add them, or else compose them as the
  * maps x -> ax + b, which does not commute.

@@ -64,7 +64,7 @@ static void run_suite(const char *name, int size)
 }
 
 /* MPI_Finalize calls this after the callbacks of attributes that were set later. */
-static int last_words(MPI_Comm self, int key, void *comm, void *state)
+static int report_at_finalize(MPI_Comm self, int key, void *comm, void *state)
 {
     (void)self, (void)key, (void)state;
     name_case("inside MPI_Finalize");
@@ -88,7 +88,7 @@ int main(int argc, char **argv)
     MPI_Comm_size(WORLD, &size);
     EXPECT(early == MPI_ERR_OTHER);
     MPI_Comm_dup(WORLD, &kept);
-    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, last_words, &key, NULL);
+    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, report_at_finalize, &key, NULL);
     MPI_Comm_set_attr(MPI_COMM_SELF, key, &kept);
     EXPECT_OK(collsim_attach(WORLD));
     EXPECT_OK(collsim_attach(kept));

@@ -306,7 +306,7 @@ static void add_again(collsim_schedule *s, const collsim_call *call)
     collsim_combine(s, call->input, call->output);
 }
 
-static void add_askew(collsim_schedule *s, const collsim_call *call)
+static void add_misaligned(collsim_schedule *s, const collsim_call *call)
 {
     collsim_exchange(s, other(call), call->input, other(call), call->output);
     collsim_combine(s, collsim_part(call->input, 0, 3), collsim_part(call->output, 1, 3));
@@ -319,7 +319,7 @@ Test(faults, wrong_reductions)
     expect(ignore_order, t, "");
     expect(copy_whole, t, "rank 0, step 0: output element 0 lacks rank 1's contribution");
     expect(add_again, t, "rank 0, step 4: output element 0 holds rank 0's contribution twice");
-    expect(add_askew, t,
+    expect(add_misaligned, t,
            "rank 1, step 3: combines different positions into output element 1: "
            "element 0 of the vector with element 1");
     t.commutative = t.builtin_op = false;

@@ -1,4 +1,4 @@
-/* The survey's calls reach every corner: an algorithm that fails in only one is found out. */
+/* The sweep's calls reach every corner case: an algorithm that fails in only one is caught. */
 #include "verify/sweep.h"
 #include "base/arith.h"
 #include "schedule/call.h"

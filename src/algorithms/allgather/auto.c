@@ -14,7 +14,7 @@ static const char *choose(const collsim_call *call)
 
     if (bytes >= 16 * KIB)
         return "ring";
-    if (has_two_tiers(call) && call->topology->fullest >= 4 && bytes * call->size >= 8 * KIB) {
+    if (is_hierarchical(call) && call->topology->fullest >= 4 && bytes * call->size >= 8 * KIB) {
         if (is_power_of_two(call->size) && topology_is_consecutive(call->topology))
             return "bine";
         if (call->collective == COLLSIM_ALLGATHER)

@@ -1,4 +1,4 @@
-/* MPICH's choice of allgather, by the bytes in all blocks, and its names for ours. */
+/* MPICH's choice of allgather, by the bytes in all blocks, and its aliases of our algorithms. */
 #include "algorithms/allgather/forms.h"
 #include "base/arith.h"
 #include "schedule/call.h"

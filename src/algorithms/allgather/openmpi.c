@@ -1,4 +1,5 @@
-/* Open MPI's choice of allgather, by the bytes in the mean block, and its names for ours. */
+/* Open MPI's choice of allgather, by the bytes in the mean block, and its aliases of our
+ * algorithms. */
 #include "algorithms/allgather/forms.h"
 #include "algorithms/common/bands.h"
 #include "base/arith.h"

@@ -14,7 +14,7 @@ void swap_vectors(partial sum, butterfly_kind kind);
         .reduced = "lg n", .busiest = "lg n"                                                       \
     }
 
-/* The elements in the lower half of a piece that will end up among so many places. */
+/* The elements in the lower half of a piece that `places` places will share. */
 typedef int64_t halving_rule(int64_t count, int places);
 
 halving_rule half_of_the_elements;

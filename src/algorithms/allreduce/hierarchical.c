@@ -5,8 +5,8 @@
  */
 #include "algorithms/common/nodes.h"
 
-static void in_tiers(collsim_schedule *s, const collsim_call *call, const char *within,
-                     const char *across)
+static void by_levels(collsim_schedule *s, const collsim_call *call, const char *within,
+                      const char *across)
 {
     bool alone = node_group(call).size == 1;
     collsim_range node_sum = leads_node(call) ? call->output : (collsim_range){0};
@@ -27,17 +27,17 @@ static void in_tiers(collsim_schedule *s, const collsim_call *call, const char *
 
 static void build(collsim_schedule *s, const collsim_call *call)
 {
-    in_tiers(s, call, "binomial", "recursive_doubling");
+    by_levels(s, call, "binomial", "recursive_doubling");
 }
 
 static void build_circulant(collsim_schedule *s, const collsim_call *call)
 {
-    in_tiers(s, call, "binomial", "circulant");
+    by_levels(s, call, "binomial", "circulant");
 }
 
 static void build_mpich(collsim_schedule *s, const collsim_call *call)
 {
-    in_tiers(s, call, "mpich/default", "mpich/default");
+    by_levels(s, call, "mpich/default", "mpich/default");
 }
 
 #define SHORT_VECTOR_COST                                                                          \

@@ -1,4 +1,4 @@
-/* MPICH's choice of allreduce. As shipped, the limit up to which it prefers `smp` is 0 bytes. */
+/* MPICH's choice of allreduce. By default MPICH uses `smp` only for 0 bytes. */
 #include "algorithms/common/nodes.h"
 #include "base/arith.h"
 #include "schedule/call.h"
@@ -7,7 +7,7 @@ static const char *choose(const collsim_call *call)
 {
     int64_t bytes = call_bytes(call);
 
-    if (bytes == 0 && call->commutative && has_two_tiers(call))
+    if (bytes == 0 && call->commutative && is_hierarchical(call))
         return "mpich/smp";
     if (bytes <= 8 || !call->builtin_op || call->count < floor_power_of_two(call->size))
         return "mpich/recursive_doubling";

@@ -73,8 +73,7 @@ static void build_mpich(collsim_schedule *s, const collsim_call *call)
                      half_of_the_blocks);
 }
 
-/* In Open MPI both ranks of a pair reduce half of the vector, and the odd one hands its half over.
- */
+/* In Open MPI each rank of a pair reduces half of the vector, and the odd one sends its half. */
 static void build_openmpi(collsim_schedule *s, const collsim_call *call)
 {
     fold f = fold_onto_evens(call);

@@ -10,7 +10,7 @@
 #include "algorithms/allreduce/phases.h"
 #include "algorithms/common/partial.h"
 
-/* The root of this degree, rounded up. */
+/* The `degree`th root of `n`, rounded up. */
 static int ceil_root(int n, int degree)
 {
     for (int root = degree == 1 ? n : 1;; root++) {

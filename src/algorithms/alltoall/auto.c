@@ -1,5 +1,5 @@
 /* The default all-to-all: few messages for tiny blocks, little contention for long ones. The ranks
- * of an alltoallv know different sizes, so only their number may count there. */
+ * of an alltoallv know different sizes, so its choice depends only on the number of ranks. */
 #include "algorithms/alltoall/forms.h"
 #include "base/arith.h"
 #include "schedule/call.h"

@@ -9,8 +9,7 @@
 #include "base/arith.h"
 #include "collsim/schedule.h"
 
-/* The slots with one value of one digit: runs of `weight` slots, from `distance`, `period` apart.
- */
+/* The slots with one value of a digit: runs of `weight` slots from `distance`, `period` apart. */
 typedef struct digit {
     int64_t weight, period, distance;
 } digit;
@@ -35,23 +34,23 @@ static int64_t list_total(const collsim_range *list, int n)
     return total;
 }
 
-/* The slots, a free buffer as long, and room for a list of runs. */
-typedef struct carousel {
+/* The slots, a spare buffer of the same length, and room for a list of runs. */
+typedef struct slot_buffers {
     collsim_range slots, spare;
     collsim_range *list;
-} carousel;
+} slot_buffers;
 
-static carousel load(collsim_schedule *s, const collsim_call *call, collsim_range slots,
-                     collsim_range spare)
+static slot_buffers rotate_in(collsim_schedule *s, const collsim_call *call, collsim_range slots,
+                              collsim_range spare)
 {
     int64_t before = call->rank * call->count, after = slots.count - before;
 
     collsim_copy(s, collsim_part(call->input, before, after), collsim_part(slots, 0, after));
     collsim_copy(s, collsim_part(call->input, 0, before), collsim_part(slots, after, before));
-    return (carousel){slots, spare, collsim_allocate(s, call->size / 2, sizeof(collsim_range))};
+    return (slot_buffers){slots, spare, collsim_allocate(s, call->size / 2, sizeof(collsim_range))};
 }
 
-static void unload(collsim_schedule *s, const collsim_call *call, collsim_range slots)
+static void rotate_out(collsim_schedule *s, const collsim_call *call, collsim_range slots)
 {
     for (int slot = 0; slot < call->size; slot++)
         collsim_copy(s, collsim_block(slots, call->input_blocks, slot),
@@ -59,7 +58,7 @@ static void unload(collsim_schedule *s, const collsim_call *call, collsim_range 
 }
 
 /* One round, for all values of a digit from the first. Arrivals queue up in the spare buffer. */
-static void move_digit(collsim_schedule *s, const collsim_call *call, const carousel *c,
+static void move_digit(collsim_schedule *s, const collsim_call *call, const slot_buffers *c,
                        digit first)
 {
     int64_t reach = min64(first.period, call->size), queued = 0, taken = 0;
@@ -79,7 +78,7 @@ static void move_digit(collsim_schedule *s, const collsim_call *call, const caro
             collsim_copy(s, collsim_part(c->spare, taken, c->list[i].count), c->list[i]);
 }
 
-static void move_digits(collsim_schedule *s, const collsim_call *call, const carousel *c,
+static void move_digits(collsim_schedule *s, const collsim_call *call, const slot_buffers *c,
                         int64_t radix)
 {
     for (int64_t weight = 1; weight < call->size; weight *= radix)
@@ -88,26 +87,26 @@ static void move_digits(collsim_schedule *s, const collsim_call *call, const car
 
 static void build(collsim_schedule *s, const collsim_call *call)
 {
-    carousel c = load(s, call, collsim_scratch(s, call->input.count), call->output);
+    slot_buffers c = rotate_in(s, call, collsim_scratch(s, call->input.count), call->output);
 
     move_digits(s, call, &c, call->parameters[0]);
-    unload(s, call, c.slots);
+    rotate_out(s, call, c.slots);
 }
 
 /* MPICH keeps the slots in the output, so it copies them all once more. */
 static void build_mpich(collsim_schedule *s, const collsim_call *call)
 {
-    carousel c = load(s, call, call->output, collsim_scratch(s, call->input.count));
+    slot_buffers c = rotate_in(s, call, call->output, collsim_scratch(s, call->input.count));
 
     move_digits(s, call, &c, 2);
     collsim_copy(s, c.slots, c.spare);
-    unload(s, call, c.spare);
+    rotate_out(s, call, c.spare);
 }
 
 /* Open MPI spreads each arrival over the output, and copies it to the slots from there. */
 static void build_openmpi(collsim_schedule *s, const collsim_call *call)
 {
-    carousel c = load(s, call, collsim_scratch(s, call->input.count), call->output);
+    slot_buffers c = rotate_in(s, call, collsim_scratch(s, call->input.count), call->output);
     collsim_range *inbox = collsim_allocate(s, call->size / 2, sizeof *inbox);
 
     for (int64_t weight = 1; weight < call->size; weight *= 2) {
@@ -121,7 +120,7 @@ static void build_openmpi(collsim_schedule *s, const collsim_call *call)
         for (int i = 0; i < n; i++)
             collsim_copy(s, inbox[i], c.list[i]);
     }
-    unload(s, call, c.slots);
+    rotate_out(s, call, c.slots);
 }
 
 #define BINARY_COST                                                                                \

@@ -35,7 +35,7 @@ static void build(collsim_schedule *s, const collsim_call *call)
     }
 }
 
-/* MPICH goes through all pairs of ranks in one order, which makes a wave twice as long. */
+/* MPICH goes through all pairs of ranks in one order, which takes twice as many rounds. */
 static void build_mpich(collsim_schedule *s, const collsim_call *call)
 {
     collsim_range room = collsim_scratch(s, largest_block(call, call->input, call->input_blocks));

@@ -1,4 +1,4 @@
-/* MPICH's choice of all-to-all, by the bytes in one block, and its names for ours. */
+/* MPICH's choice of all-to-all, by the bytes in one block, and its aliases of our algorithms. */
 #include "algorithms/alltoall/forms.h"
 #include "base/arith.h"
 #include "schedule/call.h"

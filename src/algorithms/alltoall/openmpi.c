@@ -1,4 +1,4 @@
-/* Open MPI's choice of all-to-all, by the bytes in one block, and its names for ours. */
+/* Open MPI's choice of all-to-all, by the bytes in one block, and its aliases of our algorithms. */
 #include "algorithms/alltoall/forms.h"
 #include "algorithms/common/bands.h"
 #include "base/arith.h"

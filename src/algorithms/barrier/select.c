@@ -3,7 +3,7 @@
 
 static const char *choose_auto(const collsim_call *call)
 {
-    return has_two_tiers(call) ? "hierarchical" : "dissemination";
+    return is_hierarchical(call) ? "hierarchical" : "dissemination";
 }
 
 static const char *choose_openmpi(const collsim_call *call)

@@ -10,7 +10,7 @@ static const char *choose(const collsim_call *call)
 
     if (call->size <= 2)
         return "binomial";
-    if (neighbours_are_apart(call))
+    if (is_placed_round_robin(call))
         return "hierarchical";
     if (bytes <= 4 * KIB)
         return "knomial";
@@ -18,8 +18,8 @@ static const char *choose(const collsim_call *call)
         return bytes > 16 * MIB ? "double_binary_tree:segment=256KiB"
                                 : "double_binary_tree:segment=32KiB";
     /* In recursive doubling all the ranks of a node would pull the same bytes through its link. */
-    return bytes > 16 * KIB && !has_two_tiers(call) ? "scatter_doubling"
-                                                    : "double_binary_tree:segment=32KiB";
+    return bytes > 16 * KIB && !is_hierarchical(call) ? "scatter_doubling"
+                                                      : "double_binary_tree:segment=32KiB";
 }
 
 COLLSIM_ALGORITHM(bcast_auto) = {

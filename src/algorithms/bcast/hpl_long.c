@@ -70,7 +70,7 @@ COLLSIM_ALGORITHM(bcast_hpl_longm) = {
     .cost = {.rounds = "min(p-1, 1)(lg+p)",
              .messages = "(p-1)^2",
              .bytes = "min(p-1, 2)n + max(p-2, 0)ceil(n/max(p-1, 1))",
-             /* The root sends all three times, but for the two pieces farthest from its own. */
+             /* The root sends the vector three times, less the two pieces farthest from its own. */
              .busiest = "min((p-1)n, 3n - ceil((n+1-floor(p/2))/max(p-1, 1))"
                         " - ceil((n-floor(p/2))/max(p-1, 1)))"},
     .build = build_modified,

@@ -77,7 +77,7 @@ COLLSIM_ALGORITHM(bcast_hpl_2ring) = {
     .build = build_two,
 };
 
-/* The root's sends: on up to four ranks, two of the three heads are one. */
+/* The number of the root's sends. On up to four ranks, two of the three rings coincide. */
 #define HEADS "min(p-1, max(2, min(3, p-2)))"
 
 COLLSIM_ALGORITHM(bcast_hpl_2ringm) = {

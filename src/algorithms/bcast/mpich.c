@@ -9,15 +9,15 @@ enum {
     LONG_BYTES = 512 * KIB
 };
 
-/* For cost formulas: 1 if the ring is used, and 1 if a tier of k ranks scatters; otherwise 0. */
+/* For cost formulas: 1 if the ring is used, and 1 if a level of k ranks scatters; otherwise 0. */
 #define RING "min(1, floor(n/12288)floor(p/8)(floor(n/524288)+p-q))"
 #define SCATTERS(k) "min(1, floor(n/12289)floor(" k "/8))"
-#define RING_OR(ring, tiers) RING "(" ring ") + (1-" RING ")(" tiers ")"
-#define TIER_ROUNDS(k) "(1+" SCATTERS(k) ")ceil(log2(" k "))"
-#define TIER_BYTES(k) "ceil(log2(" k "))n + " SCATTERS(k) "(2-2/" k "-log2(" k "))n"
+#define RING_OR(ring, levels) RING "(" ring ") + (1-" RING ")(" levels ")"
+#define LEVEL_ROUNDS(k) "(1+" SCATTERS(k) ")ceil(log2(" k "))"
+#define LEVEL_BYTES(k) "ceil(log2(" k "))n + " SCATTERS(k) "(2-2/" k "-log2(" k "))n"
 
-/* The lowest rank always speaks for its node. A root that is another hands it a short vector, and
- * broadcasts a medium one to the whole node first. A long one ignores the nodes. */
+/* The lowest rank always leads its node. Any other root first sends a short vector to that leader,
+ * or broadcasts a medium one to its whole node. A long vector ignores the nodes. */
 static void build_smp(collsim_schedule *s, const collsim_call *call)
 {
     collsim_range data = call->output;
@@ -48,12 +48,12 @@ static void build_smp(collsim_schedule *s, const collsim_call *call)
         collsim_include(s, &within, "mpich/default");
 }
 
-/* As shipped, the limit up to which it prefers `smp` is 0 bytes. */
+/* By default MPICH uses `smp` only for 0 bytes. */
 static const char *choose(const collsim_call *call)
 {
     int64_t bytes = call_bytes(call);
 
-    if (has_two_tiers(call) && bytes == 0)
+    if (is_hierarchical(call) && bytes == 0)
         return "mpich/smp";
     if (call->size < FEW_RANKS || bytes <= SHORT_BYTES)
         return "mpich/binomial";
@@ -75,10 +75,10 @@ COLLSIM_ALGORITHM(bcast_mpich_smp) = {
     .name = "mpich/smp",
     .summary = "over the nodes, then inside each; a long vector as scatter_ring_allgather",
     .source = "MPICH 4.0, bcast_intra_smp.c",
-    .cost = {.rounds = RING_OR("lg+p-1", TIER_ROUNDS("m") " + " TIER_ROUNDS("c")),
+    .cost = {.rounds = RING_OR("lg+p-1", LEVEL_ROUNDS("m") " + " LEVEL_ROUNDS("c")),
              .messages = RING_OR("(p+1)(p-1)",
                                  "p-1 + " SCATTERS("m") "m log2(m) + " SCATTERS("c") "p log2(c)"),
-             .bytes = RING_OR("2(p-1)n/p", TIER_BYTES("m") " + " TIER_BYTES("c"))},
+             .bytes = RING_OR("2(p-1)n/p", LEVEL_BYTES("m") " + " LEVEL_BYTES("c"))},
     .build = build_smp,
 };
 

@@ -1,4 +1,4 @@
-/* Open MPI's choice of broadcast. It never cuts segments, and asks for a single chain. */
+/* Open MPI's choice of broadcast. It never segments, and asks for a single chain. */
 #include "algorithms/common/bands.h"
 #include "base/arith.h"
 #include "schedule/call.h"
@@ -57,8 +57,7 @@ static const rank_band bands[] = {
 static const char *choose(const collsim_call *call)
 {
     const char *chosen = look_up_bands(bands, call->size, call_bytes(call));
-    /* Its allgatherv broadcasts all blocks as one element of a derived type, which it cannot cut.
-     */
+    /* Open MPI's allgatherv broadcasts one element of a derived type, which cannot be split. */
     bool whole = call->parent && call->parent->collective == COLLSIM_ALLGATHERV;
 
     if (chosen == split && whole)

@@ -50,8 +50,8 @@ static void allgather_by_ring(collsim_schedule *s, const collsim_call *call)
 
 /* Of a group of `width` places only the first `served` had a partner. They pass what they got to
  * the others, by recursive halving. */
-static void serve_the_rest(collsim_schedule *s, const collsim_call *call, int width, int served,
-                           collsim_range data)
+static void forward_to_unpaired(collsim_schedule *s, const collsim_call *call, int width,
+                                int served, collsim_range data)
 {
     int place = place_of(call, call->rank);
 
@@ -78,7 +78,7 @@ static void allgather_by_doubling(collsim_schedule *s, const collsim_call *call)
         if ((place ^ width) < call->size)
             collsim_exchange(s, partner, pieces(call, ours, width), partner, arriving);
         if (call->size - theirs < width)
-            serve_the_rest(s, call, width, call->size - theirs, arriving);
+            forward_to_unpaired(s, call, width, call->size - theirs, arriving);
     }
 }
 

@@ -2,14 +2,14 @@
 
 #include <stdlib.h>
 
-bool has_two_tiers(const collsim_call *call)
+bool is_hierarchical(const collsim_call *call)
 {
     return call->topology && call->topology->nodes > 1 && call->topology->fullest > 1;
 }
 
-bool neighbours_are_apart(const collsim_call *call)
+bool is_placed_round_robin(const collsim_call *call)
 {
-    return has_two_tiers(call) && node_of(call, 0) != node_of(call, 1);
+    return is_hierarchical(call) && node_of(call, 0) != node_of(call, 1);
 }
 
 int node_of(const collsim_call *call, int rank)

@@ -1,4 +1,4 @@
-/* The two tiers of a node-aware algorithm: the ranks of one node, and a leader from each node.
+/* The two levels of a node-aware algorithm: the ranks of one node, and a leader from each node.
  *
  * The call's root leads its node, and the lowest rank leads every other. A call without a root has
  * root 0, so all its leaders are lowest ranks.
@@ -9,11 +9,11 @@
 #include "collsim/schedule.h"
 
 /* Whether there are several nodes, and several ranks on one of them. */
-bool has_two_tiers(const collsim_call *call);
+bool is_hierarchical(const collsim_call *call);
 
 /* Whether nodes hold several ranks, but ranks 0 and 1 are on different ones: the sign of a cyclic
  * or random placement, under which a flat algorithm sends nearly every message between nodes. */
-bool neighbours_are_apart(const collsim_call *call);
+bool is_placed_round_robin(const collsim_call *call);
 
 int node_of(const collsim_call *call, int rank);
 

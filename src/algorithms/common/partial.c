@@ -30,7 +30,8 @@ static bool may_go_left(const partial *p, int left, int right)
     return p->call->commutative || left < right;
 }
 
-/* A reduction overwrites its right operand: if that can be the arrival, the input needs no copy. */
+/* Where to receive. A reduction overwrites its right operand, so if the received data can be that
+ * operand, the input needs no copy. */
 static collsim_range inbox(partial *p, int peer, collsim_range kept)
 {
     if (p->alternates)

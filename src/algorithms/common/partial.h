@@ -5,8 +5,8 @@
 
 #include "algorithms/common/fold.h"
 
-/* Pieces of the vector are always named as parts of `work`. A piece that a reduction leaves out
- * is lost, unless the vector began as a copy and does not alternate. */
+/* Pieces of the vector are always named as parts of `work`. After a reduction only the reduced
+ * piece is valid. The rest stays valid only after partial_begin_copy, without partial_alternate. */
 typedef struct partial {
     collsim_schedule *s;
     const collsim_call *call;
@@ -23,8 +23,8 @@ partial partial_begin(collsim_schedule *s, const collsim_call *call, collsim_ran
 /* The same, but copies the input to `work` at once, as the MPI libraries do. */
 partial partial_begin_copy(collsim_schedule *s, const collsim_call *call, collsim_range work);
 
-/* Gives a copied vector a second buffer of its length. Then the operands are always in rank order,
- * nothing more is copied, and the result is in either. */
+/* Adds a second buffer, as long as the copied vector. The operands then always stay in rank order
+ * without further copies, and the result may end in either buffer. */
 partial partial_alternate(partial copied, collsim_range second);
 
 /* Where a piece is now. */

@@ -11,7 +11,7 @@ int64_t largest_block(const collsim_call *call, collsim_range range, collsim_blo
     return largest;
 }
 
-/* What this rank sends in one round of a phase, and has received in the round before. */
+/* The piece that this rank sends in a round of a phase, having received it in the round before. */
 static collsim_range piece(const collsim_call *call, const ring *r, int phase, int round)
 {
     collsim_range block = collsim_block(r->work, r->blocks, collsim_wrap(call, r->first - round));

@@ -1,4 +1,4 @@
-/* Open MPI's way round a ring, which its allreduce and its reduce-scatter share. */
+/* Open MPI's ring reduction, which its allreduce and its reduce-scatter share. */
 #ifndef ALGORITHMS_COMMON_RING_H
 #define ALGORITHMS_COMMON_RING_H
 
@@ -11,7 +11,7 @@ typedef struct ring {
     int phases; /* each block is cut into this many pieces, and each has a trip of its own */
 } ring;
 
-/* Leaves block `first + 1` finished. Sends block, and the next receive is always posted. */
+/* Leaves block `first + 1` fully reduced. Sends are blocking, and receives are posted ahead. */
 void ring_reduce(collsim_schedule *s, const collsim_call *call, ring r);
 
 /* The elements in the largest of the call's blocks. */

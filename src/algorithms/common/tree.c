@@ -12,15 +12,15 @@ int rank_at(const collsim_call *call, int64_t place)
     return collsim_wrap(call, place + call->root);
 }
 
-/* The calling rank with no children yet, under the rank at place `above` unless it is the root. */
-static tree hang(const collsim_call *call, int64_t above)
+/* The calling rank as a leaf. Its parent is the rank at place `above`, unless it is the root. */
+static tree leaf_under(const collsim_call *call, int64_t above)
 {
     return (tree){.parent = call->rank == call->root ? NO_RANK : rank_at(call, above),
                   .self.rank = call->rank};
 }
 
 /* Adds the rank at a place as a child, if there is one. */
-static void adopt(tree *t, const collsim_call *call, int64_t place)
+static void add_child(tree *t, const collsim_call *call, int64_t place)
 {
     if (place < call->size)
         t->child[t->children++] = (branch){.rank = rank_at(call, place)};
@@ -31,16 +31,16 @@ tree chain_tree(const collsim_call *call, int fanout)
     int place = place_of(call, call->rank);
     collsim_range places = {COLLSIM_NOWHERE, 1, call->size - 1};
     collsim_blocks chains = collsim_split(places.count, fanout);
-    tree t = hang(call, place - 1);
+    tree t = leaf_under(call, place - 1);
 
     for (int i = 0; i < fanout; i++) {
         collsim_range chain = collsim_block(places, chains, i);
         if (place == 0)
-            adopt(&t, call, chain.offset);
+            add_child(&t, call, chain.offset);
         if (place == chain.offset)
             t.parent = call->root;
         if (place >= chain.offset && place + 1 < chain.offset + chain.count)
-            adopt(&t, call, place + 1);
+            add_child(&t, call, place + 1);
     }
     return t;
 }
@@ -48,10 +48,10 @@ tree chain_tree(const collsim_call *call, int fanout)
 tree kary_tree(const collsim_call *call, int fanout)
 {
     int64_t place = place_of(call, call->rank);
-    tree t = hang(call, (place - 1) / fanout);
+    tree t = leaf_under(call, (place - 1) / fanout);
 
     for (int i = 1; i <= fanout; i++)
-        adopt(&t, call, place * fanout + i);
+        add_child(&t, call, place * fanout + i);
     return t;
 }
 
@@ -68,7 +68,7 @@ tree knomial_tree(const collsim_call *call, int radix)
     while (reach < call->size && place % (reach * radix) == 0)
         reach *= radix;
 
-    tree t = hang(call, place - place % (reach * radix));
+    tree t = leaf_under(call, place - place % (reach * radix));
     t.self = knomial_branch(call, place, reach, 0);
     for (int level = 1; reach > 1; level++) {
         reach /= radix;
@@ -136,10 +136,10 @@ tree interleaved_binary_tree(const collsim_call *call)
     int64_t place = place_of(call, call->rank);
     int64_t width = floor_power_of_two((int)place + 1); /* of this rank's level */
     bool first_child = place - (width - 1) < width / 2;
-    tree t = hang(call, place - (first_child ? width / 2 : width));
+    tree t = leaf_under(call, place - (first_child ? width / 2 : width));
 
-    adopt(&t, call, place + width);
-    adopt(&t, call, place + 2 * width);
+    add_child(&t, call, place + width);
+    add_child(&t, call, place + 2 * width);
     return t;
 }
 
@@ -147,10 +147,10 @@ tree nearest_first_binomial_tree(const collsim_call *call)
 {
     int place = place_of(call, call->rank);
     int64_t highest = place ? floor_power_of_two(place) : 0;
-    tree t = hang(call, place - highest);
+    tree t = leaf_under(call, place - highest);
 
     for (int64_t bit = max64(1, 2 * highest); bit < call->size; bit *= 2)
-        adopt(&t, call, place + bit);
+        add_child(&t, call, place + bit);
     return t;
 }
 
@@ -210,7 +210,7 @@ tree double_binary_tree(const collsim_call *call, int which)
 {
     int n = call->size - 1, place = place_of(call, call->rank);
     int below[2] = {n ? floor_power_of_two(n) : 0, 0};
-    tree t = hang(call, 0);
+    tree t = leaf_under(call, 0);
 
     if (place) {
         int mine = label_at(n, which, place);

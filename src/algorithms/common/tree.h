@@ -1,7 +1,7 @@
 /* Trees over the ranks of a call, as one rank sees them: its parent and its children.
  *
- * Unless it says otherwise a tree hangs from the call's root, and its shape is described in places:
- * a rank's distance after the root, round the ring.
+ * A tree's top is the call's root, unless its comment says otherwise. Shapes are described in
+ * places: a place is a rank relative to the root, (rank - root) modulo the size.
  */
 #ifndef ALGORITHMS_COMMON_TREE_H
 #define ALGORITHMS_COMMON_TREE_H
@@ -10,8 +10,8 @@
 
 enum {
     NO_RANK = -1,
-    WIDEST_FANOUT = 32,
-    MAX_CHILDREN = 6 * WIDEST_FANOUT /* of a k-nomial tree's root, over 2^31 ranks */
+    MAX_FANOUT = 32,
+    MAX_CHILDREN = 6 * MAX_FANOUT /* of a k-nomial tree's root, over 2^31 ranks */
 };
 
 /* A rank, and in a k-nomial or Bine tree its subtree: `size` ranks from `first`, round the ring. */
@@ -31,11 +31,11 @@ typedef struct {
 /* The parameters that shape a tree, for descriptors. */
 #define RADIX_PARAMETER(value)                                                                     \
     {                                                                                              \
-        "radix", "how many times the tree grows at each level", (value), 2, WIDEST_FANOUT, false   \
+        "radix", "how many times the tree grows at each level", (value), 2, MAX_FANOUT, false      \
     }
 #define FANOUT_PARAMETER(value)                                                                    \
     {                                                                                              \
-        "fanout", "children of the root", (value), 1, WIDEST_FANOUT, false                         \
+        "fanout", "children of the root", (value), 1, MAX_FANOUT, false                            \
     }
 
 /* For cost formulas: the levels of a k-nomial tree, and the children of its root. */
@@ -63,18 +63,18 @@ tree knomial_tree(const collsim_call *call, int radix);
  * counts are halved as evenly as they can be.                        0: 3 7 1   3: 4 2   7: 6 */
 tree bine_tree(const collsim_call *call);
 
-/* Open MPI's binary tree: each level deals out the next.             0: 1 2   1: 3 5   2: 4 6 */
+/* Open MPI's binary tree: siblings' subtrees interleave.             0: 1 2   1: 3 5   2: 4 6 */
 tree interleaved_binary_tree(const collsim_call *call);
 
 /* Open MPI's binomial tree for broadcasts: a place's parent has its highest bit cleared.
  *                                                                    0: 1 2 4   1: 3 5   2: 6 */
 tree nearest_first_binomial_tree(const collsim_call *call);
 
-/* Hangs from the last rank. Each rank follows its first child's subtree, which follows its
+/* Its top is the last rank. Each rank follows its first child's subtree, which follows its
  * second's, so a reduction keeps rank order.                         6: 5 2   5: 4 3   2: 1 0 */
 tree in_order_binary_tree(const collsim_call *call);
 
-/* Tree 0 or 1 of two in which no rank has children twice, the root aside, which has one in each.
+/* Tree 0 or 1 of a pair in which only the root has children in both: one in each.
  * Sets `self.level` to the rank's depth, which is at most ceil(log2 size).
  *                                   0: 4   4: 2 6   2: 1 3   6: 5;   0: 3   3: 5 1   5: 6 4   1: 2
  */

@@ -1,5 +1,5 @@
 /* Binomial gatherv. Only the root knows the blocks, so a rank first learns from each child how much
- * that child's subtree will send. The root needs no telling.
+ * that child's subtree will send. The root is sent no sizes.
  *
  *   sizes:   3 -> 2   5 -> 4   7 -> 6,  then 6 -> 4
  *   blocks:  as in the binomial gather

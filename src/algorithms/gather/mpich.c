@@ -1,5 +1,5 @@
-/* MPICH has one gather and one gatherv. From 32 ranks on, the sends of its gatherv are
- * synchronous, which a schedule cannot say: here short ones may finish sooner. */
+/* MPICH has one gather and one gatherv. From 32 ranks on, the sends of its gatherv are synchronous,
+ * which a schedule cannot express, so here short ones may finish sooner. */
 #include "collsim/schedule.h"
 
 COLLSIM_ALGORITHM(gather_mpich_default) = {

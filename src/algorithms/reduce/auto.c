@@ -10,7 +10,7 @@ static const char *choose(const collsim_call *call)
 
     if (call->size <= 2)
         return "binomial";
-    if (call->commutative && neighbours_are_apart(call) && bytes <= 16 * KIB)
+    if (call->commutative && is_placed_round_robin(call) && bytes <= 16 * KIB)
         return "hierarchical";
     if (bytes <= 4 * KIB)
         return "knomial";

@@ -16,13 +16,14 @@ typedef struct {
     int height;
     collsim_range own, sum; /* its half of the input, and of its subtree's result */
     collsim_range inbox;    /* a segment from the second child; the first's land in the sum */
-} flow;
+} tree_part;
 
-static flow flow_of(collsim_schedule *s, const collsim_call *call, int which, segments cut)
+static tree_part tree_part_of(collsim_schedule *s, const collsim_call *call, int which,
+                              segments cut)
 {
     collsim_blocks halves = collsim_split(call->count, 2);
-    flow f = {.t = double_binary_tree(call, which),
-              .own = collsim_block(call->input, halves, which)};
+    tree_part f = {.t = double_binary_tree(call, which),
+                   .own = collsim_block(call->input, halves, which)};
 
     f.height = ceil_log2(call->size) - f.t.self.level;
     if (call->rank == call->root)
@@ -33,7 +34,7 @@ static flow flow_of(collsim_schedule *s, const collsim_call *call, int which, se
     return f;
 }
 
-static void start_round(collsim_schedule *s, const flow *f, segments cut, int64_t round)
+static void start_round(collsim_schedule *s, const tree_part *f, segments cut, int64_t round)
 {
     int64_t leaving = round - f->height;
 
@@ -45,7 +46,7 @@ static void start_round(collsim_schedule *s, const flow *f, segments cut, int64_
         collsim_isend(s, f->t.parent, segment_at(f->sum, cut, leaving));
 }
 
-static void finish_round(collsim_schedule *s, const flow *f, segments cut, int64_t round)
+static void finish_round(collsim_schedule *s, const tree_part *f, segments cut, int64_t round)
 {
     int64_t arrived = round - f->height + 1;
 
@@ -64,14 +65,14 @@ static void build(collsim_schedule *s, const collsim_call *call)
     }
 
     segments cut = segments_of(call, ceil_div(call->count, 2), call->parameters[0]);
-    flow flows[] = {flow_of(s, call, 0, cut), flow_of(s, call, 1, cut)};
+    tree_part parts[] = {tree_part_of(s, call, 0, cut), tree_part_of(s, call, 1, cut)};
 
     for (int64_t round = 0; round < cut.count + ceil_log2(call->size); round++) {
         for (int which = 0; which < 2; which++)
-            start_round(s, &flows[which], cut, round);
+            start_round(s, &parts[which], cut, round);
         collsim_wait_all(s);
         for (int which = 0; which < 2; which++)
-            finish_round(s, &flows[which], cut, round);
+            finish_round(s, &parts[which], cut, round);
     }
 }
 

@@ -3,9 +3,9 @@
 #include "algorithms/reduce/up_tree.h"
 #include "schedule/call.h"
 
-/* For cost formulas: each tier is a binomial tree up to 2 KiB, and then Rabenseifner's. */
-#define BY_LENGTH(brief, lengthy)                                                                  \
-    "(1-min(1, floor(n/2049)))(" brief ") + min(1, floor(n/2049))(" lengthy ")"
+/* For cost formulas: each level is a binomial tree up to 2 KiB, and then Rabenseifner's. */
+#define BY_LENGTH(for_short, for_long)                                                             \
+    "(1-min(1, floor(n/2049)))(" for_short ") + min(1, floor(n/2049))(" for_long ")"
 #define DEPTH "(min(2, m)ceil(log2(c)) + ceil(log2(m)))"
 #define SHARE "(min(2, m)(c-1)/c + (m-1)/m)n"
 
@@ -36,12 +36,12 @@ static void build_smp(collsim_schedule *s, const collsim_call *call)
     }
 }
 
-/* As shipped, the limit up to which it prefers `smp` is 0 bytes. */
+/* By default MPICH uses `smp` only for 0 bytes. */
 static const char *choose(const collsim_call *call)
 {
     int64_t bytes = call_bytes(call);
 
-    if (has_two_tiers(call) && bytes == 0 && call->commutative)
+    if (is_hierarchical(call) && bytes == 0 && call->commutative)
         return "mpich/smp";
     if (bytes > 2 * KIB && call->builtin_op && call->count >= floor_power_of_two(call->size))
         return "mpich/reduce_scatter_gather";

@@ -1,4 +1,4 @@
-/* Open MPI's choice of reduction. It never cuts segments, and asks for a single chain. */
+/* Open MPI's choice of reduction. It never segments, and asks for a single chain. */
 #include "algorithms/common/bands.h"
 #include "base/arith.h"
 #include "schedule/call.h"

@@ -4,22 +4,24 @@
  *   halving:  0 <-n/2-> 1   2 <-n/2-> 3,  then 0 <-n/4-> 2   1 <-n/4-> 3
  *   gather:   2 -n/4-> 0    3 -n/4-> 1,   then 1 -n/2-> 0
  *
- * Only a power of two of the ranks get a seat at this. The others are the first odd ranks, and each
- * first gives its vector to the rank before it.
+ * Only a power of two of the ranks get a place in the halving. The others are the first odd ranks,
+ * and each first gives its vector to the rank before it.
  */
+#include "algorithms/common/fold.h"
 #include "algorithms/reduce/up_tree.h"
 
 typedef struct {
     bool copies_input; /* before anything else, though there is no need */
-    bool pairs_share;  /* a rank without a seat combines half of its pair's vectors */
+    bool pairs_share;  /* a rank without a place combines half of its pair's vectors */
     bool even_pieces;  /* cuts fall between the blocks of an even split, not in the middle */
-} style;
+} variant;
 
 typedef struct {
     collsim_schedule *s;
     const collsim_call *call;
-    style style;
-    int rounds, pairs;
+    variant variant;
+    fold fold;
+    int rounds;
     bool untouched; /* this rank's partial result is still its input, and not yet in `sum` */
     collsim_range sum, spare;
 } reduction;
@@ -29,42 +31,37 @@ typedef struct {
     int64_t offset, count;
 } window;
 
-static collsim_range through(window w, collsim_range vector)
+static collsim_range part_of(window w, collsim_range vector)
 {
     return collsim_part(vector, w.offset, w.count);
 }
 
-static int seat_of(const reduction *r, int rank)
+static int place_for(const reduction *r, int rank)
 {
-    return rank < 2 * r->pairs ? rank / 2 : rank - r->pairs;
+    return rank < 2 * r->fold.pairs ? rank / 2 : rank - r->fold.pairs;
 }
 
-static int rank_in(const reduction *r, int seat)
+static bool has_place(const reduction *r, int rank)
 {
-    return seat < r->pairs ? 2 * seat : seat + r->pairs;
+    return fold_rank(&r->fold, place_for(r, rank)) == rank;
 }
 
-static bool has_seat(const reduction *r, int rank)
+/* What is left to a place after some rounds of halving. */
+static window window_of(const reduction *r, int place, int rounds)
 {
-    return rank_in(r, seat_of(r, rank)) == rank;
-}
-
-/* What is left to a seat after some rounds of halving. */
-static window window_of(const reduction *r, int seat, int rounds)
-{
-    int seats = 1 << r->rounds;
-    window w = {0, r->style.even_pieces ? seats : r->call->count};
+    int places = 1 << r->rounds;
+    window w = {0, r->variant.even_pieces ? places : r->call->count};
 
     for (int round = 0; round < rounds; round++) {
         int64_t lower = w.count / 2;
-        w = seat >> round & 1 ? (window){w.offset + lower, w.count - lower}
-                              : (window){w.offset, lower};
+        w = place >> round & 1 ? (window){w.offset + lower, w.count - lower}
+                               : (window){w.offset, lower};
     }
-    if (!r->style.even_pieces)
+    if (!r->variant.even_pieces)
         return w;
 
     collsim_range blocks =
-        collsim_span(r->sum, collsim_split(r->call->count, seats), (int)w.offset, (int)w.count);
+        collsim_span(r->sum, collsim_split(r->call->count, places), (int)w.offset, (int)w.count);
     return (window){blocks.offset - r->sum.offset, blocks.count};
 }
 
@@ -74,17 +71,17 @@ static collsim_range held(const reduction *r)
 }
 
 /* Where a peer's vector should arrive, so that the two combine into `sum` without a copy. */
-static collsim_range landing(const reduction *r)
+static collsim_range receive_buffer(const reduction *r)
 {
     return r->untouched ? r->sum : r->spare;
 }
 
-static void take_in(reduction *r, int peer, window w)
+static void combine_received(reduction *r, int peer, window w)
 {
-    collsim_range sum = through(w, r->sum), spare = through(w, r->spare);
+    collsim_range sum = part_of(w, r->sum), spare = part_of(w, r->spare);
 
     if (r->untouched) {
-        collsim_combine(r->s, through(w, r->call->input), sum);
+        collsim_combine(r->s, part_of(w, r->call->input), sum);
     } else if (r->call->commutative || peer < r->call->rank) {
         collsim_combine(r->s, spare, sum);
     } else {
@@ -96,26 +93,26 @@ static void take_in(reduction *r, int peer, window w)
 
 static void swap_and_combine(reduction *r, int peer, window given, window kept)
 {
-    collsim_exchange(r->s, peer, through(given, held(r)), peer, through(kept, landing(r)));
-    take_in(r, peer, kept);
+    collsim_exchange(r->s, peer, part_of(given, held(r)), peer, part_of(kept, receive_buffer(r)));
+    combine_received(r, peer, kept);
 }
 
 static void merge_pair(reduction *r)
 {
-    int peer = r->call->rank ^ 1;
-    bool stays = r->call->rank < peer;
+    int peer = r->fold.partner;
+    bool stays = !r->fold.idle;
     window all = {0, r->call->count};
     window lower = {0, all.count / 2}, upper = {lower.count, all.count - lower.count};
 
-    if (r->style.pairs_share && stays) {
+    if (r->variant.pairs_share && stays) {
         swap_and_combine(r, peer, upper, lower);
-        collsim_recv(r->s, peer, through(upper, r->sum));
-    } else if (r->style.pairs_share) {
+        collsim_recv(r->s, peer, part_of(upper, r->sum));
+    } else if (r->variant.pairs_share) {
         swap_and_combine(r, peer, lower, upper);
-        collsim_send(r->s, peer, through(upper, r->sum));
+        collsim_send(r->s, peer, part_of(upper, r->sum));
     } else if (stays) {
-        collsim_recv(r->s, peer, landing(r));
-        take_in(r, peer, all);
+        collsim_recv(r->s, peer, receive_buffer(r));
+        combine_received(r, peer, all);
     } else {
         collsim_send(r->s, peer, held(r));
     }
@@ -123,50 +120,50 @@ static void merge_pair(reduction *r)
 
 static void halve(reduction *r)
 {
-    int seat = seat_of(r, r->call->rank);
+    int place = r->fold.place;
 
     for (int round = 0; round < r->rounds; round++) {
-        int partner = seat ^ 1 << round;
-        swap_and_combine(r, rank_in(r, partner), window_of(r, partner, round + 1),
-                         window_of(r, seat, round + 1));
+        int partner = place ^ 1 << round;
+        swap_and_combine(r, fold_rank(&r->fold, partner), window_of(r, partner, round + 1),
+                         window_of(r, place, round + 1));
     }
 }
 
-/* A root without a seat takes over rank 0's, and its piece. */
+/* A root without a place takes over rank 0's, and its piece. */
 static void gather(const reduction *r)
 {
     int rank = r->call->rank, root = r->call->root;
-    int root_seat = has_seat(r, root) ? seat_of(r, root) : 0;
-    int seat = rank == root ? root_seat : seat_of(r, rank);
-    collsim_range first_piece = through(window_of(r, 0, r->rounds), r->sum);
+    int root_place = has_place(r, root) ? place_for(r, root) : 0;
+    int place = rank == root ? root_place : place_for(r, rank);
+    collsim_range first_piece = part_of(window_of(r, 0, r->rounds), r->sum);
 
-    if (!has_seat(r, root) && rank == root)
+    if (!has_place(r, root) && rank == root)
         collsim_recv(r->s, 0, first_piece);
-    if (!has_seat(r, root) && rank == 0)
+    if (!has_place(r, root) && rank == 0)
         collsim_send(r->s, root, first_piece);
-    if (rank != root && (seat == root_seat || !has_seat(r, rank)))
+    if (rank != root && (place == root_place || !has_place(r, rank)))
         return;
 
     for (int round = r->rounds; round > 0; round--) {
-        int bit = 1 << (round - 1), partner = seat ^ bit;
-        int peer = partner == root_seat ? root : rank_in(r, partner);
+        int bit = 1 << (round - 1), partner = place ^ bit;
+        int peer = partner == root_place ? root : fold_rank(&r->fold, partner);
 
-        if ((seat ^ root_seat) & bit) {
-            collsim_send(r->s, peer, through(window_of(r, seat, round), r->sum));
+        if ((place ^ root_place) & bit) {
+            collsim_send(r->s, peer, part_of(window_of(r, place, round), r->sum));
             return;
         }
-        collsim_recv(r->s, peer, through(window_of(r, partner, round), r->sum));
+        collsim_recv(r->s, peer, part_of(window_of(r, partner, round), r->sum));
     }
 }
 
-static void build_in_style(collsim_schedule *s, const collsim_call *call, style chosen)
+static void build_variant(collsim_schedule *s, const collsim_call *call, variant chosen)
 {
     reduction r = {
         .s = s,
         .call = call,
-        .style = chosen,
+        .variant = chosen,
         .rounds = floor_log2(call->size),
-        .pairs = call->size - floor_power_of_two(call->size),
+        .fold = fold_onto_evens(call),
         .untouched = !chosen.copies_input && call->commutative && !call->in_place && call->size > 1,
     };
 
@@ -174,26 +171,26 @@ static void build_in_style(collsim_schedule *s, const collsim_call *call, style 
     r.spare = collsim_scratch(s, call->count);
     if (!r.untouched)
         collsim_copy(s, call->input, r.sum);
-    if (call->rank < 2 * r.pairs)
+    if (r.fold.partner >= 0)
         merge_pair(&r);
-    if (has_seat(&r, call->rank))
+    if (!r.fold.idle)
         halve(&r);
     gather(&r);
 }
 
 static void build(collsim_schedule *s, const collsim_call *call)
 {
-    build_in_style(s, call, (style){.pairs_share = true});
+    build_variant(s, call, (variant){.pairs_share = true});
 }
 
 static void build_openmpi(collsim_schedule *s, const collsim_call *call)
 {
-    build_in_style(s, call, (style){.copies_input = true, .pairs_share = true});
+    build_variant(s, call, (variant){.copies_input = true, .pairs_share = true});
 }
 
 static void build_mpich(collsim_schedule *s, const collsim_call *call)
 {
-    build_in_style(s, call, (style){.copies_input = true, .even_pieces = true});
+    build_variant(s, call, (variant){.copies_input = true, .even_pieces = true});
 }
 
 COLLSIM_ALGORITHM(reduce_rabenseifner) = {

@@ -7,10 +7,10 @@ int ordered_top(const collsim_call *call)
 
 tree ordered_knomial_tree(const collsim_call *call, int radix)
 {
-    collsim_call rehung = *call;
+    collsim_call rerooted = *call;
 
-    rehung.root = ordered_top(call);
-    return tree_upwards(knomial_tree(&rehung, radix));
+    rerooted.root = ordered_top(call);
+    return tree_upwards(knomial_tree(&rerooted, radix));
 }
 
 collsim_range room_for_result(collsim_schedule *s, const collsim_call *call)
@@ -30,9 +30,10 @@ void hand_to_root(collsim_schedule *s, const collsim_call *call, int top, collsi
 
 void reduce_by_levels(collsim_schedule *s, const collsim_call *call, tree t, int top)
 {
-    /* The partial result moves into each buffer that arrives. They take turns so that a whole level
-     * fits beside it, and so that it ends in the first. */
-    collsim_range buffers[WIDEST_FANOUT], partial = call->input;
+    /* Each reduction leaves the partial result in the buffer just received. The buffers rotate, so
+     * that a whole level can be received beside the partial result, and the last result is in
+     * buffers[0]. */
+    collsim_range buffers[MAX_FANOUT], partial = call->input;
     int turns = 0;
 
     for (int first = 0; first < t.children; first += tree_level_width(&t, first))
@@ -63,7 +64,7 @@ static collsim_range accumulate(collsim_schedule *s, const collsim_call *call, c
     collsim_range sum = room_for_result(s, call), inbox[2] = {0}, operand = {0};
     collsim_transfer pending = {0};
     int64_t arrivals = cut.count * t->children;
-    /* The first child's data can land in the sum, and take in this rank's own there. */
+    /* The first child's data can be received into the sum, and this rank's input added to it. */
     bool direct = call->commutative && !call->in_place;
 
     if (!direct)

@@ -1,13 +1,13 @@
 /* Two ways to reduce vectors up a tree. Both leave the result at the call's root, which costs one
- * more message if the tree hangs from another rank. */
+ * more message if the tree's top is another rank. */
 #ifndef ALGORITHMS_REDUCE_UP_TREE_H
 #define ALGORITHMS_REDUCE_UP_TREE_H
 
 #include "algorithms/common/segments.h"
 #include "algorithms/common/tree.h"
 
-/* The k-nomial tree for a reduction, nearest children first. Where order matters it hangs from rank
- * 0, so that no subtree wraps round. */
+/* The k-nomial tree for a reduction, nearest children first. Where order matters its top is rank 0,
+ * so that no subtree wraps round. */
 tree ordered_knomial_tree(const collsim_call *call, int radix);
 
 /* Whole vectors, from one level of children after another, with no copies. Keeps order if each
@@ -19,7 +19,7 @@ void reduce_by_levels(collsim_schedule *s, const collsim_call *call, tree t, int
 void reduce_by_segments(collsim_schedule *s, const collsim_call *call, tree t, int top,
                         int64_t segment);
 
-/* The rank from which ordered_knomial_tree hangs. */
+/* The rank at the top of ordered_knomial_tree. */
 int ordered_top(const collsim_call *call);
 
 /* The output at the root; elsewhere, fresh scratch memory of that size. */

@@ -14,7 +14,7 @@ static const char *choose(const collsim_call *call)
         return "butterfly";
     if (!is_power_of_two(call->size))
         return "circulant";
-    return has_two_tiers(call) && bytes * call->size >= 8 * KIB ? "bine" : "recursive_halving";
+    return is_hierarchical(call) && bytes * call->size >= 8 * KIB ? "bine" : "recursive_halving";
 }
 
 COLLSIM_ALGORITHM(reduce_scatter_auto) = {

@@ -1,5 +1,5 @@
-/* MPICH's choice of reduce-scatter, by the bytes in all blocks, and its names for ours. Its
- * MPI_Reduce_scatter_block has the same algorithms and makes the same choice. */
+/* MPICH's choice of reduce-scatter, by the bytes in all blocks, and its aliases of our algorithms.
+ * Its MPI_Reduce_scatter_block has the same algorithms and makes the same choice. */
 #include "base/arith.h"
 #include "schedule/call.h"
 

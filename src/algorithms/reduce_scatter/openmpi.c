@@ -1,6 +1,6 @@
-/* Open MPI's choice of reduce-scatter, and its names for ours. MPI_Reduce_scatter goes by the bytes
- * in all blocks. MPI_Reduce_scatter_block, whose blocks are not listed, goes by those in one, and
- * has algorithms of its own: their names have `block_` in front here. */
+/* Open MPI's choice of reduce-scatter, and its aliases of our algorithms. MPI_Reduce_scatter goes
+ * by the bytes in all blocks. MPI_Reduce_scatter_block, whose blocks are not listed, goes by those
+ * in one, and has algorithms of its own: their names have `block_` in front here. */
 #include "algorithms/common/bands.h"
 #include "base/arith.h"
 #include "schedule/call.h"

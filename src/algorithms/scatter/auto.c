@@ -8,8 +8,8 @@ static const char *choose(const collsim_call *call)
     return call->size > 256 && call_bytes(call) <= KIB ? "knomial" : "concurrent";
 }
 
-/* Only the root knows the sizes, so they cannot count. The tree has stages, which no subcall may.
- */
+/* Only the root knows the sizes, so the choice cannot depend on them. The tree has stages, which a
+ * subcall may not have. */
 static const char *choose_v(const collsim_call *call)
 {
     return call->size > 256 && !call->parent ? "binomial" : "concurrent";

@@ -1,5 +1,5 @@
 /* Binomial scatterv. Only the root knows the blocks, so the sizes of a subtree's blocks travel
- * ahead of them. A leaf needs no telling.
+ * ahead of them. A leaf is sent no sizes.
  *
  *   sizes:   0 -> 4   0 -> 2,  then 4 -> 6
  *   blocks:  as in the binomial scatter
@@ -8,8 +8,8 @@
 #include "schedule/call.h"
 
 /* `sizes` are those of this rank's subtree, by place. */
-static void tell_children(collsim_schedule *s, const collsim_call *call, const tree *t,
-                          const int64_t *sizes)
+static void send_sizes(collsim_schedule *s, const collsim_call *call, const tree *t,
+                       const int64_t *sizes)
 {
     for (int i = 0; i < t->children; i++) {
         branch child = t->child[i];
@@ -30,7 +30,7 @@ static void forward(collsim_schedule *s, const collsim_call *call, void *state)
     const int64_t *sizes = state;
     collsim_range held = collsim_scratch(s, sum(sizes, t.self.size));
 
-    tell_children(s, call, &t, sizes);
+    send_sizes(s, call, &t, sizes);
     collsim_recv(s, t.parent, held);
     for (int i = 0; i < t.children; i++) {
         int before = collsim_wrap(call, t.child[i].rank - call->rank);
@@ -44,7 +44,7 @@ static void build_root(collsim_schedule *s, const collsim_call *call, const tree
 {
     for (int place = 0; place < call->size; place++)
         sizes[place] = collsim_input_block(call, rank_at(call, place)).count;
-    tell_children(s, call, t, sizes);
+    send_sizes(s, call, t, sizes);
     for (int i = 0; i < t->children; i++) {
         range_list blocks = subtree_blocks_at_root(s, call, t->child[i]);
         collsim_wait(s, collsim_isend_list(s, t->child[i].rank, blocks.ranges, blocks.count));

@@ -19,7 +19,7 @@ extern "C" {
 
 #pragma GCC visibility push(default)
 
-/* Ends on no rank before all have begun it. */
+/* Returns on no rank until all have entered it. */
 int collsim_barrier(MPI_Comm comm);
 int collsim_ibarrier(MPI_Comm comm, collsim_request *request);
 int collsim_barrier_init(MPI_Comm comm, MPI_Info info, collsim_request *request);

@@ -1,6 +1,5 @@
-/* Between the sizes of blocks, their offsets, and the gaps between them. A negative size, or a
- * result that an int cannot hold, is MPI_ERR_COUNT.
- */
+/* Conversions between the sizes of blocks, their offsets, and the gaps between them. A negative
+ * size, or a result that an int cannot hold, is MPI_ERR_COUNT. */
 #ifndef COLLSIM_OFFSETS_H
 #define COLLSIM_OFFSETS_H
 

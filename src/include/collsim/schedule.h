@@ -218,7 +218,7 @@ enum {
     COLLSIM_NEEDS_CONSECUTIVE_NODES = 1 << 10 /* each node's ranks are consecutive */
 };
 
-/* The cost of a call with equal blocks, as formulas: an unhindered call takes about
+/* The cost of a call with equal blocks, as formulas: without contention a call takes about
  * rounds * alpha + bytes * beta + reduced * gamma. A round is a step of dependency depth.
  *
  * Formulas have + - * / ^, products without a sign as in "2(p-1)n/p", and ceil, floor, min, max,
@@ -246,7 +246,8 @@ typedef struct collsim_cost {
 } collsim_cost;
 
 /* Exactly one of `build`, `same_as` and `choose` is set. The last two name another algorithm of the
- * collective, which lends its cost and restrictions, and is handed the parameters of equal name. */
+ * collective, whose cost and restrictions then apply, and which gets the parameters of the same
+ * name. */
 typedef struct collsim_algorithm {
     collsim_collective collective;
     const char *name; /* openmpi/NAME and mpich/NAME are what those libraries call NAME */
@@ -254,8 +255,8 @@ typedef struct collsim_algorithm {
     const char *source; /* in the literature */
     collsim_parameter parameters[COLLSIM_MAX_PARAMETERS];
     unsigned needs;
-    /* Copes with a reduction or all-to-all whose output overlaps its input. Otherwise it is given
-     * a copy of the input. The other collectives are in place by skipping a copy. */
+    /* Set if the algorithm handles a reduction or all-to-all whose output overlaps its input. If
+     * not, it is given a copy of the input. Other collectives need no such care. */
     bool in_place;
     collsim_cost cost;
 
