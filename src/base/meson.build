@@ -23,3 +23,7 @@ base_glib_lib = static_library('base-glib',
   files('children.c', 'diagnostics.c', 'error.c', 'files.c', 'format.c', 'install_paths.c'),
   dependencies: [base, glib], gnu_symbol_visibility: 'hidden', pic: true)
 base_glib = declare_dependency(link_with: base_glib_lib, dependencies: [base, glib])
+
+codec_lib = static_library('codec', files('codec.c', 'record.c'),
+  dependencies: [base_glib, jansson], gnu_symbol_visibility: 'hidden', pic: true)
+codec = declare_dependency(link_with: codec_lib, dependencies: [base_glib, jansson])

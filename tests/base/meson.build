@@ -1,1 +1,1 @@
-suites += {'base': [files('format.c', 'text.c'), [base_glib]]}
+suites += {'base': [files('codec.c', 'format.c', 'text.c'), [codec]]}
