@@ -143,7 +143,7 @@ def test_a_crash_is_reported_and_a_killed_cell_is_tried_again(collsim, signals, 
 
 @pytest.mark.parametrize("options, said", [
     ("--time-limit 10", "with its unit"), ("--memory-limit 4", "such as 4GiB"),
-    ("--sbatch=--mem=1G", "--slurm, which"), ("--slurm --sbatch short", "options of sbatch"),
+    ("--sbatch=--mem=1G", "need --slurm"), ("--slurm --sbatch short", "options of sbatch"),
     ("--slurm --slurm-folder nowhere", "nowhere"), ("--slurm", "needs sbatch")])
 def test_bad_usage(collsim, options, said):
     assert said in collsim(*SHORT, *options.split(), status=2, env={"PATH": "/none"}).stderr
