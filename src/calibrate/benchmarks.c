@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-/* No first message takes this many seconds, nor as few microseconds. */
+/* A first time without a unit is in seconds if it is below this, and else in microseconds. */
 #define SECONDS_OR_MICROSECONDS 0.02
 
 #define BANNER "(OSU .* Test|Benchmarking \\S+\\s*$)"
@@ -18,10 +18,10 @@ typedef struct {
         TABLE_UNKNOWN,
         TABLE_TIMES,
         TABLE_RATES,
-        TABLE_FOREIGN /* of a benchmark that is no ping-pong */
+        TABLE_SKIPPED /* of a benchmark that is no ping-pong */
     } kind;
     int size_column, value_column;
-    int named;         /* columns in a heading that only blanks part, or 0 */
+    int named;         /* columns in a heading that only blanks separate, or 0 */
     int width;         /* of its rows so far, or 0 */
     char size_unit[4]; /* as "KiB", if the heading has one */
     double unit;       /* in seconds or bytes per second; 0 while unknown */
@@ -51,8 +51,8 @@ static bool read_banner(source *s, const char *line, table *t)
     *t = untitled;
     if (matches("OSU MPI(-\\w+)? (Latency|Bandwidth) Test|Benchmarking PingPong\\s*$", line))
         return true;
-    t->kind = TABLE_FOREIGN;
-    s->foreign = s->foreign ? s->foreign : line + strspn(line, "# \t");
+    t->kind = TABLE_SKIPPED;
+    s->skipped = s->skipped ? s->skipped : line + strspn(line, "# \t");
     return true;
 }
 
@@ -91,8 +91,8 @@ static bool read_quantity(const char *heading, table *t)
     return false;
 }
 
-/* Names with blanks in them are parted by a separator or by several blanks. Where those have been
- * squeezed, OSU's names are still known: "Avg Latency(us) P50 Tail Lat(us)". */
+/* Names with blanks in them are separated by a delimiter or by several blanks. If those were
+ * squeezed into one, OSU's names are still known: "Avg Latency(us) P50 Tail Lat(us)". */
 static GStrv split_heading(const char *line)
 {
     g_autofree char *text = g_strstrip(g_strdup(line + strspn(line, "# \t")));
@@ -107,8 +107,8 @@ static GStrv split_heading(const char *line)
     return g_regex_split(regex_for(gap), text, 0);
 }
 
-/* Of several quantities a time is best, and of several times a typical one. 0 is of no use. */
-static int worth_of(const char *name, const table *t)
+/* Which column to read: a typical time, else an extreme one, else a rate. 0 is of no use. */
+static int preference_for(const char *name, const table *t)
 {
     if (matches("(?<![a-z])(std|st_?dev|(sd|dev|deviation)(?![a-z])|err|jitter)", name))
         return 0;
@@ -131,8 +131,8 @@ static void read_heading(const char *line, table *t)
 
         if (size_column < 0 && matches(SIZE_NAME, names[i])) {
             size_column = i;
-        } else if (read_quantity(names[i], &other) && worth_of(names[i], &other) > best) {
-            best = worth_of(names[i], &other);
+        } else if (read_quantity(names[i], &other) && preference_for(names[i], &other) > best) {
+            best = preference_for(names[i], &other);
             found = other;
         }
     }
@@ -164,7 +164,7 @@ static bool is_netpipe(char **fields, table *t)
     return true;
 }
 
-static bool settle_unit(const source *s, table *t, double value, GError **error)
+static bool guess_unit(const source *s, table *t, double value, GError **error)
 {
     if (t->kind == TABLE_RATES)
         return fault_at(error, s->path, s->line,
@@ -213,7 +213,7 @@ static bool read_row(const source *s, table *t, char **fields, GError **error)
     if (t->kind == TABLE_RATES && (taken.bytes == 0 || s->path_kind != PROBE_NEAR))
         return true;
     if (!source_positive(s, fields[t->value_column], &value, error) ||
-        (t->unit == 0 && !settle_unit(s, t, value, error)))
+        (t->unit == 0 && !guess_unit(s, t, value, error)))
         return false;
 
     bool rate = t->kind == TABLE_RATES;
@@ -246,7 +246,7 @@ static bool read_line(source *s, table *t, const char *line, GError **error)
         *t = times_in(1, 1e-6);
         return read_row(s, t, (char *[]){shown[1], shown[2], NULL}, error);
     }
-    if (read_banner(s, line, t) || t->kind == TABLE_FOREIGN)
+    if (read_banner(s, line, t) || t->kind == TABLE_SKIPPED)
         return true;
 
     char separator = separator_of(line);
@@ -261,8 +261,7 @@ static bool read_line(source *s, table *t, const char *line, GError **error)
     return true;
 }
 
-/* A launcher may label each line with its rank, as "0: " or "[1,0]<stdout>:". A banner shows how.
- */
+/* Strips a launcher's label, such as "0: " or "[1,0]<stdout>:". It is learnt from the banner. */
 static const char *without_label(const char *line, char **label)
 {
     char *found = strchr(line, '#') ? captured("^([^#]*[]:>]|)\\s*#\\s*" BANNER, line) : NULL;
@@ -280,7 +279,7 @@ bool read_benchmark(source *s, GError **error)
     table t = untitled;
 
     for (unsigned i = 0; i < s->lines->len; i++)
-        if (!read_line(s, &t, without_label(source_go(s, i), &label), error))
+        if (!read_line(s, &t, without_label(source_seek(s, i), &label), error))
             return false;
     return true;
 }

@@ -196,7 +196,7 @@ bool read_csv(source *s, int header, GError **error)
     layout l = {0};
 
     for (unsigned i = header; i < s->lines->len; i++) {
-        const char *line = source_go(s, i);
+        const char *line = source_seek(s, i);
         layout next = layout_of(line); /* files may have been joined */
 
         if (is_header(&next))

@@ -11,7 +11,7 @@ enum {
     MAX_FILE = 64 << 20
 };
 
-#define SCATTERED 1.3 /* the upper quartile of repeats over the lower */
+#define MAX_QUARTILE_RATIO 1.3 /* of repeats that agree */
 
 const char *probe_name(probe kind)
 {
@@ -53,12 +53,12 @@ static unsigned count_all(const measurements *m)
 
 static bool refuse_as_empty(const source *s, GError **error)
 {
-    if (s->foreign)
+    if (s->skipped)
         return fault_at(error, s->path, 0,
                         "'%s' is not a ping-pong; give the output of osu_latency or IMB's "
                         "PingPong. Timings of collectives need their ranks and algorithm, in a CSV "
                         "of collective,algorithm,ranks,ranks_per_node,bytes,seconds",
-                        s->foreign);
+                        s->skipped);
     return fault_at(error, s->path, 0,
                     "holds no measurement that can be used; give the output of osu_latency, IMB's "
                     "PingPong or 'collsim measure', NetPIPE's np.out, a table of bytes and "
@@ -73,7 +73,7 @@ bool measurements_read(measurements *m, const char *path, probe path_kind, GErro
 
     g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(source_line));
     source s = {m, g_intern_string(path), path_kind, .lines = lines};
-    if (!source_cut(&s, text, error))
+    if (!source_split_lines(&s, text, error))
         return false;
 
     unsigned before = count_all(m);
@@ -101,7 +101,7 @@ static int by_size(const void *a, const void *b)
     return compare_numbers(((const sample *)a)->bytes, ((const sample *)b)->bytes);
 }
 
-static int by_cell(const void *a, const void *b)
+static int by_case(const void *a, const void *b)
 {
     const timing *x = a, *y = b;
     const int order[] = {
@@ -135,7 +135,7 @@ static bool merge_repeats(GArray *rows, GCompareFunc order, size_t offset)
             g_array_append_vals(times, same + offset, 1);
 
         double median = quantile(times, 0.5);
-        scattered += quantile(times, 0.75) > SCATTERED * quantile(times, 0.25);
+        scattered += quantile(times, 0.75) > MAX_QUARTILE_RATIO * quantile(times, 0.25);
         memmove(rows->data + kept * size, row, size);
         memcpy(rows->data + kept * size + offset, &median, sizeof median);
     }
@@ -152,5 +152,5 @@ void measurements_settle(measurements *m)
                             g_strdup("the ping-pongs disagree at most sizes, and their median is "
                                      "used; those inside a node or between far nodes need files of "
                                      "their own, for calibrate's --inside-node and --far"));
-    merge_repeats(m->timings, by_cell, offsetof(timing, seconds));
+    merge_repeats(m->timings, by_case, offsetof(timing, seconds));
 }

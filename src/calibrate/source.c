@@ -14,7 +14,7 @@ enum {
 #define SHORTEST_TIME 1e-10
 #define MAX_TIME 1e5
 
-bool source_cut(source *s, char *text, GError **error)
+bool source_split_lines(source *s, char *text, GError **error)
 {
     for (int number = 1; text; number++) {
         source_line line = {strsep(&text, "\n"), number};
@@ -31,7 +31,7 @@ bool source_cut(source *s, char *text, GError **error)
     return true;
 }
 
-const char *source_go(source *s, unsigned index)
+const char *source_seek(source *s, unsigned index)
 {
     const source_line *line = &g_array_index(s->lines, source_line, index);
 
@@ -74,11 +74,11 @@ GStrv split_fields(const char *line, char separator)
     bool quoted = false;
 
     for (const char *c = line;; c++) {
-        bool parts = separator == ' ' ? g_ascii_isspace(*c) : *c == separator;
+        bool separates = separator == ' ' ? g_ascii_isspace(*c) : *c == separator;
 
         if (*c == '"') {
             quoted = !quoted;
-        } else if (*c && (quoted || !parts)) {
+        } else if (*c && (quoted || !separates)) {
             g_string_append_c(field, *c);
         } else if (field->len > 0 || separator != ' ') {
             g_ptr_array_add(fields, g_strstrip(g_strdup(field->str)));

@@ -15,14 +15,14 @@ typedef struct {
     probe path_kind;
     GArray *lines;       /* source_line: those that are not blank */
     int line;            /* the number of the one being read */
-    const char *foreign; /* the banner of the first benchmark that was passed over, or NULL */
+    const char *skipped; /* the banner of the first benchmark that is no ping-pong, or NULL */
 } source;
 
 /* Cuts the text into the source's lines, in place. */
-bool source_cut(source *s, char *text, GError **error);
+bool source_split_lines(source *s, char *text, GError **error);
 
-/* The text of one of the lines, which becomes the current one. */
-const char *source_go(source *s, unsigned index);
+/* Makes a line the current one, and returns its text. */
+const char *source_seek(source *s, unsigned index);
 
 /* A pattern that ignores case. Each is compiled once, and kept. */
 const GRegex *regex_for(const char *pattern);
@@ -35,7 +35,7 @@ char separator_of(const char *line);
  * separator stands for any run of white space. */
 GStrv split_fields(const char *line, char separator);
 
-/* Each reads a field of the current line, and names it in its complaint. */
+/* Each reads a field of the current line, and quotes it if it is wrong. */
 bool source_size(const source *s, const char *text, int64_t *bytes, GError **error);
 bool source_positive(const source *s, const char *text, double *value, GError **error);
 

@@ -4,7 +4,7 @@
 
 #define GBIT (1e9 / 8)
 
-/* Round estimates: a core posts five million messages a second to a card, and half a million
+/* Round estimates: a core posts five million messages a second to a NIC, and half a million
  * through the kernel. */
 #define OVERHEAD_RDMA 200e-9
 #define OVERHEAD_TCP 2e-6

@@ -7,19 +7,19 @@
 
 const char *const placement_orders[] = {"block", "cyclic", "random", NULL};
 
-/* A host's offer, and then the number of ranks that it gets. */
+/* A host's slots, and the number of ranks that it gets. */
 typedef struct {
     int host;
     int slots;
     int limit; /* even when oversubscribed */
     int ranks;
-} share;
+} allocation;
 
 typedef struct {
     const platform *platform;
     const placement_options *options;
     int ranks;
-    share *shares;
+    allocation *allocations;
     int count;
     bool counted; /* the slots are a hostfile's, not the cores */
 } plan;
@@ -39,7 +39,7 @@ static int64_t total_slots(const plan *p)
     int64_t total = 0;
 
     for (int i = 0; i < p->count; i++)
-        total += p->shares[i].slots;
+        total += p->allocations[i].slots;
     return total;
 }
 
@@ -50,57 +50,57 @@ static int add_capped(int a, int b)
 
 static void merge_repeats(plan *p)
 {
-    g_autofree share **first = g_new0(share *, p->platform->hosts->len);
+    g_autofree allocation **first = g_new0(allocation *, p->platform->hosts->len);
     int kept = 0;
 
     for (int i = 0; i < p->count; i++) {
-        share s = p->shares[i], *earlier = first[s.host];
+        allocation s = p->allocations[i], *earlier = first[s.host];
         if (earlier) {
             earlier->slots = add_capped(earlier->slots, s.slots);
             earlier->limit = add_capped(earlier->limit, s.limit);
             earlier->ranks += s.ranks;
         } else {
-            p->shares[kept] = s;
-            first[s.host] = &p->shares[kept++];
+            p->allocations[kept] = s;
+            first[s.host] = &p->allocations[kept++];
         }
     }
     p->count = kept;
 }
 
-static void offer_all_hosts(plan *p)
+static void list_all_hosts(plan *p)
 {
     p->count = (int)p->platform->hosts->len;
-    p->shares = g_new(share, p->count);
+    p->allocations = g_new(allocation, p->count);
     for (int i = 0; i < p->count; i++)
-        p->shares[i] = (share){i, host_at(p, i)->cores, INT_MAX, 0};
+        p->allocations[i] = (allocation){i, host_at(p, i)->cores, INT_MAX, 0};
 }
 
 /* A file that only lists hosts, each once, chooses and orders them. Any other also counts the
  * slots, and a bare line is then one slot. */
-static bool offer_hostfile(plan *p, GError **error)
+static bool list_hostfile(plan *p, GError **error)
 {
     g_autoptr(GArray) lines = hostfile_read(p->options->hostfile, p->platform, error);
     if (!lines)
         return false;
 
     g_autofree bool *seen = g_new0(bool, p->platform->hosts->len);
-    p->shares = g_new(share, lines->len);
+    p->allocations = g_new(allocation, lines->len);
     for (guint i = 0; i < lines->len; i++) {
         hostfile_line line = g_array_index(lines, hostfile_line, i);
 
         p->counted |= line.slots >= 0 || seen[line.host];
         seen[line.host] = true;
         if (line.slots != 0)
-            p->shares[p->count++] = (share){line.host, MAX(line.slots, 1),
-                                            line.max_slots < 0 ? INT_MAX : line.max_slots, 0};
+            p->allocations[p->count++] = (allocation){
+                line.host, MAX(line.slots, 1), line.max_slots < 0 ? INT_MAX : line.max_slots, 0};
     }
     for (int i = 0; i < p->count && !p->counted; i++)
-        p->shares[i].slots = host_at(p, p->shares[i].host)->cores;
+        p->allocations[i].slots = host_at(p, p->allocations[i].host)->cores;
     return p->count > 0 ||
            fault_at(error, p->options->hostfile, 0, "every host has 0 slots; give them some");
 }
 
-static bool share_evenly(plan *p, GError **error)
+static bool allocate_per_node(plan *p, GError **error)
 {
     int each = p->options->ranks_per_node, nodes = (p->ranks - 1) / each + 1;
 
@@ -111,7 +111,7 @@ static bool share_evenly(plan *p, GError **error)
                          format_count(p->ranks).text, each, format_count(nodes).text, origin(p),
                          format_count(p->count).text);
     for (int i = 0; i < nodes; i++) {
-        share *s = &p->shares[i];
+        allocation *s = &p->allocations[i];
         const platform_host *host = host_at(p, s->host);
 
         s->ranks = MIN(each, p->ranks - i * each);
@@ -127,19 +127,19 @@ static bool share_evenly(plan *p, GError **error)
     return true;
 }
 
-/* Deals `ranks` one at a time round the shares, to each until it has `most` of it, and notes who
- * gets them in `host_of` unless that is NULL. Returns how many are left over. */
-static int deal(plan *p, int ranks, int (*most)(const share *), int *host_of)
+/* Gives `ranks` to the hosts one at a time, up to each one's `capacity`, and notes the hosts in
+ * `host_of` unless that is NULL. Returns how many ranks are left over. */
+static int round_robin(plan *p, int ranks, int (*capacity)(const allocation *), int *host_of)
 {
-    g_autofree share **open = g_new(share *, p->count);
+    g_autofree allocation **open = g_new(allocation *, p->count);
     int count = p->count, dealt = 0;
 
     for (int i = 0; i < count; i++)
-        open[i] = &p->shares[i];
+        open[i] = &p->allocations[i];
     while (dealt < ranks && count > 0) {
         int kept = 0;
         for (int i = 0; i < count && dealt < ranks; i++) {
-            if (open[i]->ranks >= most(open[i]))
+            if (open[i]->ranks >= capacity(open[i]))
                 continue;
             open[i]->ranks++;
             if (host_of)
@@ -152,25 +152,25 @@ static int deal(plan *p, int ranks, int (*most)(const share *), int *host_of)
     return ranks - dealt;
 }
 
-static int slots_of(const share *s)
+static int slots_of(const allocation *s)
 {
     return s->slots;
 }
 
-static int limit_of(const share *s)
+static int limit_of(const allocation *s)
 {
     return s->limit;
 }
 
-static bool share_slots(plan *p, GError **error)
+static bool allocate_slots(plan *p, GError **error)
 {
     int left = p->ranks;
 
     if (p->options->order == PLACE_CYCLIC || (!p->counted && p->ranks <= p->count))
-        left = deal(p, left, slots_of, NULL);
+        left = round_robin(p, left, slots_of, NULL);
     else
         for (int i = 0; i < p->count; i++)
-            left -= p->shares[i].ranks = MIN(left, p->shares[i].slots);
+            left -= p->allocations[i].ranks = MIN(left, p->allocations[i].slots);
 
     if (left > 0 && !p->options->oversubscribe)
         return fault_set(error, FAULT_INPUT,
@@ -178,7 +178,7 @@ static bool share_slots(plan *p, GError **error)
                          "--oversubscribe",
                          format_count(p->ranks).text, format_count(p->ranks - left).text,
                          p->counted ? "slots" : "cores", origin(p));
-    left = deal(p, left, limit_of, NULL);
+    left = round_robin(p, left, limit_of, NULL);
     return left == 0 || fault_at(error, origin(p), 0,
                                  "max_slots allows %s ranks, not %s; raise it or use fewer ranks",
                                  format_count(p->ranks - left).text, format_count(p->ranks).text);
@@ -198,34 +198,34 @@ static void shuffle(int *values, int count, uint32_t seed)
 static void number_ranks(plan *p, int *host_of)
 {
     if (p->options->order == PLACE_CYCLIC) {
-        for (share *s = p->shares; s < p->shares + p->count; s++)
-            *s = (share){.host = s->host, .slots = s->ranks};
-        deal(p, p->ranks, slots_of, host_of);
+        for (allocation *s = p->allocations; s < p->allocations + p->count; s++)
+            *s = (allocation){.host = s->host, .slots = s->ranks};
+        round_robin(p, p->ranks, slots_of, host_of);
         return;
     }
 
     for (int i = 0, rank = 0; i < p->count; i++)
-        for (int k = 0; k < p->shares[i].ranks; k++)
-            host_of[rank++] = p->shares[i].host;
+        for (int k = 0; k < p->allocations[i].ranks; k++)
+            host_of[rank++] = p->allocations[i].host;
     if (p->options->order == PLACE_RANDOM)
         shuffle(host_of, p->ranks, p->options->seed);
 }
 
-static bool share_out(plan *p, GError **error)
+static bool allocate(plan *p, GError **error)
 {
     const placement_options *options = p->options;
 
     if (p->ranks < 1 || options->ranks_per_node < 0)
         return fault_set(error, FAULT_INPUT, "the number of ranks must be at least 1");
     if (!options->hostfile)
-        offer_all_hosts(p);
-    else if (!offer_hostfile(p, error))
+        list_all_hosts(p);
+    else if (!list_hostfile(p, error))
         return false;
 
     /* Otherwise ranks follow the lines, as under smpirun. */
     if (options->ranks_per_node || options->order == PLACE_CYCLIC || p->ranks > total_slots(p))
         merge_repeats(p);
-    return options->ranks_per_node ? share_evenly(p, error) : share_slots(p, error);
+    return options->ranks_per_node ? allocate_per_node(p, error) : allocate_slots(p, error);
 }
 
 placement *placement_new(const platform *p, int ranks, const placement_options *options,
@@ -234,19 +234,19 @@ placement *placement_new(const platform *p, int ranks, const placement_options *
     plan draft = {.platform = p, .options = options, .ranks = ranks};
     placement *where = NULL;
 
-    if (share_out(&draft, error)) {
+    if (allocate(&draft, error)) {
         where = g_new0(placement, 1);
         where->ranks = ranks;
         where->host_of = g_new(int, ranks);
         number_ranks(&draft, where->host_of);
 
         merge_repeats(&draft);
-        for (const share *s = draft.shares; s < draft.shares + draft.count; s++) {
+        for (const allocation *s = draft.allocations; s < draft.allocations + draft.count; s++) {
             where->nodes += s->ranks > 0;
             where->ranks_per_node = MAX(where->ranks_per_node, s->ranks);
         }
     }
-    g_free(draft.shares);
+    g_free(draft.allocations);
     return where;
 }
 

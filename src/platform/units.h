@@ -19,7 +19,7 @@ bool unit_parse(unit_kind kind, const char *text, double *value);
  * "20 GFlops". */
 bool unit_parse_typed(unit_kind kind, const char *text, double *value);
 
-/* Nine figures at most, for XML: "12.5GBps". */
+/* Nine significant digits at most, for XML: "12.5GBps". */
 quantity unit_spell(unit_kind kind, double value);
 
 /* What a bare number is counted in: "Bps". */

@@ -7,7 +7,7 @@
 typedef struct {
     bool entered;
     trace_event event;
-    void *kept; /* what the visitor returned for it, which is freed with the meeting */
+    void *data; /* what the visitor returned for the event; freed with the instance */
 } instance_entry;
 
 typedef struct {
@@ -18,10 +18,10 @@ typedef struct {
 
 typedef struct {
     void *context;
-    /* Sees every event, in its rank's order. Returns NULL, except perhaps for a collective. */
+    /* Sees every event, in its rank's order. For a collective it may return the entry's `data`. */
     void *(*event)(void *context, int rank, const trace_event *e);
-    bool (*collective_instance)(
-        void *context, const collective_instance *m); /* once it is full; false ends the walk */
+    /* Sees each instance once all members have entered it. False ends the walk. */
+    bool (*complete)(void *context, const collective_instance *instance);
 } instance_visitor;
 
 /* Fails, as bad input, if a rank ends without a collective that the other members call. */

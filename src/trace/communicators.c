@@ -1,5 +1,7 @@
 #include "trace/communicators.h"
 
+#include "trace/store.h"
+
 #include <stdlib.h>
 
 typedef struct {
@@ -103,16 +105,16 @@ int communicators_declare(communicators *all, const int *members, int size)
         g->ordinal = 0;
     }
     if (g->ordinal == g->numbers->len) {
-        int number = communicators_count(all);
+        int number = (int)all->group_of->len;
         g_array_append_val(g->numbers, number);
         g_ptr_array_add(all->group_of, g);
     }
     return g_array_index(g->numbers, int, g->ordinal++);
 }
 
-int communicators_count(const communicators *all)
+int trace_communicator_count(const trace *t)
 {
-    return (int)all->group_of->len;
+    return (int)t->communicators->group_of->len;
 }
 
 int64_t communicators_members(const communicators *all)
@@ -120,15 +122,15 @@ int64_t communicators_members(const communicators *all)
     return all->members;
 }
 
-const trace_communicator *communicators_at(const communicators *all, int index)
+const trace_communicator *trace_communicator_at(const trace *t, int index)
 {
-    const group *g = all->group_of->pdata[index];
+    const group *g = t->communicators->group_of->pdata[index];
     return &g->view;
 }
 
-int communicators_rank_in(const communicators *all, int index, int rank)
+int trace_rank_in(const trace *t, int communicator, int rank)
 {
-    const group *g = all->group_of->pdata[index];
+    const group *g = t->communicators->group_of->pdata[communicator];
 
     if (rank < g->view.size && g->view.members[rank] == rank)
         return rank;

@@ -17,12 +17,7 @@ void communicators_restart(communicators *all);
 /* The number of the next communicator with these ranks of the world; -1 if one is listed twice. */
 int communicators_declare(communicators *all, const int *members, int size);
 
-int communicators_count(const communicators *all);
-
 /* The sum of their sizes, where those with the same members count once. */
 int64_t communicators_members(const communicators *all);
-
-const trace_communicator *communicators_at(const communicators *all, int index);
-int communicators_rank_in(const communicators *all, int index, int rank);
 
 #endif

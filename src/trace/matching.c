@@ -4,7 +4,7 @@
 #include "trace/store.h"
 
 enum {
-    TURN = 64 /* events of one rank at a time: ranks that keep pace leave few channels open */
+    TURN = 64 /* events read from a rank at a time, so that few channels are unbalanced at once */
 };
 
 /* Ranks are the world's. A receive's sender and tag may be TRACE_ANY. */
@@ -29,7 +29,7 @@ static gboolean channel_equal(const void *a, const void *b)
     return !memcmp(a, b, sizeof(channel));
 }
 
-static void enter(GHashTable *open, channel c, int64_t change, int64_t line)
+static void count(GHashTable *open, channel c, int64_t change, int64_t line)
 {
     balance *b = g_hash_table_lookup(open, &c);
 
@@ -45,38 +45,38 @@ static void enter(GHashTable *open, channel c, int64_t change, int64_t line)
         g_hash_table_remove(open, &c);
 }
 
-static void enter_event(GHashTable *open, const trace *t, int rank, const trace_event *e)
+static void count_event(GHashTable *open, const trace *t, int rank, const trace_event *e)
 {
     const int *members = trace_communicator_at(t, e->communicator)->members;
 
     if (e->kind == EVENT_SEND || e->kind == EVENT_SENDRECV)
-        enter(open, (channel){e->communicator, members[e->send.peer], rank, e->send.tag}, 1,
+        count(open, (channel){e->communicator, members[e->send.peer], rank, e->send.tag}, 1,
               e->line);
     if (e->kind == EVENT_RECV || e->kind == EVENT_SENDRECV) {
         int sender = e->recv.peer == TRACE_ANY ? TRACE_ANY : members[e->recv.peer];
-        enter(open, (channel){e->communicator, rank, sender, e->recv.tag}, -1, e->line);
+        count(open, (channel){e->communicator, rank, sender, e->recv.tag}, -1, e->line);
     }
 }
 
-static bool enter_all(GHashTable *open, trace *t, GError **error)
+static bool count_all(GHashTable *open, trace *t, GError **error)
 {
-    g_autofree int *going = g_new(int, t->ranks);
+    g_autofree int *active = g_new(int, t->ranks);
     GError *cause = NULL;
 
     trace_rewind(t);
     for (int rank = 0; rank < t->ranks; rank++)
-        going[rank] = rank;
-    for (int count = t->ranks, kept = 0; count > 0; count = kept, kept = 0) {
-        for (int i = 0; i < count; i++) {
+        active[rank] = rank;
+    for (int left = t->ranks, kept = 0; left > 0; left = kept, kept = 0) {
+        for (int i = 0; i < left; i++) {
             const trace_event *e = NULL;
-            for (int n = 0; n < TURN && (e = trace_next(t, going[i], &cause)); n++)
-                enter_event(open, t, going[i], e);
+            for (int n = 0; n < TURN && (e = trace_next(t, active[i], &cause)); n++)
+                count_event(open, t, active[i], e);
             if (cause) {
                 g_propagate_error(error, cause);
                 return false;
             }
             if (e)
-                going[kept++] = going[i];
+                active[kept++] = active[i];
         }
     }
     return true;
@@ -90,7 +90,7 @@ static balance *wildcard_for(GHashTable *open, channel c, bool any_sender, bool 
 }
 
 /* Gives sends to the wildcard receives of one kind. */
-static void settle(GHashTable *open, GList *all, bool any_sender, bool any_tag)
+static void match_wildcards(GHashTable *open, GList *all, bool any_sender, bool any_tag)
 {
     for (GList *link = all; link; link = link->next) {
         balance *b = link->data;
@@ -104,8 +104,8 @@ static void settle(GHashTable *open, GList *all, bool any_sender, bool any_tag)
 }
 
 /* A rank that has receives both for any sender and for any tag may share its messages between them
- * in several ways. Then only the totals are held against it, as if all were open in both. */
-static void widen_rivals(GHashTable *open)
+ * in several ways. Both kinds then count as receives for any sender and any tag. */
+static void merge_wildcards(GHashTable *open)
 {
     g_autoptr(GList) all = g_hash_table_get_keys(open);
     g_autoptr(GHashTable) kinds = g_hash_table_new_full(channel_hash, channel_equal, g_free, NULL);
@@ -118,10 +118,11 @@ static void widen_rivals(GHashTable *open)
     for (GList *link = all; link; link = link->next) {
         balance b = *(balance *)link->data;
         channel c = b.channel;
-        channel rival = {c.communicator, c.receiver, c.tag == TRACE_ANY, c.sender == TRACE_ANY};
-        if (rival.sender != rival.tag && g_hash_table_contains(kinds, &rival)) {
+        channel other_kind = {c.communicator, c.receiver, c.tag == TRACE_ANY,
+                              c.sender == TRACE_ANY};
+        if (other_kind.sender != other_kind.tag && g_hash_table_contains(kinds, &other_kind)) {
             g_hash_table_remove(open, &c);
-            enter(open, (channel){c.communicator, c.receiver, TRACE_ANY, TRACE_ANY}, b.excess,
+            count(open, (channel){c.communicator, c.receiver, TRACE_ANY, TRACE_ANY}, b.excess,
                   b.line);
         }
     }
@@ -159,17 +160,17 @@ bool trace_check_messages(trace *t, GError **error)
 {
     g_autoptr(GHashTable) open = g_hash_table_new_full(channel_hash, channel_equal, g_free, NULL);
 
-    if (!enter_all(open, t, error))
+    if (!count_all(open, t, error))
         return false;
-    widen_rivals(open);
+    merge_wildcards(open);
 
     g_autoptr(GList) all = g_hash_table_get_keys(open);
     const balance *first = NULL;
     int64_t left[2] = {0}; /* receives, sends */
 
-    settle(open, all, true, false);
-    settle(open, all, false, true);
-    settle(open, all, true, true);
+    match_wildcards(open, all, true, false);
+    match_wildcards(open, all, false, true);
+    match_wildcards(open, all, true, true);
     for (GList *link = all; link; link = link->next) {
         const balance *b = link->data;
         left[b->excess > 0] += llabs(b->excess);

@@ -5,7 +5,7 @@
 #include "trace/trace.h"
 
 /* Counts sends and receives by communicator, sender, receiver and tag, and fails, as bad input, if
- * some are left over however the wildcards are used. Order and timing are the replay's matter. */
+ * some are left over however the wildcards are used. Only a replay checks their order. */
 bool trace_check_messages(trace *t, GError **error);
 
 #endif

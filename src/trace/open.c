@@ -19,7 +19,7 @@ typedef enum {
 typedef struct {
     trace_sources sources;
     content format;
-    GPtrArray *passed_over; /* names of a folder's other files */
+    GPtrArray *skipped; /* names of a folder's other files */
 } search;
 
 /* An entry of an index is relative to the index, or else to the current folder. NULL: not there. */
@@ -35,7 +35,7 @@ static char *locate(const char *index, const char *entry)
 }
 
 /* Judges a file by its first line. */
-static bool sniff(const char *path, content *holds, GError **error)
+static bool detect_format(const char *path, content *holds, GError **error)
 {
     g_autoptr(lines) in = lines_open(path, error);
 
@@ -93,19 +93,19 @@ static bool read_index(search *s, GError **error)
     return !in->failed;
 }
 
-static bool consider(search *s, const char *name, GError **error)
+static bool add_if_trace(search *s, const char *name, GError **error)
 {
     g_autofree char *path = g_build_filename(s->sources.path, name, NULL);
     content holds;
 
     if (name[0] == '.' || g_file_test(path, G_FILE_TEST_IS_DIR))
         return true;
-    if (!sniff(path, &holds, error))
+    if (!detect_format(path, &holds, error))
         return false;
     if (holds == HOLDS_INDEX)
         return true;
     if (holds == HOLDS_OTHER) {
-        g_ptr_array_add(s->passed_over, g_strdup(name));
+        g_ptr_array_add(s->skipped, g_strdup(name));
         return true;
     }
     if (holds == HOLDS_NOTHING)
@@ -142,7 +142,7 @@ static bool read_folder(search *s, GError **error)
     if (s->sources.files->len > 1)
         good = fault_at(error, s->sources.path, 0, "holds several OTF2 archives; name one of them");
     for (int i = 0; i < count; i++) {
-        good = good && (s->format == HOLDS_OTF2 || consider(s, entries[i]->d_name, error));
+        good = good && (s->format == HOLDS_OTF2 || add_if_trace(s, entries[i]->d_name, error));
         free(entries[i]);
     }
     free(entries);
@@ -165,7 +165,7 @@ static bool find_sources(search *s, GError **error)
         s->format = HOLDS_OTF2;
         return true;
     }
-    if (!sniff(path, &s->format, error))
+    if (!detect_format(path, &s->format, error))
         return false;
     if (s->format == HOLDS_NOTHING)
         return fault_at(error, path, 0, "the trace is empty; record it again");
@@ -186,8 +186,8 @@ static trace *read_sources(const search *s, const trace_options *options, GError
 trace *trace_open(const char *path, const trace_options *options, GError **error)
 {
     g_autoptr(GPtrArray) files = g_ptr_array_new_null_terminated(1, g_free, true);
-    g_autoptr(GPtrArray) passed_over = g_ptr_array_new_with_free_func(g_free);
-    search s = {.sources = {.path = path, .files = files}, .passed_over = passed_over};
+    g_autoptr(GPtrArray) skipped = g_ptr_array_new_with_free_func(g_free);
+    search s = {.sources = {.path = path, .files = files}, .skipped = skipped};
 
     if (!find_sources(&s, error))
         return NULL;
@@ -199,8 +199,8 @@ trace *trace_open(const char *path, const trace_options *options, GError **error
         fault_at(error, path, 0, "the trace is empty: no rank computes or communicates");
         return NULL;
     }
-    if (passed_over->len)
+    if (skipped->len)
         store_note(t, "files in %s that are not traces were passed over: %s%s", path,
-                   (const char *)passed_over->pdata[0], passed_over->len > 1 ? " and others" : "");
+                   (const char *)skipped->pdata[0], skipped->len > 1 ? " and others" : "");
     return store_seal(t, error) ? g_steal_pointer(&t) : NULL;
 }

@@ -4,19 +4,19 @@
 
 typedef struct {
     GQueue open;
-    GArray *spare; /* numbers to use again; NULL until there is one */
-    int numbers;   /* ever used */
+    GArray *free_numbers; /* numbers to use again; NULL until there is one */
+    int numbers;          /* ever used */
 } rank_requests;
 
 typedef struct {
     request_name name;
     GQueue open;
-} namesakes;
+} name_queue;
 
 struct requests {
     trace *trace;
     rank_requests *ranks;
-    GHashTable *by_name; /* a set of namesakes */
+    GHashTable *by_name; /* a set of name_queue */
     GArray *closed;      /* numbers for the next wait */
 };
 
@@ -50,8 +50,8 @@ void requests_free(requests *all)
     for (rank_requests *rank = all->ranks; rank < all->ranks + all->trace->ranks; rank++) {
         while (rank->open.head)
             g_free(g_queue_pop_head_link(&rank->open)->data);
-        if (rank->spare)
-            g_array_unref(rank->spare);
+        if (rank->free_numbers)
+            g_array_unref(rank->free_numbers);
     }
     g_free(all->ranks);
     g_hash_table_unref(all->by_name);
@@ -59,13 +59,13 @@ void requests_free(requests *all)
     g_free(all);
 }
 
-static void enter_name(requests *all, open_request *r, const request_name *name)
+static void add_name(requests *all, open_request *r, const request_name *name)
 {
-    namesakes *same = g_hash_table_lookup(all->by_name, name);
+    name_queue *same = g_hash_table_lookup(all->by_name, name);
 
     if (!same) {
-        same = g_new(namesakes, 1);
-        *same = (namesakes){*name, G_QUEUE_INIT};
+        same = g_new(name_queue, 1);
+        *same = (name_queue){*name, G_QUEUE_INIT};
         g_hash_table_add(all->by_name, same);
     }
     r->name = *name;
@@ -75,7 +75,7 @@ static void enter_name(requests *all, open_request *r, const request_name *name)
 static void remove_name(requests *all, open_request *r)
 {
     if (r->in_name.prev || r->in_name.next) {
-        namesakes *same = g_hash_table_lookup(all->by_name, &r->name);
+        name_queue *same = g_hash_table_lookup(all->by_name, &r->name);
         g_queue_unlink(&same->open, &r->in_name);
     } else {
         g_hash_table_remove(all->by_name, &r->name);
@@ -84,11 +84,11 @@ static void remove_name(requests *all, open_request *r)
 
 static int take_number(rank_requests *rank)
 {
-    if (!rank->spare || rank->spare->len == 0)
+    if (!rank->free_numbers || rank->free_numbers->len == 0)
         return rank->numbers++;
 
-    int number = g_array_index(rank->spare, int, rank->spare->len - 1);
-    g_array_set_size(rank->spare, rank->spare->len - 1);
+    int number = g_array_index(rank->free_numbers, int, rank->free_numbers->len - 1);
+    g_array_set_size(rank->free_numbers, rank->free_numbers->len - 1);
     return number;
 }
 
@@ -101,7 +101,7 @@ open_request *requests_open(requests *all, const request_name *name, const trace
     r->idle = !event;
     r->in_rank = r->in_name = (GList){.data = r};
     g_queue_push_tail_link(&rank->open, &r->in_rank);
-    enter_name(all, r, name);
+    add_name(all, r, name);
     if (event) {
         r->event = *event;
         r->event.request = take_number(rank);
@@ -112,14 +112,14 @@ open_request *requests_open(requests *all, const request_name *name, const trace
 
 open_request *requests_find(const requests *all, const request_name *name)
 {
-    const namesakes *same = g_hash_table_lookup(all->by_name, name);
+    const name_queue *same = g_hash_table_lookup(all->by_name, name);
     return same ? same->open.head->data : NULL;
 }
 
 void requests_rename(requests *all, open_request *r, const request_name *name)
 {
     remove_name(all, r);
-    enter_name(all, r, name);
+    add_name(all, r, name);
 }
 
 const GQueue *requests_of(const requests *all, int rank)
@@ -139,9 +139,9 @@ static void forget(requests *all, open_request *r)
     rank_requests *rank = &all->ranks[r->name.rank];
 
     if (!r->idle) {
-        if (!rank->spare)
-            rank->spare = g_array_new(false, false, sizeof(int));
-        g_array_append_val(rank->spare, r->event.request);
+        if (!rank->free_numbers)
+            rank->free_numbers = g_array_new(false, false, sizeof(int));
+        g_array_append_val(rank->free_numbers, r->event.request);
     }
     g_queue_unlink(&rank->open, &r->in_rank);
     remove_name(all, r);

@@ -38,7 +38,7 @@ void requests_rename(requests *all, open_request *r, const request_name *name);
 /* A rank's open requests, oldest first. */
 const GQueue *requests_of(const requests *all, int rank);
 
-/* Tells what a receive took in the end. It is frozen if it had left its source or tag open. */
+/* Sets the message that a receive matched. A wildcard receive becomes `frozen`. */
 void requests_match(requests *all, open_request *r, trace_message message);
 
 /* Takes back a send or receive that has not been polled, and forgets the request. */

@@ -12,26 +12,28 @@ typedef struct {
 } scan;
 
 /* Reports that members `a` and `b` differ. Takes over the two descriptions. */
-static bool disagree(const scan *s, const collective_instance *m, int a, char *a_does, int b,
+static bool disagree(const scan *s, const collective_instance *instance, int a, char *a_does, int b,
                      char *b_does)
 {
-    const int *members = m->group->members;
+    const int *members = instance->group->members;
     const char **file_of = s->trace->file_of;
 
-    fault_at(s->error, file_of[members[a]], m->entries[a].event.line,
+    fault_at(s->error, file_of[members[a]], instance->entries[a].event.line,
              "in this %s, rank %d %s, but rank %d %s at %s:%" PRId64 "; %s",
-             collective_name(m->entries[a].event.call.collective), members[a], a_does, members[b],
-             b_does, file_of[members[b]], m->entries[b].event.line, s->trace->mismatch);
+             collective_name(instance->entries[a].event.call.collective), members[a], a_does,
+             members[b], b_does, file_of[members[b]], instance->entries[b].event.line,
+             s->trace->mismatch_hint);
     g_free(a_does);
     g_free(b_does);
     return false;
 }
 
-static bool same_number(const scan *s, const collective_instance *m, int member, const char *what,
-                        int64_t own, int64_t first)
+static bool same_number(const scan *s, const collective_instance *instance, int member,
+                        const char *what, int64_t own, int64_t first)
 {
-    return own == first || disagree(s, m, member, g_strdup_printf("has %s %" PRId64, what, own), 0,
-                                    g_strdup_printf("has %" PRId64, first));
+    return own == first ||
+           disagree(s, instance, member, g_strdup_printf("has %s %" PRId64, what, own), 0,
+                    g_strdup_printf("has %" PRId64, first));
 }
 
 static bool has_own_blocks(collsim_collective collective)
@@ -40,22 +42,23 @@ static bool has_own_blocks(collsim_collective collective)
     return info->input == SHAPE_LISTED || info->output == SHAPE_LISTED;
 }
 
-static bool check_heads(const scan *s, const collective_instance *m)
+static bool check_arguments(const scan *s, const collective_instance *instance)
 {
-    const trace_collective *first = &m->entries[0].event.call;
+    const trace_collective *first = &instance->entries[0].event.call;
 
-    for (int i = 1; i < m->group->size; i++) {
-        const trace_collective *own = &m->entries[i].event.call;
+    for (int i = 1; i < instance->group->size; i++) {
+        const trace_collective *own = &instance->entries[i].event.call;
         if (own->collective != first->collective)
-            return disagree(s, m, i, g_strdup("takes part"), 0,
+            return disagree(s, instance, i, g_strdup("takes part"), 0,
                             g_strdup_printf("calls %s", collective_name(first->collective)));
-        if (!same_number(s, m, i, "root", own->root, first->root) ||
+        if (!same_number(s, instance, i, "root", own->root, first->root) ||
             !(has_own_blocks(own->collective) ||
-              same_number(s, m, i, "a size in bytes of", own->bytes, first->bytes)) ||
-            !same_number(s, m, i, "an element size of", own->element_size, first->element_size))
+              same_number(s, instance, i, "a size in bytes of", own->bytes, first->bytes)) ||
+            !same_number(s, instance, i, "an element size of", own->element_size,
+                         first->element_size))
             return false;
         if (own->commutative != first->commutative || own->builtin_op != first->builtin_op)
-            return disagree(s, m, i, g_strdup("has one kind of operator"), 0,
+            return disagree(s, instance, i, g_strdup("has one kind of operator"), 0,
                             g_strdup("has another"));
     }
     return true;
@@ -66,23 +69,23 @@ static int64_t block_of(const int64_t *list, int member, const trace_collective 
     return list ? list[member] : call->bytes;
 }
 
-static bool check_transfer(const scan *s, const collective_instance *m, int from, int to)
+static bool check_transfer(const scan *s, const collective_instance *instance, int from, int to)
 {
-    const trace_collective *sender = &m->entries[from].event.call,
-                           *receiver = &m->entries[to].event.call;
+    const trace_collective *sender = &instance->entries[from].event.call,
+                           *receiver = &instance->entries[to].event.call;
     int64_t sent = block_of(sender->input_bytes, to, sender);
     int64_t expected = block_of(receiver->output_bytes, from, receiver);
 
-    return sent == expected || disagree(s, m, from,
+    return sent == expected || disagree(s, instance, from,
                                         g_strdup_printf("has %" PRId64 " bytes for rank %d", sent,
-                                                        m->group->members[to]),
+                                                        instance->group->members[to]),
                                         to, g_strdup_printf("expects %" PRId64, expected));
 }
 
-static bool check_blocks(const scan *s, const collective_instance *m)
+static bool check_blocks(const scan *s, const collective_instance *instance)
 {
-    const trace_collective *first = &m->entries[0].event.call;
-    int size = m->group->size;
+    const trace_collective *first = &instance->entries[0].event.call;
+    int size = instance->group->size;
 
     for (int from = 0; has_own_blocks(first->collective) && from < size; from++) {
         int to = 0, end = size;
@@ -92,12 +95,12 @@ static bool check_blocks(const scan *s, const collective_instance *m)
         /* Once the first rank has shown that the blocks are equal, one stands for all. */
         if (first->collective == COLLSIM_GATHERV ||
             (first->collective == COLLSIM_REDUCE_SCATTER && from > 0 && !first->input_bytes &&
-             !m->entries[from].event.call.input_bytes)) {
+             !instance->entries[from].event.call.input_bytes)) {
             to = first->root;
             end = to + 1;
         }
         for (; to < end; to++)
-            if (!check_transfer(s, m, from, to))
+            if (!check_transfer(s, instance, from, to))
                 return false;
     }
     return true;
@@ -112,12 +115,12 @@ static void *count_event(void *context, int rank G_GNUC_UNUSED, const trace_even
     return NULL;
 }
 
-static bool check_instance(void *context, const collective_instance *m)
+static bool check_instance(void *context, const collective_instance *instance)
 {
     scan *s = context;
 
-    s->summary->collectives[m->entries[0].event.call.collective]++;
-    return check_heads(s, m) && check_blocks(s, m);
+    s->summary->collectives[instance->entries[0].event.call.collective]++;
+    return check_arguments(s, instance) && check_blocks(s, instance);
 }
 
 trace_summary *trace_scan(trace *t, GError **error)

@@ -11,7 +11,7 @@ typedef struct {
     int listed;       /* entries of the index, or 0 */
 } trace_sources;
 
-/* Each returns a trace that is still to be sealed. */
+/* Each returns a trace that still needs store_seal(). */
 trace *simgrid_read(const trace_sources *sources, const trace_options *options, GError **error);
 trace *native_read(const trace_sources *sources, GError **error);
 

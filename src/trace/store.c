@@ -37,8 +37,9 @@ trace *store_new(const char *format, int ranks, GPtrArray *files)
                  .communicators = communicators_new(ranks),
                  .notes = g_ptr_array_new_with_free_func(g_free),
                  .unmodelled = g_tree_new_full(compare_names, NULL, g_free, g_free),
-                 .mismatch = "all ranks of a communicator must make the same collective calls, in "
-                             "the same order",
+                 .mismatch_hint =
+                     "all ranks of a communicator must make the same collective calls, in "
+                     "the same order",
                  .spool = spool_new(ranks),
                  .current = g_new(trace_event, ranks)};
     return t;
@@ -176,7 +177,8 @@ static trace_collective call_of(const trace *t, const record *r)
 {
     const int64_t *lists = (const int64_t *)(r + 1);
     size_t size = trace_communicator_at(t, r->communicator)->size;
-    /* Open MPI has other algorithms for a list. But ranks may spell one call in both ways. */
+    /* Some ranks may write an MPI_Reduce_scatter_block as a list of equal blocks. The list is
+     * dropped, so that all ranks choose among the same algorithms. */
     bool equal_blocks = t->has_block_form && r->collective == COLLSIM_REDUCE_SCATTER &&
                         r->input_list && !memcmp(lists, lists + 1, (size - 1) * sizeof *lists);
 
@@ -299,19 +301,4 @@ const char *trace_format(const trace *t)
 const char *const *trace_files(const trace *t)
 {
     return (const char *const *)t->files->pdata;
-}
-
-int trace_communicator_count(const trace *t)
-{
-    return communicators_count(t->communicators);
-}
-
-const trace_communicator *trace_communicator_at(const trace *t, int index)
-{
-    return communicators_at(t->communicators, index);
-}
-
-int trace_rank_in(const trace *t, int communicator, int rank)
-{
-    return communicators_rank_in(t->communicators, communicator, rank);
 }

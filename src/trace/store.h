@@ -23,13 +23,25 @@ struct trace {
     const char **file_of; /* [rank]: the one file with its lines, or NULL */
     communicators *communicators;
     GPtrArray *notes;
-    GTree *unmodelled;    /* calls by name */
-    const char *mismatch; /* what to say when ranks disagree on a collective */
+    GTree *unmodelled;         /* calls by name */
+    const char *mismatch_hint; /* what to say when ranks disagree on a collective */
     int64_t events;
     bool has_block_form; /* an MPI_Reduce_scatter_block */
     spool *spool;
     trace_event *current; /* [rank] */
 };
+
+static inline trace_event blocking_event(event_kind kind, int64_t line)
+{
+    return (trace_event){.kind = kind, .line = line, .request = TRACE_BLOCKING};
+}
+
+/* On single bytes, with a built-in operator. */
+static inline trace_collective default_call(collsim_collective collective)
+{
+    return (trace_collective){
+        .collective = collective, .element_size = 1, .commutative = true, .builtin_op = true};
+}
 
 trace *store_new(const char *format, int ranks, GPtrArray *files);
 

@@ -46,13 +46,14 @@ static bool read_work(native_reader *r, const native_action *a)
 
 /* ---- Messages and requests ------------------------------------------------------------------- */
 
-/* PEER SIZE from argument `index` on. A receive may leave things open. */
-static bool read_message(native_reader *r, int index, const char *tag, bool open, trace_message *m)
+/* PEER SIZE from argument `index` on. With `wildcards`, each may be 'any'. */
+static bool read_message(native_reader *r, int index, const char *tag, bool wildcards,
+                         trace_message *m)
 {
-    return value_peer(r, r->argument[index], open, &m->peer) &&
-           value_size(r, index + 1 < r->arguments ? r->argument[index + 1] : "any", open,
+    return value_peer(r, r->argument[index], wildcards, &m->peer) &&
+           value_size(r, index + 1 < r->arguments ? r->argument[index + 1] : "any", wildcards,
                       &m->bytes) &&
-           value_tag(r, tag, open, &m->tag);
+           value_tag(r, tag, wildcards, &m->tag);
 }
 
 static bool read_send(native_reader *r, const native_action *a)
@@ -160,7 +161,7 @@ static bool read_end(native_reader *r, const native_action *a G_GNUC_UNUSED)
 
 /* ---- Collectives ----------------------------------------------------------------------------- */
 
-/* One size is a rank's own block; where MPI gives the rank a list, it stands for equal blocks. */
+/* A single size is the rank's own block. Where MPI takes a list, it stands for equal blocks. */
 static bool read_blocks(native_reader *r, trace_collective *call)
 {
     const collective_info *info = collective_of(call->collective);
@@ -222,12 +223,9 @@ static bool read_collective(native_reader *r, const native_action *a)
     trace_collective *call = &r->event.call;
     const char *root = r->value[KEY_ROOT];
 
-    *call = (trace_collective){.collective = a->variant,
-                               .element_size = 1,
-                               .in_place = r->value[KEY_INPLACE],
-                               .gaps = r->value[KEY_GAPS],
-                               .commutative = true,
-                               .builtin_op = true};
+    *call = default_call(a->variant);
+    call->in_place = r->value[KEY_INPLACE];
+    call->gaps = r->value[KEY_GAPS];
     if (root && !parse_int(root, 0, r->members - 1, &call->root))
         return lines_fail(r->in, "the root '%.40s' is not a rank of the communicator (0 to %d)",
                           root, r->members - 1);

@@ -48,7 +48,7 @@ static key key_of(const char *field, size_t length)
     return k;
 }
 
-/* Parts the fields after the action into arguments and options. */
+/* Sorts the fields after the action into arguments and options. */
 static bool sort_fields(native_reader *r, const native_action *a)
 {
     lines *in = r->in;
@@ -73,9 +73,9 @@ static bool sort_fields(native_reader *r, const native_action *a)
             return refuse_form(r, a, cause);
         }
     }
-    if (r->arguments < a->least)
+    if (r->arguments < a->min)
         return refuse_form(r, a, "an argument is missing");
-    return r->arguments <= a->most ||
+    return r->arguments <= a->max ||
            refuse_form(r, a, "there are too many arguments (a unit has no blank before it)");
 }
 
@@ -121,8 +121,8 @@ static bool act(native_reader *r, const native_action *a)
     return enter_communicator(r) && a->read(r, a);
 }
 
-/* Looks through the whole file, so that a refusal does not come after gigabytes of events. Other
- * faults are left for the reading to find. */
+/* Checks MAX_EXPANDED on the whole file first, so that it is not refused only after gigabytes of
+ * events. Other mistakes are found when their lines are read. */
 static bool count_expansion(native_reader *r)
 {
     g_autoptr(lines) ahead = lines_open(r->in->path, NULL);
@@ -254,7 +254,7 @@ static int read_header(native_reader *r)
 }
 
 /* The first file begins the trace, and the others must fit it. */
-static bool join_trace(native_reader *r, const trace_sources *sources, int ranks)
+static bool start_or_join_trace(native_reader *r, const trace_sources *sources, int ranks)
 {
     if (!r->trace) {
         r->trace = store_new("collsim", ranks, sources->files);
@@ -278,7 +278,7 @@ static bool read_file(native_reader *r, const trace_sources *sources, unsigned i
     r->counted = false;
 
     int ranks = in ? read_header(r) : 0;
-    if (ranks == 0 || !join_trace(r, sources, ranks))
+    if (ranks == 0 || !start_or_join_trace(r, sources, ranks))
         return false;
     g_hash_table_remove_all(r->communicators);
     communicators_restart(r->trace->communicators);
@@ -288,7 +288,7 @@ static bool read_file(native_reader *r, const trace_sources *sources, unsigned i
     return !in->failed;
 }
 
-static bool check_whole(const native_reader *r, const char *path, GError **error)
+static bool check_complete(const native_reader *r, const char *path, GError **error)
 {
     const trace *t = r->trace;
 
@@ -318,7 +318,7 @@ trace *native_read(const trace_sources *sources, GError **error)
         return NULL;
 
     g_autoptr(trace) t = r.trace;
-    good = good && check_whole(&r, sources->path, error);
+    good = good && check_complete(&r, sources->path, error);
     requests_free(r.requests);
     g_free(r.states);
     g_free(r.lists);

@@ -5,7 +5,8 @@
 #include "trace/lines.h"
 #include "trace/requests.h"
 
-/* What may follow an action besides its arguments: KEY=VALUE, or for the last two a bare word. */
+/* What may follow an action besides its arguments: KEY=VALUE, or from KEY_INPLACE on a bare word.
+ */
 typedef enum {
     KEY_TAG,
     KEY_RECVTAG,
@@ -20,8 +21,8 @@ typedef enum {
     KEYS
 } key;
 
-/* Of the events that lines for several ranks stand for, and of the sizes that one such line lists:
- * otherwise a few lines could fill any disk. */
+/* The most events that lines for several ranks may stand for, and the most sizes in one such line.
+ * Otherwise a few lines could fill any disk. */
 #define MAX_EXPANDED (INT64_C(1) << 28)
 
 typedef struct {
@@ -57,9 +58,9 @@ struct native_action {
     const char *name;
     bool (*read)(native_reader *r, const native_action *a);
     const char *usage;
-    int least, most; /* arguments */
-    unsigned keys;   /* a bit for each that it takes; KEY_REQ makes it nonblocking */
-    int variant;     /* a send mode or a collective */
+    int min, max;  /* arguments */
+    unsigned keys; /* a bit for each that it takes; KEY_REQ makes it nonblocking */
+    int variant;   /* a send mode or a collective */
 };
 
 /* actions.c. Reports an unknown name. */

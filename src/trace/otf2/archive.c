@@ -15,7 +15,7 @@ typedef struct {
     GArray *locations;            /* [rank] */
     unsigned threads;
     bool has_world;
-    OTF2_ErrorCode cause; /* the library's first complaint */
+    OTF2_ErrorCode cause; /* the library's first error */
 } importer;
 
 static void *key(uint32_t reference)
@@ -147,7 +147,7 @@ static OTF2_CallbackCode on_group(void *data, OTF2_GroupRef self, OTF2_StringRef
     return OTF2_CALLBACK_SUCCESS;
 }
 
-static bool is_everyone(const importer *im, const otf2_group *group)
+static bool is_world(const importer *im, const otf2_group *group)
 {
     for (unsigned i = 0; i < group->members->len; i++)
         if (g_array_index(group->members, int, i) != (int)i)
@@ -165,7 +165,7 @@ static OTF2_CallbackCode on_communicator(void *data, OTF2_CommRef self,
 
     if (!c.group)
         return OTF2_CALLBACK_SUCCESS;
-    if (!im->has_world && is_everyone(im, c.group)) {
+    if (!im->has_world && is_world(im, c.group)) {
         im->has_world = true;
         c.number = 0;
     }
@@ -225,7 +225,7 @@ static bool read_local_definitions(const importer *im, OTF2_LocationRef location
 
 /* The library takes a file that is cut short for whole, and reads on in whatever its buffer held.
  * A whole one ends with the marks for the end of the file and of its last chunk. */
-static bool check_whole(const char *path, GError **error)
+static bool check_complete(const char *path, GError **error)
 {
     FILE *file = fopen(path, "rbe");
     bool whole = file && fseek(file, -2, SEEK_END) == 0 && getc(file) == 2 && getc(file) == 1;
@@ -248,7 +248,7 @@ static bool read_rank(importer *im, int rank, GError **error)
                         "rank %d's file %s is missing: the archive is cut short; copy all of its "
                         "folder again",
                         rank, events_name + 1);
-    if (!check_whole(file, error) || (local && !check_whole(local, error)))
+    if (!check_complete(file, error) || (local && !check_complete(local, error)))
         return false;
     im->archive.draft->file_of[rank] = file;
 
@@ -298,7 +298,7 @@ static trace *import(importer *im, GError **error)
         refuse(im, im->anchor, error);
         return NULL;
     }
-    if (definitions && !check_whole(definitions, error))
+    if (definitions && !check_complete(definitions, error))
         return NULL;
     if (!read_definitions(im))
         refuse(im, definitions ? definitions : im->anchor, error);

@@ -38,11 +38,10 @@ static bool describe(timeline *t, OTF2_CollectiveOp op, OTF2_CommRef comm, uint3
             t->unrecorded = *t->call;
         return false;
     }
-    e->call = (trace_collective){
-        .collective = collectives[op], .element_size = 1, .commutative = true, .builtin_op = true};
-    e->communicator = timeline_locate(
+    e->call = default_call(collectives[op]);
+    e->communicator = timeline_communicator(
         t, comm, root, collective_of(e->call.collective)->rooted ? &e->call.root : NULL);
-    return e->communicator != FOREIGN;
+    return e->communicator != INTERCOMMUNICATOR;
 }
 
 static otf2_totals totals_of(timeline *t, uint64_t sent, uint64_t received)
@@ -58,15 +57,15 @@ static void add_totals(timeline *t, otf2_totals totals)
 
 static OTF2_CallbackCode on_collective_begin(RECORD)
 {
-    timeline_reach(data, time, position)->in_collective = true;
+    timeline_advance(data, time, position)->in_collective = true;
     return OTF2_CALLBACK_SUCCESS;
 }
 
 static OTF2_CallbackCode on_collective_end(RECORD, OTF2_CollectiveOp op, OTF2_CommRef comm,
                                            uint32_t root, uint64_t sent, uint64_t received)
 {
-    timeline *t = timeline_reach(data, time, position);
-    trace_event e = {.kind = EVENT_COLLECTIVE, .line = t->position, .request = TRACE_BLOCKING};
+    timeline *t = timeline_advance(data, time, position);
+    trace_event e = blocking_event(EVENT_COLLECTIVE, t->position);
 
     t->in_collective = false;
     if (describe(t, op, comm, root, &e)) {
@@ -74,26 +73,26 @@ static OTF2_CallbackCode on_collective_end(RECORD, OTF2_CollectiveOp op, OTF2_Co
         store_add(t->archive->draft, t->rank, &e);
         add_totals(t, totals_of(t, sent, received));
     }
-    return timeline_outcome(t);
+    return timeline_status(t);
 }
 
 static OTF2_CallbackCode on_collective_request(RECORD, uint64_t id)
 {
-    timeline *t = timeline_reach(data, time, position);
+    timeline *t = timeline_advance(data, time, position);
     trace_event e = timeline_begin(t, EVENT_COLLECTIVE);
 
     add_totals(t, (otf2_totals){0});
 
     int64_t place = spool_position(t->archive->totals, t->rank) - (int64_t)sizeof(otf2_totals);
     g_hash_table_insert(t->totals_at, timeline_post(t, id, &e), g_memdup2(&place, sizeof place));
-    return timeline_outcome(t);
+    return timeline_status(t);
 }
 
 static OTF2_CallbackCode on_collective_complete(RECORD, OTF2_CollectiveOp op, OTF2_CommRef comm,
                                                 uint32_t root, uint64_t sent, uint64_t received,
                                                 uint64_t id)
 {
-    timeline *t = timeline_reach(data, time, position);
+    timeline *t = timeline_advance(data, time, position);
     open_request *r = timeline_find(t, id, EVENT_COLLECTIVE);
     otf2_totals totals = totals_of(t, sent, received);
 
@@ -107,10 +106,10 @@ static OTF2_CallbackCode on_collective_complete(RECORD, OTF2_CollectiveOp op, OT
     } else if (r) {
         requests_cancel(t->archive->requests, r);
     }
-    return timeline_outcome(t);
+    return timeline_status(t);
 }
 
-void listen_for_collectives(OTF2_EvtReaderCallbacks *on)
+void register_collective_callbacks(OTF2_EvtReaderCallbacks *on)
 {
     OTF2_EvtReaderCallbacks_SetMpiCollectiveBeginCallback(on, on_collective_begin);
     OTF2_EvtReaderCallbacks_SetMpiCollectiveEndCallback(on, on_collective_end);

@@ -11,11 +11,11 @@ static int declare(timeline *t, const otf2_group *group)
 
     for (int i = 0; i < size; i++)
         timeline_require(t, members[i] < draft->ranks, "communicator");
-    return t->failed || size == 0 ? FOREIGN
+    return t->failed || size == 0 ? INTERCOMMUNICATOR
                                   : communicators_declare(draft->communicators, members, size);
 }
 
-int timeline_locate(timeline *t, OTF2_CommRef reference, uint32_t named, int *rank)
+int timeline_communicator(timeline *t, OTF2_CommRef reference, uint32_t named, int *rank)
 {
     trace *draft = t->archive->draft;
     otf2_communicator *c =
@@ -24,7 +24,7 @@ int timeline_locate(timeline *t, OTF2_CommRef reference, uint32_t named, int *ra
     t->unrecorded = false;
     if (!c) {
         store_unmodelled(draft, "calls on intercommunicators", 1);
-        return FOREIGN;
+        return INTERCOMMUNICATOR;
     }
     if (c->number < 0 || (c->group->self && c->user != t->rank)) {
         c->number = declare(t, c->group);
@@ -39,7 +39,7 @@ int timeline_locate(timeline *t, OTF2_CommRef reference, uint32_t named, int *ra
         timeline_require(t, *rank >= 0 && *rank < trace_communicator_at(draft, c->number)->size,
                          "rank");
     }
-    return t->failed ? FOREIGN : c->number;
+    return t->failed ? INTERCOMMUNICATOR : c->number;
 }
 
 typedef struct {
@@ -50,15 +50,15 @@ typedef struct {
 } envelope;
 
 /* Fills in a send or a receive; false if it is not to be added. */
-static bool address(timeline *t, envelope in, trace_event *e)
+static bool read_envelope(timeline *t, envelope in, trace_event *e)
 {
     trace_message *m = e->kind == EVENT_SEND ? &e->send : &e->recv;
 
     timeline_require(t, in.tag <= INT_MAX && in.bytes <= TRACE_MAX_BYTES, "tag or size");
     *m = (trace_message){.tag = (int)in.tag, .bytes = (int64_t)in.bytes};
 
-    int communicator = timeline_locate(t, in.communicator, in.peer, &m->peer);
-    if (communicator == FOREIGN)
+    int communicator = timeline_communicator(t, in.communicator, in.peer, &m->peer);
+    if (communicator == INTERCOMMUNICATOR)
         return false;
     e->communicator = communicator;
     if (e->kind == EVENT_SEND &&
@@ -71,7 +71,7 @@ static bool address(timeline *t, envelope in, trace_event *e)
 }
 
 /* Without Score-P's group XNONBLOCK, a nonblocking send has the record of a blocking one. */
-static void spare_nonblocking_send(timeline *t)
+static void buffer_nonblocking_send(timeline *t)
 {
     if (!timeline_is_in(t, "MPI_I") && !timeline_is_in(t, "MPI_Start"))
         return;
@@ -85,23 +85,23 @@ static void spare_nonblocking_send(timeline *t)
 static OTF2_CallbackCode on_send(RECORD, uint32_t peer, OTF2_CommRef comm, uint32_t tag,
                                  uint64_t bytes)
 {
-    timeline *t = timeline_reach(data, time, position);
+    timeline *t = timeline_advance(data, time, position);
 
     t->send = timeline_begin(t, EVENT_SEND);
-    if (address(t, (envelope){peer, comm, tag, bytes}, &t->send)) {
-        spare_nonblocking_send(t);
+    if (read_envelope(t, (envelope){peer, comm, tag, bytes}, &t->send)) {
+        buffer_nonblocking_send(t);
         t->holds_send = timeline_is_in(t, "MPI_Sendrecv");
         if (!t->holds_send)
             store_add(t->archive->draft, t->rank, &t->send);
     }
-    return timeline_outcome(t);
+    return timeline_status(t);
 }
 
 static void receive(timeline *t, envelope in)
 {
     trace_event e = timeline_begin(t, t->holds_send ? EVENT_SENDRECV : EVENT_RECV);
 
-    if (!address(t, in, &e))
+    if (!read_envelope(t, in, &e))
         return;
     if (t->holds_send)
         e.send = t->send.send;
@@ -113,8 +113,8 @@ static void receive(timeline *t, envelope in)
 static OTF2_CallbackCode on_recv(RECORD, uint32_t peer, OTF2_CommRef comm, uint32_t tag,
                                  uint64_t bytes)
 {
-    receive(timeline_reach(data, time, position), (envelope){peer, comm, tag, bytes});
-    return timeline_outcome(data);
+    receive(timeline_advance(data, time, position), (envelope){peer, comm, tag, bytes});
+    return timeline_status(data);
 }
 
 /* ---- Requests -------------------------------------------------------------------------------- */
@@ -160,63 +160,63 @@ void timeline_complete(timeline *t, open_request *r)
 static OTF2_CallbackCode on_isend(RECORD, uint32_t peer, OTF2_CommRef comm, uint32_t tag,
                                   uint64_t bytes, uint64_t id)
 {
-    timeline *t = timeline_reach(data, time, position);
+    timeline *t = timeline_advance(data, time, position);
     trace_event e = timeline_begin(t, EVENT_SEND);
 
-    if (address(t, (envelope){peer, comm, tag, bytes}, &e))
+    if (read_envelope(t, (envelope){peer, comm, tag, bytes}, &e))
         timeline_post(t, id, &e);
-    return timeline_outcome(t);
+    return timeline_status(t);
 }
 
 static OTF2_CallbackCode on_isend_complete(RECORD, uint64_t id)
 {
-    timeline *t = timeline_reach(data, time, position);
+    timeline *t = timeline_advance(data, time, position);
     open_request *r = timeline_find(t, id, EVENT_SEND);
 
     if (r && !timeline_is_in(t, "MPI_Request_free"))
         timeline_complete(t, r);
-    return timeline_outcome(t);
+    return timeline_status(t);
 }
 
 static OTF2_CallbackCode on_irecv_request(RECORD, uint64_t id)
 {
-    timeline *t = timeline_reach(data, time, position);
+    timeline *t = timeline_advance(data, time, position);
     trace_event e = timeline_begin(t, EVENT_RECV);
 
     timeline_post(t, id, &e);
-    return timeline_outcome(t);
+    return timeline_status(t);
 }
 
 static OTF2_CallbackCode on_irecv(RECORD, uint32_t peer, OTF2_CommRef comm, uint32_t tag,
                                   uint64_t bytes, uint64_t id)
 {
-    timeline *t = timeline_reach(data, time, position);
+    timeline *t = timeline_advance(data, time, position);
     open_request *r = timeline_find(t, id, EVENT_RECV);
     envelope in = {peer, comm, tag, bytes};
 
     if (!r) {
         receive(t, in);
-    } else if (address(t, in, &r->event)) {
+    } else if (read_envelope(t, in, &r->event)) {
         requests_match(t->archive->requests, r, r->event.recv);
         timeline_complete(t, r);
     } else {
         requests_cancel(t->archive->requests, r);
     }
-    return timeline_outcome(t);
+    return timeline_status(t);
 }
 
 static OTF2_CallbackCode on_cancelled(RECORD, uint64_t id)
 {
-    timeline *t = timeline_reach(data, time, position);
+    timeline *t = timeline_advance(data, time, position);
     open_request *send = timeline_find(t, id, EVENT_SEND),
                  *r = send ? send : timeline_find(t, id, EVENT_RECV);
 
     if (r)
         requests_cancel(t->archive->requests, r);
-    return timeline_outcome(t);
+    return timeline_status(t);
 }
 
-void listen_for_messages(OTF2_EvtReaderCallbacks *on)
+void register_message_callbacks(OTF2_EvtReaderCallbacks *on)
 {
     OTF2_EvtReaderCallbacks_SetMpiSendCallback(on, on_send);
     OTF2_EvtReaderCallbacks_SetMpiRecvCallback(on, on_recv);

@@ -37,7 +37,7 @@ typedef struct {
     uint64_t ticks_per_second;
     GHashTable *regions, *communicators; /* by reference */
     trace *draft;
-    bool has_block_form; /* as in the store, where all of its calls get lists */
+    bool has_block_form; /* an MPI_Reduce_scatter_block */
     requests *requests;
     spool *totals;
 } otf2_archive;

@@ -20,12 +20,12 @@ typedef struct {
     otf2_totals totals;
 } pending;
 
-static const otf2_totals *totals_of(const collective_instance *m, int member)
+static const otf2_totals *totals_of(const collective_instance *instance, int member)
 {
-    return &((const pending *)m->entries[member].kept)->totals;
+    return &((const pending *)instance->entries[member].data)->totals;
 }
 
-static void give_lists(const resolver *r, bool at_root, trace_collective *call)
+static void attach_lists(const resolver *r, bool at_root, trace_collective *call)
 {
     const collective_info *info = collective_of(call->collective);
 
@@ -57,7 +57,7 @@ static void *copy_event(void *context, int rank, const trace_event *e)
         store_add(r->trace, rank, e);
         return NULL;
     }
-    give_lists(r, trace_rank_in(r->trace, e->communicator, rank) == e->call.root, &copy.call);
+    attach_lists(r, trace_rank_in(r->trace, e->communicator, rank) == e->call.root, &copy.call);
 
     pending held = {store_add(r->trace, rank, &copy), next_totals(r, rank)};
     return g_memdup2(&held, sizeof held);
@@ -80,51 +80,54 @@ static bool seems_in_place(const resolver *r, const char *name, int64_t total, i
 
 /* Whether every member counts the whole vector of an allgatherv or a reduce_scatter. In place, each
  * leaves out its own block. */
-static bool counts_whole_vector(const collective_instance *m, bool gathers)
+static bool counts_whole_vector(const collective_instance *instance, bool gathers)
 {
-    int size = m->group->size;
+    int size = instance->group->size;
     int64_t copies = 0; /* of the vector, one for each member */
 
     for (int i = 0; i < size; i++)
-        copies += gathers ? totals_of(m, i)->sent : totals_of(m, i)->received;
+        copies += gathers ? totals_of(instance, i)->sent : totals_of(instance, i)->received;
     for (int i = 0; i < size; i++)
-        if (copies != size * (gathers ? totals_of(m, i)->received : totals_of(m, i)->sent))
+        if (copies !=
+            size * (gathers ? totals_of(instance, i)->received : totals_of(instance, i)->sent))
             return false;
     return true;
 }
 
 /* Whether the call is in place, which MPI makes the same on all ranks but for a root. */
-static bool find_in_place(const resolver *r, const collective_instance *m)
+static bool find_in_place(const resolver *r, const collective_instance *instance)
 {
-    collsim_collective collective = m->entries[0].event.call.collective;
-    const otf2_totals *first = totals_of(m, 0);
+    collsim_collective collective = instance->entries[0].event.call.collective;
+    const otf2_totals *first = totals_of(instance, 0);
     bool all_alike = true;
 
-    for (int i = 0; i < m->group->size; i++)
-        all_alike &=
-            totals_of(m, i)->sent == first->sent && totals_of(m, i)->received == first->sent;
+    for (int i = 0; i < instance->group->size; i++)
+        all_alike &= totals_of(instance, i)->sent == first->sent &&
+                     totals_of(instance, i)->received == first->sent;
     if (collective == COLLSIM_SCAN)
         return first->received == 0 && first->sent > 0;
     if (collective == COLLSIM_ALLTOALLV || collective == COLLSIM_EXSCAN ||
         collective_of(collective)->rooted)
         return false;
     if (all_alike || collective_of(collective)->output == SHAPE_EQUAL)
-        return seems_in_place(r, collective_name(collective), first->received, m->group->size);
+        return seems_in_place(r, collective_name(collective), first->received,
+                              instance->group->size);
     return collective != COLLSIM_ALLREDUCE &&
-           !counts_whole_vector(m, collective == COLLSIM_ALLGATHERV);
+           !counts_whole_vector(instance, collective == COLLSIM_ALLGATHERV);
 }
 
-static int64_t share(int64_t total, int parts)
+static int64_t divide(int64_t total, int parts)
 {
     return parts > 0 ? total / parts : 0;
 }
 
 /* A member's vector or own block. A root in place leaves that out of its totals. */
-static int64_t find_block(const collective_instance *m, int member, otf2_totals own, bool *in_place)
+static int64_t find_block(const collective_instance *instance, int member, otf2_totals own,
+                          bool *in_place)
 {
-    const trace_collective *call = &m->entries[member].event.call;
+    const trace_collective *call = &instance->entries[member].event.call;
     const collective_info *info = collective_of(call->collective);
-    int size = m->group->size;
+    int size = instance->group->size;
 
     if (info->rooted) {
         int64_t block = info->root_output ? own.sent : own.received;
@@ -133,25 +136,25 @@ static int64_t find_block(const collective_instance *m, int member, otf2_totals 
         bool left_out = member == call->root && block == 0 && others > 0;
 
         *in_place = left_out && call->collective != COLLSIM_BCAST;
-        return left_out && !listed ? share(others, size - 1) : block;
+        return left_out && !listed ? divide(others, size - 1) : block;
     }
     if (call->collective == COLLSIM_SCAN || call->collective == COLLSIM_EXSCAN)
-        return share(own.sent + own.received,
-                     call->collective == COLLSIM_SCAN && !*in_place ? size + 1 : size - 1);
-    return share(call->collective == COLLSIM_ALLGATHERV ? own.sent : own.received,
-                 size - *in_place);
+        return divide(own.sent + own.received,
+                      call->collective == COLLSIM_SCAN && !*in_place ? size + 1 : size - 1);
+    return divide(call->collective == COLLSIM_ALLGATHERV ? own.sent : own.received,
+                  size - *in_place);
 }
 
 /* Each rank is taken to divide what it sends as all ranks together do. */
-static void spread_alltoallv(const resolver *r, const collective_instance *m, int member)
+static void spread_alltoallv(const resolver *r, const collective_instance *instance, int member)
 {
-    const otf2_totals *own = totals_of(m, member);
+    const otf2_totals *own = totals_of(instance, member);
     int64_t all = 0;
 
-    for (int i = 0; i < m->group->size; i++)
-        all += totals_of(m, i)->received;
-    for (int i = 0; i < m->group->size; i++) {
-        const otf2_totals *peer = totals_of(m, i);
+    for (int i = 0; i < instance->group->size; i++)
+        all += totals_of(instance, i)->received;
+    for (int i = 0; i < instance->group->size; i++) {
+        const otf2_totals *peer = totals_of(instance, i);
         r->blocks[i] = all ? (int64_t)((__int128)own->sent * peer->received / all) : 0;
         r->column[i] = all ? (int64_t)((__int128)peer->sent * own->received / all) : 0;
     }
@@ -161,36 +164,36 @@ static void spread_alltoallv(const resolver *r, const collective_instance *m, in
                    "over all pairs of ranks in proportion, so a sparse exchange is dense");
 }
 
-static bool resolve(void *context, const collective_instance *m)
+static bool resolve(void *context, const collective_instance *instance)
 {
     const resolver *r = context;
 
     /* Whatever its totals say, it has no size. */
-    if (m->entries[0].event.call.collective == COLLSIM_BARRIER)
+    if (instance->entries[0].event.call.collective == COLLSIM_BARRIER)
         return true;
 
-    bool in_place = find_in_place(r, m);
+    bool in_place = find_in_place(r, instance);
     int64_t element_size = sizeof(double);
 
-    for (int i = 0; i < m->group->size; i++) {
-        r->blocks[i] = find_block(m, i, *totals_of(m, i), &(bool){in_place});
+    for (int i = 0; i < instance->group->size; i++) {
+        r->blocks[i] = find_block(instance, i, *totals_of(instance, i), &(bool){in_place});
         while (r->blocks[i] % element_size != 0)
             element_size /= 2;
     }
-    for (int i = 0; i < m->group->size; i++) {
-        trace_event e = m->entries[i].event;
+    for (int i = 0; i < instance->group->size; i++) {
+        trace_event e = instance->entries[i].event;
 
         e.call.in_place = in_place;
-        e.call.bytes = find_block(m, i, *totals_of(m, i), &e.call.in_place);
+        e.call.bytes = find_block(instance, i, *totals_of(instance, i), &e.call.in_place);
         if (collective_of(e.call.collective)->reduces)
             e.call.element_size = element_size;
         if (e.call.collective == COLLSIM_ALLTOALLV) {
-            spread_alltoallv(r, m, i);
+            spread_alltoallv(r, instance, i);
             e.call.bytes = r->blocks[i];
         }
-        give_lists(r, i == e.call.root, &e.call);
-        store_replace(r->trace, m->group->members[i], ((const pending *)m->entries[i].kept)->place,
-                      &e);
+        attach_lists(r, i == e.call.root, &e.call);
+        store_replace(r->trace, instance->group->members[i],
+                      ((const pending *)instance->entries[i].data)->place, &e);
     }
     return true;
 }

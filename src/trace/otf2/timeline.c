@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-timeline *timeline_reach(void *data, OTF2_TimeStamp time, uint64_t position)
+timeline *timeline_advance(void *data, OTF2_TimeStamp time, uint64_t position)
 {
     timeline *t = data;
 
@@ -16,7 +16,7 @@ timeline *timeline_reach(void *data, OTF2_TimeStamp time, uint64_t position)
     return t;
 }
 
-OTF2_CallbackCode timeline_outcome(const timeline *t)
+OTF2_CallbackCode timeline_status(const timeline *t)
 {
     return t->failed ? OTF2_CALLBACK_INTERRUPT : OTF2_CALLBACK_SUCCESS;
 }
@@ -38,19 +38,19 @@ bool timeline_is_in(const timeline *t, const char *prefix)
 
 trace_event timeline_begin(timeline *t, event_kind kind)
 {
-    trace_event e = {.kind = EVENT_COMPUTE, .line = t->position, .request = TRACE_BLOCKING};
+    trace_event e = blocking_event(EVENT_COMPUTE, t->position);
 
     if (t->work > 0) {
         e.seconds = round(1e9 * (double)t->work / (double)t->archive->ticks_per_second) / 1e9;
         store_add(t->archive->draft, t->rank, &e);
         t->work = 0;
     }
-    return (trace_event){.kind = kind, .line = t->position, .request = TRACE_BLOCKING};
+    return blocking_event(kind, t->position);
 }
 
 static OTF2_CallbackCode on_enter(RECORD, OTF2_RegionRef reference)
 {
-    timeline *t = timeline_reach(data, time, position);
+    timeline *t = timeline_advance(data, time, position);
     const otf2_region *region =
         g_hash_table_lookup(t->archive->regions, GUINT_TO_POINTER(reference));
 
@@ -66,7 +66,7 @@ static OTF2_CallbackCode on_enter(RECORD, OTF2_RegionRef reference)
 
 static OTF2_CallbackCode on_leave(RECORD, OTF2_RegionRef reference)
 {
-    timeline *t = timeline_reach(data, time, position);
+    timeline *t = timeline_advance(data, time, position);
 
     if (g_hash_table_contains(t->archive->regions, GUINT_TO_POINTER(reference)) && t->depth > 0 &&
         --t->depth == 0) {
@@ -84,7 +84,7 @@ static OTF2_CallbackCode on_leave(RECORD, OTF2_RegionRef reference)
 /* Writing the archive is no part of the program. */
 static OTF2_CallbackCode on_flush(RECORD, OTF2_TimeStamp stop)
 {
-    timeline *t = timeline_reach(data, time, position);
+    timeline *t = timeline_advance(data, time, position);
 
     t->clock = MAX(t->clock, stop);
     return OTF2_CALLBACK_SUCCESS;
@@ -92,7 +92,7 @@ static OTF2_CallbackCode on_flush(RECORD, OTF2_TimeStamp stop)
 
 static OTF2_CallbackCode on_switch(RECORD, OTF2_MeasurementMode mode)
 {
-    timeline *t = timeline_reach(data, time, position);
+    timeline *t = timeline_advance(data, time, position);
 
     t->paused = mode == OTF2_MEASUREMENT_OFF;
     if (t->paused)
@@ -101,7 +101,7 @@ static OTF2_CallbackCode on_switch(RECORD, OTF2_MeasurementMode mode)
     return OTF2_CALLBACK_SUCCESS;
 }
 
-/* A receive or a collective that never completed has never said what it was. */
+/* OTF2 describes a receive or a collective only when it completes, so open ones are dropped. */
 static void finish(timeline *t)
 {
     timeline_add_wait(t);
@@ -129,8 +129,8 @@ bool otf2_read_events(otf2_archive *archive, OTF2_Reader *reader, OTF2_EvtReader
     OTF2_EvtReaderCallbacks_SetLeaveCallback(on, on_leave);
     OTF2_EvtReaderCallbacks_SetBufferFlushCallback(on, on_flush);
     OTF2_EvtReaderCallbacks_SetMeasurementOnOffCallback(on, on_switch);
-    listen_for_messages(on);
-    listen_for_collectives(on);
+    register_message_callbacks(on);
+    register_collective_callbacks(on);
     OTF2_Reader_RegisterEvtCallbacks(reader, events, on, &t);
     OTF2_EvtReaderCallbacks_Delete(on);
 

@@ -1,4 +1,4 @@
-/* One rank's OTF2 records on their way to events. A record's position stands in for a line. */
+/* Turns one rank's OTF2 records into events. A record's position serves as its line number. */
 #ifndef TRACE_OTF2_TIMELINE_H
 #define TRACE_OTF2_TIMELINE_H
 
@@ -10,7 +10,7 @@
         OTF2_AttributeList *attributes G_GNUC_UNUSED
 
 enum {
-    FOREIGN = -1 /* in place of the number of an intercommunicator */
+    INTERCOMMUNICATOR = -1 /* in place of a communicator's number */
 };
 
 typedef struct {
@@ -31,12 +31,14 @@ typedef struct {
 } timeline;
 
 /* Time counts as computation outside MPI, between MPI_Init and MPI_Finalize. */
-timeline *timeline_reach(void *data, OTF2_TimeStamp time, uint64_t position);
+timeline *timeline_advance(void *data, OTF2_TimeStamp time, uint64_t position);
 
-OTF2_CallbackCode timeline_outcome(const timeline *t);
+OTF2_CallbackCode timeline_status(const timeline *t);
 
+/* Unless the condition holds, fails the archive as damaged in `what`. */
 void timeline_require(timeline *t, bool holds, const char *what);
 
+/* Whether the name of the current MPI call starts so. */
 bool timeline_is_in(const timeline *t, const char *prefix);
 
 /* Adds the computation that came before, and returns an event to fill in. */
@@ -44,19 +46,19 @@ trace_event timeline_begin(timeline *t, event_kind kind);
 
 /* Finds a communicator's number, and makes `rank` (unless NULL) a rank of it. Counts the call as
  * unmodelled if that cannot be done. */
-int timeline_locate(timeline *t, OTF2_CommRef reference, uint32_t named, int *rank);
+int timeline_communicator(timeline *t, OTF2_CommRef reference, uint32_t named, int *rank);
 
 open_request *timeline_post(timeline *t, uint64_t id, const trace_event *e);
 
 /* NULL if it was posted while the measurement was off. */
 open_request *timeline_find(timeline *t, uint64_t id, event_kind kind);
 
-/* What one call completes makes one wait, when the call is left. */
+/* The requests that one MPI call completes become one wait, when the call returns. */
 void timeline_complete(timeline *t, open_request *r);
 
 void timeline_add_wait(timeline *t);
 
-void listen_for_messages(OTF2_EvtReaderCallbacks *on);
-void listen_for_collectives(OTF2_EvtReaderCallbacks *on);
+void register_message_callbacks(OTF2_EvtReaderCallbacks *on);
+void register_collective_callbacks(OTF2_EvtReaderCallbacks *on);
 
 #endif

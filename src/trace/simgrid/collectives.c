@@ -39,13 +39,13 @@ static bool read_list(simgrid_reader *r, int index, datatype type, const trace_c
 }
 
 /* As expect_arguments, for a line with a count for each rank. */
-static bool expect_lists(simgrid_reader *r, int least, int most, const char *usage)
+static bool expect_lists(simgrid_reader *r, int min, int max, const char *usage)
 {
-    if (r->arguments >= least || r->in->unended)
-        return expect_arguments(r, least, most, usage);
+    if (r->arguments >= min || r->in->unended)
+        return expect_arguments(r, min, max, usage);
     return lines_fail(r->in,
                       "too few fields for 'RANK %s %s' with a count for each of %d ranks; %s",
-                      r->in->field[1], usage, r->dialect.ranks, r->trace->mismatch);
+                      r->in->field[1], usage, r->dialect.ranks, r->trace->mismatch_hint);
 }
 
 static bool set_element(simgrid_reader *r, datatype type, int64_t bytes, trace_collective *call)
@@ -93,10 +93,10 @@ static bool lacks_receive_count(const simgrid_reader *r, collsim_collective coll
            (sends_nothing || (root == r->rank) == (collective == COLLSIM_SCATTER));
 }
 
-/* Settles a rank's block from its two mentions. MPI ignores `own` in place, and SimGrid then
- * writes 0. A size in a derived type is unknown, so the other is the better one. */
-static bool settle_block(simgrid_reader *r, int64_t own, int64_t listed, const bool derived[2],
-                         trace_collective *call)
+/* A line gives a rank's own block twice: as sent and as received. SimGrid writes 0 for `own` if the
+ * call is in place. The size of a derived type is unknown, so the other size is preferred. */
+static bool reconcile_block(simgrid_reader *r, int64_t own, int64_t listed, const bool derived[2],
+                            trace_collective *call)
 {
     call->in_place = own == 0 && listed > 0;
     call->bytes = derived[1] && !derived[0] && own > 0 ? own : listed;
@@ -128,8 +128,8 @@ static bool read_equal_blocks(simgrid_reader *r, trace_collective *call)
             return false;
     call->bytes = bytes[own];
     return !both ||
-           settle_block(r, bytes[own], bytes[!own],
-                        (bool[]){is_derived(r, types[own]), is_derived(r, types[!own])}, call);
+           reconcile_block(r, bytes[own], bytes[!own],
+                           (bool[]){is_derived(r, types[own]), is_derived(r, types[!own])}, call);
 }
 
 /* A gatherv, scatterv or allgatherv: a count and a list, in the order send, receive. */
@@ -151,8 +151,8 @@ static bool read_listed_blocks(simgrid_reader *r, int type_index, trace_collecti
     if (call->collective == COLLSIM_GATHERV && !r->dialect.old && r->arguments == type_index + 2 &&
         types[0].code == types[1].code && bytes != r->lists[r->rank])
         bytes = 0;
-    if (!settle_block(r, bytes, r->lists[r->rank],
-                      (bool[]){is_derived(r, types[own]), is_derived(r, types[!own])}, call))
+    if (!reconcile_block(r, bytes, r->lists[r->rank],
+                         (bool[]){is_derived(r, types[own]), is_derived(r, types[!own])}, call))
         return false;
     call->bytes = r->lists[r->rank];
     *(own ? &call->input_bytes : &call->output_bytes) = r->lists;
@@ -217,7 +217,7 @@ static bool read_reduce_scatter(simgrid_reader *r, collective_line *c)
     datatype type;
 
     if (is_block_of_zeros(r)) {
-        show_sign(r, SIGN_BLOCK_AS_ZEROS);
+        note_caveat(r, CAVEAT_BLOCK_AS_ZEROS);
         if (!read_type(r, r->arguments - 1, &type))
             return false;
         c->call.bytes = r->arguments - 1;
@@ -264,25 +264,23 @@ static bool read_arguments(simgrid_reader *r, collective_line *c)
 
 bool read_collective(simgrid_reader *r, const action *a)
 {
-    collective_line c = {
-        .call = {
-            .collective = a->variant, .element_size = 1, .commutative = true, .builtin_op = true}};
+    collective_line c = {.call = default_call(a->variant)};
 
     if (!read_arguments(r, &c))
         return false;
     /* SimGrid writes nothing when a program splits its ranks. */
     if (r->states[r->rank].began && r->dialect.ranks > 2)
-        show_sign(r, SIGN_COMMUNICATOR);
+        note_caveat(r, CAVEAT_COMMUNICATOR);
 
-    trace_event e = {
-        .kind = EVENT_COLLECTIVE, .line = r->in->number, .request = TRACE_BLOCKING, .call = c.call};
+    trace_event e = blocking_event(EVENT_COLLECTIVE, r->in->number);
+    e.call = c.call;
     if (a->nonblocking)
         start_collective(r, &e);
     else
         store_add(r->trace, r->rank, &e);
     if (c.flops > 0) {
-        e = (trace_event){
-            .kind = EVENT_COMPUTE, .line = e.line, .request = TRACE_BLOCKING, .flops = c.flops};
+        e = blocking_event(EVENT_COMPUTE, e.line);
+        e.flops = c.flops;
         store_add(r->trace, r->rank, &e);
     }
     return true;

@@ -21,23 +21,25 @@ static const unsigned char type_sizes[] = {
     32, 1,  8,  16, 32, 0, 0,  1,  8, 8,  /* LONG_DOUBLE_INT to COUNT */
 };
 
-void show_sign(simgrid_reader *r, sign which)
+void note_caveat(simgrid_reader *r, caveat which)
 {
-    if (!r->signs[which].file)
-        r->signs[which] = (source_line){r->in->path, r->in->number};
+    if (!r->caveats[which].file)
+        r->caveats[which] = (file_line){r->in->path, r->in->number};
 }
 
-bool expect_arguments(simgrid_reader *r, int least, int most, const char *usage)
+bool expect_arguments(simgrid_reader *r, int min, int max, const char *usage)
 {
-    if (r->arguments >= least && r->arguments <= most)
+    if (r->arguments >= min && r->arguments <= max)
         return true;
 
     const dialect *d = &r->dialect;
-    g_autofree char *proof =
-        d->proof.file ? g_strdup_printf(", as in %s:%" PRId64, d->proof.file, d->proof.line) : NULL;
+    g_autofree char *evidence =
+        d->evidence.file
+            ? g_strdup_printf(", as in %s:%" PRId64, d->evidence.file, d->evidence.line)
+            : NULL;
     return lines_fail(r->in, "too %s fields: in SimGrid's %s syntax%s, the form is 'RANK %s%s%s'%s",
-                      r->arguments < least ? "few" : "many", d->old ? "old" : "current",
-                      proof ? proof : "", r->in->field[1], *usage ? " " : "", usage,
+                      r->arguments < min ? "few" : "many", d->old ? "old" : "current",
+                      evidence ? evidence : "", r->in->field[1], *usage ? " " : "", usage,
                       r->in->unended ? "; the file seems cut short" : "");
 }
 
@@ -87,13 +89,13 @@ bool is_derived(const simgrid_reader *r, datatype type)
 
 bool count_bytes(simgrid_reader *r, datatype type, bool alltoallv, int64_t *count)
 {
-    bool either = alltoallv || type.code > LAST_OLD_CODE;
+    bool ambiguous = alltoallv || type.code > LAST_OLD_CODE;
 
     if (*count > 0 && is_derived(r, type))
-        show_sign(r, SIGN_DERIVED_TYPE);
-    if (*count > 0 && either && type.size != 1)
-        show_sign(r, SIGN_EITHER_COUNTS);
-    if (!either || !r->dialect.counts_in_bytes)
+        note_caveat(r, CAVEAT_DERIVED_TYPE);
+    if (*count > 0 && ambiguous && type.size != 1)
+        note_caveat(r, CAVEAT_AMBIGUOUS_COUNTS);
+    if (!ambiguous || !r->dialect.counts_in_bytes)
         *count *= type.size;
     return *count <= TRACE_MAX_BYTES || lines_fail(r->in, "the size passes the limit of 4 TiB");
 }

@@ -37,7 +37,7 @@ static request_name name_of(const simgrid_reader *r, int sender, int receiver, i
 
 static void start(simgrid_reader *r, request_name name, const trace_event *event)
 {
-    open_request *earlier = r->signs[SIGN_TEST].file || r->signs[SIGN_TEST_MANY].file
+    open_request *earlier = r->caveats[CAVEAT_TEST].file || r->caveats[CAVEAT_TEST_MANY].file
                                 ? requests_find(r->requests, &name)
                                 : NULL;
 
@@ -72,7 +72,7 @@ static bool read_target(simgrid_reader *r, int index, int *peer)
     *peer = NULL_PEER;
     if (special == NULL_PEER || special == UNDEFINED)
         return true;
-    r->unclaimed++;
+    r->unreceived++;
     return read_rank(r, index, "peer", peer);
 }
 
@@ -83,15 +83,15 @@ static bool read_source(simgrid_reader *r, int index, bool nonblocking, int *pee
     bool doubtful = special == UNDEFINED && nonblocking;
 
     if (doubtful)
-        show_sign(r, SIGN_UNDEFINED_SOURCE);
+        note_caveat(r, CAVEAT_UNDEFINED_SOURCE);
     *peer = NULL_PEER;
     if (special == NULL_PEER || (doubtful && r->dialect.null_sources))
         return true;
-    r->unclaimed -= !doubtful;
+    r->unreceived -= !doubtful;
     if (special != ANY_SOURCE && special != UNDEFINED)
         return read_rank(r, index, "peer", peer);
     *peer = TRACE_ANY;
-    show_sign(r, SIGN_WILDCARD);
+    note_caveat(r, CAVEAT_WILDCARD);
     return true;
 }
 
@@ -132,7 +132,7 @@ static bool read_message(simgrid_reader *r, const action *a, bool receives, trac
     int count = old ? 1 : 2;
 
     if (r->arguments == 3)
-        show_sign(r, SIGN_EITHER_SYNTAX);
+        note_caveat(r, CAVEAT_AMBIGUOUS_SYNTAX);
     return expect_arguments(r, count + 1, count + 2,
                             old ? "PEER COUNT [TYPE]" : "PEER TAG COUNT [TYPE]") &&
            (receives ? read_source(r, 0, a->nonblocking, &m->peer) : read_target(r, 0, &m->peer)) &&
@@ -140,50 +140,40 @@ static bool read_message(simgrid_reader *r, const action *a, bool receives, trac
            read_size(r, count, count + 1, receives, &m->bytes);
 }
 
-static trace_event blocking(const simgrid_reader *r, event_kind kind)
+static bool read_transfer(simgrid_reader *r, const action *a, event_kind kind)
 {
-    return (trace_event){.kind = kind, .line = r->in->number, .request = TRACE_BLOCKING};
-}
+    trace_event e = blocking_event(kind, r->in->number);
+    bool receives = kind == EVENT_RECV;
+    trace_message *m = receives ? &e.recv : &e.send;
 
-static void add_transfer(simgrid_reader *r, const action *a, const trace_event *e)
-{
-    const trace_message *m = e->kind == EVENT_SEND ? &e->send : &e->recv;
-
+    e.mode = a->variant;
+    if (!read_message(r, a, receives, m))
+        return false;
     if (a->nonblocking) {
         r->states[r->rank].last_peer = m->peer;
         start(r,
-              e->kind == EVENT_SEND ? name_of(r, r->rank, m->peer, m->tag)
-                                    : name_of(r, m->peer, r->rank, m->tag),
-              m->peer == NULL_PEER ? NULL : e);
+              receives ? name_of(r, m->peer, r->rank, m->tag)
+                       : name_of(r, r->rank, m->peer, m->tag),
+              m->peer == NULL_PEER ? NULL : &e);
     } else if (m->peer != NULL_PEER) {
-        store_add(r->trace, r->rank, e);
+        store_add(r->trace, r->rank, &e);
     }
+    return true;
 }
 
 bool read_send(simgrid_reader *r, const action *a)
 {
-    trace_event e = blocking(r, EVENT_SEND);
-
-    e.mode = a->variant;
-    if (!read_message(r, a, false, &e.send))
-        return false;
-    add_transfer(r, a, &e);
-    return true;
+    return read_transfer(r, a, EVENT_SEND);
 }
 
 bool read_recv(simgrid_reader *r, const action *a)
 {
-    trace_event e = blocking(r, EVENT_RECV);
-
-    if (!read_message(r, a, true, &e.recv))
-        return false;
-    add_transfer(r, a, &e);
-    return true;
+    return read_transfer(r, a, EVENT_RECV);
 }
 
 bool read_sendrecv(simgrid_reader *r, const action *a G_GNUC_UNUSED)
 {
-    trace_event e = blocking(r, EVENT_SENDRECV);
+    trace_event e = blocking_event(EVENT_SENDRECV, r->in->number);
 
     if (!expect_arguments(r, 4, 6, "COUNT RECEIVER COUNT SENDER [TYPE TYPE]") ||
         !read_size(r, 0, 4, false, &e.send.bytes) || !read_target(r, 1, &e.send.peer) ||
@@ -248,8 +238,8 @@ static open_request *find_named(const simgrid_reader *r, const int field[3])
     if (r->dialect.waits != WAITS_SWAPPED)
         return find_message(r, sender, receiver, tag);
 
-    /* The converter names the latest request even when that is complete. What it converted meant
-     * the newest that is still open. */
+    /* simgrid_convert_TI_traces names the latest request even when that is complete. The old wait
+     * that it converted meant the newest request that is still open. */
     if (sender != r->rank || tag != 0)
         return NULL;
     if (receiver == r->states[r->rank].last_peer)
@@ -308,7 +298,7 @@ bool read_test(simgrid_reader *r, const action *a G_GNUC_UNUSED)
 {
     open_request *request = read_request(r);
 
-    show_sign(r, SIGN_TEST);
+    note_caveat(r, CAVEAT_TEST);
     if (request)
         requests_poll(r->requests, request, r->in->number, false);
     return request;
@@ -321,7 +311,7 @@ bool read_waitall(simgrid_reader *r, const action *a G_GNUC_UNUSED)
     if (!expect_arguments(r, 0, 1, "[COUNT]") || (r->arguments && !read_count(r, 0, &count)))
         return false;
     if (count < requests_of(r->requests, r->rank)->length)
-        show_sign(r, SIGN_PARTIAL_WAITALL);
+        note_caveat(r, CAVEAT_PARTIAL_WAITALL);
     requests_close_all(r->requests, r->rank);
     requests_add_wait(r->requests, r->rank, r->in->number, false);
     return true;
@@ -333,7 +323,7 @@ bool read_waitany(simgrid_reader *r, const action *a G_GNUC_UNUSED)
     const GQueue *open = requests_of(r->requests, r->rank);
 
     if (open->length > 1)
-        show_sign(r, SIGN_WAITANY);
+        note_caveat(r, CAVEAT_WAITANY);
     if (open->head)
         wait_for(r, open->head->data);
     return expect_arguments(r, 0, 1, "[COUNT]");
@@ -343,7 +333,7 @@ bool read_test_many(simgrid_reader *r, const action *a G_GNUC_UNUSED)
 {
     const GQueue *open = requests_of(r->requests, r->rank);
 
-    show_sign(r, SIGN_TEST_MANY);
+    note_caveat(r, CAVEAT_TEST_MANY);
     if (open->head)
         requests_poll(r->requests, open->head->data, r->in->number, false);
     return expect_arguments(r, 0, 1, "[COUNT]");

@@ -25,7 +25,7 @@ static bool read_finalize(simgrid_reader *r, const action *a G_GNUC_UNUSED)
 
 static bool read_work(simgrid_reader *r, const action *a)
 {
-    trace_event e = {.kind = a->variant, .line = r->in->number, .request = TRACE_BLOCKING};
+    trace_event e = blocking_event(a->variant, r->in->number);
     bool sleeps = e.kind == EVENT_SLEEP;
 
     if (!expect_arguments(r, 1, 1, sleeps ? "SECONDS" : "FLOPS") ||
@@ -36,10 +36,10 @@ static bool read_work(simgrid_reader *r, const action *a)
 }
 
 /* An action that takes no time. */
-static bool read_remark(simgrid_reader *r, const action *a)
+static bool read_no_op(simgrid_reader *r, const action *a)
 {
-    if (a->variant != SIGNS)
-        show_sign(r, a->variant);
+    if (a->variant != CAVEATS)
+        note_caveat(r, a->variant);
     return true;
 }
 
@@ -67,10 +67,10 @@ static const action actions[] = {
     {"sleep", read_work, EVENT_SLEEP, false},
     {"init", read_init, 0, false},
     {"finalize", read_finalize, 0, false},
-    {"location", read_remark, SIGNS, false},
-    {"comm_size", read_remark, SIGNS, false},
-    {"comm_split", read_remark, SIGN_COMMUNICATOR, false},
-    {"comm_dup", read_remark, SIGN_COMMUNICATOR, false},
+    {"location", read_no_op, CAVEATS, false},
+    {"comm_size", read_no_op, CAVEATS, false},
+    {"comm_split", read_no_op, CAVEAT_COMMUNICATOR, false},
+    {"comm_dup", read_no_op, CAVEAT_COMMUNICATOR, false},
 };
 
 static bool find_action(const char *name, action *found)
@@ -160,7 +160,7 @@ static bool read_file(simgrid_reader *r, const char *path, GError **error)
     return !in->failed;
 }
 
-static bool check_whole(simgrid_reader *r, const char *path, GError **error)
+static bool check_complete(simgrid_reader *r, const char *path, GError **error)
 {
     const trace *t = r->trace;
     bool any_ended = false;
@@ -179,16 +179,16 @@ static bool check_whole(simgrid_reader *r, const char *path, GError **error)
 
         for (const GList *link = requests_of(r->requests, rank)->head; link; link = link->next) {
             const open_request *open = link->data;
-            if (!open->idle && !open->polled && !r->signs[SIGN_NEVER_WAITED].file)
-                r->signs[SIGN_NEVER_WAITED] = (source_line){t->file_of[rank], open->event.line};
+            if (!open->idle && !open->polled && !r->caveats[CAVEAT_NEVER_WAITED].file)
+                r->caveats[CAVEAT_NEVER_WAITED] = (file_line){t->file_of[rank], open->event.line};
         }
     }
     return true;
 }
 
 /* Reads the whole trace in `r->dialect`. */
-static trace *attempt(simgrid_reader *r, const trace_sources *sources, const trace_options *options,
-                      GError **error)
+static trace *read_in_dialect(simgrid_reader *r, const trace_sources *sources,
+                              const trace_options *options, GError **error)
 {
     int ranks = r->dialect.ranks;
     g_autoptr(trace) t = store_new("simgrid", ranks, sources->files);
@@ -196,33 +196,35 @@ static trace *attempt(simgrid_reader *r, const trace_sources *sources, const tra
     g_autofree int64_t *lists = g_new(int64_t, 2 * ranks);
     bool good = true;
 
-    t->mismatch = "the likely cause is a sub-communicator, which SimGrid's format does not keep "
-                  "(nor the size of a derived datatype); 'collsim record' keeps both";
+    t->mismatch_hint =
+        "the likely cause is a sub-communicator, which SimGrid's format does not keep "
+        "(nor the size of a derived datatype); 'collsim record' keeps both";
     r->trace = t;
     r->requests = requests_new(t);
     r->states = states;
     r->lists = lists;
     for (unsigned i = sources->first; good && i < sources->files->len; i++)
         good = read_file(r, sources->files->pdata[i], error);
-    good = good && check_whole(r, sources->path, error);
+    good = good && check_complete(r, sources->path, error);
     if (good)
         dialect_notes(r, options);
     requests_free(r->requests);
     return good ? g_steal_pointer(&t) : NULL;
 }
 
-/* If no message is left for the receives from an undefined source, they were no wildcards. */
-static trace *attempt_sources(simgrid_reader *r, const trace_sources *sources,
-                              const trace_options *options, GError **error)
+/* An irecv from UNDEFINED is read as a wildcard first. If no message is left for such receives,
+ * the trace is read again with them as MPI_PROC_NULL. */
+static trace *read_either_source(simgrid_reader *r, const trace_sources *sources,
+                                 const trace_options *options, GError **error)
 {
-    trace *t = attempt(r, sources, options, error);
+    trace *t = read_in_dialect(r, sources, options, error);
 
-    if (!t || !r->signs[SIGN_UNDEFINED_SOURCE].file || r->unclaimed != 0)
+    if (!t || !r->caveats[CAVEAT_UNDEFINED_SOURCE].file || r->unreceived != 0)
         return t;
     trace_close(t);
     *r = (simgrid_reader){.dialect = r->dialect};
     r->dialect.null_sources = true;
-    return attempt(r, sources, options, error);
+    return read_in_dialect(r, sources, options, error);
 }
 
 /* The style of the waits is the one in which they all match; a wrong one fails within a few lines.
@@ -233,7 +235,7 @@ trace *simgrid_read(const trace_sources *sources, const trace_options *options, 
     int64_t furthest = -1;
     dialect d;
 
-    if (!dialect_find(sources, options, &d, error))
+    if (!dialect_detect(sources, options, &d, error))
         return NULL;
     for (d.waits = WAITS_PLAIN; d.waits < WAIT_STYLES; d.waits++) {
         d.counts_in_bytes = options->counts == COUNTS_BYTES ||
@@ -241,7 +243,7 @@ trace *simgrid_read(const trace_sources *sources, const trace_options *options, 
 
         g_autoptr(GError) cause = NULL;
         simgrid_reader r = {.dialect = d};
-        trace *t = attempt_sources(&r, sources, options, &cause);
+        trace *t = read_either_source(&r, sources, options, &cause);
         if (t) {
             g_clear_error(&best);
             return t;

@@ -9,7 +9,7 @@
 typedef struct {
     const char *file; /* NULL: nowhere */
     int64_t line;
-} source_line;
+} file_line;
 
 /* How a wait names the sender and the receiver of its message. */
 typedef enum {
@@ -22,28 +22,28 @@ typedef enum {
 typedef struct {
     int ranks;
     bool old;
-    source_line proof; /* of the syntax, unless the user chose it or nothing tells */
+    file_line evidence; /* the line that shows the syntax, if it was detected */
     wait_style waits;
     bool counts_in_bytes;
     bool null_sources; /* an irecv from UNDEFINED is from MPI_PROC_NULL, not from any source */
 } dialect;
 
-/* What the user is to be told of, if a trace shows it. */
+/* What the format leaves uncertain. The user gets a note for each that a trace has. */
 typedef enum {
-    SIGN_EITHER_SYNTAX,
-    SIGN_EITHER_COUNTS,
-    SIGN_DERIVED_TYPE,
-    SIGN_COMMUNICATOR,
-    SIGN_WILDCARD,
-    SIGN_UNDEFINED_SOURCE,
-    SIGN_TEST,
-    SIGN_TEST_MANY,
-    SIGN_WAITANY,
-    SIGN_PARTIAL_WAITALL,
-    SIGN_NEVER_WAITED,
-    SIGN_BLOCK_AS_ZEROS,
-    SIGNS
-} sign;
+    CAVEAT_AMBIGUOUS_SYNTAX,
+    CAVEAT_AMBIGUOUS_COUNTS,
+    CAVEAT_DERIVED_TYPE,
+    CAVEAT_COMMUNICATOR,
+    CAVEAT_WILDCARD,
+    CAVEAT_UNDEFINED_SOURCE,
+    CAVEAT_TEST,
+    CAVEAT_TEST_MANY,
+    CAVEAT_WAITANY,
+    CAVEAT_PARTIAL_WAITALL,
+    CAVEAT_NEVER_WAITED,
+    CAVEAT_BLOCK_AS_ZEROS,
+    CAVEATS
+} caveat;
 
 typedef struct {
     int64_t last_line;
@@ -57,11 +57,11 @@ typedef struct {
     trace *trace;
     requests *requests;
     rank_state *states;
-    source_line signs[SIGNS]; /* where each first showed */
+    file_line caveats[CAVEATS]; /* the first line with each */
     int64_t lines_read;
-    int64_t unclaimed; /* sends less receives, but for each irecv from UNDEFINED */
-    bool unmatched;    /* the failure is a wait that matches nothing */
-    int64_t *lists;    /* room for two sizes for each rank */
+    int64_t unreceived; /* sends less receives, not counting an irecv from UNDEFINED */
+    bool unmatched;     /* the failure is a wait that matches nothing */
+    int64_t *lists;     /* room for two sizes for each rank */
 
     lines *in;
     int rank;
@@ -78,8 +78,8 @@ struct action {
 };
 
 /* dialect.c */
-bool dialect_find(const trace_sources *sources, const trace_options *options, dialect *d,
-                  GError **error);
+bool dialect_detect(const trace_sources *sources, const trace_options *options, dialect *d,
+                    GError **error);
 void dialect_notes(const simgrid_reader *r, const trace_options *options);
 
 /* fields.c. Arguments are named by their index. Each reader reports what is wrong with one. */
@@ -87,8 +87,8 @@ typedef struct {
     int code, size;
 } datatype;
 
-void show_sign(simgrid_reader *r, sign which);
-bool expect_arguments(simgrid_reader *r, int least, int most, const char *usage);
+void note_caveat(simgrid_reader *r, caveat which);
+bool expect_arguments(simgrid_reader *r, int min, int max, const char *usage);
 bool read_amount(simgrid_reader *r, int index, const char *what, double *amount);
 bool read_count(simgrid_reader *r, int index, int64_t *count);
 bool read_rank(simgrid_reader *r, int index, const char *what, int *rank);
