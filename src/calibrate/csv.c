@@ -12,6 +12,9 @@
 
 #define SCHEMA "collsim/1"
 
+/* Pairs of quotation marks, and then one that starts a cell. */
+#define OPEN_CELL "^[^\"]*(\"[^\"]*\"[^\"]*)*+(?<![^,;\t])\"[^\"]*$"
+
 enum {
     MAX_MEASURED_RANKS = 1 << 24
 };
@@ -182,6 +185,9 @@ static bool read_line(const source *s, const layout *l, const char *line, GError
 
     if (count == 0 || *fields[0] == '#')
         return true;
+    if (strchr(line, '"') && matches(OPEN_CELL, line))
+        return fault_at(error, s->path, s->line,
+                        "a quoted cell goes on in the next line; remove its line break");
     if (count > l->width)
         return fault_at(error, s->path, s->line,
                         "there are %d fields under %d headings; write numbers without commas",

@@ -53,6 +53,14 @@ def test_utf_16_is_refused_with_what_to_do(collsim, command, text):
     assert "in: is not UTF-8 text; save it as UTF-8" in collsim(*command.split(), status=2).stderr
 
 
+def test_a_line_break_in_a_cell_is_named(collsim):
+    (collsim.folder / "in").write_text('collective,algorithm,ranks,bytes,seconds,remark\n'
+                                       '"bcast",linear,4,8,1e-5,19" rack\n'
+                                       '"bcast",linear,4,16,1e-5,"so far,"\n'
+                                       '"bcast",linear,4,32,1e-5,"two\nlines"\n')
+    assert "in:4: a quoted cell" in collsim("validate", "in", "-ptextbook", status=2).stderr
+
+
 def test_a_stray_byte_that_matters_is_named(collsim):
     (collsim.folder / "in").write_bytes("n\xe9ud\n".encode("latin-1"))
     said = collsim("compare", "barrier", "-ptextbook", "-n2", "--hostfile", "in", status=2).stderr
