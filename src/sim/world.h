@@ -12,7 +12,7 @@
 #include <glib.h>
 #include <jansson.h>
 
-#define CONTAINER_OF(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
+#define CONTAINER_OF(pointer, type, member) ((type *)((char *)(pointer) - (offsetof(type, member))))
 
 /* smpi/os, smpi/ois and smpi/or: the seconds that a call keeps a rank. */
 typedef struct {

@@ -146,15 +146,17 @@ static bool prove_data(const choice *resolved, const collsim_call *calls, proble
 
 /* ---- Barriers -------------------------------------------------------------------------------- */
 
+typedef struct {
+    uint64_t *sets; /* the rank's own set, then that of each slot's message */
+    int room;
+} rank_sets;
+
 /* Tracks which ranks each rank knows to have entered the barrier, as bit sets. A set travels only
  * from sender to receiver, because a send may be buffered and so tells the sender nothing. */
 typedef struct {
     watcher watcher;
     size_t words; /* in a set */
-    struct rank_sets {
-        uint64_t *sets; /* the rank's own set, then that of each slot's message */
-        int room;
-    } * ranks;
+    rank_sets *ranks;
     problem *why;
 } barrier_proof;
 
@@ -166,13 +168,13 @@ static uint64_t *message_set(const barrier_proof *g, step_ref transfer)
 static bool barrier_started(watcher *w, step_ref at)
 {
     barrier_proof *g = (barrier_proof *)w;
-    struct rank_sets *h = &g->ranks[ref_rank(at)];
+    rank_sets *h = &g->ranks[ref_rank(at)];
 
     if (h->room < at.schedule->slots) {
         uint64_t *grown = reallocarray(h->sets, (1 + at.schedule->slots) * g->words, sizeof *grown);
         if (!grown)
             return fail(g->why, PROBLEM_MEMORY, "out of memory");
-        *h = (struct rank_sets){grown, at.schedule->slots};
+        *h = (rank_sets){grown, at.schedule->slots};
     }
     memcpy(message_set(g, at), h->sets, g->words * sizeof *h->sets);
     return true;

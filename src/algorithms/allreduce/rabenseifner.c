@@ -100,7 +100,7 @@ COLLSIM_ALGORITHM(allreduce_rabenseifner) = {
     .summary = "reduce-scatter by recursive halving, then allgather by recursive doubling",
     .source = "Rabenseifner, ICCS 2004",
     .in_place = true,
-    .cost = HALVE_AND_DOUBLE_COST,
+    .cost = {HALVE_AND_DOUBLE_COST},
     .build = build,
 };
 
@@ -111,7 +111,7 @@ COLLSIM_ALGORITHM(allreduce_mpich_reduce_scatter_allgather) = {
     .source = "MPICH 4.0",
     .needs = COLLSIM_NEEDS_BUILTIN_OP | COLLSIM_NEEDS_COUNT_POWER_OF_TWO,
     .in_place = true,
-    .cost = HALVE_AND_DOUBLE_COST,
+    .cost = {HALVE_AND_DOUBLE_COST},
     .build = build_mpich,
 };
 

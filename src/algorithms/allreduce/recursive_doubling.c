@@ -47,7 +47,7 @@ COLLSIM_ALGORITHM(allreduce_recursive_doubling) = {
     .summary = "swap whole vectors at distances 1, 2, 4, ...",
     .source = "Thakur, Rabenseifner and Gropp, IJHPCA 19(1), 2005",
     .in_place = true,
-    .cost = SWAP_VECTORS_COST,
+    .cost = {SWAP_VECTORS_COST},
     .build = build,
 };
 
@@ -57,7 +57,7 @@ COLLSIM_ALGORITHM(allreduce_mpich_recursive_doubling) = {
     .summary = "recursive doubling, after a copy to the output",
     .source = "MPICH 4.0",
     .in_place = true,
-    .cost = SWAP_VECTORS_COST,
+    .cost = {SWAP_VECTORS_COST},
     .build = build_mpich,
 };
 
@@ -67,6 +67,6 @@ COLLSIM_ALGORITHM(allreduce_openmpi_recursive_doubling) = {
     .summary = "recursive doubling, back and forth between a copy and the output",
     .source = "Open MPI 4.1",
     .in_place = true,
-    .cost = SWAP_VECTORS_COST,
+    .cost = {SWAP_VECTORS_COST},
     .build = build_openmpi,
 };

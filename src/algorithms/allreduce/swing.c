@@ -26,7 +26,7 @@ COLLSIM_ALGORITHM(allreduce_swing_latency) = {
     .source = "De Sensi, Bonato, Saam and Hoefler, NSDI 2024, arXiv:2401.09356",
     .needs = COLLSIM_NEEDS_COMMUTATIVE,
     .in_place = true,
-    .cost = SWAP_VECTORS_COST,
+    .cost = {SWAP_VECTORS_COST},
     .build = build_latency,
 };
 
@@ -37,6 +37,6 @@ COLLSIM_ALGORITHM(allreduce_swing_bandwidth) = {
     .source = "De Sensi, Bonato, Saam and Hoefler, NSDI 2024, arXiv:2401.09356",
     .needs = COLLSIM_NEEDS_COMMUTATIVE,
     .in_place = true,
-    .cost = HALVE_AND_DOUBLE_COST,
+    .cost = {HALVE_AND_DOUBLE_COST},
     .build = build_bandwidth,
 };

@@ -124,10 +124,7 @@ static void build_openmpi(collsim_schedule *s, const collsim_call *call)
 }
 
 #define BINARY_COST                                                                                \
-    {                                                                                              \
-        .rounds = "lg", .messages = "p lg", .bytes = "log2(p)p n/2",                               \
-        .busiest = "max(p-1,log2(q)q/2)n"                                                          \
-    }
+    .rounds = "lg", .messages = "p lg", .bytes = "log2(p)p n/2", .busiest = "max(p-1,log2(q)q/2)n"
 
 COLLSIM_ALGORITHM(alltoall_bruck) = {
     .collective = COLLSIM_ALLTOALL,
@@ -149,7 +146,7 @@ COLLSIM_ALGORITHM(alltoall_mpich_brucks) = {
     .summary = "Bruck's, with one more copy of all blocks at the end",
     .source = "MPICH 4.0",
     .needs = COLLSIM_NEEDS_NOT_IN_PLACE,
-    .cost = BINARY_COST,
+    .cost = {BINARY_COST},
     .build = build_mpich,
 };
 
@@ -159,6 +156,6 @@ COLLSIM_ALGORITHM(alltoall_openmpi_modified_bruck) = {
     .summary = "Bruck's, with one more copy of each message",
     .source = "Open MPI 4.1",
     .needs = COLLSIM_NEEDS_NOT_IN_PLACE,
-    .cost = BINARY_COST,
+    .cost = {BINARY_COST},
     .build = build_openmpi,
 };

@@ -8,7 +8,7 @@
 /* The parameter `segment`, for descriptors. */
 #define SEGMENT_PARAMETER(value)                                                                   \
     {                                                                                              \
-        "segment", "bytes in one message; 0: all at once", (value), 0, GIB, true                   \
+        "segment", "bytes in one message; 0: all at once", (value), 0, GIB, true,                  \
     }
 
 typedef struct {

@@ -31,11 +31,11 @@ typedef struct {
 /* The parameters that shape a tree, for descriptors. */
 #define RADIX_PARAMETER(value)                                                                     \
     {                                                                                              \
-        "radix", "how many times the tree grows at each level", (value), 2, MAX_FANOUT, false      \
+        "radix", "how many times the tree grows at each level", (value), 2, MAX_FANOUT, false,     \
     }
 #define FANOUT_PARAMETER(value)                                                                    \
     {                                                                                              \
-        "fanout", "children of the root", (value), 1, MAX_FANOUT, false                            \
+        "fanout", "children of the root", (value), 1, MAX_FANOUT, false,                           \
     }
 
 /* For cost formulas: the levels of a k-nomial tree, and the children of its root. */

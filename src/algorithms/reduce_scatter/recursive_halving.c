@@ -55,11 +55,8 @@ static void build_libraries(collsim_schedule *s, const collsim_call *call)
 }
 
 #define COST                                                                                       \
-    {                                                                                              \
-        .rounds = "2lg-log2(q)", .messages = "q log2(q)+2(p-q)",                                   \
-        .bytes = "(p-1)n+min(1,p-q)(p+1)n", .reduced = "(p-1)n+min(1,p-q)p n",                     \
-        .busiest = "(p-1)n+min(1,p-q)(p-1)n"                                                       \
-    }
+    .rounds = "2lg-log2(q)", .messages = "q log2(q)+2(p-q)", .bytes = "(p-1)n+min(1,p-q)(p+1)n",   \
+    .reduced = "(p-1)n+min(1,p-q)p n", .busiest = "(p-1)n+min(1,p-q)(p-1)n"
 
 COLLSIM_ALGORITHM(reduce_scatter_recursive_halving) = {
     .collective = COLLSIM_REDUCE_SCATTER,
@@ -68,7 +65,7 @@ COLLSIM_ALGORITHM(reduce_scatter_recursive_halving) = {
     .source = "Thakur, Rabenseifner and Gropp, IJHPCA 19(1), 2005",
     .needs = COLLSIM_NEEDS_COMMUTATIVE,
     .in_place = true,
-    .cost = COST,
+    .cost = {COST},
     .build = build,
 };
 
@@ -79,6 +76,6 @@ COLLSIM_ALGORITHM(reduce_scatter_mpich_recursive_halving) = {
     .source = "MPICH 4.0",
     .needs = COLLSIM_NEEDS_COMMUTATIVE,
     .in_place = true,
-    .cost = COST,
+    .cost = {COST},
     .build = build_libraries,
 };

@@ -14,15 +14,17 @@ enum {
 };
 
 /* What the ranks hold so far. */
+struct holding {
+    const char *of;
+    int round; /* since which */
+};
+
 typedef struct {
     const json_t *blocks;
     int ranks, count;
     bool from_root; /* all data is the root's, so it need not be named */
     bool all;
-    struct holding {
-        const char *of;
-        int round; /* since which */
-    } * held;      /* [rank][block] */
+    struct holding *held; /* [rank][block] */
 } board;
 
 static struct holding *held_by(const board *b, int64_t rank)

@@ -12,15 +12,17 @@
 #define MISSING SIZE_MAX
 
 typedef struct {
+    collsim_request request;
+    const step *step;
+} open_transfer;
+
+typedef struct {
     executor executor;
     context *context;
     value_operator op;
     collsim_bytes *buffers[COLLSIM_SCRATCH + 1];
     int tag;
-    struct errand {
-        collsim_request variable_message;
-        const step *step;
-    } * errands; /* [slot] */
+    open_transfer *transfers; /* [slot] */
     collsim_error *error;
     collsim_error setback; /* after which the schedule goes on */
 } value_backend;
@@ -108,8 +110,8 @@ static outcome prepare(executor *e)
 {
     value_backend *k = (value_backend *)e;
 
-    k->errands = calloc(e->schedule->slots + 1, sizeof *k->errands);
-    return outcome_of(k->errands || error_no_memory(k->error));
+    k->transfers = calloc(e->schedule->slots + 1, sizeof *k->transfers);
+    return outcome_of(k->transfers || error_no_memory(k->error));
 }
 
 static outcome transfer(executor *e, const step *message)
@@ -128,13 +130,13 @@ static outcome transfer(executor *e, const step *message)
     collsim_request variable_message = variable_message_new(k->context, to, body, k->error);
     if (variable_message)
         request_begin(variable_message);
-    k->errands[message->slot] = (struct errand){variable_message, message};
+    k->transfers[message->slot] = (open_transfer){variable_message, message};
     return outcome_of(variable_message);
 }
 
-static bool finish(value_backend *k, struct errand *errand)
+static bool finish(value_backend *k, open_transfer *errand)
 {
-    collsim_request variable_message = errand->variable_message;
+    collsim_request variable_message = errand->request;
     bool ok = variable_message->error.code == MPI_SUCCESS;
 
     if (!ok)
@@ -142,21 +144,21 @@ static bool finish(value_backend *k, struct errand *errand)
     else if (errand->step->kind == STEP_RECV)
         ok = decode(k, errand->step, variable_message_body(variable_message));
     request_free(variable_message);
-    errand->variable_message = NULL;
+    errand->request = NULL;
     return ok;
 }
 
 static outcome await(executor *e, const step *wait)
 {
     value_backend *k = (value_backend *)e;
-    struct errand *window = k->errands + wait->slot;
+    open_transfer *window = k->transfers + wait->slot;
     int open = 0;
 
     for (int i = 0; i < wait->slots; i++) {
-        if (window[i].variable_message && window[i].variable_message->stage == REQUEST_COMPLETE &&
+        if (window[i].request && window[i].request->stage == REQUEST_COMPLETE &&
             !finish(k, &window[i]))
             return OUTCOME_FAILED;
-        open += window[i].variable_message != NULL;
+        open += window[i].request != NULL;
     }
     return open > wait->keep ? OUTCOME_BLOCKED : OUTCOME_DONE;
 }
@@ -231,9 +233,9 @@ bool value_backend_run(context *c, collsim_schedule *s, collsim_bytes *cells, va
     while (executor_advance(&k.executor) == OUTCOME_BLOCKED &&
            progress_wait(c->process, NULL, error))
         continue;
-    for (int slot = 0; k.errands && slot < s->slots; slot++)
-        request_abandon(k.errands[slot].variable_message);
-    free(k.errands);
+    for (int slot = 0; k.transfers && slot < s->slots; slot++)
+        request_abandon(k.transfers[slot].request);
+    free(k.transfers);
     if (k.setback.code != MPI_SUCCESS)
         error_set(error, k.setback.code, "%s", k.setback.description);
     return error->code == MPI_SUCCESS;

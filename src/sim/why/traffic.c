@@ -24,9 +24,10 @@ struct traffic {
 traffic *traffic_new(const world *w)
 {
     int group = ranks_per_group(w->size), rows = (w->size + group - 1) / group;
+    size_t pairs = (size_t)rows * rows;
     traffic *t = g_new(traffic, 1);
 
-    *t = (traffic){group, rows, g_new0(int64_t, (size_t)rows * rows), g_hash_table_new(NULL, NULL)};
+    *t = (traffic){group, rows, g_new0(int64_t, pairs), g_hash_table_new(NULL, NULL)};
     return t;
 }
 
