@@ -121,7 +121,7 @@ static bool add_if_trace(search *s, const char *name, GError **error)
 
 static bool is_anchor(const char *name)
 {
-    return g_str_has_suffix(name, ".otf2");
+    return g_pattern_match_simple("*.otf2", name);
 }
 
 static bool read_folder(search *s, GError **error)

@@ -30,12 +30,21 @@ typedef struct {
 static tally counted;
 
 #ifdef OPEN_MPI
-/* Open MPI's collectives send through this table of functions. */
-#include <ompi_config.h>
+typedef int pml_send(const void *data, size_t n, MPI_Datatype type, int peer, int tag, int mode,
+                     MPI_Comm comm);
+typedef int pml_isend(const void *data, size_t n, MPI_Datatype type, int peer, int tag, int mode,
+                      MPI_Comm comm, MPI_Request *request);
 
-#include <ompi/mca/pml/pml.h>
+/* The start of the table of functions through which Open MPI's collectives send. It is declared
+ * here because Debian 13 lacks some headers that ompi/mca/pml/pml.h includes. */
+typedef struct {
+    void *other_functions[OMPI_MAJOR_VERSION < 5 ? 9 : 10];
+    pml_isend *isend_init, *isend;
+    pml_send *send;
+} pml_table;
 
-static mca_pml_base_module_t real;
+extern pml_table mca_pml;
+static pml_table real;
 
 static void count_send(size_t n, MPI_Datatype type, int peer)
 {
@@ -46,33 +55,33 @@ static void count_send(size_t n, MPI_Datatype type, int peer)
         counted = (tally){counted.messages + 1, counted.bytes + n * each};
 }
 
-static int counted_send(const void *data, size_t n, MPI_Datatype type, int peer, int tag,
-                        mca_pml_base_send_mode_t mode, MPI_Comm comm)
+static int counted_send(const void *data, size_t n, MPI_Datatype type, int peer, int tag, int mode,
+                        MPI_Comm comm)
 {
     count_send(n, type, peer);
-    return real.pml_send(data, n, type, peer, tag, mode, comm);
+    return real.send(data, n, type, peer, tag, mode, comm);
 }
 
-static int counted_isend(const void *data, size_t n, MPI_Datatype type, int peer, int tag,
-                         mca_pml_base_send_mode_t mode, MPI_Comm comm, MPI_Request *request)
+static int counted_isend(const void *data, size_t n, MPI_Datatype type, int peer, int tag, int mode,
+                         MPI_Comm comm, MPI_Request *request)
 {
     count_send(n, type, peer);
-    return real.pml_isend(data, n, type, peer, tag, mode, comm, request);
+    return real.isend(data, n, type, peer, tag, mode, comm, request);
 }
 
-static int counted_init(const void *data, size_t n, MPI_Datatype type, int peer, int tag,
-                        mca_pml_base_send_mode_t mode, MPI_Comm comm, MPI_Request *request)
+static int counted_init(const void *data, size_t n, MPI_Datatype type, int peer, int tag, int mode,
+                        MPI_Comm comm, MPI_Request *request)
 {
     count_send(n, type, peer);
-    return real.pml_isend_init(data, n, type, peer, tag, mode, comm, request);
+    return real.isend_init(data, n, type, peer, tag, mode, comm, request);
 }
 
 static void start_counting(void)
 {
     real = mca_pml;
-    mca_pml.pml_send = counted_send;
-    mca_pml.pml_isend = counted_isend;
-    mca_pml.pml_isend_init = counted_init;
+    mca_pml.send = counted_send;
+    mca_pml.isend = counted_isend;
+    mca_pml.isend_init = counted_init;
 }
 #else
 /* Debian's MPICH hands every message to this function of UCX, given MPIR_CVAR_NOLOCAL. */

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <glib/gstdio.h>
 #include <time.h>
+#include <utime.h>
 
 enum {
     MAX_BYTES = 1 << 30,

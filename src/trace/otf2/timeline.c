@@ -68,8 +68,9 @@ static OTF2_CallbackCode on_leave(RECORD, OTF2_RegionRef reference)
 {
     timeline *t = timeline_advance(data, time, position);
 
-    if (g_hash_table_contains(t->archive->regions, GUINT_TO_POINTER(reference)) && t->depth > 0 &&
-        --t->depth == 0) {
+    if (!g_hash_table_contains(t->archive->regions, GUINT_TO_POINTER(reference)) || t->depth == 0)
+        return OTF2_CALLBACK_SUCCESS;
+    if (--t->depth == 0) {
         if (t->holds_send)
             store_add(t->archive->draft, t->rank, &t->send);
         if (t->unrecorded)
