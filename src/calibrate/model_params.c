@@ -6,7 +6,7 @@
 
 enum {
     MAX_STAIRS = 50, /* leaves room for the ranges inside a node */
-    MAX_BOUNDARY = G_MAXINT - ENVELOPE
+    MAX_BOUNDARY = G_MAXINT - ENVELOPE_BYTES
 };
 
 #define SHORTEST_FLIGHT 1e-9
@@ -22,20 +22,30 @@ double default_recv_overhead(double latency)
     return default_send_overhead(latency) / 2;
 }
 
+/* Of a blocking message between two nodes. */
+static message_cost price(const model_params *f, int64_t bytes)
+{
+    node_model from = {.model = &f->model}, to = from;
+
+    return message_price(&from, &to, bytes, SEND_STANDARD, true);
+}
+
 struct curve_range overheads_at(const model_params *f, int64_t bytes)
 {
-    struct curve_range send = curve_range_at(&f->send, bytes);
-    struct curve_range recv = curve_range_at(&f->recv, bytes);
+    struct curve_range send = curve_range_at(&f->model.send, bytes);
+    struct curve_range recv = curve_range_at(&f->model.recv, bytes);
 
-    if (bytes >= f->eager_limit)
+    if (!price(f, bytes).detached)
         return (struct curve_range){0};
     return (struct curve_range){0, send.constant + recv.constant, send.slope + recv.slope};
 }
 
 double one_way_seconds(const model_params *f, int64_t bytes)
 {
-    return range_at(overheads_at(f, bytes), bytes) + curve_at(&f->flight, bytes) +
-           (double)(bytes + ENVELOPE) * curve_at(&f->wire, bytes);
+    message_cost cost = price(f, bytes);
+
+    return cost.send_overhead + cost.recv_overhead + curve_at(&f->flight, bytes) +
+           (double)cost.wire_bytes * curve_at(&f->wire, bytes);
 }
 
 static int ascending(const void *a, const void *b)
@@ -48,7 +58,7 @@ GArray *boundaries_of(const model_params *f, const curve *const *curves)
 {
     GArray *sizes = g_array_new(FALSE, FALSE, sizeof(int64_t));
 
-    g_array_append_vals(sizes, (int64_t[]){0, f->eager_limit - 1}, 2);
+    g_array_append_vals(sizes, (int64_t[]){0, f->model.detached_below - 1}, 2);
     for (; *curves; curves++)
         for (int i = 0; i < (*curves)->length; i++)
             g_array_append_val(sizes, (*curves)->ranges[i].above);
@@ -103,37 +113,29 @@ static double rounded(double value)
     return g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, "%.5g", value), NULL);
 }
 
-typedef enum {
-    AS_FACTORS, /* SMPI looks them up by the size with its envelope */
-    AS_RATES,
-    AS_SECONDS
-} spelling;
-
-static void set_curve(cluster_spec *b, const char *name, const curve *c, spelling how)
+static void write_parameter(const machine_parameter *p, const machine_model *m, cluster_spec *b)
 {
     g_autoptr(GString) text = g_string_new(NULL);
+    curve c = p->form == FORM_PAIR ? (curve){0} : parameter_curve(p, m);
 
-    for (int i = 0; i < c->length && c->ranges[i].above <= MAX_BOUNDARY; i++) {
-        int64_t above = c->ranges[i].above + (i && how == AS_FACTORS ? ENVELOPE : 0);
+    if (p->form == FORM_BYTES)
+        g_string_printf(text, "%.0f", curve_at(&c, 0));
+    if (p->form == FORM_SECONDS && c.length)
+        append_number(text, "", curve_at(&c, 0));
+    for (int i = 0; p->form >= FORM_RATES && i < c.length && c.ranges[i].above <= MAX_BOUNDARY;
+         i++) {
+        int64_t above = c.ranges[i].above + (i && p->form == FORM_FACTORS ? ENVELOPE_BYTES : 0);
 
         g_string_append_printf(text, "%s%d", i ? ";" : "", (int)above);
-        append_number(text, ":", c->ranges[i].constant);
-        if (how == AS_SECONDS)
-            append_number(text, ":", c->ranges[i].slope);
+        append_number(text, ":", c.ranges[i].constant);
+        if (p->form == FORM_TIMES)
+            append_number(text, ":", c.ranges[i].slope);
     }
-    if (c->length)
-        cluster_spec_set(b, name, text->str);
+    if (text->len)
+        cluster_spec_set(b, p->name, text->str);
 }
 
-static void set_number(cluster_spec *b, const char *name, double value)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
-
-    append_number(text, "", value);
-    cluster_spec_set(b, name, text->str);
-}
-
-/* SMPI's factors, which apply on every route. */
+/* The factors, which apply on every route, by a message's size without its envelope. */
 typedef struct {
     curve latency, bandwidth;
 } factors;
@@ -155,8 +157,6 @@ static factors apply_network(const model_params *f, cluster_spec *b)
         by_size.latency.ranges[i].constant /= first;
     for (int i = 0; i < f->wire.length; i++)
         by_size.bandwidth.ranges[i].constant = fastest / f->wire.ranges[i].constant;
-    set_curve(b, "smpi/lat-factor", &by_size.latency, AS_FACTORS);
-    set_curve(b, "smpi/bw-factor", &by_size.bandwidth, AS_FACTORS);
     return by_size;
 }
 
@@ -182,19 +182,19 @@ static void fit_loopback(const model_params *f, const factors *by_size, const GA
     for (unsigned i = 0; i < ends; i++) {
         double left = left_inside(f, curve_at(&f->inside, at[i]), at[i]) -
                       latency * curve_at(&by_size->latency, at[i]);
-        per_byte = fmin(per_byte,
-                        left * curve_at(&by_size->bandwidth, at[i]) / (double)(at[i] + ENVELOPE));
+        per_byte = fmin(per_byte, left * curve_at(&by_size->bandwidth, at[i]) /
+                                      (double)(at[i] + ENVELOPE_BYTES));
     }
     b->node_latency = rounded(latency);
     b->node_bandwidth = rounded(1 / per_byte);
 }
 
 /* The loopback link takes what it can, for stock programs too; the sender's core does the rest. */
-static void apply_inside(const model_params *f, const factors *by_size, cluster_spec *b)
+static curve apply_inside(const model_params *f, const factors *by_size, cluster_spec *b)
 {
     g_autoptr(GArray) sizes =
         boundaries_of(f, (const curve *[]){&f->inside, &by_size->latency, &by_size->bandwidth,
-                                           &f->send, &f->recv, NULL});
+                                           &f->model.send, &f->model.recv, NULL});
     curve rest = {0};
 
     fit_loopback(f, by_size, sizes, b);
@@ -203,36 +203,29 @@ static void apply_inside(const model_params *f, const factors *by_size, cluster_
         struct curve_range whole = curve_range_at(&f->inside, bytes),
                            hosts = overheads_at(f, bytes);
         double per_byte = 1 / (b->node_bandwidth * curve_at(&by_size->bandwidth, bytes));
-        double link = b->node_latency * curve_at(&by_size->latency, bytes) + ENVELOPE * per_byte;
+        double link =
+            b->node_latency * curve_at(&by_size->latency, bytes) + ENVELOPE_BYTES * per_byte;
 
         curve_append(&rest, bytes - 1, whole.constant - hosts.constant - link,
                      whole.slope - hosts.slope - per_byte);
     }
-    set_curve(b, NODE_OVERHEAD_PROPERTY, &rest, AS_SECONDS);
+    return rest;
 }
 
 void model_params_apply(const model_params *f, cluster_spec *b)
 {
-    g_autofree char *limit = g_strdup_printf("%d", (int)f->eager_limit);
+    g_autofree machine_model *m = g_memdup2(&f->model, sizeof *m);
     factors by_size = apply_network(f, b);
 
-    set_curve(b, "smpi/os", &f->send, AS_SECONDS);
-    set_curve(b, "smpi/ois", &f->isend, AS_SECONDS);
-    set_curve(b, "smpi/or", &f->recv, AS_SECONDS);
-    cluster_spec_set(b, "smpi/async-small-thresh", limit);
-    cluster_spec_set(b, "smpi/send-is-detached-thresh", limit);
-
-    set_curve(b, REDUCE_RATE_PROPERTY, &f->work.reduce, AS_RATES);
-    set_curve(b, COPY_RATE_PROPERTY, &f->work.copy, AS_RATES);
-    set_curve(b, SPILL_RATE_PROPERTY, &f->work.spill, AS_RATES);
-    set_curve(b, TOUCH_RATE_PROPERTY, &f->work.touch, AS_RATES);
-    if (f->work.call.length)
-        set_number(b, CALL_OVERHEAD_PROPERTY, curve_at(&f->work.call, 0));
-
+    m->latency_factor = by_size.latency;
+    m->bandwidth_factor = by_size.bandwidth;
+    m->eager_below = m->detached_below;
     if (f->inside.length) {
-        apply_inside(f, &by_size, b);
+        m->node_send = apply_inside(f, &by_size, b);
     } else {
         b->node_latency = rounded(left_inside(f, f->node_latency, 0));
         b->node_bandwidth = rounded(f->node_bandwidth);
     }
+    for (const machine_parameter *p = machine_parameters; p->name; p++)
+        write_parameter(p, m, b);
 }

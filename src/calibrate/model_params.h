@@ -6,35 +6,32 @@
 #ifndef CALIBRATE_MODEL_PARAMS_H
 #define CALIBRATE_MODEL_PARAMS_H
 
-#include "model/local_cost.h"
+#include "model/message.h"
 #include "platform/cluster_spec.h"
 
 enum {
-    ENVELOPE = 16, /* bytes that SMPI adds to a message */
-
     /* Common MPI libraries stop sending eagerly between 8 and 64 KiB on fast networks. */
     DEFAULT_EAGER_LIMIT = 16 << 10
 };
 
-/* A 4 KiB page costs about a microsecond to fault in and clear. */
-#define DEFAULT_TOUCH_RATE 4e9
-
+/* What calibration finds: the network, in its own terms, and parameters of the model. */
 typedef enum {
-    PARAM_LATENCY,
-    PARAM_BANDWIDTH,
-    PARAM_FAR_LATENCY,
-    PARAM_EAGER_LIMIT,
-    PARAM_SEND,
-    PARAM_RECV,
-    PARAM_NODE_LATENCY,
-    PARAM_NODE_BANDWIDTH,
-    PARAM_REDUCE,
-    PARAM_COPY,
-    PARAM_SPILL,
-    PARAM_TOUCH,
-    PARAM_CALL,
-    FIGURES
-} figure;
+    FIT_LATENCY,
+    FIT_BANDWIDTH,
+    FIT_FAR_LATENCY,
+    FIT_EAGER_LIMIT,
+    FIT_SEND,
+    FIT_RECV,
+    FIT_NODE_LATENCY,
+    FIT_NODE_BANDWIDTH,
+    FIT_TABLE, /* plus the index of a row in model/table.c */
+    FIT_TARGETS = FIT_TABLE + MAX_PARAMETERS
+} fit_target;
+
+static inline fit_target fitted_as(const machine_parameter *p)
+{
+    return FIT_TABLE + (p - machine_parameters);
+}
 
 typedef enum {
     BASIS_ASSUMED,
@@ -43,19 +40,19 @@ typedef enum {
 } basis;
 
 typedef struct {
-    curve pingpong;          /* seconds one way, as fitted; without ranges if not measured */
-    curve flight;            /* seconds; the last range has no slope */
-    curve wire;              /* seconds per byte, without slopes */
-    curve send, isend, recv; /* seconds */
-    int64_t eager_limit;     /* the smallest message that waits for its receiver */
-    double far_latency;      /* one way between a fat tree's leaves; 0 for the default */
-    curve inside;            /* seconds one way inside a node, if measured; or else: */
+    curve pingpong;     /* seconds one way, as fitted; without ranges if not measured */
+    curve flight;       /* seconds; the last range has no slope */
+    curve wire;         /* seconds per byte, without slopes */
+    double far_latency; /* one way between a fat tree's leaves; 0 for the default */
+    curve inside;       /* seconds one way inside a node, if measured; or else: */
     double node_latency, node_bandwidth;
-    local_cost work; /* but for its `node`, which follows from `inside` */
-    basis basis[FIGURES];
+    /* Its `detached_below` is the eager limit. Its factors and `node_send` are unset, as they
+     * follow from the curves above. */
+    machine_model model;
+    basis basis[FIT_TARGETS];
 } model_params;
 
-/* Sets the blueprint's network, settings and costs. */
+/* Sets the cluster's network, settings and costs. */
 void model_params_apply(const model_params *f, cluster_spec *b);
 
 /* What a blocking message costs its two ranks. */
@@ -72,10 +69,5 @@ GArray *boundaries_of(const model_params *f, const curve *const *curves);
  * matching a receive take a few hundred instructions. */
 double default_send_overhead(double latency);
 double default_recv_overhead(double latency);
-
-static inline curve constant_curve(double value)
-{
-    return (curve){1, {{0, value, 0}}};
-}
 
 #endif

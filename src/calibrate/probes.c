@@ -79,7 +79,7 @@ static double least_time_per_byte(const GArray *samples)
 
     for (unsigned i = 0; i < samples->len; i++)
         least = fmin(least, sample_at(samples, i)->seconds /
-                                (double)(sample_at(samples, i)->bytes + ENVELOPE));
+                                (double)(sample_at(samples, i)->bytes + ENVELOPE_BYTES));
     return least;
 }
 
@@ -90,7 +90,7 @@ static double link_time(const curve *one_way, const GArray *stream)
 
     for (int i = 1; i < one_way->length; i++)
         for (int64_t above = one_way->ranges[i].above, n = above; n <= above + 1; n++)
-            least = fmin(least, curve_at(one_way, n) / (double)(n + ENVELOPE));
+            least = fmin(least, curve_at(one_way, n) / (double)(n + ENVELOPE_BYTES));
     return least;
 }
 
@@ -143,8 +143,8 @@ static void fit_eager_limit(const measurements *m, const curve *one_way, model_p
 
     for (size_t i = 0; i < G_N_ELEMENTS(by_trust); i++) {
         if (by_trust[i] > 1) {
-            f->eager_limit = by_trust[i];
-            f->basis[PARAM_EAGER_LIMIT] = BASIS_FITTED;
+            f->model.detached_below = by_trust[i];
+            f->basis[FIT_EAGER_LIMIT] = BASIS_FITTED;
             return;
         }
     }
@@ -178,10 +178,10 @@ static curve overhead_by_stream(const GArray *stream, const curve *one_way, cons
         sample s = *sample_at(stream, i);
         s.seconds -= (curve_at(one_way, s.bytes) + curve_at(one_way, 0)) / STREAM_WINDOW;
         s.seconds *= STREAM_WINDOW / (STREAM_WINDOW - 1.0);
-        if (s.seconds > 1.05 * link * (double)(s.bytes + ENVELOPE))
+        if (s.seconds > 1.05 * link * (double)(s.bytes + ENVELOPE_BYTES))
             g_array_append_val(paced, s);
     }
-    return fit_overhead(paced, f->eager_limit);
+    return fit_overhead(paced, f->model.detached_below);
 }
 
 /* A large message is only announced, which costs about as much as sending a small one. */
@@ -197,23 +197,24 @@ static void fit_overheads(const measurements *m, const curve *one_way, model_par
     const GArray *stream = m->probes[PROBE_STREAM];
     double latency = curve_at(one_way, 0);
 
-    f->send = fit_overhead(m->probes[PROBE_SEND], f->eager_limit);
-    f->recv = fit_overhead(m->probes[PROBE_RECV], f->eager_limit);
-    f->isend = overhead_by_stream(stream, one_way, f);
-    if (!f->isend.length)
-        f->isend = fit_overhead(m->probes[PROBE_ISEND], f->eager_limit);
-    if (f->send.length || f->isend.length)
-        f->basis[PARAM_SEND] = BASIS_FITTED;
-    if (f->recv.length)
-        f->basis[PARAM_RECV] = BASIS_FITTED;
+    f->model.send = fit_overhead(m->probes[PROBE_SEND], f->model.detached_below);
+    f->model.recv = fit_overhead(m->probes[PROBE_RECV], f->model.detached_below);
+    f->model.isend = overhead_by_stream(stream, one_way, f);
+    if (!f->model.isend.length)
+        f->model.isend = fit_overhead(m->probes[PROBE_ISEND], f->model.detached_below);
+    if (f->model.send.length || f->model.isend.length)
+        f->basis[FIT_SEND] = BASIS_FITTED;
+    if (f->model.recv.length)
+        f->basis[FIT_RECV] = BASIS_FITTED;
 
-    if (!f->isend.length)
-        f->isend = f->send.length ? f->send : constant_curve(default_send_overhead(latency));
-    if (!f->send.length)
-        f->send = f->isend;
-    if (!f->recv.length) /* a stream's pace already has it */
-        f->recv = constant_curve(stream->len ? 0 : default_recv_overhead(latency));
-    level_rendezvous(&f->isend, f->eager_limit);
+    if (!f->model.isend.length)
+        f->model.isend =
+            f->model.send.length ? f->model.send : constant_curve(default_send_overhead(latency));
+    if (!f->model.send.length)
+        f->model.send = f->model.isend;
+    if (!f->model.recv.length) /* a stream's pace already has it */
+        f->model.recv = constant_curve(stream->len ? 0 : default_recv_overhead(latency));
+    level_rendezvous(&f->model.isend, f->model.detached_below);
 }
 
 /* Appends to `kept` as much of an overhead as fits in `room` at both ends of a range, and takes
@@ -239,20 +240,20 @@ static void keep_within(curve *kept, const curve *overhead, struct curve_range *
 static void confine_overheads(const curve *one_way, double link, model_params *f)
 {
     g_autoptr(GArray) sizes =
-        boundaries_of(f, (const curve *[]){one_way, &f->send, &f->recv, NULL});
+        boundaries_of(f, (const curve *[]){one_way, &f->model.send, &f->model.recv, NULL});
     curve send = {0}, recv = {0};
 
-    for (unsigned i = 0; size_at(sizes, i) < f->eager_limit - 1; i++) {
+    for (unsigned i = 0; size_at(sizes, i) < f->model.detached_below - 1; i++) {
         struct curve_range whole = curve_range_at(one_way, size_at(sizes, i) + 1);
         struct curve_range room = {size_at(sizes, i),
-                                   HOSTS_SHARE * (whole.constant - ENVELOPE * link),
+                                   HOSTS_SHARE * (whole.constant - ENVELOPE_BYTES * link),
                                    HOSTS_SHARE * (whole.slope - link)};
 
-        keep_within(&send, &f->send, &room, size_at(sizes, i + 1));
-        keep_within(&recv, &f->recv, &room, size_at(sizes, i + 1));
+        keep_within(&send, &f->model.send, &room, size_at(sizes, i + 1));
+        keep_within(&recv, &f->model.recv, &room, size_at(sizes, i + 1));
     }
-    f->send = send;
-    f->recv = recv;
+    f->model.send = send;
+    f->model.recv = recv;
 }
 
 /* Divides what the overheads leave between flight and wire. A range's slope is the wire's, unless
@@ -261,7 +262,7 @@ static void confine_overheads(const curve *one_way, double link, model_params *f
 static void divide_time(const curve *one_way, double link, bool streamed, model_params *f)
 {
     g_autoptr(GArray) sizes =
-        boundaries_of(f, (const curve *[]){one_way, &f->send, &f->recv, NULL});
+        boundaries_of(f, (const curve *[]){one_way, &f->model.send, &f->model.recv, NULL});
 
     for (unsigned i = 0; i < sizes->len; i++) {
         int64_t above = size_at(sizes, i);
@@ -272,7 +273,7 @@ static void divide_time(const curve *one_way, double link, bool streamed, model_
         double wire = overlap ? link : fmax(link, slope);
 
         curve_append(&f->wire, above, wire, 0);
-        curve_append(&f->flight, above, whole.constant - hosts.constant - ENVELOPE * wire,
+        curve_append(&f->flight, above, whole.constant - hosts.constant - ENVELOPE_BYTES * wire,
                      slope - wire);
     }
 }
@@ -310,7 +311,7 @@ static void fit_network(measurements *m, const cluster_spec *b, model_params *f)
 
     if (near->len) {
         one_way = f->pingpong = fit_one_way(near);
-        f->basis[PARAM_LATENCY] = BASIS_FITTED;
+        f->basis[FIT_LATENCY] = BASIS_FITTED;
         doubt_pingpong(m, &one_way);
     } else if (stream->len == 0) {
         one_way.ranges[0].slope = 1 / (b->bandwidth > 0 ? b->bandwidth : DEFAULT_BANDWIDTH);
@@ -319,12 +320,12 @@ static void fit_network(measurements *m, const cluster_spec *b, model_params *f)
                                                "a guess; measure on two nodes, or give --network"));
     } else {
         one_way.ranges[0].slope = least_time_per_byte(stream);
-        if (f->basis[PARAM_LATENCY] == BASIS_ASSUMED)
+        if (f->basis[FIT_LATENCY] == BASIS_ASSUMED)
             g_ptr_array_add(m->notes, g_strdup("a bandwidth test cannot tell the latency; add the "
                                                "output of osu_latency, or give --latency"));
     }
     if (near->len || stream->len)
-        f->basis[PARAM_BANDWIDTH] = BASIS_FITTED;
+        f->basis[FIT_BANDWIDTH] = BASIS_FITTED;
 
     double link = link_time(&one_way, stream);
     fit_eager_limit(m, &one_way, f);
@@ -351,7 +352,7 @@ static void fit_far(measurements *m, const cluster_spec *b, model_params *f)
     double near = one_way_seconds(f, bytes), extra = curve_at(&one_way, bytes) - near;
     if (b->topology == SHAPE_FAT_TREE) {
         f->far_latency = one_way_seconds(f, 0) + extra;
-        f->basis[PARAM_FAR_LATENCY] = BASIS_FITTED;
+        f->basis[FIT_FAR_LATENCY] = BASIS_FITTED;
     } else if (extra > 0.1 * near) {
         g_ptr_array_add(m->notes, g_strdup_printf("far nodes take %s longer; to model that, add "
                                                   "--topology fat-tree --nodes-per-switch N",
@@ -381,13 +382,13 @@ static void fit_node(const measurements *m, const cluster_spec *b, model_params 
         f->inside = fit_one_way(m->probes[PROBE_INSIDE]);
         f->node_latency = curve_at(&f->inside, 0);
         f->node_bandwidth = 1 / f->inside.ranges[f->inside.length - 1].slope;
-        f->basis[PARAM_NODE_LATENCY] = f->basis[PARAM_NODE_BANDWIDTH] = BASIS_FITTED;
+        f->basis[FIT_NODE_LATENCY] = f->basis[FIT_NODE_BANDWIDTH] = BASIS_FITTED;
     }
-    f->work.reduce = constant_curve(g_ascii_strtod(DEFAULT_REDUCE_RATE, NULL));
-    f->work.copy = constant_curve(g_ascii_strtod(DEFAULT_COPY_RATE, NULL));
-    f->work.touch = constant_curve(DEFAULT_TOUCH_RATE);
-    fit_rates(m->probes[PROBE_REDUCE], &f->work.reduce, &f->basis[PARAM_REDUCE]);
-    fit_rates(m->probes[PROBE_COPY], &f->work.copy, &f->basis[PARAM_COPY]);
+    parameter_parse(PARAMETER(reduce), PARAMETER(reduce)->standard, &f->model, NULL);
+    parameter_parse(PARAMETER(copy), PARAMETER(copy)->standard, &f->model, NULL);
+    parameter_set(PARAMETER(touch), &f->model, PARAMETER(touch)->fit.typical);
+    fit_rates(m->probes[PROBE_REDUCE], &f->model.reduce, &f->basis[fitted_as(PARAMETER(reduce))]);
+    fit_rates(m->probes[PROBE_COPY], &f->model.copy, &f->basis[fitted_as(PARAMETER(copy))]);
 }
 
 bool probes_fit(measurements *m, const cluster_spec *b, model_params *f, GError **error)
@@ -398,7 +399,7 @@ bool probes_fit(measurements *m, const cluster_spec *b, model_params *f, GError 
          !check_span(m->probes[PROBE_STREAM], "the bandwidth test", error)))
         return false;
 
-    f->eager_limit = DEFAULT_EAGER_LIMIT;
+    f->model.detached_below = DEFAULT_EAGER_LIMIT;
     fit_node(m, b, f);
     if (network_is_told(m))
         fit_network(m, b, f);
@@ -408,8 +409,8 @@ bool probes_fit(measurements *m, const cluster_spec *b, model_params *f, GError 
 
 double stream_seconds(const model_params *f, int64_t bytes)
 {
-    double wire = (double)(bytes + ENVELOPE) * curve_at(&f->wire, bytes);
-    double pace = fmax(wire, curve_at(&f->isend, bytes));
+    double wire = (double)(bytes + ENVELOPE_BYTES) * curve_at(&f->wire, bytes);
+    double pace = fmax(wire, curve_at(&f->model.isend, bytes));
 
     return pace + (one_way_seconds(f, bytes) - pace + one_way_seconds(f, 0)) / STREAM_WINDOW;
 }

@@ -1,18 +1,15 @@
 #include "calibrate/unknowns.h"
 
 #include "calibrate/segments.h"
+#include "model/local_cost.h"
 
 #include <math.h>
-
-/* One core of a current server on data in its own cache, in seconds per byte. */
-#define CACHED_REDUCE (1 / 10e9)
-#define CACHED_COPY (1 / 20e9)
 
 #define DEFAULT_GROWTH 1.15 /* of the flight time, when the size doubles */
 #define TOLD 0.6            /* the doubt below which an unknown counts as fitted */
 
 /* Work slows as a node's buffers outgrow a core's cache, the shared cache, and the reach of the
- * address caches. With all three, the rates are near the defaults of model/local_cost.h. */
+ * address caches. With all three, the rates are near the defaults of model/table.c. */
 static const struct {
     int from, to; /* octaves */
     double usual; /* seconds more per byte */
@@ -29,48 +26,56 @@ void activity_add(activity *a, const collsim_schedule *s)
     const collsim_call *call = &s->call;
     const int *node_of = call->topology->node_of;
 
-    a->touches |= scratch_kept(s) < s->scratch * call->element_size;
+    if (scratch_kept(s) < s->scratch * call->element_size)
+        a->work |= WORK_FAULTS;
     a->buffers = MAX(a->buffers, buffers_on_node(s));
     for (const step *t = s->steps; t < s->steps + s->length; t++) {
-        a->reduces |= t->kind == STEP_COMBINE;
-        a->copies |= t->kind == STEP_COPY || (t->kind != STEP_WAIT && t->payload == PAYLOAD_LIST);
+        if (t->kind == STEP_COMBINE)
+            a->work |= WORK_REDUCES;
+        if (t->kind == STEP_COPY || (t->kind != STEP_WAIT && t->payload == PAYLOAD_LIST))
+            a->work |= WORK_COPIES;
         if (t->kind != STEP_SEND)
             continue;
         a->octaves |= octaves_around(step_bytes(s, t));
         a->largest = MAX(a->largest, step_bytes(s, t));
-        a->inside |= node_of[t->peer] == node_of[call->rank];
-        a->between |= node_of[t->peer] != node_of[call->rank];
+        a->work |= node_of[t->peer] == node_of[call->rank] ? WORK_INSIDE_NODE : WORK_BETWEEN_NODES;
     }
 }
 
 static bool role_matters(struct role role, const activity *a)
 {
-    switch (role.figure) {
-    case PARAM_LATENCY:
+    switch (role.target) {
+    case FIT_LATENCY:
         return (a->octaves & 1U << role.level) != 0;
-    case PARAM_BANDWIDTH:
-    case PARAM_FAR_LATENCY:
-        return a->between;
-    case PARAM_NODE_LATENCY:
-    case PARAM_NODE_BANDWIDTH:
-        return a->inside;
-    case PARAM_REDUCE:
-        return a->reduces;
-    case PARAM_COPY:
-        return a->copies;
-    case PARAM_SPILL:
-        return (a->reduces || a->copies) && a->buffers > INT64_C(1) << spill_steps[role.level].from;
-    case PARAM_TOUCH:
-        return a->touches;
-    default:
+    case FIT_BANDWIDTH:
+    case FIT_FAR_LATENCY:
+        return a->work & WORK_BETWEEN_NODES;
+    case FIT_NODE_LATENCY:
+    case FIT_NODE_BANDWIDTH:
+        return a->work & WORK_INSIDE_NODE;
+    case FIT_SEND:
+    case FIT_RECV:
         return true;
+    default:
+        break;
     }
+
+    const machine_parameter *p = &machine_parameters[role.target - FIT_TABLE];
+    if (p == PARAMETER(spill) && a->buffers <= INT64_C(1) << spill_steps[role.level].from)
+        return false;
+    return !p->fit.needs || a->work & p->fit.needs;
+}
+
+/* All unknowns are times, so that a rate's is its inverse; and back. */
+static double as_time(const machine_parameter *p, double value)
+{
+    return p->form == FORM_RATES ? 1 / value : value;
 }
 
 bool unknown_matters(const unknowns *u, int index, const activity *a)
 {
     /* The first flight time is the links' latency, to which all other latencies are tied. */
-    bool is_base = index == 0 && u->roles[0].figure == PARAM_LATENCY;
+    bool is_base = index == 0 && u->roles[0].target == FIT_LATENCY;
     return is_base || role_matters(u->roles[index], a);
 }
 
@@ -85,7 +90,7 @@ static void add_flight_times(unknowns *u, uint32_t octaves, double latency)
     for (int octave = FIRST_OCTAVE, last = 0; octave <= LAST_OCTAVE; octave++) {
         if (!(octaves & 1U << octave))
             continue;
-        add(u, (struct role){PARAM_LATENCY, octave}, latency, 2);
+        add(u, (struct role){FIT_LATENCY, octave}, latency, 2);
         if (last) {
             unknown *next = &u->values[u->count - 1];
             double growth = pow(DEFAULT_GROWTH, octave - last);
@@ -105,48 +110,49 @@ static void add_network(unknowns *u, const model_params *known, const cluster_sp
     for (unsigned i = 0; i < activities->len; i++) {
         const activity *a = &g_array_index(activities, activity, i);
         octaves |= a->octaves;
-        if (a->between) {
+        if (a->work & WORK_BETWEEN_NODES) {
             latency = fmin(latency, a->seconds / a->rounds);
             per_byte = fmin(per_byte, a->seconds / a->bytes);
         }
     }
     add_flight_times(u, octaves, latency);
     if (b->bandwidth > 0)
-        add(u, (struct role){PARAM_BANDWIDTH, 0}, 1 / b->bandwidth, 0.1);
+        add(u, (struct role){FIT_BANDWIDTH, 0}, 1 / b->bandwidth, 0.1);
     else
-        add(u, (struct role){PARAM_BANDWIDTH, 0}, per_byte / 2, 1);
+        add(u, (struct role){FIT_BANDWIDTH, 0}, per_byte / 2, 1);
     if (b->topology == SHAPE_FAT_TREE && known->far_latency == 0)
-        add(u, (struct role){PARAM_FAR_LATENCY, 0}, latency / 2, 1);
+        add(u, (struct role){FIT_FAR_LATENCY, 0}, latency / 2, 1);
 }
 
 static void add_hosts(unknowns *u, const model_params *known, double latency)
 {
     const struct {
-        figure figure;
+        fit_target target;
         double usual, spread;
     } costs[] = {
-        {PARAM_SEND, default_send_overhead(latency), 1},
-        {PARAM_RECV, default_recv_overhead(latency), 1},
-        {PARAM_NODE_LATENCY, known->node_latency, 1},
-        {PARAM_NODE_BANDWIDTH, 1 / known->node_bandwidth, 1},
-        {PARAM_REDUCE, CACHED_REDUCE, 1},
-        {PARAM_COPY, CACHED_COPY, 0.7},
-        {PARAM_TOUCH, 1 / DEFAULT_TOUCH_RATE, 0.7},
-        {PARAM_CALL, latency / 2, 1.5},
+        {FIT_SEND, default_send_overhead(latency), 1},
+        {FIT_RECV, default_recv_overhead(latency), 1},
+        {FIT_NODE_LATENCY, known->node_latency, 1},
+        {FIT_NODE_BANDWIDTH, 1 / known->node_bandwidth, 1},
     };
     bool network_is_set = known->flight.length > 0; /* and its overheads are part of it */
 
     for (size_t i = 0; i < G_N_ELEMENTS(costs); i++) {
-        figure which = costs[i].figure;
-        bool overhead = which == PARAM_SEND || which == PARAM_RECV;
+        fit_target which = costs[i].target;
+        bool overhead = which == FIT_SEND || which == FIT_RECV;
 
         if (known->basis[which] == BASIS_ASSUMED && !(overhead && network_is_set))
             add(u, (struct role){which, 0}, costs[i].usual, costs[i].spread);
     }
+    for (const machine_parameter *p = machine_parameters; p->name; p++)
+        if (p->fit.spread > 0 && known->basis[fitted_as(p)] == BASIS_ASSUMED)
+            add(u, (struct role){fitted_as(p), 0},
+                p->fit.typical > 0 ? as_time(p, p->fit.typical) : latency / 2, p->fit.spread);
+
     /* Rates that were measured by size already have much of the slowing. */
-    double left = known->basis[PARAM_REDUCE] == BASIS_FITTED ? 0.2 : 1;
+    double left = known->basis[fitted_as(PARAMETER(reduce))] == BASIS_FITTED ? 0.2 : 1;
     for (int i = 0; i < (int)G_N_ELEMENTS(spill_steps); i++)
-        add(u, (struct role){PARAM_SPILL, i}, left * spill_steps[i].usual, 1);
+        add(u, (struct role){fitted_as(PARAMETER(spill)), i}, left * spill_steps[i].usual, 1);
 }
 
 void unknowns_choose(unknowns *u, const model_params *known, const cluster_spec *b,
@@ -163,7 +169,7 @@ static double flight_at(const unknowns *u, double bytes)
 {
     int i = 0;
 
-    for (; u->roles[i + 1].figure == PARAM_LATENCY; i++) {
+    for (; u->roles[i + 1].target == FIT_LATENCY; i++) {
         double from = ldexp(1, u->roles[i].level), to = ldexp(1, u->roles[i + 1].level);
         if (bytes < to)
             return u->values[i].value + (u->values[i + 1].value - u->values[i].value) *
@@ -204,38 +210,31 @@ static curve spill_rates(const double *steps)
     return rates;
 }
 
-static void apply_one(model_params *f, figure which, double value)
+static void apply_one(model_params *f, fit_target which, double value)
 {
     switch (which) {
-    case PARAM_BANDWIDTH:
+    case FIT_BANDWIDTH:
         f->wire = constant_curve(value);
         break;
-    case PARAM_SEND:
-        f->send = f->isend = constant_curve(value);
+    case FIT_SEND:
+        f->model.send = f->model.isend = constant_curve(value);
         break;
-    case PARAM_RECV:
-        f->recv = constant_curve(value);
+    case FIT_RECV:
+        f->model.recv = constant_curve(value);
         break;
-    case PARAM_NODE_LATENCY:
+    case FIT_NODE_LATENCY:
         f->node_latency = value;
         break;
-    case PARAM_NODE_BANDWIDTH:
+    case FIT_NODE_BANDWIDTH:
         f->node_bandwidth = 1 / value;
         break;
-    case PARAM_REDUCE:
-        f->work.reduce = constant_curve(1 / value);
+    case FIT_LATENCY: /* these depend on other unknowns too */
+    case FIT_FAR_LATENCY:
         break;
-    case PARAM_COPY:
-        f->work.copy = constant_curve(1 / value);
-        break;
-    case PARAM_TOUCH:
-        f->work.touch = constant_curve(1 / value);
-        break;
-    case PARAM_CALL:
-        f->work.call = constant_curve(value);
-        break;
-    default: /* it depends on other unknowns too */
-        break;
+    default: {
+        const machine_parameter *p = &machine_parameters[which - FIT_TABLE];
+        parameter_set(p, &f->model, as_time(p, value));
+    }
     }
 }
 
@@ -244,20 +243,20 @@ void unknowns_apply(const unknowns *u, model_params *f)
     double steps[G_N_ELEMENTS(spill_steps)] = {0}, further = 0;
 
     for (int i = 0; i < u->count; i++) {
-        figure which = u->roles[i].figure;
+        fit_target which = u->roles[i].target;
 
         apply_one(f, which, u->values[i].value);
-        if (which == PARAM_SPILL)
+        if (which == fitted_as(PARAMETER(spill)))
             steps[u->roles[i].level] = u->values[i].value;
-        if (which == PARAM_FAR_LATENCY)
+        if (which == FIT_FAR_LATENCY)
             further = u->values[i].value;
         if (u->values[i].doubt < TOLD)
             f->basis[which] = BASIS_FITTED;
     }
-    if (u->roles[0].figure == PARAM_LATENCY)
+    if (u->roles[0].target == FIT_LATENCY)
         f->flight = flight_stairs(u);
     if (further > 0)
         f->far_latency = one_way_seconds(f, 0) + further;
     if (steps[0] > 0)
-        f->work.spill = spill_rates(steps);
+        f->model.spill = spill_rates(steps);
 }

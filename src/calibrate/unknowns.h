@@ -4,22 +4,22 @@
 
 #include "calibrate/model_params.h"
 #include "calibrate/regression.h"
+#include "schedule/schedule.h"
 
 enum {
     /* The flight time is unknown at the powers of two from 8 bytes to 1 MiB. Beyond, a protocol's
      * own costs have stopped growing. */
     FIRST_OCTAVE = 3,
     LAST_OCTAVE = 20,
-    MAX_UNKNOWNS = 32
+    MAX_UNKNOWNS = 32 + MAX_PARAMETERS
 };
 
 /* What a timed collective does, as far as it decides which costs can matter. */
 typedef struct {
-    uint32_t octaves;     /* a bit for each power of two that is next to a message's size */
-    bool between, inside; /* it has messages between nodes, and inside one */
-    bool reduces, copies, touches;
-    int64_t buffers;               /* the most bytes on a node */
-    int64_t largest;               /* message */
+    uint32_t octaves; /* a bit for each power of two that is next to a message's size */
+    unsigned work;    /* of work_kind */
+    int64_t buffers;  /* the most bytes on a node */
+    int64_t largest;  /* message */
     double seconds, rounds, bytes; /* as measured, and by its cost formulas */
 } activity;
 
@@ -29,7 +29,7 @@ typedef struct {
     int count;
     unknown values[MAX_UNKNOWNS];
     struct role {
-        figure figure;
+        fit_target target;
         int level; /* the octave of a flight time, or the step of the spill rate */
     } roles[MAX_UNKNOWNS];
 } unknowns;
@@ -40,7 +40,7 @@ void unknowns_choose(unknowns *u, const model_params *known, const cluster_spec 
 
 bool unknown_matters(const unknowns *u, int index, const activity *a);
 
-/* Sets the figures that the unknowns stand for, and their bases. */
+/* Sets what the unknowns stand for, and their bases. */
 void unknowns_apply(const unknowns *u, model_params *f);
 
 #endif

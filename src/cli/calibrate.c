@@ -47,11 +47,11 @@ static void take_given(calibration *q, const machine_options *layout)
     char *const *typed = layout->typed;
     const GArray *timings = q->measured->timings;
 
-    q->given[PARAM_LATENCY] = typed[MACHINE_LATENCY] || layout->preset;
-    q->given[PARAM_BANDWIDTH] = typed[MACHINE_BANDWIDTH] || layout->preset;
-    q->given[PARAM_FAR_LATENCY] = typed[MACHINE_FAR_LATENCY];
-    q->given[PARAM_NODE_LATENCY] = typed[MACHINE_NODE_LATENCY];
-    q->given[PARAM_NODE_BANDWIDTH] = typed[MACHINE_NODE_BANDWIDTH];
+    q->given[FIT_LATENCY] = typed[MACHINE_LATENCY] || layout->preset;
+    q->given[FIT_BANDWIDTH] = typed[MACHINE_BANDWIDTH] || layout->preset;
+    q->given[FIT_FAR_LATENCY] = typed[MACHINE_FAR_LATENCY];
+    q->given[FIT_NODE_LATENCY] = typed[MACHINE_NODE_LATENCY];
+    q->given[FIT_NODE_BANDWIDTH] = typed[MACHINE_NODE_BANDWIDTH];
     for (unsigned i = 0; !typed[MACHINE_CORES] && i < timings->len; i++)
         q->cluster_spec->cores =
             MAX(q->cluster_spec->cores, g_array_index(timings, timing, i).ranks_per_node);

@@ -73,7 +73,7 @@ static char *brief_value(const char *text)
 {
     curve c;
 
-    if (strlen(text) <= MAX_VALUE_WIDTH || !curve_parse(text, &c, NULL))
+    if (strlen(text) <= MAX_VALUE_WIDTH || !curve_parse(text, true, &c, NULL))
         return g_strdup(text);
 
     double least = c.ranges[0].constant, most = least;

@@ -1,33 +1,29 @@
 /* SimGrid as a source of events: transfers and computations go in, and their ends come out.
  *
- * There are no actors, so a rank costs no stack and a message no context switch. All that differs
- * between versions of SimGrid is behind this header.
+ * There are no actors, so a rank costs no stack and a message no context switch.
  */
 #ifndef ENGINE_ENGINE_H
 #define ENGINE_ENGINE_H
 
-#include <simgrid/forward.h>
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "engine/platform.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+/* Seconds. Events less than this apart are simultaneous, as under smpirun. */
+#define ENGINE_TICK 1e-9
 
 /* Embedded in whatever is waiting for it. */
 typedef struct sim_event {
     void (*fire)(struct sim_event *event);
 } sim_event;
 
-/* Loads a platform with the settings of smpirun. SimGrid ends the process if it is bad. */
+/* Loads a platform that platform_load has prepared. SimGrid ends the process if it is bad. */
 void engine_load(const char *path);
 
-/* A property of the outermost zone, or NULL. */
-const char *engine_property(const char *name);
-
-/* A setting whose value is text. */
-const char *engine_setting(const char *name);
+/* Multiplies the latency and the bandwidth of every link. */
+void engine_scale_links(double latency, double bandwidth);
 
 /* From now on, each transfer gets the whole bandwidth of every wired link. */
 void engine_unshare_links(void);
@@ -38,13 +34,13 @@ void engine_merge_flows(size_t above);
 
 double engine_now(void);
 
-/* Each fires its event when done. A transfer of `bytes` counts its envelope, and goes no faster
- * than `rate` bytes per second, unless that is 0. */
-void engine_transfer(sg_host_t from, sg_host_t to, int64_t bytes, double rate, sim_event *event);
-void engine_compute(sg_host_t host, double flops, sim_event *event);
+/* Each fires its event when done. A computation takes `seconds` if it has a core to itself. */
+void engine_transfer(const node_model *from, const node_model *to, const message_cost *cost,
+                     sim_event *event);
+void engine_compute(const node_model *node, double seconds, sim_event *event);
 void engine_delay(double seconds, sim_event *event);
 
-/* As engine_delay, but like SimGrid's sleep it lasts at least one tick of the clock. */
+/* As engine_delay, but like SimGrid's sleep it lasts at least one tick. */
 void engine_sleep(double seconds, sim_event *event);
 
 typedef enum {

@@ -1,12 +1,9 @@
 #include "engine/flow_aggregate.hpp"
 
 #include "base/arith.h"
+#include "engine/simgrid.hpp"
 
-#include <simgrid/kernel/resource/Action.hpp>
 #include <simgrid/kernel/routing/NetPoint.hpp>
-#include <simgrid/s4u/Host.hpp>
-#include <simgrid/s4u/Link.hpp>
-#include <xbt/config.hpp>
 
 #include <boost/functional/hash.hpp>
 
@@ -19,8 +16,6 @@
 #include <utility>
 #include <vector>
 
-namespace s4u = simgrid::s4u;
-using simgrid::kernel::resource::Action;
 using simgrid::kernel::resource::ActionHeap;
 
 namespace
@@ -48,8 +43,8 @@ bool all_shared(const std::vector<s4u::Link *> &links)
  * flows on this route cannot be merged. Cross-traffic uses the way back. */
 double route_penalty(sg_host_t from, sg_host_t to)
 {
-    static const double per_link = simgrid::config::get_value<double>("network/weight-S");
-    static const bool cross_traffic = simgrid::config::get_value<bool>("network/crosstraffic");
+    static const double per_link = engine_number("network/weight-S");
+    static const bool cross_traffic = engine_flag("network/crosstraffic");
     std::vector<s4u::Link *> links, back;
     double penalty = 0;
 

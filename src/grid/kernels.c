@@ -66,7 +66,7 @@ static void spend_call(grid_process *p, double flops, int64_t read, int64_t chan
 
 static void spend_copy(grid_process *p, int64_t bytes)
 {
-    p->backend->spend(p, copy_seconds(p->cost.memory, bytes));
+    p->backend->spend(p, copy_seconds(p->cost.model, bytes));
 }
 
 static int layout_of(matrix m)
@@ -124,7 +124,7 @@ void kernel_add(grid_process *p, matrix from, matrix to)
     for (int64_t j = 0; p->blas && j < to.columns; j++)
         for (int64_t i = 0; i < to.rows; i++)
             *matrix_entry(to, i, j) += *matrix_entry(from, i, j);
-    p->backend->spend(p, reduce_seconds(p->cost.memory, bytes_of(to)));
+    p->backend->spend(p, reduce_seconds(p->cost.model, bytes_of(to)));
 }
 
 void kernel_divide(grid_process *p, matrix column, matrix by)

@@ -55,12 +55,7 @@ static void reserve(grid_process *p, int slots)
 static void start_send(grid_process *p, grid_message out, int slot)
 {
     MPI_Comm comm = own(p)->comms[out.along];
-    const collsim_grid *g = own(p)->grid;
-    int peer = out.along == ALONG_ROW ? collsim_grid_rank(g, g->row, out.peer)
-                                      : collsim_grid_rank(g, out.peer, g->column);
 
-    if (own(p)->on_same_node && own(p)->on_same_node[peer])
-        p->backend->spend(p, node_seconds(p->cost.memory, out.bytes));
     if (slot == NO_SLOT)
         MPI_Send(out.data, length_of(p, out.bytes), MPI_BYTE, out.peer, 0, comm);
     else
@@ -138,62 +133,46 @@ static void collective(grid_process *p, const line_call *call)
 
 #ifdef SMPI_H
 
-#include <simgrid/host.h>
-#include <simgrid/zone.h>
-#include <xbt/config.h>
+#include "mpi/smpi/costs.h"
 
 static void spend(grid_process *p, double seconds)
 {
     (void)p;
-    if (seconds > 0)
-        smpi_execute_flops(seconds * sg_host_get_speed(sg_host_self()));
+    costs_charge(seconds);
 }
 
-static const char *zone_property(const void *zone, const char *name)
-{
-    return sg_zone_get_property_value(zone, name);
-}
-
-/* Nodes are numbered in the order of their lowest ranks. All ranks share SimGrid's memory. */
-static int find_own_node(grid_process *p, MPI_Comm all)
+/* Nodes are numbered in the order of their lowest ranks. */
+static int node_index(grid_process *p, const node_model *node, MPI_Comm all)
 {
     int ranks = p->size[ALONG_ROW] * p->size[ALONG_COLUMN], nodes = 0;
-    sg_host_t host = sg_host_self(), *hosts = process_allocate(p, ranks, sizeof host);
+    const char *name = node_name(node), **names = process_allocate(p, ranks, sizeof name);
 
-    require(p, collsim_allgather(&host, sizeof host, MPI_BYTE, hosts, sizeof host, MPI_BYTE, all));
-    own(p)->on_same_node = process_allocate(p, ranks, sizeof(bool));
-    for (int rank = 0; rank < ranks; rank++)
-        own(p)->on_same_node[rank] = hosts[rank] == host;
-    for (int rank = 0; hosts[rank] != host; rank++) {
+    /* All ranks share SimGrid's memory, so a name's address stands for its node. */
+    require(p, collsim_allgather(&name, sizeof name, MPI_BYTE, names, sizeof name, MPI_BYTE, all));
+    for (int rank = 0; names[rank] != name; rank++) {
         int seen = 0;
 
-        while (seen < nodes && hosts[seen] != hosts[rank])
+        while (seen < nodes && names[seen] != names[rank])
             seen++;
         if (seen == nodes)
-            hosts[nodes++] = hosts[rank];
+            names[nodes++] = names[rank];
     }
-    free(hosts);
+    free(names);
     return nodes;
 }
 
 /* Unless SMPI times the arithmetic itself, kernels cost what they do in a prediction. Probes are
  * made only between pieces of work, so they need no penalty to let time pass. */
-static void find_costs(mpi_process *self, MPI_Comm all)
+static void find_costs(grid_process *p, MPI_Comm all)
 {
-    const char *charged = getenv("COLLSIM_LOCAL_COST");
-    grid_process *p = &self->process;
-    kernel_params figures;
     problem why;
+    const node_model *node = costs_own_node(&why);
 
-    sg_cfg_set_double("smpi/iprobe", 0);
-    if (sg_cfg_get_boolean("smpi/simulate-computation"))
-        return;
-    if (!kernel_params_read(zone_property, sg_zone_get_root(), &figures, &why) ||
-        ((!charged || strcmp(charged, "0") != 0) &&
-         !local_cost_read(zone_property, sg_zone_get_root(), &self->memory, &why)))
+    if (!node)
         abandon(p, &why);
-    p->cost = kernel_cost_of(&figures, &self->memory, sg_host_get_speed(sg_host_self()),
-                             find_own_node(p, all));
+    costs_free_probes();
+    if (!costs_are_measured())
+        p->cost = kernel_cost_of(node, node_index(p, node, all));
 }
 
 #else
@@ -204,9 +183,9 @@ static void spend(grid_process *p, double seconds)
     (void)seconds;
 }
 
-static void find_costs(mpi_process *self, MPI_Comm all)
+static void find_costs(grid_process *p, MPI_Comm all)
 {
-    (void)self;
+    (void)p;
     (void)all;
 }
 
@@ -216,6 +195,7 @@ void mpi_process_open(mpi_process *self, const collsim_grid *grid)
 {
     static const process_backend on_mpi = {reserve, start_send, start_recv, await,
                                            probe,   collective, spend,      abandon};
+    static const machine_model free_work;
     static const blas cblas = {(dgemm_routine *)cblas_dgemm, (dtrsm_routine *)cblas_dtrsm};
 
     *self = (mpi_process){
@@ -223,15 +203,14 @@ void mpi_process_open(mpi_process *self, const collsim_grid *grid)
                     .size = {grid->columns, grid->rows},
                     .place = {grid->column, grid->row},
                     .blas = &cblas,
-                    .cost.memory = &self->memory},
+                    .cost.model = &free_work},
         .grid = grid,
         .comms = {grid->row_comm, grid->column_comm},
     };
-    find_costs(self, grid->all_comm);
+    find_costs(&self->process, grid->all_comm);
 }
 
 void mpi_process_close(mpi_process *self)
 {
     free(self->slots);
-    free(self->on_same_node);
 }

@@ -9,11 +9,9 @@
 typedef struct {
     grid_process process;
     const collsim_grid *grid;
-    bool *on_same_node; /* [rank of the grid]; NULL unless costs are declared */
     MPI_Comm comms[LINES];
     MPI_Request *slots;
     int room;
-    local_cost memory;
 } mpi_process;
 
 /* For a rank inside the grid. */

@@ -11,9 +11,21 @@ static int by_size(const void *a, const void *b)
     return (x->above > y->above) - (x->above < y->above);
 }
 
+/* The seconds in the unit at `*text`, which is skipped; 1 if there is none. */
+static double time_unit(char **text)
+{
+    static const char prefixes[] = "munp";
+    const char *prefix = **text ? strchr(prefixes, **text) : NULL;
+
+    if ((*text)[prefix != NULL] != 's')
+        return 1;
+    *text += prefix ? 2 : 1;
+    return prefix ? pow(1e-3, (double)(prefix - prefixes + 1)) : 1;
+}
+
 /* Reads three numbers between colons at most, and any zeros after them, as SimGrid's own defaults
  * have. Returns how many there were, or 0 if they are malformed. */
-static int read_fields(const char **text, double fields[3], locale_t plain)
+static int read_fields(const char **text, double fields[3], bool times, locale_t plain)
 {
     for (int n = 0;; ++*text) {
         char *end;
@@ -21,6 +33,8 @@ static int read_fields(const char **text, double fields[3], locale_t plain)
 
         if (end == *text || !isfinite(value) || (n == 3 && value != 0))
             return 0;
+        if (times)
+            value *= time_unit(&end);
         if (n < 3)
             fields[n++] = value;
         *text = end + strspn(end, " \t\r\n");
@@ -29,12 +43,12 @@ static int read_fields(const char **text, double fields[3], locale_t plain)
     }
 }
 
-static bool read_ranges(const char *text, curve *result, locale_t plain, problem *why)
+static bool read_ranges(const char *text, bool times, curve *result, locale_t plain, problem *why)
 {
     while (*(text += strspn(text, "; \t\r\n"))) {
         const char *start = text;
         double fields[3] = {0};
-        int n = read_fields(&text, fields, plain);
+        int n = read_fields(&text, fields, times, plain);
         bool lone = n == 1 && result->length == 0 && !*text;
 
         if (!lone && (n < 2 || fields[0] < 0 || fields[0] > 1e18))
@@ -49,14 +63,14 @@ static bool read_ranges(const char *text, curve *result, locale_t plain, problem
     return true;
 }
 
-bool curve_parse(const char *text, curve *result, problem *why)
+bool curve_parse(const char *text, bool times, curve *result, problem *why)
 {
     locale_t plain = newlocale(LC_NUMERIC_MASK, "C", (locale_t)0);
     if (!plain)
         return fail(why, PROBLEM_MEMORY, "out of memory");
 
     result->length = 0;
-    bool read = read_ranges(text, result, plain, why);
+    bool read = read_ranges(text, times, result, plain, why);
     freelocale(plain);
     qsort(result->ranges, result->length, sizeof *result->ranges, by_size);
     return read;

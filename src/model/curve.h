@@ -23,9 +23,16 @@ typedef struct {
     } ranges[MAX_RANGES];
 } curve;
 
-/* Numbers are plain, without units, whatever the locale. Empty text is the curve 0. */
-bool curve_parse(const char *text, curve *result, problem *why);
+/* Numbers have a decimal point, whatever the locale. With `times`, they may end in ps, ns, us, ms
+ * or s. Empty text is the curve 0. */
+bool curve_parse(const char *text, bool times, curve *result, problem *why);
 
 double curve_at(const curve *c, int64_t bytes);
+
+static inline curve constant_curve(double value)
+{
+    curve c = {1, {{0, value, 0}}};
+    return c;
+}
 
 #endif

@@ -1,6 +1,5 @@
 /* SMPI's curves by size. SimGrid reads them loosely: it stops a size at the first character that is
  * no digit, takes time units in values, and reads past the end of a range that lacks its slope. */
-#include "model/curve.h"
 #include "platform/reading.h"
 #include "platform/units.h"
 
@@ -73,7 +72,7 @@ static bool check_curve(const rewriting *w, GError **error)
     curve c;
     problem why;
 
-    if (!curve_parse(w->spelled->str, &c, &why))
+    if (!curve_parse(w->spelled->str, false, &c, &why))
         return element_fault(doc, w->prop, "value", error, "in %s, %s; merge some", w->key,
                              why.text);
     for (int i = 1; i < c.length; i++)
@@ -84,8 +83,9 @@ static bool check_curve(const rewriting *w, GError **error)
     return true;
 }
 
-static bool normalise(reading *r, element *prop, bool factors, GError **error)
+bool normalise_curve(reading *r, element *prop, GError **error)
 {
+    bool factors = parameter_named(element_get(prop, "id", ""))->form == FORM_FACTORS;
     g_autoptr(GString) spelled = g_string_new(NULL);
     rewriting w = {r, prop, element_get(prop, "id", ""), factors, spelled, INFINITY};
     g_autofree char *text = g_strstrip(g_strdup(element_get(prop, "value", "")));
@@ -105,15 +105,5 @@ static bool normalise(reading *r, element *prop, bool factors, GError **error)
     if (factors && w.least > 0)
         g_string_prepend(spelled, "0:1;");
     element_set(r->doc, prop, "value", spelled->str);
-    return check_curve(&w, error);
-}
-
-bool normalise_factors(reading *r, element *prop, GError **error)
-{
-    return normalise(r, prop, true, error);
-}
-
-bool normalise_overheads(reading *r, element *prop, GError **error)
-{
-    return normalise(r, prop, false, error);
+    return check_curve(&w, error) && check_parameter(r, prop, error);
 }

@@ -1,26 +1,12 @@
 #include "platform/keys.h"
 
+#include "model/parameters.h"
 #include "platform/names.h"
 
 #include <glib.h>
 #include <string.h>
 
 const setting_key machine_keys[] = {
-    {"smpi/lat-factor", KEY_FACTORS,
-     "0:2.01467;257:1.95341;732:1.9503;1426:1.61075;3484:1.88101;5776:2.18796;9376:2.59299;"
-     "15424:3.48845;65472:11.6436",
-     .meaning = "multiplies latency, by size", .aliases = "network/latency-factor"},
-    {"smpi/bw-factor", KEY_FACTORS,
-     "0:0.812084;257:0.338112;732:0.341987;1426:0.608902;3484:0.77493;5776:1.08739;9376:0.58729;"
-     "15424:0.697866;65472:0.940694",
-     .meaning = "multiplies bandwidth, by size", .aliases = "network/bandwidth-factor"},
-    {"smpi/os", KEY_OVERHEADS, "0:0:0", .meaning = "sender's time in a small blocking send"},
-    {"smpi/ois", KEY_OVERHEADS, "0:0:0", .meaning = "sender's time in a small nonblocking send"},
-    {"smpi/or", KEY_OVERHEADS, "0:0:0", .meaning = "receiver's time for a small message"},
-    {"smpi/async-small-thresh", KEY_WHOLE, "0",
-     .meaning = "smaller messages leave before their receive", .aliases = "smpi/async-small-thres"},
-    {"smpi/send-is-detached-thresh", KEY_WHOLE, "65536", .meaning = "smaller sends return at once",
-     .aliases = "smpi/send-is-detached-thres"},
     {"network/crosstraffic", KEY_FLAG, "1", .meaning = "a flow also loads the way back by 5%"},
     {"network/TCP-gamma", KEY_NUMBER, "4194304", .meaning = "TCP window in bytes; 0 for none"},
     {"network/weight-S", KEY_NUMBER, .standard = "8775"},
@@ -90,10 +76,15 @@ static const char retired_keys[] =
 /* Any other name in these families is another version's, and says nothing about the machine. */
 static const char host_families[] = "contexts tracing viva triva model-check debug ns3 gtnets";
 
+static bool is_called(const char *name, const char *own, const char *aliases)
+{
+    return among(name, own) || (aliases && among(name, aliases));
+}
+
 static bool find_in(const setting_key *table, const char *name, setting_key *key)
 {
     for (; table->name; table++)
-        if (among(name, table->name) || (table->aliases && among(name, table->aliases))) {
+        if (is_called(name, table->name, table->aliases)) {
             *key = *table;
             return true;
         }
@@ -102,6 +93,12 @@ static bool find_in(const setting_key *table, const char *name, setting_key *key
 
 bool key_find(const char *name, setting_key *key)
 {
+    for (const machine_parameter *p = machine_parameters; p->name; p++)
+        if (!parameter_is_property(p) && is_called(name, p->name, p->aliases)) {
+            *key = (setting_key){p->name, p->form == FORM_BYTES ? KEY_WHOLE : KEY_CURVE,
+                                 .standard = p->standard};
+            return true;
+        }
     if (find_in(machine_keys, name, key) || find_in(renamed_host_keys, name, key))
         return true;
 
@@ -121,6 +118,9 @@ void key_offer_all(nearest_name *search)
 {
     g_auto(GStrv) names = g_strsplit(host_keys, " ", -1);
 
+    for (const machine_parameter *p = machine_parameters; p->name; p++)
+        if (!parameter_is_property(p))
+            nearest_offer(search, p->name);
     for (const setting_key *key = machine_keys; key->name; key++)
         nearest_offer(search, key->name);
     for (const setting_key *key = renamed_host_keys; key->name; key++)

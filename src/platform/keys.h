@@ -1,4 +1,4 @@
-/* SimGrid 3.32's settings, and what they were or will be called. */
+/* SimGrid's settings, under the names of 3.32, which 4.0 takes too. */
 #ifndef PLATFORM_KEYS_H
 #define PLATFORM_KEYS_H
 
@@ -12,8 +12,7 @@ typedef enum {
     KEY_POSITIVE,
     KEY_SPEED,
     KEY_CHOICE,
-    KEY_FACTORS,
-    KEY_OVERHEADS,
+    KEY_CURVE,
     KEY_HOST_SIDE, /* it concerns the host of the simulation, not the simulated machine */
     KEY_OVERRULED, /* SMPI works with one value only */
     KEY_RETIRED
@@ -34,7 +33,8 @@ bool key_find(const char *name, setting_key *key);
 
 void key_offer_all(nearest_name *search);
 
-/* The keys that describe the simulated machine, up to one with a NULL name. */
+/* The keys that describe the simulated machine but are not among the model's parameters, up to one
+ * with a NULL name. */
 extern const setting_key machine_keys[];
 
 #endif

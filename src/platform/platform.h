@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "collsim/schedule.h"
+#include "model/parameters.h"
 #include "platform/shape.h"
 
 enum {
@@ -11,7 +12,7 @@ enum {
     PLATFORM_MAX_BYTES = 64 << 20
 };
 
-/* Properties of the outermost zone. model/local_cost.h has more. */
+/* Properties of the outermost zone, beside the model's parameters. */
 #define TORUS_PROPERTY "collsim/torus"
 #define DESCRIPTION_PROPERTY "collsim/description"
 #define BASIS_PROPERTY "collsim/basis" /* nominal or calibrated */
@@ -43,8 +44,8 @@ typedef struct {
 typedef struct {
     char *name; /* as the user gave it */
     char *path;
-    /* What SimGrid is to load. Each element is on its line of the original, and profiles are found
-     * wherever it is saved. */
+    /* What the engine is to load. Each element is on its line of the original, and profiles are
+     * found wherever it is saved. */
     char *xml;
     char *digest;        /* SHA-256 of `xml` and of the profiles */
     GArray *hosts;       /* platform_host, in natural order: n2 before n10 */
@@ -71,6 +72,9 @@ GStrv platform_shipped(void);
 
 /* Loads one of them, even if a file has its name. */
 platform *platform_load_shipped(const char *name, GError **error);
+
+/* The text of a setting or a property, or NULL. It is a parameter_reader. */
+const char *platform_setting(const void *p, const char *name);
 
 /* A property that is one number; 0 if the platform does not have it. */
 double platform_number(const platform *p, const char *name);

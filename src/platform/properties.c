@@ -1,41 +1,10 @@
 /* The <prop>s outside <config> that shape a simulation: collsim's own, and a host's overheads. */
-#include "model/kernel_cost.h"
+#include "model/parameters.h"
 #include "platform/names.h"
 #include "platform/reading.h"
 #include "platform/units.h"
 
 #include <string.h>
-
-static bool check_rate(reading *r, const element *prop, GError **error)
-{
-    const char *name = element_get(prop, "id", "");
-    curve rates;
-    problem why;
-
-    if (!curve_parse(element_get(prop, "value", ""), &rates, &why))
-        return element_fault(r->doc, prop, "value", error,
-                             "in %s, %s; write bytes per second, as 5e9 or 0:2e10;1048576:5e9",
-                             name, why.text);
-
-    bool good = rates.length > 0;
-    for (int i = 0; i < rates.length; i++)
-        good = good && rates.ranges[i].constant >= 0 && rates.ranges[i].slope >= 0;
-    return good || element_fault(r->doc, prop, "value", error,
-                                 "%s is empty or negative; write bytes per second, or 0 to make "
-                                 "the work free",
-                                 name);
-}
-
-static bool check_seconds(reading *r, const element *prop, GError **error)
-{
-    curve seconds;
-    problem why;
-
-    return curve_parse(element_get(prop, "value", ""), &seconds, &why) ||
-           element_fault(r->doc, prop, "value", error,
-                         "in %s, %s; write seconds, as 1e-6 or 0:2e-7:1e-10;4096:1e-6:8e-11",
-                         element_get(prop, "id", ""), why.text);
-}
 
 static void set_torus(platform *p, const network_shape *shape)
 {
@@ -82,42 +51,35 @@ static bool check_number(reading *r, const element *prop, GError **error)
                          element_get(prop, "id", ""), text);
 }
 
-static const char *value_if_named(const void *prop, const char *name)
-{
-    return strcmp(element_get(prop, "id", ""), name) == 0 ? element_get(prop, "value", "") : NULL;
-}
-
-static bool check_kernel_figure(reading *r, const element *prop, GError **error)
-{
-    kernel_params figures;
-    problem why;
-
-    return kernel_params_read(value_if_named, prop, &figures, &why) ||
-           element_fault(r->doc, prop, "value", error, "%s", why.text);
-}
-
+/* The properties that describe a platform, beside the model's parameters. */
 static const struct {
     const char *name;
     bool (*check)(reading *r, const element *prop, GError **error); /* NULL for free text */
-} properties[] = {
-    {REDUCE_RATE_PROPERTY, check_rate},
-    {COPY_RATE_PROPERTY, check_rate},
+} descriptions[] = {
     {TORUS_PROPERTY, check_torus},
     {BASIS_PROPERTY, check_basis},
     {DESCRIPTION_PROPERTY, NULL},
     {SOURCE_PROPERTY, NULL},
     {COMMAND_PROPERTY, NULL},
     {ASSUMED_PROPERTY, NULL},
-    {SPILL_RATE_PROPERTY, check_rate},
-    {TOUCH_RATE_PROPERTY, check_rate},
-    {CALL_OVERHEAD_PROPERTY, check_number},
-    {NODE_OVERHEAD_PROPERTY, check_seconds},
     {VALID_UP_TO_PROPERTY, check_number},
     {MODEL_ERROR_PROPERTY, check_number},
-    {BLAS_LATENCY_PROPERTY, check_kernel_figure},
-    {BLAS_SPREAD_PROPERTY, check_kernel_figure},
-    {LOADED_RATES_PROPERTY, check_kernel_figure},
 };
+
+bool check_parameter(reading *r, const element *prop, GError **error)
+{
+    g_autofree machine_model *unused = g_new(machine_model, 1);
+    problem why;
+
+    return parameter_parse(parameter_named(element_get(prop, "id", "")),
+                           element_get(prop, "value", ""), unused, &why) ||
+           element_fault(r->doc, prop, "value", error, "%s", why.text);
+}
+
+const char *platform_setting(const void *p, const char *name)
+{
+    return g_tree_lookup(((const platform *)p)->settings, name);
+}
 
 double platform_number(const platform *p, const char *name)
 {
@@ -127,26 +89,37 @@ double platform_number(const platform *p, const char *name)
     return text && number_parse(text, &value) ? value : 0;
 }
 
+static bool keep_property(reading *r, const element *prop, GError **error)
+{
+    const char *name = element_get(prop, "id", "");
+
+    if (prop->parent != r->world)
+        return element_fault(r->doc, prop, NULL, error,
+                             "%s holds for the whole platform; move it to the top of the <zone> on "
+                             "line %d",
+                             name, r->world->line);
+    if (g_tree_lookup(r->platform->settings, name))
+        return element_fault(r->doc, prop, NULL, error, "%s is set twice; remove one", name);
+    g_tree_insert(r->platform->settings, g_strdup(name), g_strdup(element_get(prop, "value", "")));
+    return true;
+}
+
 static bool read_own(reading *r, const element *prop, GError **error)
 {
     const char *name = element_get(prop, "id", "");
     nearest_name search = {.typed = name};
 
-    for (size_t i = 0; i < G_N_ELEMENTS(properties); i++) {
-        nearest_offer(&search, properties[i].name);
-        if (strcmp(name, properties[i].name) != 0)
-            continue;
-        if (prop->parent != r->world)
-            return element_fault(r->doc, prop, NULL, error,
-                                 "%s holds for the whole platform; move it to the top of the "
-                                 "<zone> on line %d",
-                                 name, r->world->line);
-        if (g_tree_lookup(r->platform->settings, name))
-            return element_fault(r->doc, prop, NULL, error, "%s is set twice; remove one", name);
-        g_tree_insert(r->platform->settings, g_strdup(name),
-                      g_strdup(element_get(prop, "value", "")));
-        return !properties[i].check || properties[i].check(r, prop, error);
+    if (parameter_named(name))
+        return keep_property(r, prop, error) && check_parameter(r, prop, error);
+    for (size_t i = 0; i < G_N_ELEMENTS(descriptions); i++) {
+        if (strcmp(name, descriptions[i].name) == 0)
+            return keep_property(r, prop, error) &&
+                   (!descriptions[i].check || descriptions[i].check(r, prop, error));
+        nearest_offer(&search, descriptions[i].name);
     }
+    for (const machine_parameter *p = machine_parameters; p->name; p++)
+        if (parameter_is_property(p))
+            nearest_offer(&search, p->name);
 
     g_autofree char *hint = suggestion(&search);
     return element_fault(r->doc, prop, "id", error,
@@ -186,6 +159,34 @@ static void announce_torus(reading *r)
     }
 }
 
+/* Whether a route's latency is the sum of its links', and no profile changes a link. */
+static bool links_are_fixed(const reading *r)
+{
+    for (const element *e = r->world; e; e = element_after(e))
+        if (element_is(e, "peer") || element_is(e, "trace_connect") ||
+            *element_get(e, "latency_file", "") || *element_get(e, "bandwidth_file", "") ||
+            among(element_get(e, "routing", "Full"), "Vivaldi"))
+            return false;
+    return true;
+}
+
+/* See model/parameters.h. */
+static void inform_engine(reading *r)
+{
+    for (element *e = r->doc->root, *next; e != r->world; e = next) {
+        const machine_parameter *p = parameter_named(element_get(e, "id", ""));
+
+        next = element_after(e);
+        if (element_is(e, "prop") && p && p->flags & PARAMETER_FACTOR) {
+            g_autofree char *name = g_strconcat(MOVED_SETTING_PREFIX, p->name, NULL);
+
+            prepend_property(r, r->world, name, element_get(e, "value", ""));
+            element_drop(e);
+        }
+    }
+    prepend_property(r, r->world, FIXED_LINKS_PROPERTY, links_are_fixed(r) ? "yes" : "no");
+}
+
 /* Only a flat cluster gives its properties to its zone, so an outermost one gets a zone around it
  * that has ours. */
 static void lift_to_zone(reading *r)
@@ -210,13 +211,13 @@ bool read_properties(reading *r, GError **error)
 {
     for (element *e = element_after(r->world); e; e = element_after(e)) {
         const char *name = element_is(e, "prop") ? element_get(e, "id", "") : "";
+        const machine_parameter *p = parameter_named(name);
 
         if (g_ascii_strncasecmp(name, "collsim/", strlen("collsim/")) == 0) {
             if (!read_own(r, e, error))
                 return false;
-        } else if (listed(name, "smpi/os smpi/ois smpi/or") &&
-                   listed(e->parent->name, "host cluster")) {
-            if (!normalise_overheads(r, e, error))
+        } else if (p && p->flags & PARAMETER_PER_HOST && listed(e->parent->name, "host cluster")) {
+            if (!normalise_curve(r, e, error))
                 return false;
         } else if (g_str_has_prefix(name, "smpi/") || g_str_has_prefix(name, "network/")) {
             warn_at(r, e, "%s has no effect in a <%s>; move it to <config>", name, e->parent->name);
@@ -224,6 +225,7 @@ bool read_properties(reading *r, GError **error)
     }
     if (!r->for_saving) {
         announce_torus(r);
+        inform_engine(r);
         if (element_is(r->world, "cluster"))
             lift_to_zone(r);
     }

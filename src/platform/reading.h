@@ -43,8 +43,10 @@ bool read_properties(reading *r, GError **error);
 bool read_profiles(reading *r, GError **error);
 
 /* Checks the <prop> of a size curve, and respells it so that SimGrid and model/curve.h agree. */
-bool normalise_factors(reading *r, element *prop, GError **error);
-bool normalise_overheads(reading *r, element *prop, GError **error);
+bool normalise_curve(reading *r, element *prop, GError **error);
+
+/* Checks a <prop> that sets one of the model's parameters. */
+bool check_parameter(reading *r, const element *prop, GError **error);
 
 /* The numbers of a <cluster> or a <cabinet>, as ints. */
 GArray *read_radical(const reading *r, const element *e, GError **error);

@@ -70,10 +70,8 @@ static bool check_value(reading *r, element *prop, const setting_key *key, GErro
         return true;
     case KEY_CHOICE:
         return check_choice(r, prop, key->choices, error);
-    case KEY_FACTORS:
-        return normalise_factors(r, prop, error);
-    case KEY_OVERHEADS:
-        return normalise_overheads(r, prop, error);
+    case KEY_CURVE:
+        return normalise_curve(r, prop, error);
     default:
         return true;
     }

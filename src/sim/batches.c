@@ -1,4 +1,5 @@
 /* The job of timing sets of messages, each on a machine that is otherwise idle. */
+#include "model/local_cost.h"
 #include "sim/jobs.h"
 #include "sim/messages.h"
 #include "sim/reply.h"
@@ -73,5 +74,6 @@ json_t *job_batches(world *w, const json_t *job)
         json_array_append_new(seconds, json_real(finish - start));
     }
     return json_pack("{so sf}", "seconds", seconds, "reduce_seconds",
-                     reduce_seconds(&w->rates, json_integer_value(json_object_get(job, "reduce"))));
+                     reduce_seconds(w->ranks[0].node->model,
+                                    json_integer_value(json_object_get(job, "reduce"))));
 }

@@ -5,8 +5,6 @@
 #include "sim/messages.h"
 #include "sim/reply.h"
 
-#include <simgrid/host.h>
-
 /* What a rank has used so far, or in some call. */
 typedef struct {
     double seconds, busy;
@@ -202,7 +200,7 @@ static const collsim_topology *line_topology(const member *all, const member *m,
     return world_topology(m->rank->world, ranks, size);
 }
 
-static member *form_grid(world *w, const grid_run *run, const kernel_params *figures)
+static member *form_grid(world *w, const grid_run *run)
 {
     static const process_backend simulated = {reserve, start_send, start_recv, await,
                                               probe,   collective, spend,      abandon};
@@ -214,6 +212,7 @@ static member *form_grid(world *w, const grid_run *run, const kernel_params *fig
 
         m->run = run;
         m->rank = &w->ranks[index];
+        m->rank->node->busy_cores = w->topology->fullest;
         m->rank->resume = resume;
         m->rank->program = m;
         m->process = (grid_process){
@@ -221,8 +220,7 @@ static member *form_grid(world *w, const grid_run *run, const kernel_params *fig
             .size = {run->columns, run->rows},
             .place = {column, row},
             .blas = run->blas,
-            .cost = kernel_cost_of(figures, &w->rates, sg_host_get_speed(m->rank->host),
-                                   w->topology->node_of[index]),
+            .cost = kernel_cost_of(m->rank->node, w->topology->node_of[index]),
         };
         for (line along = 0; along < LINES; along++)
             m->process.topology[along] = line_topology(all, m, along);
@@ -232,26 +230,11 @@ static member *form_grid(world *w, const grid_run *run, const kernel_params *fig
     return all;
 }
 
-/* The time that load adds to a byte is taken to grow with the share of other cores that compute. */
-static void apply_load(world *w, const kernel_params *figures)
-{
-    int others = w->topology->fullest - 1, other_cores = sg_host_core_count(w->ranks[0].host) - 1;
-
-    for (int inside = 0; others > 0 && inside < 2; inside++)
-        w->fastest[inside] = figures->loaded_rates[inside] * MAX(other_cores, others) / others;
-}
-
 grid_cost grid_simulate(world *w, const grid_run *run)
 {
-    kernel_params figures;
+    member *all = form_grid(w, run);
     grid_cost cost = {0};
-    problem why;
 
-    if (!kernel_params_read(zone_property, NULL, &figures, &why))
-        reply_problem(&why);
-    apply_load(w, &figures);
-
-    member *all = form_grid(w, run, &figures);
     world_run(w);
     for (int i = 0; i < w->size; i++) {
         const member *m = &all[i];

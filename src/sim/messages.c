@@ -15,7 +15,8 @@ typedef struct {
     envelope envelope; /* whose peer is the destination */
     sim_request *send; /* NULL if the sender does not wait */
     sim_request *recv;
-    bool eager, under_way, arrived;
+    message_cost cost;
+    bool under_way, arrived;
     int64_t *sizes;
     origin origin;
     uint64_t order;
@@ -191,17 +192,16 @@ static void message_arrived(sim_event *event)
 }
 
 /* `by` is the rank whose send or receive has just let it go. */
-static void set_out(message *m, const sim_rank *by)
+static void depart(message *m, const sim_rank *by)
 {
     const world *w = m->sender->world;
-    sg_host_t from = m->sender->host, to = w->ranks[m->envelope.peer].host;
+    const sim_rank *to = &w->ranks[m->envelope.peer];
 
     if (w->observer)
-        m->flight =
-            observe_departure(m->sender, &w->ranks[m->envelope.peer], by, m->envelope.bytes);
+        m->flight = observe_departure(m->sender, to, by, m->envelope.bytes, &m->cost);
     m->under_way = true;
     m->next.fire = message_arrived;
-    engine_transfer(from, to, m->envelope.bytes + ENVELOPE_BYTES, w->fastest[from == to], &m->next);
+    engine_transfer(m->sender->node, to->node, &m->cost, &m->next);
 }
 
 static _Noreturn void reply_truncated(const message *m, const sim_request *recv)
@@ -226,11 +226,11 @@ static void match(message *m, sim_request *recv, const sim_rank *by)
         m->send->matched = recv->matched;
     if (recv->received)
         *recv->received += m->envelope.bytes;
-    recv->overhead = m->send ? 0 : curve_at(&recv->rank->overheads->recv, m->envelope.bytes);
+    recv->overhead = m->cost.recv_overhead;
     if (m->arrived)
         deliver(m);
     else if (!m->under_way)
-        set_out(m, by);
+        depart(m, by);
 }
 
 static void message_posted(sim_event *event)
@@ -245,42 +245,34 @@ static void message_posted(sim_event *event)
     }
     m->order = box->posted++;
     enqueue(&open_channel(box, m->sender->index)->messages, &m->in_inbox, m);
-    if (m->eager)
-        set_out(m, m->sender);
+    if (m->cost.eager)
+        depart(m, m->sender);
 }
 
 bool request_send(sim_request *send, send_mode mode, bool blocking)
 {
     sim_rank *rank = send->rank;
     int64_t bytes = send->envelope.bytes;
-    bool synchronous = mode == SEND_SYNCHRONOUS;
-    bool detached = mode == SEND_BUFFERED || (!synchronous && bytes < rank->world->detached_below);
+    message_cost cost = message_price(rank->node, rank->world->ranks[send->envelope.peer].node,
+                                      bytes, mode, blocking);
     message *m = g_new(message, 1);
 
     *m = (message){
         .next.fire = message_posted,
         .sender = rank,
         .envelope = send->envelope,
-        .send = detached ? NULL : send,
-        .eager = !synchronous && bytes < rank->world->eager_below,
+        .send = cost.detached ? NULL : send,
+        .cost = cost,
         .sizes = send->sizes ? g_memdup2(send->sizes, bytes) : NULL,
         .origin = rank->doing,
     };
     send->sends = true;
-    send->detached = detached;
-    send->state = detached ? REQUEST_COMPLETE : REQUEST_OPEN;
+    send->detached = cost.detached;
+    send->state = cost.detached ? REQUEST_COMPLETE : REQUEST_OPEN;
     send->origin = rank->doing;
     rank->messages++;
     rank->bytes += bytes;
-
-    /* A blocking rendezvous has no overhead of its own. */
-    double overhead = 0;
-    if (!blocking || detached || synchronous)
-        overhead = curve_at(blocking ? &rank->overheads->send : &rank->overheads->isend, bytes);
-
-    bool inside = rank->world->ranks[send->envelope.peer].host == rank->host;
-    double work = send->packing + (inside ? node_seconds(&rank->world->rates, bytes) : 0);
-    return rank_occupy(rank, work, overhead, &m->next);
+    return rank_occupy(rank, send->packing + cost.send_work, cost.send_overhead, &m->next);
 }
 
 void request_recv(sim_request *recv)

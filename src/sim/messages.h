@@ -1,15 +1,11 @@
-/* Point-to-point messages without payload, by SMPI's rules: what matches what, when a message sets
- * out, when its sender may go on, and what each call costs. SimGrid times the transfers.
+/* Point-to-point messages without payload, matched by MPI's rules. The model says when a message
+ * leaves, when its sender may go on and what each call costs; SimGrid times the transfers.
  */
 #ifndef SIM_MESSAGES_H
 #define SIM_MESSAGES_H
 
 #include "sim/world.h"
 #include "trace/event.h"
-
-enum {
-    ENVELOPE_BYTES = 16 /* SMPI adds them to every message */
-};
 
 typedef struct {
     int peer; /* a rank of the world; a receive's may be TRACE_ANY, as may its tag */

@@ -5,7 +5,6 @@
 #include "sim/traced_rank.h"
 
 #include <inttypes.h>
-#include <xbt/config.h>
 
 enum {
     MAX_STUCK_NAMED = 1024
@@ -50,8 +49,8 @@ static replay open_replay(const world *w, const json_t *job)
     replay r = {
         .trace = held_trace(job, &error),
         .time_profile = time_profile_new(w->size),
-        .poll_seconds = sg_cfg_get_double("smpi/test"),
-        .polls_grow = sg_cfg_get_boolean("smpi/grow-injected-times"),
+        .poll_seconds = engine_number("smpi/test"),
+        .polls_grow = engine_flag("smpi/grow-injected-times"),
     };
     if (error)
         reply_fault(error->code, "%s", error->message);

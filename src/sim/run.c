@@ -14,7 +14,7 @@ static outcome prepare(executor *e)
     g_free(run->slots);
     run->slots = g_new0(sim_request, e->schedule->slots);
 
-    double seconds = meter_prepare(&run->meter, &run->rank->world->rates, e->schedule);
+    double seconds = meter_prepare(&run->meter, run->rank->node->model, e->schedule);
     return rank_occupy(run->rank, seconds, 0, NULL) ? OUTCOME_BUSY : OUTCOME_DONE;
 }
 

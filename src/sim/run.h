@@ -2,6 +2,7 @@
 #ifndef SIM_RUN_H
 #define SIM_RUN_H
 
+#include "model/local_cost.h"
 #include "schedule/executor.h"
 #include "sim/messages.h"
 

@@ -4,7 +4,6 @@
 #include "sim/why/observer.h"
 
 #include <inttypes.h>
-#include <simgrid/host.h>
 
 /* A request of the program. That of a collective has no rank. */
 typedef struct {
@@ -154,8 +153,7 @@ static void begin_event(program *p)
     switch (e->kind) {
     case EVENT_COMPUTE:
         rank_occupy(p->rank,
-                    (e->seconds + e->flops / sg_host_get_speed(p->rank->host)) /
-                        p->rank->world->scales.speed,
+                    (e->seconds + e->flops / p->rank->node->speed) / p->rank->world->scales.speed,
                     0, NULL);
         break;
     case EVENT_SLEEP:

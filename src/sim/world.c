@@ -4,44 +4,10 @@
 #include "sim/reply.h"
 #include "sim/why/observer.h"
 
-#include <simgrid/host.h>
-#include <simgrid/link.h>
-#include <xbt/config.h>
-
 /* Up to here, looking for equal flows would cost more than it saves. */
 enum {
     DEFAULT_FLOWS_PER_RANK = 2
 };
-
-const char *zone_property(const void *unused, const char *name)
-{
-    (void)unused;
-    return engine_property(name);
-}
-
-curve setting_curve(sg_host_t host, const char *name)
-{
-    const char *own = host ? sg_host_get_property_value(host, name) : NULL;
-    curve result;
-    problem why;
-
-    if (!curve_parse(own ? own : engine_setting(name), &result, &why))
-        reply_fault(FAULT_INPUT, "%s: %s", name, why.text);
-    return result;
-}
-
-/* A host may have overheads of its own; those that have none share `common`. */
-static const overheads *read_overheads(sg_host_t host, const overheads *common)
-{
-    if (common && !sg_host_get_property_value(host, "smpi/os") &&
-        !sg_host_get_property_value(host, "smpi/ois") &&
-        !sg_host_get_property_value(host, "smpi/or"))
-        return common;
-
-    overheads read = {setting_curve(host, "smpi/os"), setting_curve(host, "smpi/ois"),
-                      setting_curve(host, "smpi/or")};
-    return g_memdup2(&read, sizeof read);
-}
 
 void rank_wake(sim_rank *rank)
 {
@@ -76,7 +42,7 @@ bool rank_occupy(sim_rank *rank, double work, double sleep, sim_event *then)
     if (work <= 0)
         engine_sleep(sleep, &rank->freed);
     else if (rank->shares_core)
-        engine_compute(rank->host, work * sg_host_get_speed(rank->host), &rank->freed);
+        engine_compute(rank->node, work, &rank->freed);
     else
         engine_delay(work, &rank->freed);
     return true;
@@ -106,37 +72,24 @@ static void place_ranks(world *w, const json_t *machine)
 {
     const json_t *names = json_object_get(machine, "hosts");
     bool steady = json_is_true(json_object_get(machine, "steady"));
-    const overheads *common = read_overheads(NULL, NULL);
     const collsim_topology *t = w->topology;
 
     for (int node = 0; node < t->nodes; node++) {
         const char *name = json_string_value(json_array_get(names, node));
-        sg_host_t host = name ? sg_host_by_name(name) : NULL;
+        node_model *host = name ? engine_node(name) : NULL;
         if (!host)
             reply_fault(FAULT_INPUT, "SimGrid finds no host '%s' in the platform", name);
 
-        sim_rank model = {
+        sim_rank rank = {
             .world = w,
-            .host = host,
-            .overheads = read_overheads(host, common),
-            .shares_core =
-                !steady || t->first[node + 1] - t->first[node] > sg_host_core_count(host),
+            .node = host,
+            .shares_core = !steady || t->first[node + 1] - t->first[node] > host->cores,
             .freed.fire = rank_freed,
         };
         for (int i = t->first[node]; i < t->first[node + 1]; i++) {
-            model.index = t->members[i];
-            w->ranks[model.index] = model;
+            rank.index = t->members[i];
+            w->ranks[rank.index] = rank;
         }
-    }
-}
-
-static void scale_links(scales factors)
-{
-    g_autofree sg_link_t *links = sg_link_list();
-
-    for (size_t i = 0, n = sg_link_count(); i < n; i++) {
-        sg_link_set_latency(links[i], factors.latency * sg_link_get_latency(links[i]));
-        sg_link_set_bandwidth(links[i], factors.bandwidth * sg_link_get_bandwidth(links[i]));
     }
 }
 
@@ -148,14 +101,12 @@ world *world_new(const json_t *machine)
     w->topology = machine_topology(machine);
     w->size = w->topology->first[w->topology->nodes];
     w->ranks = g_new0(sim_rank, w->size);
-    w->eager_below = sg_cfg_get_int("smpi/async-small-thresh");
-    w->detached_below = sg_cfg_get_int("smpi/send-is-detached-thresh");
-    if (json_is_true(json_object_get(machine, "local_cost")) &&
-        !local_cost_read(zone_property, NULL, &w->rates, &why))
+    if (!engine_read_model(
+            json_is_true(json_object_get(machine, "local_cost")) ? 0 : PARAMETER_LOCAL_COST, &why))
         reply_problem(&why);
     w->scales = machine_scales(machine);
     if (scales_apply(w->scales))
-        scale_links(w->scales);
+        engine_scale_links(w->scales.latency, w->scales.bandwidth);
     if (json_is_true(json_object_get(machine, "uncontended")))
         engine_unshare_links();
     if (json_is_true(json_object_get(machine, "fixed_speeds")))

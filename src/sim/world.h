@@ -6,18 +6,12 @@
 
 #include "collsim/schedule.h"
 #include "engine/engine.h"
-#include "model/local_cost.h"
 #include "sim/machine.h"
 
 #include <glib.h>
 #include <jansson.h>
 
 #define CONTAINER_OF(pointer, type, member) ((type *)((char *)(pointer) - (offsetof(type, member))))
-
-/* smpi/os, smpi/ois and smpi/or: the seconds that a call keeps a rank. */
-typedef struct {
-    curve send, isend, recv;
-} overheads;
 
 /* A line of a trace, for messages. */
 typedef struct {
@@ -28,14 +22,13 @@ typedef struct {
 typedef struct sim_rank {
     struct world *world;
     int index;
-    sg_host_t host;
-    const overheads *overheads;
+    node_model *node;
     bool shares_core; /* or has a processor whose speed varies */
 
     void (*resume)(struct sim_rank *rank);
     void *program; /* resume's own state */
     origin doing;
-    int operation;           /* that its time now goes to (ledger.h) */
+    int operation;           /* that its time now goes to (time_profile.h) */
     int64_t messages, bytes; /* sent */
 
     bool busy;
@@ -49,20 +42,9 @@ typedef struct world {
     int size;
     sim_rank *ranks;
     collsim_topology *topology;
-    local_cost rates;
     scales scales;
-    int64_t eager_below;    /* smpi/async-small-thresh: travels before it is asked for */
-    int64_t detached_below; /* smpi/send-is-detached-thresh: the sender does not wait */
-    double fastest[2];      /* bytes per second of a message between nodes, and inside one; or 0 */
     struct observer *observer; /* or NULL */
 } world;
-
-/* A property_reader for the platform that is loaded. */
-const char *zone_property(const void *unused, const char *name);
-
-/* A setting that depends on the size, such as smpi/os: the host's own, if there is a host and it
- * has one, or else the platform's. */
-curve setting_curve(sg_host_t host, const char *name);
 
 /* Places the ranks as a cell's "machine" says. */
 world *world_new(const json_t *machine);

@@ -1,7 +1,6 @@
 #include "study/platforms.h"
 
 #include "base/format.h"
-#include "model/local_cost.h"
 #include "platform/keys.h"
 #include "study/cells/pool.h"
 #include "study/result/result.h"
@@ -10,23 +9,18 @@ enum {
     MAX_ROUTES = 1 << 16
 };
 
-static const char *setting_of(const void *p, const char *name)
-{
-    return g_tree_lookup(((const platform *)p)->settings, name);
-}
-
 static json_t *summarise(const platform *p)
 {
     json_int_t cores = 0;
 
     for (guint i = 0; i < p->hosts->len; i++)
         cores += g_array_index(p->hosts, platform_host, i).cores;
-    return json_pack("{so so si sI ss* ss* ss* ss* ss*}", "name", json_text(p->name), "path",
-                     json_text(p->path), "hosts", (int)p->hosts->len, "cores", cores, "basis",
-                     setting_of(p, BASIS_PROPERTY), "description",
-                     setting_of(p, DESCRIPTION_PROPERTY), "source", setting_of(p, SOURCE_PROPERTY),
-                     "command", setting_of(p, COMMAND_PROPERTY), "assumed",
-                     setting_of(p, ASSUMED_PROPERTY));
+    return json_pack(
+        "{so so si sI ss* ss* ss* ss* ss*}", "name", json_text(p->name), "path", json_text(p->path),
+        "hosts", (int)p->hosts->len, "cores", cores, "basis", platform_setting(p, BASIS_PROPERTY),
+        "description", platform_setting(p, DESCRIPTION_PROPERTY), "source",
+        platform_setting(p, SOURCE_PROPERTY), "command", platform_setting(p, COMMAND_PROPERTY),
+        "assumed", platform_setting(p, ASSUMED_PROPERTY));
 }
 
 json_t *study_shipped_platforms(GError **error)
@@ -90,24 +84,37 @@ static json_t *parts_of(const platform *p)
     return parts;
 }
 
-static json_t *in_force(const platform *p, const setting_key *keys)
+static json_t *in_force(const platform *p, const char *name, const char *standard,
+                        const char *meaning)
 {
-    json_t *settings = json_array();
+    const char *value = platform_setting(p, name);
 
-    for (const setting_key *key = keys; key->name; key++) {
-        const char *value = setting_of(p, key->name);
-        json_array_append_new(settings,
-                              json_pack("{ss ss ss ss*}", "name", key->name, "value",
-                                        value ? value : key->standard, "from",
-                                        value ? "platform" : "default", "meaning", key->meaning));
-    }
-    return settings;
+    return json_pack("{ss ss ss ss*}", "name", name, "value", value ? value : standard, "from",
+                     value ? "platform" : "default", "meaning", meaning);
 }
 
-static bool ever_costs(const curve *rates)
+static json_t *parameters_in_force(const platform *p, bool properties)
 {
-    for (int i = 0; i < rates->length; i++)
-        if (rates->ranges[i].constant > 0 || rates->ranges[i].slope > 0)
+    json_t *all = json_array();
+
+    for (const machine_parameter *q = machine_parameters; q->name; q++) {
+        if (parameter_is_property(q) != properties)
+            continue;
+
+        json_t *row = in_force(p, q->name, q->standard, q->meaning);
+        json_object_update_new(row, json_pack("{ss ss ss}", "unit", q->unit, "default", q->standard,
+                                              "range", parameter_range(q).text));
+        json_array_append_new(all, row);
+    }
+    for (const setting_key *key = machine_keys; !properties && key->name; key++)
+        json_array_append_new(all, in_force(p, key->name, key->standard, key->meaning));
+    return all;
+}
+
+static bool ever_costs(curve c)
+{
+    for (int i = 0; i < c.length; i++)
+        if (c.ranges[i].constant > 0 || c.ranges[i].slope > 0)
             return true;
     return false;
 }
@@ -115,26 +122,12 @@ static bool ever_costs(const curve *rates)
 static json_t *stock_misses(const platform *p)
 {
     json_t *sentences = json_array();
-    local_cost rates = {0};
+    g_autofree machine_model *m = g_new(machine_model, 1);
 
-    local_cost_read(setting_of, p, &rates, NULL);
-
-    const struct {
-        bool applies;
-        const char *text;
-    } costs[] = {
-        {ever_costs(&rates.reduce) || ever_costs(&rates.copy),
-         "The time of reducing and copying: SMPI's own collectives do both for free, as does "
-         "--no-local-cost."},
-        {ever_costs(&rates.spill), "The slower work on buffers that outgrow the caches."},
-        {ever_costs(&rates.touch), "The page faults in fresh scratch buffers."},
-        {ever_costs(&rates.call), "The fixed time of entering a collective."},
-        {ever_costs(&rates.node),
-         "The size curve inside a node: a program's own messages there take less time."},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(costs); i++)
-        if (costs[i].applies)
-            json_array_append_new(sentences, json_string(costs[i].text));
+    machine_model_read(platform_setting, p, 0, m, NULL);
+    for (const machine_parameter *q = machine_parameters; q->name; q++)
+        if (q->stock_misses && ever_costs(parameter_curve(q, m)))
+            json_array_append_new(sentences, json_string(q->stock_misses));
     if (p->dimensions)
         json_array_append_new(sentences, json_string("The torus's dimensions, which only collsim's "
                                                      "algorithms read. Routes are the same."));
@@ -175,24 +168,14 @@ static bool add_routes(json_t *result, json_t *row, const setup *s, GError **err
 
 json_t *study_platform(const setup *s, GError **error)
 {
-    static const setting_key rate_keys[] = {
-        {REDUCE_RATE_PROPERTY, .standard = DEFAULT_REDUCE_RATE,
-         .meaning = "bytes that a core reduces in a second; 0 for free"},
-        {COPY_RATE_PROPERTY, .standard = DEFAULT_COPY_RATE,
-         .meaning = "bytes that a core copies in a second; 0 for free"},
-        {SPILL_RATE_PROPERTY, .standard = "0", .meaning = "slows both, by a node's buffer size"},
-        {TOUCH_RATE_PROPERTY, .standard = "0", .meaning = "of first writes, by scratch size"},
-        {CALL_OVERHEAD_PROPERTY, .standard = "0", .meaning = "seconds to enter a collective"},
-        {NODE_OVERHEAD_PROPERTY, .standard = "0", .meaning = "seconds to send inside a node"},
-        {0}};
     const platform *p = s->platforms->pdata[0];
     g_autoptr(json_t) result = result_new("platform", s);
     json_t *row = summarise(p);
 
     result_add(result, row);
     json_object_update_new(row, json_pack("{so so so so so}", "host_kinds", host_kinds(p), "parts",
-                                          parts_of(p), "settings", in_force(p, machine_keys),
-                                          "local_work", in_force(p, rate_keys), "stock_misses",
-                                          stock_misses(p)));
+                                          parts_of(p), "settings", parameters_in_force(p, false),
+                                          "local_work", parameters_in_force(p, true),
+                                          "stock_misses", stock_misses(p)));
     return add_routes(result, row, s, error) ? g_steal_pointer(&result) : NULL;
 }

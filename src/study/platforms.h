@@ -15,7 +15,7 @@ json_t *study_shipped_platforms(GError **error);
  *                 parameters, bandwidth, latency, backbone), in the order of the file
  *   routes        see sim/jobs.h
  *   settings      SimGrid's: name, value, from (platform or default), meaning
- *   local_work    collsim's rates, likewise
+ *   local_work    collsim's parameters, likewise; those of the model also have unit, default, range
  *   stock_misses  sentences */
 json_t *study_platform(const setup *s, GError **error);
 

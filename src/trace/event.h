@@ -3,6 +3,7 @@
 #define TRACE_EVENT_H
 
 #include "collsim/schedule.h"
+#include "model/message.h"
 
 enum {
     TRACE_ANY = -1,     /* source, tag or received size */
@@ -19,12 +20,6 @@ typedef enum {
     EVENT_POLL,     /* one MPI_Test of `request`, which stays open for a later wait */
     EVENT_COLLECTIVE
 } event_kind;
-
-typedef enum {
-    SEND_STANDARD, /* and ready */
-    SEND_SYNCHRONOUS,
-    SEND_BUFFERED
-} send_mode;
 
 /* Messages to or from MPI_PROC_NULL, and cancelled ones, make no events. */
 typedef struct {

@@ -34,7 +34,7 @@ static bool read_curve(const char *text, GError **error)
     curve c;
     problem why;
 
-    return curve_parse(text, &c, &why) || fault_from(error, &why);
+    return curve_parse(text, true, &c, &why) || fault_from(error, &why);
 }
 
 static void read_shapes_and_units(const char *text)

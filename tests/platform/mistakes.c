@@ -122,7 +122,7 @@ static const struct {
     {WITH_SETTINGS(PROP("network/crosstraffic", "maybe")), 2, "one of yes, no"},
     {WITH_SETTINGS(PROP("smpi/send-is-detached-thresh", "64KiB")), 2, "without a unit"},
     {WITH_SETTINGS(PROP("maxmin/concurrency-limit", "0")), 2, "-1 for no limit"},
-    {IN_ZONE(PROP("collsim/copy-rate", "0:1e9:-2") HOST("a")), 3, "negative"},
+    {IN_ZONE(PROP("collsim/copy-rate", "0:1e9:2") HOST("a")), 3, "more than one value"},
     {WITH_SETTINGS(PROP("smpi/async-small-thresh", "70000")), 2, "(70000) is above"},
     {WITH_SETTINGS(PROP("smpi/bw-factor", "0:1;100")), 2, "'100' in smpi/bw-factor has no value"},
     {WITH_SETTINGS(PROP("smpi/bw-factor", "0:0")), 2, "not above 0"},
@@ -133,7 +133,7 @@ static const struct {
     {WITH_SETTINGS(PROP("collsim/copy-rate", "1e9")), 2, "outermost <zone>"},
     {IN_ZONE(PROP("collsim/reduce_rate", "1") HOST("a")), 3, "did you mean 'collsim/reduce-rate'"},
     {IN_ZONE(PROP("collsim/reduce-rate", "5GBps") HOST("a")), 3, "bytes per second"},
-    {IN_ZONE(PROP("collsim/reduce-rate", "-1") HOST("a")), 3, "negative"},
+    {IN_ZONE(PROP("collsim/reduce-rate", "-1") HOST("a")), 3, "not 0 or more"},
     {IN_ZONE(PROP("collsim/torus", "2,2") HOST("a")), 3, "describes 4 hosts"},
     {IN_ZONE(ZONE("y", "Full", PROP("collsim/copy-rate", "1") HOST("a"))), 3, "whole platform"},
 };

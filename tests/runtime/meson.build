@@ -13,7 +13,7 @@ library_tests = files(
 
 foreach backend, about : mpi_backends
   flags = ['-fsanitize=' + sanitizers[backend], '-fno-sanitize-recover=all']
-  options = checked_options + {'link_args': flags, 'dependencies': [model, about['mpi']]}
+  options = checked_options + {'link_args': flags, 'dependencies': [model, about['mpi'], about['needs']]}
   checked = shared_library('checked-' + backend, runtime_sources, backend_sources[backend],
     c_args: flags, link_whole: checked_algorithms, kwargs: options)
 

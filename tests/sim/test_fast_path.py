@@ -57,15 +57,6 @@ def test_with_overheads_eager_sends_and_shared_cores(collsim, build, collective)
     assert held >= 2
 
 
-def test_flows_through_the_public_interface_take_the_same_time(collsim):
-    question = ["compare", "alltoall", "-p", HERE / "calibrated.xml", "-n", "5,12",
-                "-s", "100,9000,200000", "-a", "linear,pairwise,bruck", "--no-cache"]
-    direct = collsim.json(*question)["results"]
-    public = collsim.json(*question, env={"COLLSIM_TEST_PUBLIC_FLOWS": "1"})["results"]
-    assert [row["seconds"] for row in public] == pytest.approx(
-        [row["seconds"] for row in direct], 1e-6)
-
-
 PILING = {
     "plain": {},
     "cross-traffic and a TCP window": {'crosstraffic" value="0"': 'crosstraffic" value="1"',

@@ -24,18 +24,6 @@ const communicator *communicator_use(session *s, MPI_Comm comm)
     return c;
 }
 
-void communicator_charge_send(const session *s, const p2p_message *m)
-{
-    const communicator *c = mpi_backend_is_simulated ? communicator_find(s, m->comm) : NULL;
-    MPI_Count size = 0;
-
-    if (!c || m->peer < 0 || m->peer >= c->size)
-        return;
-    if (m->count > 0)
-        PMPI_Type_size_x(m->type, &size);
-    context_charge_send(c->context, m->peer, size * m->count);
-}
-
 int *communicator_members(const session *s, MPI_Comm comm, int size)
 {
     int *members = session_resize(s, NULL, 2 * (size_t)size * sizeof *members);

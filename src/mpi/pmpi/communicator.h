@@ -36,9 +36,6 @@ const communicator *communicator_use(session *s, MPI_Comm comm);
 void communicator_hold(session *s, MPI_Comm comm);
 void communicator_release(session *s, MPI_Comm comm);
 
-/* Declares what a message that the program is about to send costs it, if it stays in the node. */
-void communicator_charge_send(const session *s, const p2p_message *m);
-
 /* The ranks in the world of a communicator's members, for free(). */
 int *communicator_members(const session *s, MPI_Comm comm, int size);
 

@@ -51,5 +51,5 @@ foreach backend, about : mpi_backends
     link_args: link_args, link_depends: link_depends, install: true, install_dir: libexec_dir)
 endforeach
 
-executable('collsim-run', files('../smpi/launcher.cpp'), include_directories: includes,
-  dependencies: simgrid, install: true, install_dir: libexec_dir)
+executable('collsim-run', files('../smpi/launcher.cpp'), dependencies: engine,
+  install: true, install_dir: libexec_dir)

@@ -81,7 +81,6 @@ static int send(const char *routine, p2p_message m, send_mode mode, send_call *b
     int result;
 
     s->awaited = envelope_of(&m);
-    communicator_charge_send(s, &m);
     if (!session_is_busy(s) || m.peer == MPI_PROC_NULL)
         result = blocking(m.buffer, m.count, m.type, m.peer, m.tag, m.comm);
     else if (!(result = nonblocking(m.buffer, m.count, m.type, m.peer, m.tag, m.comm, &inner)))
@@ -116,8 +115,6 @@ static int exchange(session *s, const p2p_message *out, const p2p_message *in, M
     int result = MPI_SUCCESS;
 
     s->awaited = envelope_of(in->peer == MPI_PROC_NULL ? out : in);
-    if (!with_itself)
-        communicator_charge_send(s, out);
     if (with_itself || !session_is_busy(s)) {
         result = PMPI_Sendrecv(out->buffer, out->count, out->type, out->peer, out->tag, in->buffer,
                                in->count, in->type, in->peer, in->tag, in->comm, status);
@@ -168,8 +165,6 @@ static int post_send(const char *routine, p2p_message m, send_mode mode, post_ca
 
     if (m.peer == MPI_PROC_NULL)
         return follow(s, &model, &m, MPI_SUCCESS, request);
-    if (!init)
-        communicator_charge_send(s, &m);
 
     int result =
         (init ? init : isend)(m.buffer, m.count, m.type, m.peer, m.tag, m.comm, &model.inner);
@@ -194,11 +189,11 @@ static int post_receive(const char *routine, p2p_message m, bool persistent, MPI
 }
 
 /* The three calls of a send mode. */
-#define SEND_CALLS(mode, Send, Isend)                                                              \
+#define SEND_CALLS(mode, Send, Isend, blocking)                                                    \
     int MPI_##Send(const void *buffer, int count, MPI_Datatype type, int peer, int tag,            \
                    MPI_Comm comm)                                                                  \
     {                                                                                              \
-        return send(__func__, outgoing(buffer, count, type, peer, tag, comm), mode, PMPI_##Send,   \
+        return send(__func__, outgoing(buffer, count, type, peer, tag, comm), mode, blocking,      \
                     PMPI_##Isend);                                                                 \
     }                                                                                              \
     int MPI_##Isend(const void *buffer, int count, MPI_Datatype type, int peer, int tag,           \
@@ -214,10 +209,10 @@ static int post_receive(const char *routine, p2p_message m, bool persistent, MPI
                          PMPI_##Isend, PMPI_##Send##_init, request);                               \
     }
 
-SEND_CALLS(SEND_STANDARD, Send, Isend)
-SEND_CALLS(SEND_STANDARD, Rsend, Irsend)
-SEND_CALLS(SEND_SYNCHRONOUS, Ssend, Issend)
-SEND_CALLS(SEND_BUFFERED, Bsend, Ibsend)
+SEND_CALLS(SEND_STANDARD, Send, Isend, mpi_backend_send)
+SEND_CALLS(SEND_STANDARD, Rsend, Irsend, mpi_backend_send)
+SEND_CALLS(SEND_SYNCHRONOUS, Ssend, Issend, PMPI_Ssend)
+SEND_CALLS(SEND_BUFFERED, Bsend, Ibsend, PMPI_Bsend)
 
 int MPI_Recv(void *buffer, int count, MPI_Datatype type, int peer, int tag, MPI_Comm comm,
              MPI_Status *status)

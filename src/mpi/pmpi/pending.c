@@ -265,14 +265,12 @@ int MPI_Op_free(MPI_Op *op)
     return keep(s, MPI_DATATYPE_NULL, freed);
 }
 
-static int restart(session *s, pending *p)
+static int restart(pending *p)
 {
     const p2p_message *m = &p->message;
 
-    if (p->repost) {
-        communicator_charge_send(s, m);
+    if (p->repost)
         return p->repost(m->buffer, m->count, m->type, m->peer, m->tag, m->comm, &p->inner);
-    }
     return p->inner == MPI_REQUEST_NULL ? MPI_SUCCESS : PMPI_Start(&p->inner);
 }
 
@@ -289,7 +287,7 @@ static int start(session *s, MPI_Request *handle)
                              &(collsim_error){MPI_ERR_REQUEST, s->routine,
                                               "the request is active, or not persistent"});
 
-    int result = restart(s, p);
+    int result = restart(p);
     if (result == MPI_SUCCESS)
         pending_begin(s, p, 0);
     return session_check(s, MPI_COMM_WORLD, result);

@@ -8,11 +8,18 @@
 
 const bool mpi_backend_is_simulated = false;
 
-bool mpi_backend_local_cost(local_cost *rates, collsim_error *error)
+const machine_model *mpi_backend_model(collsim_error *error)
 {
-    (void)rates;
+    static const machine_model free_work;
+
     (void)error;
-    return true;
+    return &free_work;
+}
+
+int mpi_backend_send(const void *data, int count, MPI_Datatype type, int peer, int tag,
+                     MPI_Comm comm)
+{
+    return PMPI_Send(data, count, type, peer, tag, comm);
 }
 
 void mpi_backend_charge(double seconds)

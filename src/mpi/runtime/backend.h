@@ -9,8 +9,12 @@
 /* If so, all ranks share the library's globals. */
 extern const bool mpi_backend_is_simulated;
 
-/* The rates at which the library must declare its own work; left zero where time passes anyway. */
-bool mpi_backend_local_cost(local_cost *rates, collsim_error *error);
+/* By which the library prices its own work; zeroed where time passes anyway. NULL on an error. */
+const machine_model *mpi_backend_model(collsim_error *error);
+
+/* PMPI_Send, at the model's cost. */
+int mpi_backend_send(const void *data, int count, MPI_Datatype type, int peer, int tag,
+                     MPI_Comm comm);
 
 /* Declares work that has just been done. */
 void mpi_backend_charge(double seconds);

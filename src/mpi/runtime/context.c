@@ -122,7 +122,7 @@ static bool describe(context *c, MPI_Comm comm, collsim_error *error)
     c->chosen = selection_auto();
     if (list && !selection_parse(&c->chosen, list, &why))
         return error_set(error, MPI_ERR_ARG, "COLLSIM_USE: %s", why.text);
-    return read_rules(c->process, error) && mpi_backend_local_cost(&c->process->rates, error);
+    return read_rules(c->process, error) && (c->process->model = mpi_backend_model(error));
 }
 
 /* Returns once all ranks have come, and meanwhile serves the open requests, for which another rank
@@ -332,12 +332,4 @@ int collsim_comm_size(MPI_Comm comm, int *size)
     if (is_given(size, "size", &error))
         comm_describe(comm, &rank, size, &error);
     return error_report(&error);
-}
-
-void context_charge_send(const context *c, int peer, int64_t bytes)
-{
-    const collsim_topology *t = c->topology;
-
-    if (peer == c->rank || (t && t->node_of[peer] == t->node_of[c->rank]))
-        mpi_backend_charge(node_seconds(&c->process->rates, bytes));
 }

@@ -27,9 +27,6 @@ typedef struct context {
     int holders;  /* the communicator and its requests */
 } context;
 
-/* Declares what a message that is about to be sent costs its sender, if it stays in the node. */
-void context_charge_send(const context *c, int peer, int64_t bytes);
-
 /* The context of an attached communicator; NULL, with an error, of any other. */
 context *context_find(MPI_Comm comm, collsim_error *error);
 

@@ -4,9 +4,13 @@ smpi_include = simgrid.get_variable(pkgconfig: 'includedir') / 'smpi'
 smpi = declare_dependency(dependencies: simgrid, compile_args: ['-isystem', smpi_include])
 smpi_program_args = ['-include', smpi_include / 'smpi_helpers.h']
 
+smpi_costs_lib = static_library('smpi-costs', '../smpi/costs.cpp', dependencies: [engine, smpi],
+                                gnu_symbol_visibility: 'hidden', pic: true)
+smpi_costs = declare_dependency(link_with: smpi_costs_lib, dependencies: [engine, smpi])
+
 mpi_backends = {
   'smpi': {
-    'name': 'collsim-smpi', 'target': 'programs that run on SMPI', 'mpi': smpi,
+    'name': 'collsim-smpi', 'target': 'programs that run on SMPI', 'mpi': smpi, 'needs': smpi_costs,
     'requires': 'simgrid', 'cflags': ['-I' + smpi_include, '-fPIC'] + smpi_program_args,
   },
 }
@@ -37,7 +41,8 @@ if mpi.found()
   endif
   mpi_backends += {
     'mpi': {
-      'name': 'collsim', 'target': 'MPI programs', 'mpi': mpi, 'requires': mpi_package, 'cflags': [],
+      'name': 'collsim', 'target': 'MPI programs', 'mpi': mpi, 'needs': [],
+      'requires': mpi_package, 'cflags': [],
     },
   }
 endif
@@ -85,7 +90,8 @@ foreach backend, about : mpi_backends
   code = static_library('runtime-' + backend, runtime_sources, backend_sources[backend],
     dependencies: [model, about['mpi']], gnu_symbol_visibility: 'hidden', pic: true)
   runtime += {
-    backend: declare_dependency(link_whole: code, dependencies: [algorithms, model, about['mpi']]),
+    backend: declare_dependency(link_whole: code,
+                                dependencies: [algorithms, model, about['mpi'], about['needs']]),
   }
 
   shared = shared_library(about['name'], dependencies: runtime[backend],

@@ -54,11 +54,10 @@ static bool begin(collsim_request r)
     if (e.direction == RECEIVING)
         return mpi_ok(PMPI_Irecv(r->value, d.count, d.type, e.peer, e.tag, mail, &m->transfer),
                       &r->error);
-    context_charge_send(r->context, e.peer, (int64_t)m->bytes);
     if (!m->blocking || r->context->process->open)
         return mpi_ok(PMPI_Isend(d.address, d.count, d.type, e.peer, e.tag, mail, &m->transfer),
                       &r->error);
-    mpi_ok(PMPI_Send(d.address, d.count, d.type, e.peer, e.tag, mail), &r->error);
+    mpi_ok(mpi_backend_send(d.address, d.count, d.type, e.peer, e.tag, mail), &r->error);
     return false;
 }
 

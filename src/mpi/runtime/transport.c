@@ -21,11 +21,6 @@ static char *locate(const transport *t, collsim_range range)
     return base + range.offset * t->binding->call.element_size;
 }
 
-static const local_cost *rates_of(const transport *t)
-{
-    return &t->owner->context->process->rates;
-}
-
 static bool add_slots(transport *t, int slots)
 {
     free(t->transfers);
@@ -50,7 +45,7 @@ static outcome prepare(executor *e)
         t->scratch = scratch;
     if ((s->scratch && !scratch) || (s->slots > t->slots && !add_slots(t, s->slots)))
         return outcome_of(error_no_memory(&t->owner->error));
-    mpi_backend_charge(meter_prepare(&t->meter, rates_of(t), s));
+    mpi_backend_charge(meter_prepare(&t->meter, t->owner->context->process->model, s));
     return OUTCOME_DONE;
 }
 
@@ -93,7 +88,7 @@ static int post(transport *t, const step *message, void *data, int bytes)
     if (!message->blocking || !t->blocking || !alone)
         return PMPI_Isend(data, bytes, MPI_BYTE, message->peer, tag, c->inner, slot);
 
-    int result = PMPI_Send(data, bytes, MPI_BYTE, message->peer, tag, c->inner);
+    int result = mpi_backend_send(data, bytes, MPI_BYTE, message->peer, tag, c->inner);
     close_message(&t->messages[message->slot]);
     return result;
 }
@@ -120,8 +115,6 @@ static outcome transfer(executor *e, const step *message)
             copy_bundle(t, opened);
     }
     mpi_backend_charge(meter_step(&t->meter, e->schedule, message));
-    if (message->kind == STEP_SEND)
-        context_charge_send(t->owner->context, message->peer, bytes);
     return outcome_of(mpi_ok(post(t, message, data, (int)bytes), error));
 }
 

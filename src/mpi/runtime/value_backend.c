@@ -195,7 +195,6 @@ static collsim_bytes combine(value_backend *k, collsim_bytes left, collsim_bytes
 static outcome work(executor *e, const step *task)
 {
     value_backend *k = (value_backend *)e;
-    const local_cost *rates = &k->context->process->rates;
     bool backwards = task->offset > task->source_offset; /* the ranges of a copy may overlap */
     int64_t bytes = 0;
 
@@ -211,7 +210,7 @@ static outcome work(executor *e, const step *task)
         bytes += (int64_t)target->length;
     }
     /* What the function of a reduction computes is the program's to declare. */
-    mpi_backend_charge(copy_seconds(rates, bytes));
+    mpi_backend_charge(copy_seconds(k->context->process->model, bytes));
     return OUTCOME_DONE;
 }
 

@@ -2,13 +2,10 @@
  *
  *   collsim-run PROGRAM OPTION... PLATFORM -- ARGUMENT...
  *
- * It keeps the program's arguments from SimGrid, which would take some for its own, and tells which
- * rank has crashed. */
-#include "engine/network_model.h"
+ * It sets up the network model as the simulator does, keeps the program's arguments from SimGrid,
+ * which would take some for its own, and tells which rank has crashed. */
+#include "engine/simgrid.hpp"
 #include "mpi/pmpi/outcome.h"
-
-#include <simgrid/s4u/Actor.hpp>
-#include <simgrid/s4u/Engine.hpp>
 
 #include <csignal>
 #include <cstdio>
@@ -28,8 +25,7 @@ int outcome = STDERR_FILENO;
 
 void crashed(int signal_number)
 {
-    const simgrid::s4u::Actor *actor =
-        simgrid::s4u::Actor::is_maestro() ? nullptr : simgrid::s4u::Actor::self();
+    const s4u::Actor *actor = s4u::Actor::is_maestro() ? nullptr : s4u::Actor::self();
 
     if (actor)
         dprintf(outcome, "failure\trank %ld crashed: %s\n", actor->get_pid() - 1,
@@ -51,14 +47,18 @@ void catch_crashes()
         sigaction(signal_number, &action, nullptr);
 }
 
-/* SimGrid would read them at the first message, by when the program may have chosen a locale with
- * decimal commas, and then abort. */
-void read_factors()
+/* The factors of each message come from the machine model. */
+void prepare_network()
 {
-#if SIMGRID_VERSION == 33200
-    network_model()->get_latency_factor(0);
-    network_model()->get_bandwidth_factor(0);
-#endif
+    problem why;
+
+    if (!engine_read_model(PARAMETER_LOCAL_COST, &why))
+        xbt_die("%s", why.text);
+    network_prepare([](double wire_bytes, const s4u::Host *from, const s4u::Host *to) {
+        return message_price(node_of(from), node_of(to),
+                             static_cast<int64_t>(wire_bytes) - ENVELOPE_BYTES, SEND_STANDARD,
+                             true);
+    });
 }
 
 } // namespace
@@ -76,16 +76,18 @@ int main(int argc, char **argv)
     }
     while (next < argc && std::strcmp(argv[next], "--") != 0)
         words.push_back(argv[next++]);
+    for (const std::string &option : smpirun_options())
+        words.push_back(strdup(option.c_str()));
 
-    /* Each argument wears one more character until SimGrid has read its options. */
+    /* Prefix each argument, so that SimGrid does not take it for its own option. */
     while (++next < argc)
         masked.push_back(strdup((std::string("x") + argv[next]).c_str()));
-    simgrid::s4u::Engine::on_platform_created_cb([&masked] {
+    s4u::Engine::on_platform_created_cb([&masked] {
         for (char *word : masked)
             std::memmove(word, word + 1, std::strlen(word));
         masked.clear();
     });
-    simgrid::s4u::Engine::on_platform_created_cb(read_factors);
+    s4u::Engine::on_platform_created_cb(prepare_network);
     words.insert(words.end(), masked.begin(), masked.end());
     words.push_back(nullptr);
     catch_crashes();

@@ -3,6 +3,7 @@
 #include "mpi/pmpi/backend.h"
 #include "mpi/pmpi/outcome.h"
 #include "mpi/pmpi/services.h"
+#include "mpi/smpi/costs.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -15,7 +16,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-#include <xbt/config.h>
 
 #define MAX_POLLING 1e7 /* simulated seconds, after which a loop of polls is a deadlock */
 
@@ -185,9 +185,8 @@ void pmpi_backend_prepare(void)
         return;
     prepared = true;
     on_exit(at_the_end, NULL);
-    world.measures_cpu = sg_cfg_get_boolean("smpi/simulate-computation");
-    /* A failed probe costs what host_idle says. */
-    sg_cfg_set_double("smpi/iprobe", 0);
+    world.measures_cpu = costs_are_measured();
+    costs_free_probes(); /* pmpi_backend_idle lets the time pass */
 }
 
 void pmpi_backend_open(session *s)

@@ -1,12 +1,12 @@
 /* Under SMPI, the library declares its own work, asks the simulator where ranks are, and steps
- * round what SimGrid 3.32 gets wrong. */
+ * round what SMPI gets wrong. */
 #include "mpi/runtime/backend.h"
+#include "mpi/smpi/costs.h"
 
 #include <math.h>
 #include <simgrid/actor.h>
 #include <simgrid/engine.h>
 #include <simgrid/host.h>
-#include <simgrid/zone.h>
 #include <smpi/smpi_helpers_internal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,51 +18,25 @@
 
 const bool mpi_backend_is_simulated = true;
 
-static const char *zone_property(const void *zone, const char *name)
+const machine_model *mpi_backend_model(collsim_error *error)
 {
-    return sg_zone_get_property_value(zone, name);
-}
-
-bool mpi_backend_local_cost(local_cost *rates, collsim_error *error)
-{
-    const char *setting = getenv("COLLSIM_LOCAL_COST");
     problem why;
+    const node_model *node = costs_own_node(&why);
 
-    if (setting && *setting && strcmp(setting, "1") != 0)
-        return strcmp(setting, "0") == 0 ||
-               error_set(error, MPI_ERR_ARG, "COLLSIM_LOCAL_COST is '%s'; it takes 0 or 1",
-                         setting);
-    if (!local_cost_read(zone_property, sg_zone_get_root(), rates, &why))
-        return error_from_problem(error, &why);
-
-    /* SMPI then measures our copies and their page faults, but it stops its timer for
-     * MPI_Reduce_local. */
-    if (sg_cfg_get_boolean("smpi/simulate-computation"))
-        rates->copy = rates->spill = rates->touch = (curve){0};
-    return true;
+    if (!node)
+        error_from_problem(error, &why);
+    return node ? node->model : NULL;
 }
 
 void mpi_backend_charge(double seconds)
 {
-    if (seconds > 0)
-        smpi_execute_flops_benched(seconds * sg_host_get_speed(sg_host_self()));
+    costs_charge(seconds);
 }
 
-/* The actors of MPI_COMM_WORLD have consecutive ids, in rank order. */
-static void find_actor_ids(MPI_Comm comm, int size, int *ids)
+int mpi_backend_send(const void *data, int count, MPI_Datatype type, int peer, int tag,
+                     MPI_Comm comm)
 {
-    MPI_Group group, world;
-    int own;
-
-    PMPI_Comm_rank(MPI_COMM_WORLD, &own);
-    PMPI_Comm_group(MPI_COMM_WORLD, &world);
-    PMPI_Comm_group(comm, &group);
-    for (int rank = 0; rank < size; rank++) {
-        PMPI_Group_translate_ranks(group, 1, &rank, world, &ids[rank]);
-        ids[rank] += (int)sg_actor_self_get_pid() - own;
-    }
-    PMPI_Group_free(&group);
-    PMPI_Group_free(&world);
+    return costs_send(data, count, type, peer, tag, comm);
 }
 
 static int by_address(const void *a, const void *b)
@@ -78,7 +52,9 @@ bool mpi_backend_node_labels(MPI_Comm comm, int size, int *labels, collsim_error
         return error_no_memory(error);
 
     uintptr_t *sorted = hosts + size;
-    find_actor_ids(comm, size, labels);
+    for (int rank = 0; rank < size; rank++)
+        labels[rank] = rank;
+    costs_actor_ids(comm, size, labels);
     for (int rank = 0; rank < size; rank++) {
         sg_actor_t actor = sg_actor_by_pid(labels[rank]);
         if (!actor) {
@@ -98,7 +74,7 @@ bool mpi_backend_node_labels(MPI_Comm comm, int size, int *labels, collsim_error
 
 const char *mpi_backend_torus(void)
 {
-    return zone_property(sg_zone_get_root(), "collsim/torus");
+    return engine_property("collsim/torus");
 }
 
 /* SMPI's penalty for testing is one setting of the whole simulation. It is lifted while any rank
@@ -210,9 +186,7 @@ void mpi_backend_free(void *memory)
  * for a short one was posted before. */
 bool mpi_backend_may_overtake(int bytes)
 {
-    static int eager_below = -1;
+    const node_model *node = costs_own_node(NULL);
 
-    if (eager_below < 0)
-        eager_below = sg_cfg_get_int("smpi/async-small-thresh");
-    return bytes < eager_below;
+    return message_price(node, node, bytes, SEND_STANDARD, true).eager;
 }

@@ -1,14 +1,9 @@
 #include "sim/bounds/network.h"
 
-#include "sim/messages.h"
-#include "sim/routes.h"
-
 #include <math.h>
-#include <simgrid/link.h>
 
 struct network {
     const world *world;
-    curve latency_factor, bandwidth_factor;
     GHashTable *shared_links; /* by link */
     GHashTable *routes;       /* by pair of nodes */
 };
@@ -25,12 +20,6 @@ void load_add(load *known, load added)
         *known = added;
 }
 
-/* Unlike an overhead, a factor is 1 up to its first range. */
-static double factor_at(const curve *factor, int64_t bytes)
-{
-    return factor->length && bytes > factor->ranges[0].above ? curve_at(factor, bytes) : 1;
-}
-
 network *network_new(const world *w)
 {
     network *n = g_new(network, 1);
@@ -38,35 +27,29 @@ network *network_new(const world *w)
     n->world = w;
     n->shared_links = g_hash_table_new(NULL, NULL);
     n->routes = g_hash_table_new(NULL, NULL);
-    n->latency_factor = setting_curve(NULL, "smpi/lat-factor");
-    n->bandwidth_factor = setting_curve(NULL, "smpi/bw-factor");
     return n;
 }
 
-static shared_link *shared_link_of(network *n, sg_link_t link)
+static shared_link *shared_link_of(network *n, const engine_link *link)
 {
     shared_link *l = g_hash_table_lookup(n->shared_links, link);
 
     if (!l) {
-        g_hash_table_insert(n->shared_links, link, l = g_memdup2(&idle, sizeof idle));
-        l->bandwidth = sg_link_get_bandwidth(link);
+        g_hash_table_insert(n->shared_links, (void *)link, l = g_memdup2(&idle, sizeof idle));
+        l->bandwidth = link_bandwidth(link);
     }
     return l;
 }
 
-static route *find_route(network *n, sg_host_t from, sg_host_t to)
+static route *find_route(network *n, const node_model *from, const node_model *to)
 {
-    g_autoptr(GPtrArray) links = route_links(from, to);
-    route *p = g_malloc(sizeof *p + links->len * sizeof(shared_link *));
+    engine_route found = engine_find_route(from, to);
+    route *p = g_malloc(sizeof *p + found.length * sizeof(shared_link *));
 
-    *p = (route){.bandwidth = INFINITY};
-    for (unsigned i = 0; i < links->len; i++) {
-        sg_link_t link = links->pdata[i];
-        p->latency += sg_link_get_latency(link);
-        p->bandwidth = fmin(p->bandwidth, sg_link_get_bandwidth(link));
-        if (sg_link_is_shared(link))
-            p->shared_link[p->shared_links++] = shared_link_of(n, link);
-    }
+    *p = (route){found.latency, found.bandwidth, 0};
+    for (int i = 0; i < found.length; i++)
+        if (link_is_shared(found.links[i]))
+            p->shared[p->shared_count++] = shared_link_of(n, found.links[i]);
     return p;
 }
 
@@ -79,26 +62,25 @@ const route *network_route(network *n, int from, int to)
 
     if (!p)
         g_hash_table_insert(n->routes, pair,
-                            p = find_route(n, w->ranks[from].host, w->ranks[to].host));
+                            p = find_route(n, w->ranks[from].node, w->ranks[to].node));
     return p;
 }
 
 load link_load(const shared_link *l, const transfer_estimate *message)
 {
-    return (load){message->release, fmax(0, message->volume / l->bandwidth - CLOCK_TICK)};
+    return (load){message->release, fmax(0, message->volume / l->bandwidth - ENGINE_TICK)};
 }
 
-transfer_estimate network_send(network *n, const route *p, double start, int64_t bytes)
+transfer_estimate network_send(const route *p, double start, const message_cost *cost)
 {
-    int64_t size = bytes + ENVELOPE_BYTES;
     transfer_estimate sent = {
-        .release = start + fmax(0, p->latency * factor_at(&n->latency_factor, size) - CLOCK_TICK),
-        .volume = (double)size / factor_at(&n->bandwidth_factor, size),
+        .release = start + fmax(0, p->latency * cost->latency_factor - ENGINE_TICK),
+        .volume = message_load(cost),
     };
 
-    sent.arrival = sent.release + fmax(0, sent.volume / p->bandwidth - CLOCK_TICK);
-    for (int i = 0; i < p->shared_links; i++) {
-        shared_link *l = p->shared_link[i];
+    sent.arrival = sent.release + fmax(0, sent.volume / p->bandwidth - ENGINE_TICK);
+    for (int i = 0; i < p->shared_count; i++) {
+        shared_link *l = p->shared[i];
         load added = link_load(l, &sent);
         l->all = (load){fmin(l->all.release, added.release), l->all.work + added.work};
         load_add(&l->late, added);

@@ -1,11 +1,9 @@
-/* The least time that the network needs for messages, whatever else is under way. */
+/* The least time that the network needs for messages, whatever else is under way. SimGrid may end
+ * a wait one tick early, so each is taken a tick shorter. */
 #ifndef SIM_BOUNDS_NETWORK_H
 #define SIM_BOUNDS_NETWORK_H
 
 #include "sim/world.h"
-
-/* SimGrid ends a wait up to one tick of its clock early. */
-#define CLOCK_TICK 1e-9
 
 /* Work for a link, none of which can start before `release`. */
 typedef struct {
@@ -28,8 +26,8 @@ typedef struct {
 
 typedef struct {
     double latency, bandwidth;
-    int shared_links;
-    shared_link *shared_link[];
+    int shared_count;
+    shared_link *shared[];
 } route;
 
 typedef struct network network;
@@ -44,12 +42,12 @@ typedef struct {
     double release, volume, arrival;
 } transfer_estimate;
 
-/* Sends a message at `start`, and charges its route's lanes with it. */
-transfer_estimate network_send(network *n, const route *p, double start, int64_t bytes);
+/* Sends a message at `start`, and adds it to the load of its route's shared links. */
+transfer_estimate network_send(const route *p, double start, const message_cost *cost);
 
 load link_load(const shared_link *l, const transfer_estimate *message);
 
-/* The time before which the lanes cannot have carried their messages, which are then forgotten. */
+/* The time before which the links cannot have carried their messages, which are then forgotten. */
 double network_drain(network *n);
 
 #endif

@@ -1,11 +1,12 @@
 /* The job of bounding a collective's time from below, far more cheaply than simulating it.
  *
- * The schedules are walked by the rules of messages.c, but each message has its route to itself.
+ * The schedules are walked with the simulator's costs, but each message has its route to itself.
  * Sharing counts only where no order of events could avoid it: a link needs the sum of its
  * messages' times. All that is left out could only add time: the order of a window's completions,
- * later stages, and the ranks that a glance does not look at, which are taken as always ready.
+ * later stages, and the ranks that a sampled bound does not look at, which are taken as always
+ * ready.
  */
-#include "schedule/schedule.h"
+#include "model/local_cost.h"
 #include "sim/bounds/network.h"
 #include "sim/jobs.h"
 #include "sim/reply.h"
@@ -23,12 +24,13 @@ typedef struct end {
     double posted;
     bool matched;
     const route *route;
-    transfer_estimate transfer_estimate;
+    transfer_estimate transfer;
+    double recv_overhead;
 } end;
 
 /* A rank's link in one direction, and the messages over it that the rank has waited for. */
 typedef struct {
-    const shared_link *shared_link;
+    const shared_link *link;
     load load;
 } port;
 
@@ -60,7 +62,7 @@ typedef struct {
 
 static void spend(walker *r, double seconds)
 {
-    r->clock += fmax(0, seconds - CLOCK_TICK);
+    r->clock += fmax(0, seconds - ENGINE_TICK);
 }
 
 static channel *channel_between(walk *w, int from, int to)
@@ -75,13 +77,25 @@ static channel *channel_between(walk *w, int from, int to)
     return c;
 }
 
+/* Of the message that a step sends or receives. A receive cannot tell whether its send blocks, and
+ * uses nothing that depends on that. */
+static message_cost price(const walker *r, const step *t)
+{
+    const node_model *own = r->rank->node, *peer = r->rank->world->ranks[t->peer].node;
+    bool sends = t->kind == STEP_SEND;
+
+    return message_price(sends ? own : peer, sends ? peer : own, step_bytes(r->schedule, t),
+                         SEND_STANDARD, t->blocking);
+}
+
 static void match(walk *w, const route *p, end *e, end *other)
 {
-    int64_t bytes = step_bytes(e->owner->schedule, e->step);
+    message_cost cost = price(e->owner, e->step);
     const end *send = e->step->kind == STEP_SEND ? e : other;
-    double start = bytes < w->world->eager_below ? send->posted : fmax(e->posted, other->posted);
+    double start = cost.eager ? send->posted : fmax(e->posted, other->posted);
 
-    e->transfer_estimate = other->transfer_estimate = network_send(w->network, p, start, bytes);
+    e->transfer = other->transfer = network_send(p, start, &cost);
+    e->recv_overhead = other->recv_overhead = cost.recv_overhead;
     e->route = other->route = p;
     e->matched = other->matched = true;
     if (other->owner && other->owner->blocked) {
@@ -110,22 +124,15 @@ static void post(walk *w, walker *r, const step *t)
     }
 }
 
-static bool is_detached(const walker *r, const step *t)
-{
-    return step_bytes(r->schedule, t) < r->rank->world->detached_below;
-}
-
 static void start_send(walk *w, walker *r, const step *t)
 {
-    const overheads *costs = r->rank->overheads;
+    message_cost cost = price(r, t);
 
     spend(r, meter_step(&r->meter, r->schedule, t));
-    if (w->world->ranks[t->peer].host == r->rank->host)
-        spend(r, node_seconds(&w->world->rates, step_bytes(r->schedule, t)));
-    if (!t->blocking || is_detached(r, t))
-        spend(r, curve_at(t->blocking ? &costs->send : &costs->isend, step_bytes(r->schedule, t)));
+    spend(r, cost.send_work);
+    spend(r, cost.send_overhead);
     post(w, r, t);
-    if (is_detached(r, t))
+    if (cost.detached)
         r->open[t->slot] = NULL;
 }
 
@@ -138,26 +145,24 @@ static void start_receive(walk *w, walker *r, const step *t)
 /* When a transfer can be over, given those that its rank has already waited for. */
 static double completion(walker *r, const end *e)
 {
-    if (e->route->shared_links == 0)
-        return e->transfer_estimate.arrival;
+    if (e->route->shared_count == 0)
+        return e->transfer.arrival;
 
     bool sends = e->step->kind == STEP_SEND;
-    const shared_link *l = e->route->shared_link[sends ? 0 : e->route->shared_links - 1];
+    const shared_link *l = e->route->shared[sends ? 0 : e->route->shared_count - 1];
     port *p = sends ? &r->out : &r->in;
-    if (p->shared_link != l)
-        *p = (port){.shared_link = l};
-    load_add(&p->load, link_load(l, &e->transfer_estimate));
+    if (p->link != l)
+        *p = (port){.link = l};
+    load_add(&p->load, link_load(l, &e->transfer));
     return load_end(p->load);
 }
 
-static double receiving_cost(const walker *r, const step *t)
+static double receiving_cost(const walker *r, const end *e)
 {
-    if (t->kind == STEP_SEND || r->windowed)
+    if (e->step->kind == STEP_SEND || r->windowed)
         return 0;
-
-    double overhead =
-        is_detached(r, t) ? curve_at(&r->rank->overheads->recv, step_bytes(r->schedule, t)) : 0;
-    return fmax(0, meter_arrival(&r->meter, r->schedule, t) + overhead - 2 * CLOCK_TICK);
+    return fmax(0, meter_arrival(&r->meter, r->schedule, e->step) + e->recv_overhead -
+                       2 * ENGINE_TICK);
 }
 
 static bool try_wait(walker *r, const step *t)
@@ -175,9 +180,9 @@ static bool try_wait(walker *r, const step *t)
         if (!e)
             continue;
 
-        double cost = receiving_cost(r, e->step);
+        double cost = receiving_cost(r, e);
         r->clock += cost;
-        latest = fmax(latest, fmax(e->transfer_estimate.arrival + cost, completion(r, e)));
+        latest = fmax(latest, fmax(e->transfer.arrival + cost, completion(r, e)));
     }
     r->clock = fmax(r->clock, latest);
     return true;
@@ -212,7 +217,7 @@ static void look_at(walk *w, const json_t *job, const char *algorithm, int rank)
             r->schedule->steps[i].kind == STEP_SEND || r->schedule->steps[i].kind == STEP_RECV;
     r->ends = r->unused = g_new(end, transfers);
     r->open = g_new0(end *, r->schedule->slots);
-    spend(r, meter_prepare(&r->meter, &w->world->rates, r->schedule));
+    spend(r, meter_prepare(&r->meter, r->rank->node->model, r->schedule));
     g_ptr_array_add(w->ready, r);
 }
 

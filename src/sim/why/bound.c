@@ -2,12 +2,8 @@
 
 #include "base/format.h"
 #include "schedule/collective.h"
-#include "sim/messages.h"
-#include "sim/routes.h"
 
 #include <math.h>
-#include <simgrid/host.h>
-#include <simgrid/link.h>
 
 /* Beyond so many nodes, looking up the routes between all pairs takes too long. */
 enum {
@@ -24,36 +20,22 @@ typedef struct {
     bool outward;
 } demand;
 
-/* The least or the greatest of one of SMPI's factors, whatever the size of a message. */
-static double extreme_factor(const char *setting, double (*pick)(double, double))
+static double capacity_of(const engine_link *link)
 {
-    curve factors = setting_curve(NULL, setting);
-
-    /* Up to the first range, SMPI uses 1. */
-    double extreme = factors.length ? NAN : 1;
-    int64_t first = INT64_MAX;
-    for (int i = 0; i < factors.length; i++) {
-        extreme = pick(extreme, factors.ranges[i].constant);
-        first = MIN(first, factors.ranges[i].above);
-    }
-    return first < ENVELOPE_BYTES ? extreme : pick(extreme, 1);
+    return link && link_is_shared(link) ? link_bandwidth(link) : INFINITY;
 }
 
-static double capacity_of(sg_link_t link)
+static bool crosses(const engine_route *route, const engine_link *link)
 {
-    return link && sg_link_is_shared(link) ? sg_link_get_bandwidth(link) : INFINITY;
+    for (int i = 0; i < route->length; i++)
+        if (route->links[i] == link)
+            return true;
+    return false;
 }
 
-static void keep_common(GPtrArray *common, GPtrArray *links)
+static const node_model *node_at(const world *w, int node)
 {
-    for (unsigned i = common->len; i-- > 0;)
-        if (!g_ptr_array_find(links, common->pdata[i], NULL))
-            g_ptr_array_remove_index(common, i);
-}
-
-static sg_host_t host_of(const world *w, int node)
-{
-    return w->ranks[w->topology->members[w->topology->first[node]]].host;
+    return w->ranks[w->topology->members[w->topology->first[node]]].node;
 }
 
 /* All of a node's traffic crosses each link that is on all its routes, and also the set of those
@@ -61,31 +43,37 @@ static sg_host_t host_of(const world *w, int node)
 static injection_limit injection_limit_of(const world *w, int node, bool outward)
 {
     g_autoptr(GHashTable) ends = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) common = NULL;
-    injection_limit g = {INFINITY, 0};
+    g_autofree const engine_link **common = NULL;
+    injection_limit limit = {INFINITY, 0};
+    double factor = 0;
+    int length = 0;
 
     for (int other = 0; other < w->topology->nodes; other++) {
         if (other == node)
             continue;
 
-        sg_host_t from = host_of(w, outward ? node : other),
-                  to = host_of(w, outward ? other : node);
-        g_autoptr(GPtrArray) links = route_links(from, to);
-        sg_link_t end = links->len ? links->pdata[outward ? 0 : links->len - 1] : NULL;
+        const node_model *from = node_at(w, outward ? node : other);
+        const node_model *to = node_at(w, outward ? other : node);
+        engine_route route = engine_find_route(from, to);
+        message_cost best = message_best_case(from, to);
+        const engine_link *end = route.length ? route.links[outward ? 0 : route.length - 1] : NULL;
 
-        g.latency = fmin(g.latency, sg_host_get_route_latency(from, to));
-        if (g_hash_table_add(ends, end))
-            g.bandwidth += capacity_of(end);
-        if (!common)
-            common = g_ptr_array_ref(links);
-        keep_common(common, links);
+        limit.latency = fmin(limit.latency, route.latency * best.latency_factor);
+        factor = fmax(factor, best.bandwidth_factor);
+        if (g_hash_table_add(ends, (void *)end))
+            limit.bandwidth += capacity_of(end);
+        if (other == (node == 0))
+            common = g_memdup2(route.links, (length = route.length) * sizeof(void *));
+        for (int i = 0; i < length; i++)
+            common[i] = crosses(&route, common[i]) ? common[i] : NULL;
     }
-    for (unsigned i = 0; common && i < common->len; i++)
-        g.bandwidth = fmin(g.bandwidth, capacity_of(common->pdata[i]));
-    return g;
+    for (int i = 0; i < length; i++)
+        limit.bandwidth = fmin(limit.bandwidth, capacity_of(common[i]));
+    limit.bandwidth *= factor;
+    return limit;
 }
 
-/* What must cross the gate of a node with `inside` ranks: the root's, or else the last rank's. */
+/* What must enter or leave a node with `inside` ranks: the root's, or else the last rank's. */
 static demand demand_of(collsim_collective collective, double bytes, int inside, int outside)
 {
     switch (collective) {
@@ -115,17 +103,15 @@ static json_t *bound_of(double seconds, json_t *reason)
 }
 
 /* No byte moves before a latency has passed. */
-static json_t *bound_through(injection_limit g, double bytes, const char *passage)
+static json_t *bound_through(injection_limit limit, double bytes, const char *way)
 {
-    double latency = g.latency * extreme_factor("smpi/lat-factor", fmin);
-    double bandwidth = g.bandwidth * extreme_factor("smpi/bw-factor", fmax);
-
-    if (bytes == 0 || isinf(bandwidth))
-        return bound_of(latency, json_string("at least one message must arrive"));
-    return bound_of(latency + bytes / bandwidth,
+    if (bytes == 0 || isinf(limit.bandwidth))
+        return bound_of(limit.latency, json_string("at least one message must arrive"));
+    return bound_of(limit.latency + bytes / limit.bandwidth,
                     json_sprintf("after one latency of %s, %s must %s, at no more than %s",
-                                 format_seconds(latency).text, format_bytes((int64_t)bytes).text,
-                                 passage, format_rate(bandwidth, "B/s").text));
+                                 format_seconds(limit.latency).text,
+                                 format_bytes((int64_t)bytes).text, way,
+                                 format_rate(limit.bandwidth, "B/s").text));
 }
 
 /* Each element crosses between m nodes m - 1 times before any has its sum, and m - 1 times after.
@@ -150,21 +136,24 @@ json_t *bound_collective(const world *w, collsim_collective collective, int root
 
     if (w->size == 1 || (bytes == 0 && collective != COLLSIM_BARRIER))
         return bound_of(0, json_string("no message is needed"));
-    if (t->nodes == 1)
+    if (t->nodes == 1) {
+        const node_model *only = node_at(w, 0);
+        double latency = engine_find_route(only, only).latency;
+
         return bound_through(
-            (injection_limit){sg_host_get_route_latency(host_of(w, 0), host_of(w, 0)), 0}, 0, NULL);
+            (injection_limit){latency * message_best_case(only, only).latency_factor, 0}, 0, NULL);
+    }
     if (collective == COLLSIM_ALLREDUCE && t->nodes <= MAX_NODES_SUMMED)
         return bound_allreduce(w, (double)bytes);
 
     demand d = demand_of(collective, (double)bytes, inside, w->size - inside);
-    g_autofree char *passage = g_strdup_printf("%s the %s node", d.outward ? "leave" : "enter",
-                                               rooted ? "root's" : "last rank's");
-    return bound_through(injection_limit_of(w, node, d.outward), d.bytes, passage);
+    g_autofree char *way = g_strdup_printf("%s the %s node", d.outward ? "leave" : "enter",
+                                           rooted ? "root's" : "last rank's");
+    return bound_through(injection_limit_of(w, node, d.outward), d.bytes, way);
 }
 
 json_t *bound_program(double compute_seconds, double link_seconds)
 {
-    link_seconds /= extreme_factor("smpi/bw-factor", fmax);
     if (link_seconds > compute_seconds)
         return bound_of(link_seconds,
                         json_string("the program's own messages keep one link busy for that long"));

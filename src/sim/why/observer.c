@@ -129,7 +129,7 @@ static void count_flight(watched *w)
 }
 
 flight *observe_departure(const sim_rank *from, const sim_rank *to, const sim_rank *by,
-                          int64_t bytes)
+                          int64_t bytes, const message_cost *cost)
 {
     observer *o = by->world->observer;
     flight *f = g_new(flight, 1);
@@ -147,7 +147,7 @@ flight *observe_departure(const sim_rank *from, const sim_rank *to, const sim_ra
     };
     count_flight(watched_of(from));
     count_flight(watched_of(to));
-    traffic_add(o->traffic, from, to, bytes, f->part >= COLLSIM_COLLECTIVES);
+    traffic_add(o->traffic, from, to, bytes, cost, f->part >= COLLSIM_COLLECTIVES);
     return f;
 }
 

@@ -23,7 +23,7 @@ void observe_freed(const sim_rank *rank);
 
 /* A message sets out, now that `by`, one of its two ends, has posted it or its receive. */
 flight *observe_departure(const sim_rank *from, const sim_rank *to, const sim_rank *by,
-                          int64_t bytes);
+                          int64_t bytes, const message_cost *cost);
 
 /* It arrives, and frees the flight. Each end is NULL unless it is waiting for the message. */
 void observe_arrival(flight *f, const sim_rank *sender, const sim_rank *receiver);

@@ -1,18 +1,15 @@
 #include "sim/why/traffic.h"
 
-#include "sim/messages.h"
-#include "sim/routes.h"
 #include "sim/why/timeline.h"
-
-#include <simgrid/link.h>
 
 enum {
     MAX_LINKS_NAMED = 16
 };
 
 typedef struct {
-    sg_link_t link;
-    int64_t messages, bytes, own_bytes;
+    const engine_link *link;
+    int64_t messages, bytes;
+    double own_load; /* of the program's own messages */
 } load;
 
 struct traffic {
@@ -31,23 +28,24 @@ traffic *traffic_new(const world *w)
     return t;
 }
 
-void traffic_add(traffic *t, const sim_rank *from, const sim_rank *to, int64_t bytes, bool own)
+void traffic_add(traffic *t, const sim_rank *from, const sim_rank *to, int64_t bytes,
+                 const message_cost *cost, bool own)
 {
-    g_autoptr(GPtrArray) links = route_links(from->host, to->host);
+    engine_route route = engine_find_route(from->node, to->node);
 
     t->bytes[from->index / t->ranks_per_row * t->rows + to->index / t->ranks_per_row] += bytes;
-    for (unsigned i = 0; i < links->len; i++) {
-        sg_link_t link = links->pdata[i];
-        if (!sg_link_is_shared(link))
+    for (int i = 0; i < route.length; i++) {
+        const engine_link *link = route.links[i];
+        if (!link_is_shared(link))
             continue;
 
         load *l = g_hash_table_lookup(t->loads, link);
         if (!l)
-            g_hash_table_insert(t->loads, link, l = g_new0(load, 1));
+            g_hash_table_insert(t->loads, (void *)link, l = g_new0(load, 1));
         l->link = link;
         l->messages++;
-        l->bytes += bytes + ENVELOPE_BYTES;
-        l->own_bytes += own ? bytes + ENVELOPE_BYTES : 0;
+        l->bytes += cost->wire_bytes;
+        l->own_load += own ? message_load(cost) : 0;
     }
 }
 
@@ -64,19 +62,19 @@ json_t *traffic_matrix(const traffic *t)
     return json_pack("{si so}", "ranks_per_row", t->ranks_per_row, "bytes", matrix);
 }
 
-static double seconds_for(const load *l, int64_t bytes)
+static double busy_seconds(const load *l)
 {
-    return (double)bytes / sg_link_get_bandwidth(l->link);
+    return (double)l->bytes / link_bandwidth(l->link);
 }
 
 static int busier_first(const void *a, const void *b)
 {
     const load *x = a, *y = b;
-    double first = seconds_for(x, x->bytes), second = seconds_for(y, y->bytes);
+    double first = busy_seconds(x), second = busy_seconds(y);
 
     if (first != second)
         return first > second ? -1 : 1;
-    return strverscmp(sg_link_get_name(x->link), sg_link_get_name(y->link));
+    return strverscmp(link_name(x->link), link_name(y->link));
 }
 
 json_t *traffic_links(const traffic *t, double seconds)
@@ -89,12 +87,11 @@ json_t *traffic_links(const traffic *t, double seconds)
         const load *l = next->data;
         total += l->bytes;
         if (json_array_size(busiest) < MAX_LINKS_NAMED)
-            json_array_append_new(busiest,
-                                  json_pack("{ss sI sI sf sf}", "link", sg_link_get_name(l->link),
-                                            "messages", (json_int_t)l->messages, "bytes",
-                                            (json_int_t)l->bytes, "bandwidth",
-                                            sg_link_get_bandwidth(l->link), "utilisation",
-                                            seconds > 0 ? seconds_for(l, l->bytes) / seconds : 0));
+            json_array_append_new(busiest, json_pack("{ss sI sI sf sf}", "link", link_name(l->link),
+                                                     "messages", (json_int_t)l->messages, "bytes",
+                                                     (json_int_t)l->bytes, "bandwidth",
+                                                     link_bandwidth(l->link), "utilisation",
+                                                     seconds > 0 ? busy_seconds(l) / seconds : 0));
     }
     return json_pack("{si sI so}", "used", (int)g_hash_table_size(t->loads), "bytes", total,
                      "busiest", busiest);
@@ -107,6 +104,6 @@ double traffic_own_seconds(const traffic *t)
 
     g_hash_table_iter_init(&loads, t->loads);
     for (void *l; g_hash_table_iter_next(&loads, NULL, &l);)
-        longest = MAX(longest, seconds_for(l, ((load *)l)->own_bytes));
+        longest = MAX(longest, ((load *)l)->own_load / link_bandwidth(((load *)l)->link));
     return longest;
 }

@@ -9,7 +9,8 @@ typedef struct traffic traffic;
 traffic *traffic_new(const world *w);
 
 /* `own` messages are the program's, which no choice of algorithms changes. */
-void traffic_add(traffic *t, const sim_rank *from, const sim_rank *to, int64_t bytes, bool own);
+void traffic_add(traffic *t, const sim_rank *from, const sim_rank *to, int64_t bytes,
+                 const message_cost *cost, bool own);
 
 /* ranks_per_row, and bytes[from][to] between groups of that many ranks. */
 json_t *traffic_matrix(const traffic *t);

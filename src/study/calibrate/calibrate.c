@@ -31,7 +31,7 @@ static char *rates_up_to(const curve *rates, int64_t bytes)
                 "by size");
 }
 
-static char *describe_spill(const local_cost *work)
+static char *describe_spill(const machine_model *work)
 {
     const int64_t huge = INT64_C(1) << 31;
     double spill = 1 / curve_at(&work->spill, huge);
@@ -41,58 +41,64 @@ static char *describe_spill(const local_cost *work)
                            format_rate(1 / (1 / curve_at(&work->copy, huge) + spill), "B/s").text);
 }
 
+static char *describe_parameter(const machine_parameter *p, const machine_model *m, int64_t largest)
+{
+    curve c = p->fit.label ? parameter_curve(p, m) : (curve){0};
+
+    if (c.length == 0)
+        return NULL;
+    if (p == PARAMETER(spill))
+        return describe_spill(m);
+    return p->form == FORM_RATES ? rates_up_to(&c, largest) : seconds_up_to(&c, largest);
+}
+
 /* NULL for a figure that this machine does not have. */
-static char *describe(const model_params *f, const cluster_spec *b, figure which, int64_t largest)
+static char *describe(const model_params *f, const cluster_spec *b, fit_target which,
+                      int64_t largest)
 {
     switch (which) {
-    case PARAM_LATENCY:
+    case FIT_LATENCY:
         return g_strdup(format_seconds(one_way_seconds(f, 0)).text);
-    case PARAM_BANDWIDTH:
+    case FIT_BANDWIDTH:
         return g_strdup(format_rate(1 / curve_at(&f->wire, largest), "B/s").text);
-    case PARAM_FAR_LATENCY:
+    case FIT_FAR_LATENCY:
         if (b->topology != SHAPE_FAT_TREE)
             return NULL;
         return g_strdup(format_seconds(f->far_latency > 0
                                            ? fmax(f->far_latency, one_way_seconds(f, 0))
                                            : one_way_seconds(f, 0) + b->latency)
                             .text);
-    case PARAM_EAGER_LIMIT:
-        return g_strdup(format_bytes(f->eager_limit).text);
-    case PARAM_SEND:
-        return seconds_up_to(&f->isend, f->eager_limit - 1);
-    case PARAM_RECV:
-        return seconds_up_to(&f->recv, f->eager_limit - 1);
-    case PARAM_NODE_LATENCY:
+    case FIT_EAGER_LIMIT:
+        return g_strdup(format_bytes(f->model.detached_below).text);
+    case FIT_SEND:
+        return seconds_up_to(&f->model.isend, f->model.detached_below - 1);
+    case FIT_RECV:
+        return seconds_up_to(&f->model.recv, f->model.detached_below - 1);
+    case FIT_NODE_LATENCY:
         return g_strdup(format_seconds(f->node_latency).text);
-    case PARAM_NODE_BANDWIDTH:
+    case FIT_NODE_BANDWIDTH:
         return g_strdup(format_rate(f->node_bandwidth, "B/s").text);
-    case PARAM_REDUCE:
-        return rates_up_to(&f->work.reduce, largest);
-    case PARAM_COPY:
-        return rates_up_to(&f->work.copy, largest);
-    case PARAM_SPILL:
-        return f->work.spill.length ? describe_spill(&f->work) : NULL;
-    case PARAM_TOUCH:
-        return g_strdup(format_rate(curve_at(&f->work.touch, 0), "B/s").text);
     default:
-        return f->work.call.length ? seconds_up_to(&f->work.call, 0) : NULL;
+        return describe_parameter(&machine_parameters[which - FIT_TABLE], &f->model, largest);
     }
 }
 
 static json_t *describe_figures(const model_params *f, const cluster_spec *b, int64_t largest)
 {
     static const char *const bases[] = {"assumed", "given", "fitted"};
-    static const char *const names[FIGURES] = {
-        "latency",          "bandwidth",    "far latency",    "eager limit", "send overhead",
-        "receive overhead", "node latency", "node bandwidth", "reduce rate", "copy rate",
-        "out of cache",     "first touch",  "call overhead",
+    static const char *const names[FIT_TABLE] = {
+        "latency",       "bandwidth",        "far latency",  "eager limit",
+        "send overhead", "receive overhead", "node latency", "node bandwidth",
     };
     json_t *all = json_array();
 
-    for (figure which = 0; which < FIGURES; which++) {
+    for (fit_target which = 0; which < FIT_TABLE || machine_parameters[which - FIT_TABLE].name;
+         which++) {
+        const char *name =
+            which < FIT_TABLE ? names[which] : machine_parameters[which - FIT_TABLE].fit.label;
         g_autofree char *value = describe(f, b, which, largest);
         if (value)
-            json_array_append_new(all, json_pack("{ss ss ss}", "name", names[which], "value", value,
+            json_array_append_new(all, json_pack("{ss ss ss}", "name", name, "value", value,
                                                  "basis", bases[f->basis[which]]));
     }
     return all;
@@ -175,7 +181,7 @@ static bool fit(const calibration *q, const setup *s, model_params *f, GError **
 {
     measurements *m = q->measured;
 
-    for (figure which = 0; which < FIGURES; which++)
+    for (fit_target which = 0; which < FIT_TARGETS; which++)
         f->basis[which] = q->given[which] ? BASIS_GIVEN : BASIS_ASSUMED;
     if (!check_room(q, error) || !probes_fit(m, q->cluster_spec, f, error))
         return false;
@@ -199,8 +205,8 @@ static void note_doubts(json_t *result, const calibration *q, const model_params
     if (f->far_latency > 0 && f->far_latency < one_way_seconds(f, 0))
         result_note(result, "the far latency, %s, is below the near one, and is raised to that",
                     format_seconds(f->far_latency).text);
-    if ((q->given[PARAM_LATENCY] && f->basis[PARAM_LATENCY] == BASIS_FITTED) ||
-        (q->given[PARAM_BANDWIDTH] && f->basis[PARAM_BANDWIDTH] == BASIS_FITTED))
+    if ((q->given[FIT_LATENCY] && f->basis[FIT_LATENCY] == BASIS_FITTED) ||
+        (q->given[FIT_BANDWIDTH] && f->basis[FIT_BANDWIDTH] == BASIS_FITTED))
         result_note(result, "the measurements take the place of the latency or bandwidth given");
 }
 

@@ -9,7 +9,7 @@
 typedef struct {
     measurements *measured;
     cluster_spec *cluster_spec; /* the user's, which becomes the calibrated one */
-    bool given[FIGURES];        /* which of its figures the user chose */
+    bool given[FIT_TARGETS];    /* which of its figures the user chose */
 } calibration;
 
 /* A result of the kind "calibrate". It has the rows and sums of a validation against the input, and

@@ -165,12 +165,12 @@ static bool try_eager_limits(fitting *fit, GError **error)
     static const int64_t limits[] = {1 << 10, 4 << 10, 64 << 10, 256 << 10};
     const unknowns start = fit->unknowns;
     unknowns best = start;
-    int64_t best_limit = fit->known.eager_limit;
+    int64_t best_limit = fit->known.model.detached_below;
     double least = CLEARLY_BETTER * fit->misfit - 2;
 
     for (size_t i = 0; i < G_N_ELEMENTS(limits); i++) {
         fit->unknowns = start;
-        fit->known.eager_limit = limits[i];
+        fit->known.model.detached_below = limits[i];
         if (!predict(fit, error))
             return false;
         regression_solve(&fit->regression);
@@ -180,12 +180,12 @@ static bool try_eager_limits(fitting *fit, GError **error)
             least = fit->misfit;
             best = fit->unknowns;
             best_limit = limits[i];
-            fit->known.basis[PARAM_EAGER_LIMIT] = BASIS_FITTED;
+            fit->known.basis[FIT_EAGER_LIMIT] = BASIS_FITTED;
         }
     }
     fit->unknowns = best;
-    fit->known.eager_limit = best_limit;
-    return fit->known.basis[PARAM_EAGER_LIMIT] != BASIS_FITTED ||
+    fit->known.model.detached_below = best_limit;
+    return fit->known.basis[FIT_EAGER_LIMIT] != BASIS_FITTED ||
            (predict(fit, error) && converge(fit, error));
 }
 
@@ -260,7 +260,7 @@ static bool check_enough(const fitting *fit, GError **error)
 
     for (int row = 0; row < (int)fit->activities->len; row++) {
         const activity *a = activity_at(fit, row);
-        if (a->between) {
+        if (a->work & WORK_BETWEEN_NODES) {
             count++;
             least = MIN(least, a->largest);
             most = MAX(most, a->largest);

@@ -102,7 +102,7 @@ bool add_predictions(json_t *result, const measurements *m, const platform *p, c
 {
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
     validation v = {result, p, prediction_set_new(s), rows};
-    double entering = s->local_cost ? platform_number(p, CALL_OVERHEAD_PROPERTY) : 0;
+    double entering = s->local_cost ? platform_number(p, PARAMETER(call)->name) : 0;
     bool done = plan_all(&v, m, error) && prediction_set_run(&v.all, error);
 
     for (unsigned i = 0; done && i < rows->len; i++)

@@ -2,7 +2,6 @@
 
 #include "base/config.h"
 #include "base/format.h"
-#include "model/local_cost.h"
 #include "plugin/plugin.h"
 
 static gboolean add_setting(void *name, void *value, void *settings)
@@ -22,14 +21,15 @@ static json_t *texts(const GPtrArray *list)
 
 static json_t *describe_platform(const platform *p, bool charged)
 {
-    json_t *settings = json_pack("{ss ss}", REDUCE_RATE_PROPERTY, DEFAULT_REDUCE_RATE,
-                                 COPY_RATE_PROPERTY, DEFAULT_COPY_RATE);
+    json_t *settings = json_object();
 
+    for (const machine_parameter *q = machine_parameters; q->name; q++)
+        if (q->flags & PARAMETER_LOCAL_COST && strcmp(q->standard, "0") != 0)
+            json_object_set_new(settings, q->name, json_string(q->standard));
     g_tree_foreach(p->settings, add_setting, settings);
-    if (!charged) {
-        json_object_del(settings, REDUCE_RATE_PROPERTY);
-        json_object_del(settings, COPY_RATE_PROPERTY);
-    }
+    for (const machine_parameter *q = machine_parameters; q->name && !charged; q++)
+        if (q->flags & PARAMETER_LOCAL_COST)
+            json_object_del(settings, q->name);
     return json_pack("{so ss si so so so}", "name", json_text(p->name), "digest", p->digest,
                      "hosts", (int)p->hosts->len, "settings", settings, "notices",
                      texts(p->notices), "warnings", texts(p->warnings));

@@ -147,9 +147,9 @@ static GStrv command_line(const run_question *q, const char *program, const run_
 {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_autofree char *launcher = helper_path("mpi/pmpi", "collsim-run");
-    g_autoptr(GString) options = g_string_new(
-        "--cfg=smpi/privatization:dlopen --cfg=network/model:SMPI --cfg=surf/precision:1e-9 "
-        "--log=no_loc --log=root.thres:warning --log=root.fmt:%m%n");
+    g_autoptr(GString) options =
+        g_string_new("--cfg=smpi/privatization:dlopen "
+                     "--log=no_loc --log=root.thres:warning --log=root.fmt:%m%n");
 
     g_string_append_printf(options,
                            " --log=root.app:file:%s --cfg=smpi/hostfile:%s --cfg=smpi/np:%d"

@@ -1,0 +1,151 @@
+#include "engine/simgrid.hpp"
+
+#include <xbt/config.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <unordered_map>
+
+namespace config = simgrid::config;
+
+namespace
+{
+
+struct Node : node_model {
+    const s4u::Host *host;
+};
+
+std::unordered_map<const s4u::Host *, Node> nodes;
+
+/* By the values that a host has of its own; the platform's is under "". */
+std::map<std::string, machine_model> models;
+unsigned omitted;
+
+const char *own_value(const s4u::Host *host, const machine_parameter *p)
+{
+    return host && p->flags & PARAMETER_PER_HOST ? host->get_property(p->name) : nullptr;
+}
+
+const char *read_parameter(const void *host, const char *name)
+{
+    static std::string text;
+    const machine_parameter *p = parameter_named(name);
+
+    if (const char *own = own_value(static_cast<const s4u::Host *>(host), p))
+        return own;
+    if (parameter_is_property(p))
+        return engine_property(name);
+    if (p->flags & PARAMETER_FACTOR)
+        return engine_property((std::string(MOVED_SETTING_PREFIX) + name).c_str());
+    text = p->form == FORM_BYTES ? std::to_string(config::get_value<int>(name))
+                                 : config::get_value<std::string>(name);
+    return text.c_str();
+}
+
+const machine_model *model_of(const s4u::Host *host)
+{
+    std::string own;
+    problem why;
+
+    for (const machine_parameter *p = machine_parameters; p->name; p++)
+        if (const char *value = own_value(host, p))
+            own.append(p->name).append("=").append(value).append("\n");
+
+    auto [entry, is_new] = models.try_emplace(own);
+    if (is_new && !machine_model_read(read_parameter, host, omitted, &entry->second, &why))
+        xbt_die("host %s: %s", host->get_cname(), why.text);
+    return &entry->second;
+}
+
+const s4u::Link *link_of(const engine_link *link)
+{
+    return reinterpret_cast<const s4u::Link *>(link);
+}
+
+} // namespace
+
+/* SimGrid 4 puts a zone of its own around the file's. */
+const char *engine_property(const char *name)
+{
+    for (const s4u::NetZone *zone = s4u::Engine::get_instance()->get_netzone_root();;) {
+        std::vector<s4u::NetZone *> inner = zone->get_children();
+        const char *value = zone->get_property(name);
+
+        if (value || inner.size() != 1)
+            return value;
+        zone = inner.front();
+    }
+}
+
+double engine_number(const char *name)
+{
+    return config::get_value<double>(name);
+}
+
+bool engine_flag(const char *name)
+{
+    return config::get_value<bool>(name);
+}
+
+bool engine_read_model(unsigned omit, problem *why)
+{
+    omitted = omit;
+    return machine_model_read(read_parameter, nullptr, omit, &models[""], why);
+}
+
+node_model *node_of(const s4u::Host *host)
+{
+    auto [entry, is_new] = nodes.try_emplace(host);
+
+    if (is_new)
+        entry->second = {{model_of(host), host->get_speed(), host->get_core_count(), 0}, host};
+    return &entry->second;
+}
+
+s4u::Host *host_of(const node_model *node)
+{
+    return const_cast<s4u::Host *>(static_cast<const Node *>(node)->host);
+}
+
+node_model *engine_node(const char *name)
+{
+    const s4u::Host *host = s4u::Host::by_name_or_null(name);
+    return host ? node_of(host) : nullptr;
+}
+
+const char *node_name(const node_model *node)
+{
+    return host_of(node)->get_cname();
+}
+
+const char *link_name(const engine_link *link)
+{
+    return link_of(link)->get_cname();
+}
+
+double link_bandwidth(const engine_link *link)
+{
+    return link_of(link)->get_bandwidth();
+}
+
+bool link_is_shared(const engine_link *link)
+{
+    return link_of(link)->is_shared();
+}
+
+engine_route engine_find_route(const node_model *from, const node_model *to)
+{
+    static std::vector<const engine_link *> crossed;
+    std::vector<s4u::Link *> links;
+    double latency = 0, bandwidth = INFINITY;
+
+    host_of(from)->route_to(host_of(to), links, &latency);
+    crossed.clear();
+    for (const s4u::Link *link : links) {
+        crossed.push_back(reinterpret_cast<const engine_link *>(link));
+        bandwidth = std::min(bandwidth, link->get_bandwidth());
+    }
+    return {latency / network_latency_scale(), bandwidth, static_cast<int>(links.size()),
+            crossed.data()};
+}

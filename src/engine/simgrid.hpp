@@ -1,0 +1,51 @@
+/* What the C++ files that use SimGrid share. */
+#ifndef ENGINE_SIMGRID_HPP
+#define ENGINE_SIMGRID_HPP
+
+#include "engine/engine.h"
+
+#include <simgrid/kernel/resource/Action.hpp>
+#include <simgrid/s4u.hpp>
+#include <simgrid/version.h>
+
+#include <string>
+#include <unordered_set>
+#include <vector>
+
+namespace s4u = simgrid::s4u;
+using simgrid::kernel::resource::Action;
+
+/* ---- platform.cpp ---------------------------------------------------------------------------- */
+
+node_model *node_of(const s4u::Host *host);
+s4u::Host *host_of(const node_model *node);
+
+/* ---- network.cpp ----------------------------------------------------------------------------- */
+
+/* The options with which smpirun starts SimGrid. */
+std::vector<std::string> smpirun_options();
+
+/* Has SimGrid's network model ask `price` for the factors of each message. The platform must be as
+ * collsim prepares it, without factors in its <config>. */
+using MessagePricer = message_cost(double wire_bytes, const s4u::Host *from, const s4u::Host *to);
+void network_prepare(MessagePricer *price);
+
+/* The latencies that SimGrid holds are this many times the real ones. */
+double network_latency_scale();
+
+/* ---- simgrid_3_32.cpp or simgrid_4.cpp: all that depends on SimGrid's version ---------------- */
+
+extern const char *const timing_precision_setting;
+
+using FactorCallback = std::function<double(double, const s4u::Host *, const s4u::Host *,
+                                            const std::vector<s4u::Link *> &,
+                                            const std::unordered_set<s4u::NetZone *> &)>;
+void set_factor_callbacks(const FactorCallback &latency, const FactorCallback &bandwidth);
+
+/* Starts a transfer in the network model. NULL if a link on its way has failed. */
+Action *flow_start(s4u::Host *from, s4u::Host *to, double bytes, sim_event *event);
+
+/* Lets go of a flow that has finished, and returns its event; NULL if that was done before. */
+sim_event *flow_end(Action &flow);
+
+#endif

@@ -1,0 +1,139 @@
+#include "model/parameters.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+const machine_parameter *parameter_at(size_t offset)
+{
+    const machine_parameter *p = machine_parameters;
+
+    while (p->offset != offset)
+        p++;
+    return p;
+}
+
+const machine_parameter *parameter_named(const char *name)
+{
+    for (const machine_parameter *p = machine_parameters; p->name; p++)
+        if (strcmp(p->name, name) == 0)
+            return p;
+    return NULL;
+}
+
+bool parameter_is_property(const machine_parameter *p)
+{
+    return strncmp(p->name, "collsim/", strlen("collsim/")) == 0;
+}
+
+range_words parameter_range(const machine_parameter *p)
+{
+    range_words words = {"any"};
+
+    for (int i = 0, used = 0; i <= (p->form == FORM_PAIR) && isfinite(p->range[i].min); i++)
+        used += snprintf(words.text + used, sizeof words.text - used,
+                         p->range[i].max ? "%s%.10g to %.10g" : "%s%.10g or more",
+                         i ? ", and " : "", p->range[i].min, p->range[i].max);
+    return words;
+}
+
+static bool in_range(const machine_parameter *p, int i, double value)
+{
+    return value >= p->range[i].min && (!p->range[i].max || value <= p->range[i].max);
+}
+
+static bool parse_number(const machine_parameter *p, int i, const char *text, size_t length,
+                         double *value)
+{
+    char word[64];
+    curve constant;
+
+    if (snprintf(word, sizeof word, "%.*s", (int)length, text) != (int)length ||
+        strchr(word, ':') || !curve_parse(word, false, &constant, NULL) || constant.length != 1)
+        return false;
+    *value = constant.ranges[0].constant;
+    return in_range(p, i, *value);
+}
+
+static bool parse_curve(const machine_parameter *p, const char *text, curve *c, problem *why)
+{
+    static const char *const examples[] = {
+        [FORM_RATES] = "5e9 or 0:2e10;1048576:5e9, or 0 to make the work free",
+        [FORM_FACTORS] = "0:1.5;65536:0.9",
+        [FORM_TIMES] = "1e-6 or 0:2e-7:1e-10;4096:1e-6:8e-11",
+    };
+    problem cause = {.text = "there is no value"};
+    bool good = curve_parse(text, p->form == FORM_TIMES, c, &cause) &&
+                (c->length > 0 || p->form == FORM_TIMES);
+
+    for (int i = 0; good && i < c->length; i++) {
+        if (!in_range(p, 0, c->ranges[i].constant))
+            good = fail(&cause, PROBLEM_INPUT, "a value is not %s", parameter_range(p).text);
+        else if (p->form != FORM_TIMES && c->ranges[i].slope != 0)
+            good = fail(&cause, PROBLEM_INPUT, "a size has more than one value");
+    }
+    return good || fail(why, PROBLEM_INPUT, "in %s, %s; write %s, as %s", p->name, cause.text,
+                        p->unit, examples[p->form]);
+}
+
+bool parameter_parse(const machine_parameter *p, const char *text, machine_model *m, problem *why)
+{
+    void *member = (char *)m + p->offset;
+    double *pair = member, number;
+    const char *comma = strchr(text, ',');
+
+    if (p->form >= FORM_RATES)
+        return parse_curve(p, text, member, why);
+    if (p->form == FORM_PAIR)
+        return (comma && parse_number(p, 0, text, comma - text, &pair[0]) &&
+                parse_number(p, 1, comma + 1, strlen(comma + 1), &pair[1])) ||
+               fail(why, PROBLEM_INPUT,
+                    "%s cannot be '%s'; write %s as two numbers with a comma "
+                    "between: %s",
+                    p->name, text, p->unit, parameter_range(p).text);
+    if (!parse_number(p, 0, text, strlen(text), &number))
+        return fail(why, PROBLEM_INPUT,
+                    "%s cannot be '%s'; write %s as a number without a unit: %s", p->name, text,
+                    p->unit, parameter_range(p).text);
+    parameter_set(p, m, number);
+    return true;
+}
+
+curve parameter_curve(const machine_parameter *p, const machine_model *m)
+{
+    const void *member = (const char *)m + p->offset;
+
+    if (p->form >= FORM_RATES)
+        return *(const curve *)member;
+
+    double value =
+        p->form == FORM_BYTES ? (double)*(const int64_t *)member : *(const double *)member;
+    return value != 0 ? constant_curve(value) : (curve){0};
+}
+
+void parameter_set(const machine_parameter *p, machine_model *m, double value)
+{
+    void *member = (char *)m + p->offset;
+
+    if (p->form == FORM_BYTES)
+        *(int64_t *)member = (int64_t)value;
+    else if (p->form == FORM_SECONDS)
+        *(double *)member = value;
+    else
+        *(curve *)member = constant_curve(value);
+}
+
+bool machine_model_read(parameter_reader *read, const void *platform, unsigned omit,
+                        machine_model *result, problem *why)
+{
+    *result = (machine_model){0};
+    for (const machine_parameter *p = machine_parameters; p->name; p++) {
+        if (p->flags & omit)
+            continue;
+
+        const char *text = read(platform, p->name);
+        if (!parameter_parse(p, text ? text : p->standard, result, why))
+            return false;
+    }
+    return true;
+}

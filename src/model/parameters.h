@@ -1,0 +1,116 @@
+/* The parameters of a machine, besides its links and routes.
+ *
+ * One table describes them. Reading and checking a platform, writing a calibrated one, `collsim
+ * platform show`, the unknowns of calibration and the manual's table all derive from it.
+ */
+#ifndef MODEL_PARAMETERS_H
+#define MODEL_PARAMETERS_H
+
+#include "model/curve.h"
+
+#include <stddef.h>
+
+/* The table gives the unit and the meaning of each. Zeroed, all work is free. */
+typedef struct {
+    curve latency_factor, bandwidth_factor;
+    curve send, isend, recv;
+    int64_t eager_below, detached_below;
+    curve reduce, copy, spill, touch;
+    double call;
+    curve node_send;
+    double blas_latency, blas_spread[2], loaded_rates[2];
+} machine_model;
+
+/* How a value is written, and its type in machine_model. */
+typedef enum {
+    FORM_BYTES,   /* int64_t */
+    FORM_SECONDS, /* double */
+    FORM_PAIR,    /* double[2], with a comma between */
+    FORM_RATES,   /* curve without slopes, of bytes per second; 0 makes the work free */
+    FORM_FACTORS, /* curve without slopes, by a message's size with its envelope */
+    FORM_TIMES    /* curve of seconds */
+} parameter_form;
+
+typedef enum {
+    PARAMETER_PER_HOST = 1 << 0,   /* a host may have its own */
+    PARAMETER_LOCAL_COST = 1 << 1, /* --no-local-cost leaves it out */
+    PARAMETER_MEASURED = 1 << 2,   /* SMPI's timer sees it, if that measures the program's CPU */
+    PARAMETER_FACTOR = 1 << 3      /* SimGrid's network model applies it, not SMPI */
+} parameter_flag;
+
+/* What a collective must do for a parameter to affect its time. */
+typedef enum {
+    WORK_REDUCES = 1 << 0,
+    WORK_COPIES = 1 << 1,
+    WORK_FAULTS = 1 << 2,
+    WORK_BETWEEN_NODES = 1 << 3,
+    WORK_INSIDE_NODE = 1 << 4
+} work_kind;
+
+typedef struct {
+    const char *name; /* collsim/... is a property of the outermost zone; others are in <config> */
+    size_t offset;    /* in machine_model */
+    parameter_form form;
+    const char *unit, *standard; /* `standard` is the default, as text */
+    const char *meaning;
+    struct {
+        double min, max; /* a `max` of 0 is no limit */
+    } range[2];          /* the second is for the second of a pair */
+    unsigned flags;
+    const char *aliases;      /* its names in other versions of SimGrid */
+    const char *stock_misses; /* what plain smpirun leaves out if it is not 0 */
+
+    /* With a label, calibration reports it; with a spread too, it is fitted to collectives. */
+    struct {
+        const char *label;
+        double typical; /* in its unit; 0 stands for half the network's latency */
+        double spread;  /* the standard deviation of its logarithm among machines */
+        unsigned needs; /* any of these kinds of work; 0 if it always matters */
+    } fit;
+} machine_parameter;
+
+enum {
+    MAX_PARAMETERS = 32
+};
+
+/* Up to one with a NULL name. */
+extern const machine_parameter machine_parameters[];
+
+/* The row of a member of machine_model. */
+#define PARAMETER(member) parameter_at(offsetof(machine_model, member))
+const machine_parameter *parameter_at(size_t offset);
+
+/* NULL if there is none. */
+const machine_parameter *parameter_named(const char *name);
+
+bool parameter_is_property(const machine_parameter *p);
+
+/* "0 or more", "0.5 to 1, and 1 or more". */
+typedef struct {
+    char text[64];
+} range_words;
+range_words parameter_range(const machine_parameter *p);
+
+/* Sets one parameter from its text. The problem names it, and says what to write. */
+bool parameter_parse(const machine_parameter *p, const char *text, machine_model *m, problem *why);
+
+/* The value as a curve, which has no ranges if the value is 0 or unset. Not for a pair. */
+curve parameter_curve(const machine_parameter *p, const machine_model *m);
+
+/* Sets the same value for all sizes. Not for a pair. */
+void parameter_set(const machine_parameter *p, machine_model *m, double value);
+
+/* What the platform's loader tells the engine, in properties that only it writes. SimGrid refuses
+ * callbacks if <config> has factors, so those are moved under this prefix. */
+#define MOVED_SETTING_PREFIX "collsim/"
+#define FIXED_LINKS_PROPERTY                                                                       \
+    "collsim/fixed-links" /* yes if links alone make a route's latency, and have no profiles */
+
+/* The text that a platform gives for a name, or NULL. */
+typedef const char *parameter_reader(const void *platform, const char *name);
+
+/* Reads all parameters, but leaves those with a flag in `omit` at zero. */
+bool machine_model_read(parameter_reader *read, const void *platform, unsigned omit,
+                        machine_model *result, problem *why);
+
+#endif

@@ -1,0 +1,90 @@
+/* The table of the machine's parameters. The defaults of SMPI's settings are SimGrid's. */
+#include "model/parameters.h"
+
+#include <math.h>
+
+#define AT(member) offsetof(machine_model, member)
+
+const machine_parameter machine_parameters[] = {
+    {"smpi/lat-factor", AT(latency_factor), FORM_FACTORS, "factor",
+     "0:2.01467;257:1.95341;732:1.9503;1426:1.61075;3484:1.88101;5776:2.18796;9376:2.59299;"
+     "15424:3.48845;65472:11.6436",
+     "multiplies latency, by size", .flags = PARAMETER_FACTOR, .aliases = "network/latency-factor"},
+
+    {"smpi/bw-factor", AT(bandwidth_factor), FORM_FACTORS, "factor",
+     "0:0.812084;257:0.338112;732:0.341987;1426:0.608902;3484:0.77493;5776:1.08739;9376:0.58729;"
+     "15424:0.697866;65472:0.940694",
+     "multiplies bandwidth, by size", .range = {{1e-9}}, .flags = PARAMETER_FACTOR,
+     .aliases = "network/bandwidth-factor"},
+
+    {"smpi/os", AT(send), FORM_TIMES, "seconds", "0:0:0", "sender's time in a small blocking send",
+     .range = {{-INFINITY}}, .flags = PARAMETER_PER_HOST},
+
+    {"smpi/ois", AT(isend), FORM_TIMES, "seconds", "0:0:0", "sender's time in a nonblocking send",
+     .range = {{-INFINITY}}, .flags = PARAMETER_PER_HOST},
+
+    {"smpi/or", AT(recv), FORM_TIMES, "seconds", "0:0:0", "receiver's time for a small message",
+     .range = {{-INFINITY}}, .flags = PARAMETER_PER_HOST},
+
+    {"smpi/async-small-thresh", AT(eager_below), FORM_BYTES, "bytes", "0",
+     "smaller messages leave before their receive", .range = {{0, INT32_MAX}},
+     .aliases = "smpi/async-small-thres"},
+
+    {"smpi/send-is-detached-thresh", AT(detached_below), FORM_BYTES, "bytes", "65536",
+     "smaller sends return at once", .range = {{0, INT32_MAX}},
+     .aliases = "smpi/send-is-detached-thres"},
+
+    /* The defaults are for one core of a current server, on data that is not in its cache; a
+     * reduction reads two streams where a copy reads one. Calibration starts from the rates in the
+     * cache, as it fits the spill rate too. */
+    {"collsim/reduce-rate", AT(reduce), FORM_RATES, "bytes per second", "5e9",
+     "a core's rate of reducing, by size", .flags = PARAMETER_LOCAL_COST,
+     .stock_misses = "The time of reducing: SMPI's own collectives reduce for free, as does "
+                     "--no-local-cost.",
+     .fit = {"reduce rate", 10e9, 1, WORK_REDUCES}},
+
+    {"collsim/copy-rate", AT(copy), FORM_RATES, "bytes per second", "1e10",
+     "a core's rate of copying, by size", .flags = PARAMETER_LOCAL_COST | PARAMETER_MEASURED,
+     .stock_misses = "The time of copying, likewise.",
+     .fit = {"copy rate", 20e9, 0.7, WORK_COPIES}},
+
+    {"collsim/spill-rate", AT(spill), FORM_RATES, "bytes per second", "0",
+     "slows both, by the size of a node's buffers",
+     .flags = PARAMETER_LOCAL_COST | PARAMETER_MEASURED,
+     .stock_misses = "The slower work on buffers that outgrow the caches.",
+     .fit = {"out of cache", .needs = WORK_REDUCES | WORK_COPIES}},
+
+    /* A 4 KiB page costs about a microsecond to fault in and clear. */
+    {"collsim/touch-rate", AT(touch), FORM_RATES, "bytes per second", "0",
+     "rate of page faults, by a rank's scratch size",
+     .flags = PARAMETER_LOCAL_COST | PARAMETER_MEASURED,
+     .stock_misses = "The page faults in fresh scratch buffers.",
+     .fit = {"first touch", 4e9, 0.7, WORK_FAULTS}},
+
+    {"collsim/call-overhead", AT(call), FORM_SECONDS, "seconds", "0",
+     "a rank's time to enter a collective", .flags = PARAMETER_LOCAL_COST,
+     .stock_misses = "The fixed time of entering a collective.", .fit = {"call overhead", 0, 1.5}},
+
+    /* SMPI's factors are one curve for all routes; this gives the inside of a node its own. */
+    {"collsim/node-overhead", AT(node_send), FORM_TIMES, "seconds", "0",
+     "sender's extra time inside a node, by size", .range = {{-INFINITY}},
+     .flags = PARAMETER_LOCAL_COST,
+     .stock_misses =
+         "The size curve inside a node: a program's own messages there take less time."},
+
+    {"collsim/blas-latency", AT(blas_latency), FORM_SECONDS, "seconds", "0",
+     .meaning = "time of a dgemm or dtrsm besides its work"},
+
+    {"collsim/blas-spread", AT(blas_spread), FORM_PAIR, "ratios", "1,1",
+     "dgemm's time on the 5th and 95th percentile of nodes, over the median",
+     .range = {{0.5, 1}, {1}}},
+
+    {"collsim/loaded-rates", AT(loaded_rates), FORM_PAIR, "bytes per second", "0,0",
+     .meaning = "a message's top rate between nodes and inside one, while the other cores run "
+                "dgemm"},
+
+    {0},
+};
+
+_Static_assert(sizeof machine_parameters / sizeof *machine_parameters <= MAX_PARAMETERS,
+               "raise MAX_PARAMETERS");

@@ -1,0 +1,117 @@
+#include "engine/simgrid.hpp" /* before the macros of mpi.h */
+
+#include "mpi/smpi/costs.h"
+
+#include <xbt/config.hpp>
+
+#include <cstdlib>
+
+namespace
+{
+
+bool installed;
+
+message_cost price(s4u::Host *from, s4u::Host *to, size_t bytes, send_mode mode, bool blocking)
+{
+    return message_price(node_of(from), node_of(to), static_cast<int64_t>(bytes), mode, blocking);
+}
+
+/* SMPI sleeps for the overhead that this returns. It asks only about sends that have one, and does
+ * not tell their mode; a synchronous send has one at any size. */
+template <bool blocking> double sending(size_t bytes, s4u::Host *from, s4u::Host *to)
+{
+    message_cost cost = price(from, to, bytes, SEND_SYNCHRONOUS, blocking);
+
+    if (cost.send_work > 0)
+        s4u::this_actor::execute(cost.send_work * node_of(from)->speed);
+    return cost.send_overhead;
+}
+
+/* It asks only about detached messages. */
+double receiving(size_t bytes, s4u::Host *from, s4u::Host *to)
+{
+    return price(from, to, bytes, SEND_BUFFERED, true).recv_overhead;
+}
+
+bool install(problem *why)
+{
+    const char *setting = std::getenv("COLLSIM_LOCAL_COST");
+    std::string local_cost = setting && *setting ? setting : "1";
+    unsigned omit = PARAMETER_FACTOR;
+
+    if (local_cost != "0" && local_cost != "1")
+        return fail(why, PROBLEM_INPUT, "COLLSIM_LOCAL_COST is '%s'; it takes 0 or 1", setting);
+    if (local_cost == "0")
+        omit |= PARAMETER_LOCAL_COST;
+    if (costs_are_measured())
+        omit |= PARAMETER_MEASURED;
+    if (!engine_read_model(omit, why))
+        return false;
+    smpi_register_op_cost_callback(SmpiOperation::SEND, sending<true>);
+    smpi_register_op_cost_callback(SmpiOperation::ISEND, sending<false>);
+    smpi_register_op_cost_callback(SmpiOperation::RECV, receiving);
+    return true;
+}
+
+} // namespace
+
+const node_model *costs_own_node(problem *why)
+{
+    installed = installed || install(why);
+    return installed ? node_of(s4u::Host::current()) : nullptr;
+}
+
+void costs_charge(double seconds)
+{
+    if (seconds > 0)
+        smpi_execute_flops_benched(seconds * s4u::Host::current()->get_speed());
+}
+
+/* The actors of MPI_COMM_WORLD have consecutive ids, in rank order. */
+void costs_actor_ids(MPI_Comm comm, int n, int *ranks)
+{
+    MPI_Group group, world;
+    int own;
+
+    PMPI_Comm_rank(MPI_COMM_WORLD, &own);
+    PMPI_Comm_group(MPI_COMM_WORLD, &world);
+    PMPI_Comm_group(comm, &group);
+    for (int i = 0; i < n; i++) {
+        int rank = ranks[i];
+
+        PMPI_Group_translate_ranks(group, 1, &rank, world, &ranks[i]);
+        ranks[i] += static_cast<int>(s4u::this_actor::get_pid()) - own;
+    }
+    PMPI_Group_free(&group);
+    PMPI_Group_free(&world);
+}
+
+int costs_send(const void *data, int count, MPI_Datatype type, int peer, int tag, MPI_Comm comm)
+{
+    MPI_Count size = 0;
+    int ranks = 0, actor = peer;
+
+    if (installed && count > 0 && type != MPI_DATATYPE_NULL && comm != MPI_COMM_NULL) {
+        PMPI_Type_size_x(type, &size);
+        PMPI_Comm_size(comm, &ranks);
+    }
+    if (peer >= 0 && peer < ranks) {
+        costs_actor_ids(comm, 1, &actor);
+        if (s4u::ActorPtr receiver = s4u::Actor::by_pid(actor)) {
+            message_cost cost = price(s4u::Host::current(), receiver->get_host(), size * count,
+                                      SEND_STANDARD, true);
+            costs_charge(cost.detached ? 0 : cost.send_work);
+        }
+    }
+    return PMPI_Send(data, count, type, peer, tag, comm);
+}
+
+bool costs_are_measured(void)
+{
+    return engine_flag("smpi/simulate-computation");
+}
+
+void costs_free_probes(void)
+{
+    simgrid::config::set_value("smpi/iprobe", 0.0);
+}
