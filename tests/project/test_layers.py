@@ -3,10 +3,10 @@
 import re
 
 # What users link on a real MPI needs only MPI and libc.
-LIBC_ONLY = ["schedule", "algorithms", "model", "mpi", "grid"]
+LIBC_ONLY = ["schedule", "algorithms", "model", "engine", "mpi", "grid"]
 LIBC_PART_OF_BASE = {"arith", "problem", "text", "words"}
 OTHER_LIBRARIES = re.compile(r"#include <(glib|gio|jansson|libxml|zlib|gsl)")
-SIMGRID = re.compile(r"#include <(simgrid|xbt|smpi)")
+SIMGRID = re.compile(r'#include (<(simgrid|xbt|smpi)|"engine/.*hpp)|\b(sg|xbt|smpi)_\w+\(')
 
 
 def sources(root, folder):
@@ -36,10 +36,25 @@ def test_the_library_uses_no_other_libraries(root):
         assert set(re.findall(r'#include "base/(\w+)', text)) <= LIBC_PART_OF_BASE, path
 
 
-def test_algorithms_and_the_command_know_nothing_of_simgrid(root):
-    for folder in ["base", "schedule", "algorithms", "trace", "platform", "study", "cli"]:
-        for path in sources(root, folder):
-            assert not SIMGRID.search(path.read_text()), path
+def test_only_the_engine_and_the_work_arounds_for_smpi_use_simgrid(root):
+    users = {path.relative_to(root / "src").parent.as_posix() for path in sources(root, ".")
+             if SIMGRID.search(path.read_text())}
+    assert users == {"engine", "mpi/smpi"}
+
+
+def test_only_two_files_know_simgrids_version(root):
+    assert {path.name for path in sources(root, ".") if "SIMGRID_VERSION" in path.read_text()} == {
+        "simgrid_3_32.cpp", "simgrid_4.cpp"}
+
+
+def test_only_the_table_names_a_parameter(root):
+    """platform/ also names SMPI's own settings, which it writes for plain smpirun."""
+    table = (root / "src" / "model" / "table.c").read_text()
+    names = re.findall(r'\{("\w+/[\w-]+"), AT', table)
+    assert len(names) > 10
+    for path in sources(root, "."):
+        if path.name != "table.c" and path.parent.name != "platform":
+            assert not [name for name in names if name in path.read_text()], path
 
 
 def test_public_headers_stand_alone(root):

@@ -68,7 +68,7 @@ PILING = {
 
 @pytest.mark.parametrize("edits", PILING.values(), ids=PILING)
 def test_equal_flows_that_pile_up_are_merged_without_changing_a_time(collsim, root, edits):
-    """Flows through the public interface are never merged."""
+    """Flows are not merged if links limit their number, even to more than there are."""
     collsim("calibrate", root / "tests/fuzz/seeds/measurements/osu-latency", "--nodes", 16,
             "--topology", "fat-tree", "--nodes-per-switch", 4, "--oversubscription", 2, "-o", "p")
     text = (collsim.folder / "p").read_text()
@@ -76,13 +76,15 @@ def test_equal_flows_that_pile_up_are_merged_without_changing_a_time(collsim, ro
         assert old in text
         text = text.replace(old, new)
     (collsim.folder / "p").write_text(text)
+    (collsim.folder / "q").write_text(text.replace(
+        "<config>", '<config><prop id="maxmin/concurrency-limit" value="1000000"/>'))
 
     for question in ("bcast -n11 -s300000 -a binary_tree:segment=3KiB,chain:segment=8KiB",
                      "reduce -n14 --ranks-per-node 2 -s300000 -a openmpi/binary:segment=8KiB",
                      "alltoall -n22 --ranks-per-node 4 -s3000,70000 -a linear,scattered"):
-        words = ["compare", *question.split(), "-pp", "--no-cache"]
+        words = ["compare", *question.split(), "--no-cache"]
         merged, apart = (
-            [row[time] for row in collsim.json(*words, env=env)["results"]
+            [row[time] for row in collsim.json(*words, "-p", platform)["results"]
              for time in ("seconds", "mean_seconds")]
-            for env in ({}, {"COLLSIM_TEST_PUBLIC_FLOWS": "1"}))
+            for platform in "pq")
         assert merged == pytest.approx(apart, 1e-5), question

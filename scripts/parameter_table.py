@@ -1,0 +1,51 @@
+"""Writes docs/parameters.md from the model's table of parameters:
+
+    collsim platform show textbook --json | python3 scripts/parameter_table.py > docs/parameters.md
+"""
+
+import json
+import sys
+from typing import Any
+
+LONGEST_DEFAULT = 20
+
+PAGE = """\
+# Machine parameters
+
+A [platform](platforms.md) has links and routes, and these parameters. `collsim platform show` prints
+the values in force. `scripts/parameter_table.py` makes this page from the table that collsim reads by.
+
+A value "by size" is one number, or a list of ranges such as `0:2e10;1048576:5e9`. Each range holds
+for sizes above its first number. A range of seconds may add seconds per byte: `4096:1e-6:8e-11`.
+A rate of 0 makes the work free.
+
+## SMPI's settings
+
+These are `<prop>`s in `<config>`. Plain `smpirun` applies them too. A host may have its own `smpi/os`,
+`smpi/ois` and `smpi/or`. The factors count a message's 16-byte envelope in its size.
+
+{settings}
+
+## collsim's properties
+
+These are `<prop>`s at the top of the outermost `<zone>`. Plain SMPI ignores them.
+`--no-local-cost` leaves out all but the last three, which are for [HPL](hpl.md#the-model).
+
+{local_work}"""
+
+
+def table(rows: list[dict[str, Any]]) -> str:
+    lines = ["| Name | Meaning | Unit | Range | Default |", "|---|---|---|---|---|"]
+    for row in rows:
+        if "unit" in row:
+            short = len(row["default"]) <= LONGEST_DEFAULT
+            default = f"`{row['default']}`" if short else "that of an old Ethernet cluster"
+            lines.append(f"| `{row['name']}` | {row['meaning']} | {row['unit']} | {row['range']} "
+                         f"| {default} |")
+    return "\n".join(lines)
+
+
+if __name__ == "__main__":
+    platform = json.load(sys.stdin)["results"][0]
+    print(PAGE.format(settings=table(platform["settings"]),
+                      local_work=table(platform["local_work"])))
