@@ -18,16 +18,16 @@ static bool append_range(const reading *r, const element *e, const char *range, 
     guint64 first, last;
 
     if (!ends[0] || !read_bound(ends[0], &first) || !read_bound(ends[ends[1] ? 1 : 0], &last))
-        return element_fault(r->doc, e, "radical", error,
+        return element_fault(e, "radical", error,
                              "'%s' in the radical is not a number or a range; write, for example, "
                              "radical=\"0-15,20\"",
                              range);
     if (first > last)
-        return element_fault(r->doc, e, "radical", error,
+        return element_fault(e, "radical", error,
                              "the radical's range %s runs backwards; write %d-%d", range, (int)last,
                              (int)first);
     if (r->platform->hosts->len + numbers->len + (last - first) >= PLATFORM_MAX_HOSTS)
-        return element_fault(r->doc, e, "radical", error,
+        return element_fault(e, "radical", error,
                              "the platform would have more than the limit of %s hosts; shorten "
                              "the radical",
                              format_count(PLATFORM_MAX_HOSTS).text);
@@ -56,18 +56,16 @@ static double quantity_of(const element *e, const char *name, unit_kind kind)
 }
 
 /* A latency alone makes a link of bandwidth 0. */
-static bool check_pair(const reading *r, const element *e, const char *latency,
-                       const char *bandwidth, GError **error)
+static bool check_pair(const element *e, const char *latency, const char *bandwidth, GError **error)
 {
     return quantity_of(e, latency, UNIT_TIME) == 0 ||
            quantity_of(e, bandwidth, UNIT_BANDWIDTH) > 0 ||
-           element_fault(r->doc, e, latency, error, "%s has no %s to go with it; add %s", latency,
+           element_fault(e, latency, error, "%s has no %s to go with it; add %s", latency,
                          bandwidth, unit_example(UNIT_BANDWIDTH));
 }
 
 /* Sound shapes on which SimGrid 3.32 aborts, or reads out of bounds. */
-static bool check_buildable(const reading *r, const element *e, const network_shape *shape,
-                            GError **error)
+static bool check_buildable(const element *e, const network_shape *shape, GError **error)
 {
     double switches = 0;
     int flat = 0;
@@ -77,17 +75,17 @@ static bool check_buildable(const reading *r, const element *e, const network_sh
         switches += shape->kind == SHAPE_FAT_TREE ? shape_switches(shape, level) : 0;
     }
     if (shape->kind == SHAPE_TORUS && flat > 1)
-        return element_fault(r->doc, e, "topo_parameters", error,
+        return element_fault(e, "topo_parameters", error,
                              "SimGrid cannot build a torus with two dimensions of length 1; leave "
                              "them out");
     if (switches > shape_hosts(shape) && quantity_of(e, "limiter_link", UNIT_BANDWIDTH) > 0)
-        return element_fault(r->doc, e, "limiter_link", error,
+        return element_fault(e, "limiter_link", error,
                              "SimGrid cannot give limiters to a fat tree with more switches (%.0f) "
                              "than hosts; remove limiter_link, or some switches",
                              switches);
     if (shape->kind == SHAPE_DRAGONFLY &&
         shape->size[DRAGONFLY_MACHINE] > shape->size[DRAGONFLY_CHASSIS])
-        return element_fault(r->doc, e, "topo_parameters", error,
+        return element_fault(e, "topo_parameters", error,
                              "SimGrid reaches group n through router n of a chassis, so %d groups "
                              "need as many routers in a chassis, not %d; use fewer groups",
                              shape->size[DRAGONFLY_MACHINE], shape->size[DRAGONFLY_CHASSIS]);
@@ -101,11 +99,11 @@ static bool read_shape(reading *r, const element *e, shape_kind kind, platform_p
     const network_shape *shape = &part->shape;
 
     if (!shape_parse(kind, text, &part->shape))
-        return element_fault(r->doc, e, "topo_parameters", error,
+        return element_fault(e, "topo_parameters", error,
                              "topo_parameters=\"%s\" does not describe a %s; write %s", text,
                              shape_name(kind), shape_syntax(kind));
     if (shape_hosts(shape) > part->hosts)
-        return element_fault(r->doc, e, "topo_parameters", error,
+        return element_fault(e, "topo_parameters", error,
                              "topo_parameters=\"%s\" describes %.0f hosts, but radical=\"%s\" "
                              "names %d; make them agree",
                              text, shape_hosts(shape), element_get(e, "radical", ""), part->hosts);
@@ -116,11 +114,11 @@ static bool read_shape(reading *r, const element *e, shape_kind kind, platform_p
                 text, shape_hosts(shape), part->hosts - shape_hosts(shape));
     part->hosts = (int)shape_hosts(shape);
     if (shape_links(shape) > MAX_LINKS)
-        return element_fault(r->doc, e, "topo_parameters", error,
+        return element_fault(e, "topo_parameters", error,
                              "topo_parameters=\"%s\" makes more than the limit of %s links; use "
                              "fewer switches or cables",
                              text, format_count(MAX_LINKS).text);
-    return check_buildable(r, e, shape, error);
+    return check_buildable(e, shape, error);
 }
 
 static void warn_of_surprises(reading *r, const element *e, const platform_part *part)
@@ -153,6 +151,6 @@ bool read_cluster(reading *r, const element *e, platform_part *part, GError **er
             !read_shape(r, e, kind, part, error))
             return false;
     warn_of_surprises(r, e, part);
-    return (!shape_is_flat(part->shape.kind) || check_pair(r, e, "bb_lat", "bb_bw", error)) &&
-           check_pair(r, e, "loopback_lat", "loopback_bw", error);
+    return (!shape_is_flat(part->shape.kind) || check_pair(e, "bb_lat", "bb_bw", error)) &&
+           check_pair(e, "loopback_lat", "loopback_bw", error);
 }

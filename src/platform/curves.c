@@ -17,8 +17,8 @@ typedef struct {
 
 static bool malformed(const rewriting *w, const char *range, const char *cause, GError **error)
 {
-    return element_fault(w->reading->doc, w->prop, "value", error,
-                         "'%s' in %s %s; write ranges such as %s", range, w->key, cause,
+    return element_fault(w->prop, "value", error, "'%s' in %s %s; write ranges such as %s", range,
+                         w->key, cause,
                          w->factors ? "0:1.5;65536:0.9 (SIZE:FACTOR)"
                                     : "0:1e-6:0;65536:2e-6:1e-10 (SIZE:SECONDS:SECONDS_PER_BYTE)");
 }
@@ -68,16 +68,14 @@ static bool append_range(rewriting *w, const char *range, GError **error)
 
 static bool check_curve(const rewriting *w, GError **error)
 {
-    const document *doc = w->reading->doc;
     curve c;
     problem why;
 
     if (!curve_parse(w->spelled->str, false, &c, &why))
-        return element_fault(doc, w->prop, "value", error, "in %s, %s; merge some", w->key,
-                             why.text);
+        return element_fault(w->prop, "value", error, "in %s, %s; merge some", w->key, why.text);
     for (int i = 1; i < c.length; i++)
         if (c.ranges[i].above == c.ranges[i - 1].above)
-            return element_fault(doc, w->prop, "value", error,
+            return element_fault(w->prop, "value", error,
                                  "%s has two ranges for the size %d; remove one", w->key,
                                  (int)c.ranges[i].above);
     return true;
@@ -104,6 +102,6 @@ bool normalise_curve(reading *r, element *prop, GError **error)
     /* Below its first range a factor is 1, where other curves extend that range. */
     if (factors && w.least > 0)
         g_string_prepend(spelled, "0:1;");
-    element_set(r->doc, prop, "value", spelled->str);
-    return check_curve(&w, error) && check_parameter(r, prop, error);
+    element_set(prop, "value", spelled->str);
+    return check_curve(&w, error) && check_parameter(prop, error);
 }

@@ -1,162 +1,148 @@
 #include "platform/document.h"
 
-#include <string.h>
+#include "platform/names.h"
+
+#include <libxml/entities.h>
 
 void document_free(document *doc)
 {
-    if (!doc)
-        return;
-    for (guint i = 0; i < doc->elements->len; i++)
-        g_array_unref(((element *)doc->elements->pdata[i])->attributes);
-    g_ptr_array_unref(doc->elements);
+    xmlFreeDoc(doc->xml);
+    g_ptr_array_unref(doc->layouts);
     g_string_chunk_free(doc->strings);
     g_free(doc);
 }
 
-element *element_new(document *doc, const char *name)
+tag_layout *tag_layout_new(document *doc, int line)
 {
-    element *e = g_new0(element, 1);
+    tag_layout *l = g_memdup2(&(tag_layout){.line = line, .space = ""}, sizeof *l);
 
-    e->name = g_string_chunk_insert_const(doc->strings, name);
-    e->attributes = g_array_new(FALSE, FALSE, sizeof(attribute));
-    e->before = e->padding = "";
-    g_ptr_array_add(doc->elements, e);
-    return e;
+    g_ptr_array_add(doc->layouts, l);
+    return l;
 }
 
-bool element_is(const element *e, const char *name)
+bool element_is(const element *e, const char *names)
 {
-    return e && strcmp(e->name, name) == 0;
+    return e->type == XML_ELEMENT_NODE && listed(element_name(e), names);
 }
 
-attribute *element_find(const element *e, const char *name)
+attribute attribute_of(const xmlAttr *a)
 {
-    for (guint i = 0; i < e->attributes->len; i++) {
-        attribute *a = &g_array_index(e->attributes, attribute, i);
-        if (strcmp(a->name, name) == 0)
-            return a;
-    }
-    return NULL;
+    return (attribute){(const char *)a->name,
+                       a->children ? (const char *)a->children->content : ""};
+}
+
+bool element_has(const element *e, const char *name)
+{
+    return xmlHasProp(e, BAD_CAST name);
 }
 
 const char *element_get(const element *e, const char *name, const char *otherwise)
 {
-    const attribute *a = element_find(e, name);
-    return a && *a->value ? a->value : otherwise;
+    const xmlAttr *a = xmlHasProp(e, BAD_CAST name);
+
+    return a && *attribute_of(a).value ? attribute_of(a).value : otherwise;
 }
 
-void element_set(document *doc, element *e, const char *name, const char *value)
+void element_set(element *e, const char *name, const char *value)
 {
-    attribute *a = element_find(e, name);
-    attribute added = {g_string_chunk_insert_const(doc->strings, name),
-                       g_string_chunk_insert(doc->strings, value), " ", e->line};
-
-    if (a)
-        a->value = added.value;
-    else
-        g_array_append_val(e->attributes, added);
+    xmlSetProp(e, BAD_CAST name, BAD_CAST value);
 }
 
 void element_drop(element *e)
 {
-    e->dropped = true;
-    for (element *child = e->children; child; child = child->next)
-        element_drop(child);
+    layout_of(e)->dropped = true;
 }
 
-element *element_prepend(document *doc, element *parent, const char *name)
+static element *element_beside(const element *neighbour, const char *name)
 {
-    element *e = element_new(doc, name);
+    element *e = xmlNewDocNode(neighbour->doc, NULL, BAD_CAST name, NULL);
 
-    e->line = parent->line;
-    e->parent = parent;
-    e->next = parent->children;
-    parent->children = e;
-    if (!parent->tail)
-        parent->tail = "";
+    e->_private = tag_layout_new(e->doc->_private, element_line(neighbour));
     return e;
 }
 
-element *element_wrap(document *doc, element *inner, const char *name)
+element *element_prepend(element *parent, const char *name)
 {
-    element *outer = element_new(doc, name);
-    element **link = &inner->parent->children;
+    element *e = element_beside(parent, name);
 
-    while (*link != inner)
-        link = &(*link)->next;
-    *link = outer;
-    outer->line = inner->line;
-    outer->parent = inner->parent;
-    outer->children = inner;
-    outer->next = inner->next;
-    outer->before = inner->before;
-    outer->tail = inner->before = "";
-    inner->parent = outer;
-    inner->next = NULL;
+    return parent->children ? xmlAddPrevSibling(parent->children, e) : xmlAddChild(parent, e);
+}
+
+element *element_wrap(element *inner, const char *name)
+{
+    element *outer = element_beside(inner, name);
+
+    xmlAddChild(outer, xmlReplaceNode(inner, outer));
     return outer;
+}
+
+static element *element_from(xmlNode *node)
+{
+    while (node && (node->type != XML_ELEMENT_NODE || layout_of(node)->dropped))
+        node = node->next;
+    return node;
+}
+
+element *element_first(const element *e)
+{
+    return element_from(e->children);
+}
+
+element *element_next(const element *e)
+{
+    return element_from(e->next);
 }
 
 element *element_after(const element *e)
 {
-    element *next;
+    element *next = layout_of(e)->dropped ? NULL : element_first(e);
 
-    do {
-        next = e->children;
-        for (; !next && e; e = e->parent)
-            next = e->next;
-        e = next;
-    } while (next && next->dropped);
+    for (; !next && e; e = e->parent)
+        next = element_next(e);
     return next;
 }
 
-element *element_child(const element *e, const char *name, const char *id)
+element *element_child(const element *e, const char *name)
 {
-    for (element *child = e->children; child; child = child->next)
-        if (!child->dropped && element_is(child, name) &&
-            (!id || strcmp(element_get(child, "id", ""), id) == 0))
-            return child;
-    return NULL;
+    element *child = element_first(e);
+
+    while (child && !element_is(child, name))
+        child = element_next(child);
+    return child;
 }
 
-bool element_fault(const document *doc, const element *e, const char *name, GError **error,
-                   const char *format, ...)
+bool element_fault(const element *e, const char *name, GError **error, const char *format, ...)
 {
-    const attribute *a = name ? element_find(e, name) : NULL;
+    const xmlAttr *a = xmlHasProp(e, BAD_CAST name);
+    const tag_layout *at = a && a->_private ? a->_private : e->_private;
+    const document *doc = e->doc->_private;
     va_list arguments;
 
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    return fault_at(error, doc->path, a ? a->line : e->line, "%s", message);
+    return fault_at(error, doc->path, at->line, "%s", message);
 }
 
-/* SimGrid's parser takes a numeric reference for one byte, so only markup is escaped. */
-static void write_value(GString *out, const char *value)
+/* ---- Writing: libxml2 would put each tag on one line ------------------------------------------
+ */
+
+typedef struct {
+    GString *out;
+    bool keep_lines;
+    size_t counted; /* bytes of `out` */
+    long line;      /* after those */
+} writer;
+
+static void move_to_line(writer *w, long line)
 {
-    g_string_append(out, "=\"");
-    for (; *value; value++)
-        if (*value == '&')
-            g_string_append(out, "&amp;");
-        else if (*value == '<')
-            g_string_append(out, "&lt;");
-        else if (*value == '"')
-            g_string_append(out, "&quot;");
-        else
-            g_string_append_c(out, *value == '\n' ? ' ' : *value);
-    g_string_append_c(out, '"');
+    for (; w->counted < w->out->len; w->counted++)
+        w->line += w->out->str[w->counted] == '\n';
+    for (long at = w->line; at < line; at++)
+        g_string_append_c(w->out, '\n');
 }
 
-static void keep_only_line_ends(GString *out, size_t from)
-{
-    size_t kept = from;
-
-    for (size_t i = from; i < out->len; i++)
-        if (out->str[i] == '\n')
-            out->str[kept++] = '\n';
-    g_string_truncate(out, kept);
-}
-
-/* Undoes the line break and indentation that lead up to an element that is left out. */
+/* Removes the line break and indentation before an element that is left out. */
 static void close_up(GString *out)
 {
     size_t length = out->len;
@@ -166,50 +152,88 @@ static void close_up(GString *out)
     g_string_truncate(out, length - (out->str[length - 1] == '\n'));
 }
 
-static void write_element(GString *out, const element *e, bool keep_lines)
+static void write_escaped(GString *out, const char *text)
 {
-    size_t start = out->len;
+    g_autofree char *escaped = (char *)xmlEncodeSpecialChars(NULL, BAD_CAST text);
 
-    g_string_append_c(out, '<');
-    g_string_append(out, e->name);
-    for (guint i = 0; i < e->attributes->len; i++) {
-        const attribute *a = &g_array_index(e->attributes, attribute, i);
-        g_string_append(out, a->before);
-        g_string_append(out, a->name);
-        write_value(out, a->value);
+    g_string_append(out, escaped);
+}
+
+static void write_start_tag(GString *out, const element *e)
+{
+    g_string_append(g_string_append_c(out, '<'), element_name(e));
+    for (const xmlAttr *a = e->properties; a; a = a->next) {
+        const tag_layout *l = a->_private;
+
+        g_string_append(out, l ? l->space : " ");
+        g_string_append(g_string_append(out, attribute_of(a).name), "=\"");
+
+        size_t value = out->len;
+        write_escaped(out, attribute_of(a).value);
+        g_strdelimit(out->str + value, "\n", ' ');
+        g_string_append_c(out, '"');
     }
-    g_string_append(out, e->padding);
-    g_string_append(out, e->tail ? ">" : "/>");
-    for (const element *child = e->children; child; child = child->next) {
-        g_string_append(out, child->before);
-        if (child->dropped && !keep_lines)
-            close_up(out);
-        else
-            write_element(out, child, keep_lines);
-    }
-    if (e->tail)
-        g_string_append_printf(out, "%s</%s>", e->tail, e->name);
-    if (e->dropped)
-        keep_only_line_ends(out, start);
+    g_string_append_c(g_string_append(out, layout_of(e)->space), '>');
+}
+
+static void write_node(writer *w, const xmlNode *node);
+
+static void write_element(writer *w, const element *e)
+{
+    if (w->keep_lines)
+        move_to_line(w, element_line(e));
+    write_start_tag(w->out, e);
+
+    size_t content = w->out->len;
+    for (const xmlNode *child = e->children; child; child = child->next)
+        write_node(w, child);
+    if (w->out->len == content)
+        g_string_insert_c(w->out, (gssize)content - 1, '/');
+    else
+        g_string_append_printf(w->out, "</%s>", element_name(e));
+}
+
+static void write_node(writer *w, const xmlNode *node)
+{
+    const char *text = node->content ? (const char *)node->content : "";
+
+    if (node->type == XML_COMMENT_NODE)
+        g_string_append_printf(w->out, "<!--%s-->", text);
+    else if (node->type == XML_PI_NODE)
+        g_string_append_printf(w->out, "<?%s %s?>", element_name(node), text);
+    else if (node->type != XML_ELEMENT_NODE)
+        write_escaped(w->out, text);
+    else if (!layout_of(node)->dropped)
+        write_element(w, node);
+    else if (!w->keep_lines)
+        close_up(w->out);
+}
+
+/* libxml2 notes the line on which a comment ends. */
+static long first_line(const xmlNode *node)
+{
+    long line = node->type == XML_ELEMENT_NODE ? element_line(node) : xmlGetLineNo(node);
+
+    for (const xmlChar *c = node->content; c && *c; c++)
+        line -= *c == '\n';
+    return line;
 }
 
 char *document_write(const document *doc, bool keep_lines)
 {
-    static const char *const prologue[] = {
-        "<?xml version='1.0'?>", "<!DOCTYPE platform SYSTEM \"https://simgrid.org/simgrid.dtd\">"};
-    GString *out = g_string_new(NULL);
-    const char *before = doc->root->before;
+    const char *end = keep_lines ? "" : "\n";
+    writer w = {g_string_new(NULL), keep_lines, .line = 1};
 
-    /* The parser has left blanks where the file had these two. */
-    for (size_t i = 0; i < G_N_ELEMENTS(prologue); i++) {
-        before += strspn(before, " ");
-        g_string_append(out, prologue[i]);
-        if (*before == '\n' || !keep_lines)
-            g_string_append_c(out, '\n');
-        before += *before == '\n';
+    g_string_printf(w.out,
+                    "<?xml version='1.0'?>%s"
+                    "<!DOCTYPE platform SYSTEM \"" SIMGRID_DTD "\">%s",
+                    end, end);
+    for (const xmlNode *node = doc->xml->children; node; node = node->next) {
+        if (node->type == XML_DTD_NODE)
+            continue;
+        move_to_line(&w, first_line(node));
+        write_node(&w, node);
+        g_string_append(w.out, end);
     }
-    g_string_append(out, before);
-    write_element(out, doc->root, keep_lines);
-    g_string_append(out, doc->epilogue);
-    return g_string_free(out, FALSE);
+    return g_string_free(w.out, FALSE);
 }

@@ -1,74 +1,93 @@
-/* An XML file as a tree that remembers its layout, so that it can be changed and written again with
- * its comments, and with every element on its line. */
+/* A platform's XML as libxml2's tree. libxml2 forgets how a tag was laid out, so that is noted
+ * beside each element and attribute: for the lines in messages, and to write the file again as it
+ * was. */
 #ifndef PLATFORM_DOCUMENT_H
 #define PLATFORM_DOCUMENT_H
 
 #include "base/error.h"
 
-/* All text in the tree belongs to the document. */
+#include <libxml/tree.h>
+
+#define SIMGRID_DTD "https://simgrid.org/simgrid.dtd"
+
+typedef xmlNode element;
+
 typedef struct {
     const char *name, *value;
-    const char *before; /* white space */
-    int line;
 } attribute;
 
-typedef struct element {
-    const char *name;
-    int line;
-    GArray *attributes;
-    struct element *parent, *children, *next;
-    bool dropped;
-    /* As in the file: blanks, comments and text before the start tag; blanks before its bracket;
-     * and what comes before the end tag, or NULL for <name/>. */
-    const char *before, *padding, *tail;
-    int text_line; /* of the first text in it that is not blank, or 0 */
-} element;
-
+/* The `_private` of an element, and of an attribute that is in the file. */
 typedef struct {
-    const char *path;
+    int line;
+    const char *space; /* before an attribute, or before an element's closing bracket */
+    int text_line;     /* of an element's first text that is not blank, or 0 */
+    bool dropped;
+} tag_layout;
+
+/* The `_private` of `xml`. */
+typedef struct {
+    xmlDoc *xml;
     element *root;
-    const char *doctype; /* its system identifier, or NULL */
-    const char *epilogue;
+    const char *path;
     GStringChunk *strings;
-    GPtrArray *elements; /* in the order of the file; those added later come last */
+    GPtrArray *layouts;
 } document;
 
-/* Reads nothing but `text`: no DTD and no entity. `path` names it in messages. */
+/* Reads nothing but `text`: no DTD and no entity. `path` names it in messages, and must outlive it.
+ */
 document *document_parse(const char *text, const char *path, GError **error);
 void document_free(document *doc);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(document, document_free)
 
-/* The XML, under the declaration and the DOCTYPE that SimGrid asks for. With `keep_lines` these
- * share a line with what follows rather than move it down, and what is dropped leaves its lines. */
+/* The XML, under the declaration and the DOCTYPE that SimGrid asks for. With `keep_lines`, every
+ * element starts on the line that it has in the file. */
 char *document_write(const document *doc, bool keep_lines);
 
-bool element_is(const element *e, const char *name);
-attribute *element_find(const element *e, const char *name);
+tag_layout *tag_layout_new(document *doc, int line);
 
-/* An attribute's value, or `otherwise` if it is missing or empty. */
+static inline tag_layout *layout_of(const element *e)
+{
+    return e->_private;
+}
+
+static inline int element_line(const element *e)
+{
+    return layout_of(e)->line;
+}
+
+static inline const char *element_name(const element *e)
+{
+    return (const char *)e->name;
+}
+
+/* Whether it has one of the names, which are separated by blanks. */
+bool element_is(const element *e, const char *names);
+bool element_has(const element *e, const char *name);
+attribute attribute_of(const xmlAttr *a);
+
+/* An attribute's value, valid until it is set again; `otherwise` if it is missing or empty. */
 const char *element_get(const element *e, const char *name, const char *otherwise);
-void element_set(document *doc, element *e, const char *name, const char *value);
+void element_set(element *e, const char *name, const char *value);
 
-/* Drops an element and all that is in it. */
+/* Leaves an element out of the output and of the walks below. It can still be read. */
 void element_drop(element *e);
 
 /* Adds a first child, on its parent's line. */
-element *element_prepend(document *doc, element *parent, const char *name);
+element *element_prepend(element *parent, const char *name);
 
 /* Puts a new element around `inner`. */
-element *element_wrap(document *doc, element *inner, const char *name);
+element *element_wrap(element *inner, const char *name);
 
-/* The next element after `e` in the order of the file that is not dropped, or NULL. */
+/* The first child, the next sibling, and the next element in the order of the file; or NULL. */
+element *element_first(const element *e);
+element *element_next(const element *e);
 element *element_after(const element *e);
 
-/* The first child that is not dropped and has that name and, unless it is NULL, that id. */
-element *element_child(const element *e, const char *name, const char *id);
+/* The first child of that name, or NULL. */
+element *element_child(const element *e, const char *name);
 
 /* Bad input at an element, or at its attribute `name` unless that is NULL. Returns false. */
-bool element_fault(const document *doc, const element *e, const char *name, GError **error,
-                   const char *format, ...) G_GNUC_PRINTF(5, 6);
-
-/* For the parser. */
-element *element_new(document *doc, const char *name);
+bool element_fault(const element *e, const char *name, GError **error, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
 
 #endif

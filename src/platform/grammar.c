@@ -48,75 +48,70 @@ static const struct rule *rule_for(const element *e)
     return NULL;
 }
 
-static bool check_attributes(const reading *r, const element *e, const struct rule *rule,
-                             GError **error)
+static bool check_attributes(const element *e, const struct rule *rule, GError **error)
 {
-    for (guint i = 0; i < e->attributes->len; i++) {
-        const char *name = g_array_index(e->attributes, attribute, i).name;
+    for (const xmlAttr *a = e->properties; a; a = a->next) {
+        const char *name = attribute_of(a).name;
         if (listed(name, rule->required) || listed(name, rule->optional))
             continue;
 
         g_autofree char *all = g_strstrip(g_strjoin(" ", rule->required, rule->optional, NULL));
         g_autofree char *hint = suggestion_from(name, all);
         g_autofree char *names = with_commas(all);
-        return element_fault(r->doc, e, name, error, "<%s> has no attribute '%s'%s; it takes %s",
-                             e->name, name, hint, names);
+        return element_fault(e, name, error, "<%s> has no attribute '%s'%s; it takes %s",
+                             element_name(e), name, hint, names);
     }
 
     g_auto(GStrv) required = g_strsplit(rule->required, " ", -1);
     for (char **name = required; *name; name++)
-        if (!element_find(e, *name))
-            return element_fault(r->doc, e, NULL, error, "<%s> lacks its %s; add %s=\"%s\"",
-                                 e->name, *name, *name,
+        if (!element_has(e, *name))
+            return element_fault(e, NULL, error, "<%s> lacks its %s; add %s=\"%s\"",
+                                 element_name(e), *name, *name,
                                  listed(*name, "prefix suffix") ? "" : "...");
     return true;
 }
 
-static bool misplaced(const reading *r, const element *child, const struct rule *rule,
-                      GError **error)
+static bool misplaced(const element *child, const struct rule *rule, GError **error)
 {
     g_autofree char *names = with_commas(*rule->children ? rule->children : "nothing");
 
     if (rule_for(child))
-        return element_fault(r->doc, child, NULL, error,
-                             "<%s> cannot stand in <%s>, which holds %s; move it", child->name,
-                             rule->name, names);
+        return element_fault(child, NULL, error,
+                             "<%s> cannot stand in <%s>, which holds %s; move it",
+                             element_name(child), rule->name, names);
 
-    g_autofree char *hint = suggestion_from(child->name, rule->children);
-    return element_fault(r->doc, child, NULL, error, "<%s> is unknown%s; <%s> holds %s",
-                         child->name, hint, rule->name, names);
+    g_autofree char *hint = suggestion_from(element_name(child), rule->children);
+    return element_fault(child, NULL, error, "<%s> is unknown%s; <%s> holds %s",
+                         element_name(child), hint, rule->name, names);
 }
 
 /* Children of a <platform> or a <zone> come in the order of their stages. */
 static int stage_of(const element *e)
 {
-    return listed(e->name, "config prop") ? 0 : listed(e->name, "actor " ROUTES) ? 2 : 1;
+    return element_is(e, "config prop") ? 0 : element_is(e, "actor " ROUTES) ? 2 : 1;
 }
 
-static bool check_order(const reading *r, const element *parent, GError **error)
+static bool check_order(const element *parent, GError **error)
 {
     const element *latest = NULL, *of_zones = NULL, *of_hosts = NULL;
 
-    for (const element *e = parent->children; e; e = e->next) {
-        if (e->dropped)
-            continue;
-
-        bool among_routes = listed(e->name, PROFILES) && element_is(parent, "zone");
+    for (const element *e = element_first(parent); e; e = element_next(e)) {
+        bool among_routes = element_is(e, PROFILES) && element_is(parent, "zone");
         if (latest && stage_of(e) < stage_of(latest) && !among_routes)
-            return element_fault(r->doc, e, NULL, error,
+            return element_fault(e, NULL, error,
                                  "<%s> comes too late for SimGrid; move it above the <%s> on "
                                  "line %d",
-                                 e->name, latest->name, latest->line);
+                                 element_name(e), element_name(latest), element_line(latest));
         if (!latest || stage_of(e) > stage_of(latest))
             latest = e;
 
-        of_zones = listed(e->name, AMONG_ZONES) ? e : of_zones;
-        of_hosts = listed(e->name, AMONG_HOSTS) ? e : of_hosts;
+        of_zones = element_is(e, AMONG_ZONES) ? e : of_zones;
+        of_hosts = element_is(e, AMONG_HOSTS) ? e : of_hosts;
         if (of_zones && of_hosts)
-            return element_fault(r->doc, e, NULL, error,
+            return element_fault(e, NULL, error,
                                  "a zone cannot hold both <%s> and <%s>; put hosts and routers "
                                  "in a zone of their own, and join zones with <zoneRoute>",
-                                 of_zones->name, of_hosts->name);
+                                 element_name(of_zones), element_name(of_hosts));
     }
     return true;
 }
@@ -125,30 +120,31 @@ static bool check_element(const reading *r, const element *e, GError **error)
 {
     const struct rule *rule = rule_for(e);
 
-    if (!check_attributes(r, e, rule, error))
+    if (!check_attributes(e, rule, error))
         return false;
-    if (e->text_line && !element_is(e, "trace"))
-        return fault_at(error, r->doc->path, e->text_line,
-                        "stray text in <%s>; remove it, or put it between <!-- and -->", e->name);
-    for (const element *child = e->children; child; child = child->next)
-        if (!child->dropped && !listed(child->name, rule->children))
-            return misplaced(r, child, rule, error);
-    return !listed(e->name, "platform zone") || check_order(r, e, error);
+    if (layout_of(e)->text_line && !element_is(e, "trace"))
+        return fault_at(error, r->doc->path, layout_of(e)->text_line,
+                        "stray text in <%s>; remove it, or put it between <!-- and -->",
+                        element_name(e));
+    for (const element *child = element_first(e); child; child = element_next(child))
+        if (!element_is(child, rule->children))
+            return misplaced(child, rule, error);
+    return !element_is(e, "platform zone") || check_order(e, error);
 }
 
 static bool find_world(reading *r, const element *root, GError **error)
 {
-    for (element *e = root->children; e; e = e->next) {
-        if (!listed(e->name, "zone cluster"))
+    for (element *e = element_first(root); e; e = element_next(e)) {
+        if (!element_is(e, "zone cluster"))
             continue;
         if (r->world)
-            return element_fault(r->doc, e, NULL, error,
+            return element_fault(e, NULL, error,
                                  "a platform has one outermost zone; put this <%s> and the <%s> "
                                  "on line %d in a <zone>, and join them with a <zoneRoute>",
-                                 e->name, r->world->name, r->world->line);
+                                 element_name(e), element_name(r->world), element_line(r->world));
         r->world = e;
     }
-    return r->world || element_fault(r->doc, root, NULL, error,
+    return r->world || element_fault(root, NULL, error,
                                      "the platform has no hosts; add a <zone> or a <cluster>");
 }
 

@@ -13,28 +13,24 @@ enum {
 #define HOSTS_NEVER_FAIL                                                                           \
     "collsim does not model failures: a host that is off may still send and receive"
 
-static bool clash(const inventory *known, const element *e, const char *name,
-                  const element *earlier, GError **error)
+static bool clash(const element *e, const char *name, const element *earlier, GError **error)
 {
-    const document *doc = known->reading->doc;
-
     if (e == earlier)
-        return element_fault(doc, e, "radical", error,
+        return element_fault(e, "radical", error,
                              "this <%s> makes the name '%s' twice; change its radical or its id",
-                             e->name, name);
-    return element_fault(doc, e, NULL, error,
+                             element_name(e), name);
+    return element_fault(e, NULL, error,
                          "the name '%s' is already taken by the <%s> on line %d; rename one", name,
-                         earlier->name, earlier->line);
+                         element_name(earlier), element_line(earlier));
 }
 
-static bool add_name(const inventory *known, GHashTable *names, const element *e,
-                     const char *suffix, GError **error)
+static bool add_name(GHashTable *names, const element *e, const char *suffix, GError **error)
 {
     g_autofree char *name = g_strconcat(element_get(e, "id", ""), suffix, NULL);
     const element *earlier = g_hash_table_lookup(names, name);
 
     if (earlier)
-        return clash(known, e, name, earlier, error);
+        return clash(e, name, earlier, error);
     g_hash_table_insert(names, g_steal_pointer(&name), (void *)e);
     return true;
 }
@@ -43,9 +39,9 @@ static bool add_link(const inventory *known, const element *e, GError **error)
 {
     bool split = strcmp(element_get(e, "sharing_policy", ""), "SPLITDUPLEX") == 0;
 
-    return add_name(known, known->links, e, "", error) &&
-           (!split || (add_name(known, known->links, e, "_UP", error) &&
-                       add_name(known, known->links, e, "_DOWN", error)));
+    return add_name(known->links, e, "", error) &&
+           (!split ||
+            (add_name(known->links, e, "_UP", error) && add_name(known->links, e, "_DOWN", error)));
 }
 
 static point *add_point(const inventory *known, const element *e, const char *name, point_kind kind,
@@ -53,7 +49,7 @@ static point *add_point(const inventory *known, const element *e, const char *na
 {
     const point *earlier = g_hash_table_lookup(known->points, name);
     if (earlier) {
-        clash(known, e, name, earlier->source, error);
+        clash(e, name, earlier->source, error);
         return NULL;
     }
 
@@ -85,14 +81,14 @@ static point *add_host(const inventory *known, const element *e, const char *nam
     GArray *hosts = known->reading->platform->hosts;
 
     if (hosts->len == PLATFORM_MAX_HOSTS) {
-        element_fault(known->reading->doc, e, NULL, error,
+        element_fault(e, NULL, error,
                       "the platform has more than the limit of %s hosts; remove some",
                       format_count(PLATFORM_MAX_HOSTS).text);
         return NULL;
     }
     if (host.cores > 1 &&
         g_strcmp0(g_tree_lookup(known->reading->platform->settings, "cpu/optim"), "TI") == 0) {
-        element_fault(known->reading->doc, e, "core", error,
+        element_fault(e, "core", error,
                       "with cpu/optim TI a host has one core; remove that setting");
         return NULL;
     }
@@ -107,7 +103,7 @@ static bool add_numbered_hosts(const inventory *known, const element *e, const G
 {
     const char *prefix = element_get(e, "prefix", ""), *suffix = element_get(e, "suffix", "");
     if (strlen(prefix) + strlen(suffix) > MAX_AFFIXES)
-        return element_fault(known->reading->doc, e, "prefix", error,
+        return element_fault(e, "prefix", error,
                              "the prefix and the suffix pass the limit of %d bytes; shorten them",
                              MAX_AFFIXES);
 
@@ -147,15 +143,15 @@ static bool add_cluster(const inventory *known, const element *e, platform_part 
     return add_point(known, e, element_get(e, "router_id", router), POINT_ROUTER, error) != NULL;
 }
 
-static bool check_routing(const inventory *known, const element *e, GError **error)
+static bool check_routing(const element *e, GError **error)
 {
-    const char *needed = element_is(e, "peer")                           ? "Vivaldi"
-                         : listed(e->name, "cabinet host_link backbone") ? "Cluster"
-                                                                         : NULL;
+    const char *needed = element_is(e, "peer")                         ? "Vivaldi"
+                         : element_is(e, "cabinet host_link backbone") ? "Cluster"
+                                                                       : NULL;
     return !needed || among(element_get(e->parent, "routing", ""), needed) ||
-           element_fault(known->reading->doc, e, NULL, error,
+           element_fault(e, NULL, error,
                          "<%s> only works in a zone with routing=\"%s\"; change the zone's routing",
-                         e->name, needed);
+                         element_name(e), needed);
 }
 
 static void warn_of_surprises(reading *r, const element *e)
@@ -165,13 +161,13 @@ static void warn_of_surprises(reading *r, const element *e)
     if (element_is(e, "peer") && unit_parse(UNIT_TIME, element_get(e, "lat", "0"), &latency) &&
         latency > 0)
         warn_at(r, e, "SimGrid ignores a peer's lat; add it to the third coordinate, in ms");
-    if (element_is(e, "backbone") && element_child(e->parent, "backbone", NULL) != e)
+    if (element_is(e, "backbone") && element_child(e->parent, "backbone") != e)
         warn_at(r, e, "a zone has one <backbone>, so this takes the place of the one before");
     if (listed(element_get(e, "sharing_policy", ""), "WIFI"))
         warn_at(
             r, e,
             "XML cannot attach hosts to a WIFI link, so a message over it stops the simulation");
-    if (listed(e->name, "host peer") && element_get(e, "state_file", NULL))
+    if (element_is(e, "host peer") && element_get(e, "state_file", NULL))
         warn_at(r, e, HOSTS_NEVER_FAIL);
 }
 
@@ -184,13 +180,13 @@ static bool add_member(const inventory *known, const element *e, int depth, GPtr
     point *member;
 
     warn_of_surprises(known->reading, e);
-    if (listed(e->name, "link backbone"))
+    if (element_is(e, "link backbone"))
         return add_link(known, e, error);
     if (element_is(e, "cabinet"))
         return add_cabinet(known, e, error);
-    if (listed(e->name, "zone cluster"))
+    if (element_is(e, "zone cluster"))
         member = add_part(known, e, depth, error);
-    else if (listed(e->name, "host peer"))
+    else if (element_is(e, "host peer"))
         member = add_host(known, e, id, host_like(e), error);
     else if (element_is(e, "router"))
         member = add_point(known, e, id, POINT_ROUTER, error);
@@ -204,9 +200,8 @@ static bool add_zone(const inventory *known, const element *zone, int depth, GEr
 {
     g_autoptr(GPtrArray) members = g_ptr_array_new();
 
-    for (const element *e = zone->children; e; e = e->next)
-        if (!e->dropped &&
-            (!check_routing(known, e, error) || !add_member(known, e, depth + 1, members, error)))
+    for (const element *e = element_first(zone); e; e = element_next(e))
+        if (!check_routing(e, error) || !add_member(known, e, depth + 1, members, error))
             return false;
     return check_routes(known, zone, members, error);
 }
@@ -240,9 +235,9 @@ static bool add_trace(const inventory *known, const element *e, GError **error)
     const element *earlier = g_hash_table_lookup(known->traces, element_get(e, "id", ""));
 
     if (!earlier || (!element_get(e, "file", NULL) && !element_get(earlier, "file", NULL)))
-        return add_name(known, known->traces, e, "", error);
+        return add_name(known->traces, e, "", error);
     warn_at(known->reading, e, "this <trace> is ignored, as line %d has its id; rename one",
-            earlier->line);
+            element_line(earlier));
     return true;
 }
 
@@ -292,7 +287,7 @@ bool read_inventory(reading *r, GError **error)
     if (!add_part(&known, r->world, 0, error))
         return false;
     if (r->platform->hosts->len == 0)
-        return element_fault(r->doc, r->world, NULL, error,
+        return element_fault(r->world, NULL, error,
                              "the platform has no hosts; add a <host> or a <cluster>");
     g_array_sort(r->platform->hosts, by_name);
     return add_traces(&known, error);

@@ -12,7 +12,7 @@ static bool is_host_link(const inventory *known, const char *name)
     g_autofree char *own = end && listed(end, "_UP _DOWN") ? g_strndup(start, end - start) : NULL;
     const point *host = own ? g_hash_table_lookup(known->points, own) : NULL;
 
-    return host && listed(host->source->name, "peer cabinet");
+    return host && element_is(host->source, "peer cabinet");
 }
 
 /* `rest` follows ID_link_ in a name: a host's number, and perhaps which of its links is meant. */

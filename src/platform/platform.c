@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/install_paths.h"
+#include "base/text.h"
 #include "platform/names.h"
 #include "platform/reading.h"
 
@@ -159,12 +160,12 @@ static char *locate(const char *name, GError **error)
 static platform *load(const char *name, char *found, bool for_saving, GError **error)
 {
     g_autofree char *path = found;
-    g_autofree char *text = path ? read_text(path, PLATFORM_MAX_BYTES, error) : NULL;
+    g_autofree char *text = path ? read_verbatim(path, PLATFORM_MAX_BYTES, error) : NULL;
     if (!text)
         return NULL;
 
     g_autoptr(platform) p = platform_new(name, path);
-    return read_into(p, text, for_saving, error) ? g_steal_pointer(&p) : NULL;
+    return read_into(p, text_normalise(text), for_saving, error) ? g_steal_pointer(&p) : NULL;
 }
 
 platform *platform_load(const char *name, GError **error)

@@ -114,13 +114,12 @@ static char *locate(const reading *r, const char *name)
     return NULL;
 }
 
-static bool read_profile(reading *r, element *e, const attribute *a, GHashTable *uses,
-                         GError **error)
+static bool read_profile(reading *r, element *e, attribute a, GHashTable *uses, GError **error)
 {
-    g_autofree char *path = locate(r, a->value);
+    g_autofree char *path = locate(r, a.value);
     if (!path)
-        return element_fault(r->doc, e, a->name, error,
-                             "the profile '%s' is missing; put it beside the platform", a->value);
+        return element_fault(e, a.name, error,
+                             "the profile '%s' is missing; put it beside the platform", a.value);
 
     g_autofree char *text = read_verbatim(path, PLATFORM_MAX_BYTES, error);
     if (!text)
@@ -140,20 +139,19 @@ static bool read_profile(reading *r, element *e, const attribute *a, GHashTable 
     g_autoptr(GString) name = g_string_new(path + 1);
     while (!g_hash_table_add(uses, g_strdup(name->str)))
         g_string_prepend(name, "./");
-    element_set(r->doc, e, a->name, name->str);
+    element_set(e, a.name, name->str);
     return true;
 }
 
 static bool check_inline(const reading *r, const element *trace, GError **error)
 {
-    if (!trace->text_line)
-        return element_fault(r->doc, trace, NULL, error,
-                             "the <trace> is empty; give it events or a file");
+    if (!layout_of(trace)->text_line)
+        return element_fault(trace, NULL, error, "the <trace> is empty; give it events or a file");
 
-    profile p = {r->doc->path, .line = trace->text_line};
+    g_autofree char *events = (char *)xmlNodeGetContent(trace);
+    profile p = {r->doc->path, .line = layout_of(trace)->text_line};
     number_parse(element_get(trace, "periodicity", "0"), &p.period);
-    return strchr(trace->tail, '<') ||
-           check_events(p, trace->tail + strspn(trace->tail, " \t\n"), error);
+    return check_events(p, g_strchug(events), error);
 }
 
 bool read_profiles(reading *r, GError **error)
@@ -163,14 +161,13 @@ bool read_profiles(reading *r, GError **error)
     for (element *e = r->doc->root; e; e = element_after(e)) {
         if (element_is(e, "trace") && !element_get(e, "file", NULL) && !check_inline(r, e, error))
             return false;
-        for (guint i = 0; i < e->attributes->len; i++) {
-            const attribute *a = &g_array_index(e->attributes, attribute, i);
-            if (g_str_has_suffix(a->name, "file") && *a->value &&
-                !read_profile(r, e, a, uses, error))
+        for (const xmlAttr *node = e->properties; node; node = node->next) {
+            attribute a = attribute_of(node);
+            if (g_str_has_suffix(a.name, "file") && *a.value && !read_profile(r, e, a, uses, error))
                 return false;
         }
     }
     if (g_hash_table_size(uses) > 0)
-        prepend_property(r, element_prepend(r->doc, r->doc->root, "config"), "path", "/");
+        prepend_property(element_prepend(r->doc->root, "config"), "path", "/");
     return true;
 }

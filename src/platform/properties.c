@@ -19,11 +19,11 @@ static bool check_torus(reading *r, const element *prop, GError **error)
 
     if (!shape_parse(SHAPE_TORUS, text, &shape) || shape.levels > COLLSIM_MAX_DIMENSIONS ||
         strchr(text, ' '))
-        return element_fault(r->doc, prop, "value", error,
+        return element_fault(prop, "value", error,
                              TORUS_PROPERTY " cannot be '%s'; write %s, for at most %d", text,
                              shape_syntax(SHAPE_TORUS), COLLSIM_MAX_DIMENSIONS);
     if (shape_hosts(&shape) != r->platform->hosts->len)
-        return element_fault(r->doc, prop, "value", error,
+        return element_fault(prop, "value", error,
                              TORUS_PROPERTY " describes %.0f hosts, but the platform has %u; make "
                                             "them agree",
                              shape_hosts(&shape), r->platform->hosts->len);
@@ -31,22 +31,22 @@ static bool check_torus(reading *r, const element *prop, GError **error)
     return true;
 }
 
-static bool check_basis(reading *r, const element *prop, GError **error)
+static bool check_basis(reading *r G_GNUC_UNUSED, const element *prop, GError **error)
 {
     const char *text = element_get(prop, "value", "");
 
     return listed(text, "nominal calibrated") ||
-           element_fault(r->doc, prop, "value", error,
+           element_fault(prop, "value", error,
                          BASIS_PROPERTY " cannot be '%s'; write nominal or calibrated", text);
 }
 
-static bool check_number(reading *r, const element *prop, GError **error)
+static bool check_number(reading *r G_GNUC_UNUSED, const element *prop, GError **error)
 {
     const char *text = element_get(prop, "value", "");
     double value;
 
     return (number_parse(text, &value) && value >= 0) ||
-           element_fault(r->doc, prop, "value", error,
+           element_fault(prop, "value", error,
                          "%s cannot be '%s'; write a number from 0, without a unit",
                          element_get(prop, "id", ""), text);
 }
@@ -66,14 +66,14 @@ static const struct {
     {MODEL_ERROR_PROPERTY, check_number},
 };
 
-bool check_parameter(reading *r, const element *prop, GError **error)
+bool check_parameter(const element *prop, GError **error)
 {
     g_autofree machine_model *unused = g_new(machine_model, 1);
     problem why;
 
     return parameter_parse(parameter_named(element_get(prop, "id", "")),
                            element_get(prop, "value", ""), unused, &why) ||
-           element_fault(r->doc, prop, "value", error, "%s", why.text);
+           element_fault(prop, "value", error, "%s", why.text);
 }
 
 const char *platform_setting(const void *p, const char *name)
@@ -94,12 +94,12 @@ static bool keep_property(reading *r, const element *prop, GError **error)
     const char *name = element_get(prop, "id", "");
 
     if (prop->parent != r->world)
-        return element_fault(r->doc, prop, NULL, error,
+        return element_fault(prop, NULL, error,
                              "%s holds for the whole platform; move it to the top of the <zone> on "
                              "line %d",
-                             name, r->world->line);
+                             name, element_line(r->world));
     if (g_tree_lookup(r->platform->settings, name))
-        return element_fault(r->doc, prop, NULL, error, "%s is set twice; remove one", name);
+        return element_fault(prop, NULL, error, "%s is set twice; remove one", name);
     g_tree_insert(r->platform->settings, g_strdup(name), g_strdup(element_get(prop, "value", "")));
     return true;
 }
@@ -110,7 +110,7 @@ static bool read_own(reading *r, const element *prop, GError **error)
     nearest_name search = {.typed = name};
 
     if (parameter_named(name))
-        return keep_property(r, prop, error) && check_parameter(r, prop, error);
+        return keep_property(r, prop, error) && check_parameter(prop, error);
     for (size_t i = 0; i < G_N_ELEMENTS(descriptions); i++) {
         if (strcmp(name, descriptions[i].name) == 0)
             return keep_property(r, prop, error) &&
@@ -122,8 +122,8 @@ static bool read_own(reading *r, const element *prop, GError **error)
             nearest_offer(&search, p->name);
 
     g_autofree char *hint = suggestion(&search);
-    return element_fault(r->doc, prop, "id", error,
-                         "collsim has no property '%s'%s; correct or remove it", name, hint);
+    return element_fault(prop, "id", error, "collsim has no property '%s'%s; correct or remove it",
+                         name, hint);
 }
 
 /* Natural order is the torus's own only if the radical ascends. */
@@ -155,7 +155,7 @@ static void announce_torus(reading *r)
         char *extents = shape_spell(&part->shape);
         set_torus(p, &part->shape);
         g_tree_insert(p->settings, g_strdup(TORUS_PROPERTY), extents);
-        prepend_property(r, r->world, TORUS_PROPERTY, extents);
+        prepend_property(r->world, TORUS_PROPERTY, extents);
     }
 }
 
@@ -180,11 +180,11 @@ static void inform_engine(reading *r)
         if (element_is(e, "prop") && p && p->flags & PARAMETER_FACTOR) {
             g_autofree char *name = g_strconcat(MOVED_SETTING_PREFIX, p->name, NULL);
 
-            prepend_property(r, r->world, name, element_get(e, "value", ""));
+            prepend_property(r->world, name, element_get(e, "value", ""));
             element_drop(e);
         }
     }
-    prepend_property(r, r->world, FIXED_LINKS_PROPERTY, links_are_fixed(r) ? "yes" : "no");
+    prepend_property(r->world, FIXED_LINKS_PROPERTY, links_are_fixed(r) ? "yes" : "no");
 }
 
 /* Only a flat cluster gives its properties to its zone, so an outermost one gets a zone around it
@@ -194,15 +194,15 @@ static void lift_to_zone(reading *r)
     const element *cluster = r->world;
     element *zone = NULL;
 
-    for (element *prop = cluster->children; prop; prop = prop->next) {
+    for (element *prop = element_first(cluster); prop; prop = element_next(prop)) {
         if (!g_str_has_prefix(element_get(prop, "id", ""), "collsim/"))
             continue;
         if (!zone) {
-            zone = r->world = element_wrap(r->doc, r->world, "zone");
-            element_set(r->doc, zone, "id", "collsim/world");
-            element_set(r->doc, zone, "routing", "Full");
+            zone = r->world = element_wrap(r->world, "zone");
+            element_set(zone, "id", "collsim/world");
+            element_set(zone, "routing", "Full");
         }
-        prepend_property(r, zone, element_get(prop, "id", ""), element_get(prop, "value", ""));
+        prepend_property(zone, element_get(prop, "id", ""), element_get(prop, "value", ""));
         element_drop(prop);
     }
 }
@@ -216,11 +216,12 @@ bool read_properties(reading *r, GError **error)
         if (g_ascii_strncasecmp(name, "collsim/", strlen("collsim/")) == 0) {
             if (!read_own(r, e, error))
                 return false;
-        } else if (p && p->flags & PARAMETER_PER_HOST && listed(e->parent->name, "host cluster")) {
+        } else if (p && p->flags & PARAMETER_PER_HOST && element_is(e->parent, "host cluster")) {
             if (!normalise_curve(r, e, error))
                 return false;
         } else if (g_str_has_prefix(name, "smpi/") || g_str_has_prefix(name, "network/")) {
-            warn_at(r, e, "%s has no effect in a <%s>; move it to <config>", name, e->parent->name);
+            warn_at(r, e, "%s has no effect in a <%s>; move it to <config>", name,
+                    element_name(e->parent));
         }
     }
     if (!r->for_saving) {

@@ -25,16 +25,16 @@ void warn_at(reading *r, const element *e, const char *format, ...)
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     if (warnings->len < MAX_WARNINGS)
-        g_ptr_array_add(warnings, e ? g_strdup_printf("%s:%d: %s", path, e->line, message)
+        g_ptr_array_add(warnings, e ? g_strdup_printf("%s:%d: %s", path, element_line(e), message)
                                     : g_strdup_printf("%s: %s", path, message));
     else if (warnings->len == MAX_WARNINGS)
         g_ptr_array_add(warnings, g_strdup_printf("%s: further warnings are left out", path));
 }
 
-void prepend_property(reading *r, element *parent, const char *id, const char *value)
+void prepend_property(element *parent, const char *id, const char *value)
 {
-    element *prop = element_prepend(r->doc, parent, "prop");
+    element *prop = element_prepend(parent, "prop");
 
-    element_set(r->doc, prop, "id", id);
-    element_set(r->doc, prop, "value", value);
+    element_set(prop, "id", id);
+    element_set(prop, "value", value);
 }

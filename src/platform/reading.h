@@ -31,7 +31,7 @@ void note_change(reading *r, change_kind kind, const char *format, ...) G_GNUC_P
 void warn_at(reading *r, const element *e, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 /* Gives `parent` a <prop> as its first child. */
-void prepend_property(reading *r, element *parent, const char *id, const char *value);
+void prepend_property(element *parent, const char *id, const char *value);
 
 /* In the order in which they run; each relies on those before it. */
 bool upgrade_format(reading *r, GError **error);
@@ -46,7 +46,7 @@ bool read_profiles(reading *r, GError **error);
 bool normalise_curve(reading *r, element *prop, GError **error);
 
 /* Checks a <prop> that sets one of the model's parameters. */
-bool check_parameter(reading *r, const element *prop, GError **error);
+bool check_parameter(const element *prop, GError **error);
 
 /* The numbers of a <cluster> or a <cabinet>, as ints. */
 GArray *read_radical(const reading *r, const element *e, GError **error);

@@ -20,7 +20,7 @@ static bool dangling(const inventory *known, GHashTable *names, const element *e
         nearest_offer(&search, name->data);
 
     g_autofree char *hint = suggestion(&search);
-    return element_fault(known->reading->doc, e, key, error,
+    return element_fault(e, key, error,
                          "%s=\"%s\" names no %s%s; correct it, or define it further up", key,
                          search.typed, what, hint);
 }
@@ -36,15 +36,14 @@ static const void *look_up(const inventory *known, GHashTable *names, const elem
 }
 
 /* SimGrid makes a backbone and a cabinet's hosts only at the end of their zone. */
-static bool check_made(const inventory *known, const element *e, const char *key,
-                       const element *source, GError **error)
+static bool check_made(const element *e, const char *key, const element *source, GError **error)
 {
     const element *zone = element_is(e, "link_ctn") ? e->parent->parent : e->parent;
 
-    return !source || !listed(source->name, "backbone cabinet") || source->parent != zone ||
-           element_fault(known->reading->doc, e, key, error,
+    return !source || !element_is(source, "backbone cabinet") || source->parent != zone ||
+           element_fault(e, key, error,
                          "'%s' cannot be named inside the zone of its <%s>; write a <%s> instead",
-                         element_get(e, key, ""), source->name,
+                         element_get(e, key, ""), element_name(source),
                          element_is(source, "cabinet") ? "host" : "link");
 }
 
@@ -58,35 +57,33 @@ static bool check_link(const inventory *known, const element *e, const char *key
     if (kind == LINK_UNKNOWN)
         return dangling(known, known->links, e, key, error);
     if (directed && !split)
-        return element_fault(known->reading->doc, e, "direction", error,
+        return element_fault(e, "direction", error,
                              "link '%s' has no directions; remove this one, or give the link "
                              "sharing_policy=\"SPLITDUPLEX\"",
                              name);
     if (split && !directed)
-        return element_fault(known->reading->doc, e, key, error, "link '%s' is SPLITDUPLEX; %s",
-                             name,
+        return element_fault(e, key, error, "link '%s' is SPLITDUPLEX; %s", name,
                              element_is(e, "link_ctn") ? "add direction=\"UP\" or \"DOWN\""
                                                        : "add _UP or _DOWN to its name here");
     return !element_is(e, "link_ctn") ||
-           check_made(known, e, key, g_hash_table_lookup(known->links, name), error);
+           check_made(e, key, g_hash_table_lookup(known->links, name), error);
 }
 
 static bool check_host(const inventory *known, const element *e, const char *key, GError **error)
 {
     const point *host = look_up(known, known->points, e, key, error);
 
-    return host && (host->kind == POINT_HOST ||
-                    element_fault(known->reading->doc, e, key, error, "'%s' is a %s; name a host",
-                                  host->name, point_words[host->kind]));
+    return host &&
+           (host->kind == POINT_HOST || element_fault(e, key, error, "'%s' is a %s; name a host",
+                                                      host->name, point_words[host->kind]));
 }
 
 bool check_trace_connect(const inventory *known, const element *e, GError **error)
 {
-    const document *doc = known->reading->doc;
     const char *kind = element_get(e, "kind", "SPEED");
 
     if (!listed(kind, "SPEED HOST_AVAIL"))
-        return element_fault(doc, e, "kind", error,
+        return element_fault(e, "kind", error,
                              "SimGrid 3.32 cannot connect a trace to a link; put the events in a "
                              "file, and name it in the link's %s_file",
                              listed(kind, "BANDWIDTH") ? "bandwidth"
@@ -113,7 +110,7 @@ static bool check_gateway(const inventory *known, const element *route, const ch
     while (around && around != zone->source)
         around = around->parent;
     return (around && gateway->kind != POINT_ZONE) ||
-           element_fault(known->reading->doc, route, key, error,
+           element_fault(route, key, error,
                          "the gateway '%s' is not a host or a router of '%s'; name one that is",
                          gateway->name, zone->name);
 }
@@ -121,18 +118,17 @@ static bool check_gateway(const inventory *known, const element *route, const ch
 static const point *check_end(const inventory *known, const element *route, const char *key,
                               const char *gateway, GError **error)
 {
-    const document *doc = known->reading->doc;
     const point *end = look_up(known, known->points, route, key, error);
-    bool of_zones = element_find(route, gateway) != NULL;
+    bool of_zones = element_has(route, gateway);
 
-    if (!end || !check_made(known, route, key, end->source, error))
+    if (!end || !check_made(route, key, end->source, error))
         return NULL;
     if (of_zones != (end->kind == POINT_ZONE))
-        element_fault(doc, route, key, error, "'%s' is a %s, but a <%s> joins %s; name one",
-                      end->name, point_words[end->kind], route->name,
+        element_fault(route, key, error, "'%s' is a %s, but a <%s> joins %s; name one", end->name,
+                      point_words[end->kind], element_name(route),
                       of_zones ? "zones" : "hosts and routers");
-    else if (end->zone != route->parent && !g_str_has_prefix(route->name, "bypass"))
-        element_fault(doc, route, key, error,
+    else if (end->zone != route->parent && !g_str_has_prefix(element_name(route), "bypass"))
+        element_fault(route, key, error,
                       "'%s' is not directly in zone '%s'; a route joins members of its own zone",
                       end->name, element_get(route->parent, "id", ""));
     else if (!of_zones || check_gateway(known, route, gateway, end, error))
@@ -140,18 +136,19 @@ static const point *check_end(const inventory *known, const element *route, cons
     return NULL;
 }
 
-static bool add_route(const inventory *known, GHashTable *row, const element *route,
-                      const point *to, GError **error)
+static bool add_route(GHashTable *row, const element *route, const point *to, GError **error)
 {
     const element *earlier = g_hash_table_lookup(row, to);
 
     g_hash_table_insert(row, (void *)to, (void *)route);
     return !earlier || earlier == route ||
-           element_fault(
-               known->reading->doc, route, NULL, error,
-               "line %d already has a route between '%s' and '%s'; remove one%s", earlier->line,
-               element_get(route, "src", ""), element_get(route, "dst", ""),
-               g_str_has_prefix(route->name, "bypass") ? "" : ", or give both symmetrical=\"NO\"");
+           element_fault(route, NULL, error,
+                         "line %d already has a route between '%s' and '%s'; remove one%s",
+                         element_line(earlier), element_get(route, "src", ""),
+                         element_get(route, "dst", ""),
+                         g_str_has_prefix(element_name(route), "bypass")
+                             ? ""
+                             : ", or give both symmetrical=\"NO\"");
 }
 
 /* A zone keeps its bypasses apart from its routes. */
@@ -159,7 +156,7 @@ typedef struct {
     GHashTable *routes, *bypasses;
 } route_tables;
 
-static bool check_loop(const inventory *known, const element *route, GError **error)
+static bool check_loop(const element *route, GError **error)
 {
     const char *routing = element_get(route->parent, "routing", "");
     const char *gateway = element_get(route, "gw_src", NULL);
@@ -167,11 +164,11 @@ static bool check_loop(const inventory *known, const element *route, GError **er
     if (among(routing, "Cluster Vivaldi"))
         return true;
     if (gateway && strcmp(gateway, element_get(route, "gw_dst", "")) == 0)
-        return element_fault(known->reading->doc, route, NULL, error,
+        return element_fault(route, NULL, error,
                              "the route leads from the gateway '%s' to itself; remove it", gateway);
     return among(routing, "Full") || among(element_get(route, "symmetrical", ""), "NO") ||
            element_fault(
-               known->reading->doc, route, NULL, error,
+               route, NULL, error,
                "under routing=\"%s\", a route from '%s' to itself would be there twice; add "
                "symmetrical=\"NO\"",
                routing, element_get(route, "src", ""));
@@ -180,29 +177,28 @@ static bool check_loop(const inventory *known, const element *route, GError **er
 static bool check_route(const inventory *known, const route_tables *tables, const element *route,
                         GError **error)
 {
-    const document *doc = known->reading->doc;
     const char *routing = element_get(route->parent, "routing", "");
     const point *from = check_end(known, route, "src", "gw_src", error);
     const point *to = from ? check_end(known, route, "dst", "gw_dst", error) : NULL;
     if (!to)
         return false;
 
-    for (const element *hop = route->children; hop; hop = hop->next)
-        if (!hop->dropped && !check_link(known, hop, "id", error))
+    for (const element *hop = element_first(route); hop; hop = element_next(hop))
+        if (!check_link(known, hop, "id", error))
             return false;
-    if (!element_child(route, "link_ctn", NULL))
-        return element_fault(doc, route, NULL, error, "the route has no link; add a <link_ctn>");
-    if (g_str_has_prefix(route->name, "bypass"))
-        return add_route(known, routes_from(tables->bypasses, from), route, to, error);
+    if (!element_child(route, "link_ctn"))
+        return element_fault(route, NULL, error, "the route has no link; add a <link_ctn>");
+    if (g_str_has_prefix(element_name(route), "bypass"))
+        return add_route(routes_from(tables->bypasses, from), route, to, error);
     if (among(routing, "None Wifi") || (among(routing, "Cluster Vivaldi") && from != to))
-        return element_fault(doc, route, NULL, error,
+        return element_fault(route, NULL, error,
                              "a zone with routing=\"%s\" takes no such route; make it \"Full\" or "
                              "\"Floyd\"",
                              routing);
-    return (from != to || check_loop(known, route, error)) &&
-           add_route(known, routes_from(tables->routes, from), route, to, error) &&
+    return (from != to || check_loop(route, error)) &&
+           add_route(routes_from(tables->routes, from), route, to, error) &&
            (among(element_get(route, "symmetrical", ""), "NO") ||
-            add_route(known, routes_from(tables->routes, to), route, from, error));
+            add_route(routes_from(tables->routes, to), route, from, error));
 }
 
 static bool check_host_links(const inventory *known, const element *zone, const GPtrArray *members,
@@ -210,7 +206,7 @@ static bool check_host_links(const inventory *known, const element *zone, const 
 {
     g_autoptr(GHashTable) linked = g_hash_table_new(NULL, NULL);
 
-    for (const element *e = zone->children; e; e = e->next) {
+    for (const element *e = element_first(zone); e; e = element_next(e)) {
         if (!element_is(e, "host_link"))
             continue;
         if (!check_host(known, e, "id", error) || !check_link(known, e, "up", error) ||
@@ -218,7 +214,7 @@ static bool check_host_links(const inventory *known, const element *zone, const 
             return false;
 
         point *host = g_hash_table_lookup(known->points, element_get(e, "id", ""));
-        if (!check_made(known, e, "id", host->source, error))
+        if (!check_made(e, "id", host->source, error))
             return false;
         g_hash_table_add(linked, host);
     }
@@ -239,8 +235,8 @@ bool check_routes(const inventory *known, const element *zone, const GPtrArray *
     g_autoptr(GHashTable) bypasses = route_table_new();
     const route_tables tables = {routes, bypasses};
 
-    for (const element *e = zone->children; e; e = e->next)
-        if (!e->dropped && element_find(e, "src") && !check_route(known, &tables, e, error))
+    for (const element *e = element_first(zone); e; e = element_next(e))
+        if (element_has(e, "src") && !check_route(known, &tables, e, error))
             return false;
     find_gaps(known->reading, zone, members, routes);
     return !among(element_get(zone, "routing", ""), "Cluster") ||

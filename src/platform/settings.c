@@ -10,32 +10,32 @@
 #define ASYNC "smpi/async-small-thresh"
 #define DETACHED "smpi/send-is-detached-thresh"
 
-static bool bad_value(const reading *r, const element *prop, const char *wanted, GError **error)
+static bool bad_value(const element *prop, const char *wanted, GError **error)
 {
-    return element_fault(r->doc, prop, "value", error, "%s cannot be '%s'; write %s",
+    return element_fault(prop, "value", error, "%s cannot be '%s'; write %s",
                          element_get(prop, "id", ""), element_get(prop, "value", ""), wanted);
 }
 
-static bool check_choice(const reading *r, const element *prop, const char *choices, GError **error)
+static bool check_choice(const element *prop, const char *choices, GError **error)
 {
     g_autofree char *names = with_commas(choices);
     g_autofree char *wanted = g_strconcat(strchr(choices, ' ') ? "one of " : "", names, NULL);
 
-    return listed(element_get(prop, "value", ""), choices) || bad_value(r, prop, wanted, error);
+    return listed(element_get(prop, "value", ""), choices) || bad_value(prop, wanted, error);
 }
 
 /* SimGrid would read 010 as octal, and refuse 1e5. */
-static bool check_whole(reading *r, element *prop, bool is_limit, GError **error)
+static bool check_whole(element *prop, bool is_limit, GError **error)
 {
     double value;
 
     if (!number_parse(element_get(prop, "value", ""), &value) || value != floor(value) ||
         value < (is_limit ? -1 : 0) || value > G_MAXINT || (is_limit && value == 0))
-        return bad_value(r, prop,
+        return bad_value(prop,
                          is_limit ? "a whole number from 1, or -1 for no limit"
                                   : "a whole number up to 2147483647, without a unit",
                          error);
-    element_set(r->doc, prop, "value", number_spell(value).text);
+    element_set(prop, "value", number_spell(value).text);
     return true;
 }
 
@@ -44,32 +44,32 @@ static bool check_value(reading *r, element *prop, const setting_key *key, GErro
     g_autofree char *text = g_strstrip(g_strdup(element_get(prop, "value", "")));
     double value;
 
-    element_set(r->doc, prop, "value", text);
+    element_set(prop, "value", text);
     switch (key->kind) {
     case KEY_FLAG:
         if (among(text, "yes no on off true false")) {
             g_autofree char *lower = g_ascii_strdown(text, -1);
-            element_set(r->doc, prop, "value", lower);
+            element_set(prop, "value", lower);
         }
-        return check_choice(r, prop, "yes no on off true false 1 0", error);
+        return check_choice(prop, "yes no on off true false 1 0", error);
     case KEY_WHOLE:
-        return check_whole(r, prop, strcmp(key->standard, "-1") == 0, error);
+        return check_whole(prop, strcmp(key->standard, "-1") == 0, error);
     case KEY_SIGNED:
-        return number_parse(text, &value) || bad_value(r, prop, "a number without a unit", error);
+        return number_parse(text, &value) || bad_value(prop, "a number without a unit", error);
     case KEY_NUMBER:
         return (number_parse(text, &value) && value >= 0) ||
-               bad_value(r, prop, "a number that is not negative, without a unit", error);
+               bad_value(prop, "a number that is not negative, without a unit", error);
     case KEY_POSITIVE:
         return (number_parse(text, &value) && value > 0) ||
-               bad_value(r, prop, "a number above 0, without a unit", error);
+               bad_value(prop, "a number above 0, without a unit", error);
     case KEY_SPEED:
         if (!unit_parse(UNIT_SPEED, text, &value) || value <= 0)
-            return bad_value(r, prop, unit_example(UNIT_SPEED), error);
+            return bad_value(prop, unit_example(UNIT_SPEED), error);
         if (number_parse(text, &value))
-            element_set(r->doc, prop, "value", unit_spell(UNIT_SPEED, value).text);
+            element_set(prop, "value", unit_spell(UNIT_SPEED, value).text);
         return true;
     case KEY_CHOICE:
-        return check_choice(r, prop, key->choices, error);
+        return check_choice(prop, key->choices, error);
     case KEY_CURVE:
         return normalise_curve(r, prop, error);
     default:
@@ -77,20 +77,20 @@ static bool check_value(reading *r, element *prop, const setting_key *key, GErro
     }
 }
 
-static bool unknown_key(const reading *r, const element *prop, GError **error)
+static bool unknown_key(const element *prop, GError **error)
 {
     nearest_name search = {.typed = element_get(prop, "id", "")};
 
     if (g_str_has_prefix(search.typed, "collsim/"))
-        return element_fault(r->doc, prop, "id", error,
+        return element_fault(prop, "id", error,
                              "%s is not one of SimGrid's settings; move it from <config> to the "
                              "top of the outermost <zone>",
                              search.typed);
     key_offer_all(&search);
 
     g_autofree char *hint = suggestion(&search);
-    return element_fault(r->doc, prop, "id", error,
-                         "SimGrid has no setting '%s'%s; correct or remove it", search.typed, hint);
+    return element_fault(prop, "id", error, "SimGrid has no setting '%s'%s; correct or remove it",
+                         search.typed, hint);
 }
 
 static void set_aside(reading *r, element *prop, const setting_key *key)
@@ -120,7 +120,7 @@ static void keep_one(reading *r, GHashTable *props, element *prop, bool renamed)
 
     if (earlier && strcmp(element_get(earlier, "value", ""), element_get(prop, "value", "")) != 0)
         warn_at(r, prop, "%s is ignored here, as line %d sets it%s; remove one", name,
-                earlier->line, renamed ? " under that name" : "");
+                element_line(earlier), renamed ? " under that name" : "");
     if (earlier)
         element_drop(prop);
     else
@@ -143,7 +143,7 @@ static bool read_setting(reading *r, GHashTable *props, element *prop, GError **
     setting_key key;
 
     if (!key_find(name, &key))
-        return unknown_key(r, prop, error);
+        return unknown_key(prop, error);
     if (key.kind == KEY_RETIRED) {
         note_change(r, CHANGE_RETIRED, "%s", name);
         element_drop(prop);
@@ -156,7 +156,7 @@ static bool read_setting(reading *r, GHashTable *props, element *prop, GError **
     bool aside = key.kind == KEY_HOST_SIDE || key.kind == KEY_OVERRULED;
     if (renamed && (r->for_saving || !aside))
         note_change(r, CHANGE_RENAMED, "%s to %s", name, key.name);
-    element_set(r->doc, prop, "id", key.name);
+    element_set(prop, "id", key.name);
     if (aside)
         set_aside(r, prop, &key);
     else if (check_value(r, prop, &key, error))
@@ -189,7 +189,7 @@ static bool check_together(reading *r, GHashTable *props, GError **error)
     bool bandwidth = g_hash_table_contains(props, "smpi/bw-factor");
 
     if (threshold(r, ASYNC) > threshold(r, DETACHED))
-        return element_fault(r->doc, g_hash_table_lookup(props, ASYNC), "value", error,
+        return element_fault(g_hash_table_lookup(props, ASYNC), "value", error,
                              ASYNC " (%d) is above " DETACHED " (%d); lower the first or raise "
                                    "the second",
                              (int)threshold(r, ASYNC), (int)threshold(r, DETACHED));

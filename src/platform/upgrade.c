@@ -16,13 +16,14 @@ static const struct rename {
   attributes[] = {{"power", "speed"}, {"availability_file", "speed_file"}, {NULL, NULL}},
   keywords[] = {{"FULLDUPLEX", "SPLITDUPLEX"}, {"POWER", "SPEED"}, {NULL, NULL}};
 
-static void rename_by(reading *r, const struct rename *table, const char **name)
+/* Today's spelling of a name. */
+static const char *renamed(reading *r, const struct rename *table, const char *name)
 {
-    for (; table->old; table++)
-        if (strcmp(*name, table->old) == 0) {
-            note_change(r, CHANGE_FORMAT, "%s to %s", table->old, table->new);
-            *name = table->new;
-        }
+    while (table->old && strcmp(name, table->old) != 0)
+        table++;
+    if (table->old)
+        note_change(r, CHANGE_FORMAT, "%s to %s", table->old, table->new);
+    return table->old ? table->new : name;
 }
 
 static bool upgrade_version(reading *r, GError **error)
@@ -31,39 +32,60 @@ static bool upgrade_version(reading *r, GError **error)
     const char *text = element_get(root, "version", NULL);
     double version;
 
-    if (!element_is(root, "platform") && !element_is(root, "platform_description"))
-        return element_fault(r->doc, root, NULL, error,
+    if (!element_is(root, "platform platform_description"))
+        return element_fault(root, NULL, error,
                              "<%s> does not start a SimGrid platform; that is "
                              "<platform version=\"4.1\">",
-                             root->name);
+                             element_name(root));
     if (!text)
-        return element_fault(r->doc, root, NULL, error,
+        return element_fault(root, NULL, error,
                              "the version is missing, so the units are unknown; write "
                              "<platform version=\"4.1\">, or run simgrid_update_xml on a file "
                              "from before SimGrid 3.1");
     if (!number_parse(text, &version) || version > 4.1)
-        return element_fault(r->doc, root, "version", error,
+        return element_fault(root, "version", error,
                              "version '%s' of the format is unknown; the newest is 4.1", text);
     if (version < 3)
-        return element_fault(r->doc, root, "version", error,
+        return element_fault(root, "version", error,
                              "version %s of the format is too old, as it has no zones; convert the "
                              "file with simgrid_update_xml",
                              text);
     if (version < 4.1)
         note_change(r, CHANGE_FORMAT, "version %s to 4.1", text);
-    element_set(r->doc, root, "version", "4.1");
+    element_set(root, "version", "4.1");
+    return true;
+}
+
+static bool upgrade_attribute(reading *r, element *e, xmlAttr *a, GError **error)
+{
+    attribute old = attribute_of(a);
+    const char *name = renamed(r, attributes, old.name);
+    const char *value =
+        listed(name, "sharing_policy kind") ? renamed(r, keywords, old.value) : old.value;
+
+    if (name != old.name && element_has(e, name))
+        return element_fault(e, NULL, error,
+                             "%s is the old name of %s, and <%s> has both; remove one", old.name,
+                             name, element_name(e));
+    if (name != old.name)
+        xmlNodeSetName((xmlNode *)a, BAD_CAST name);
+    if (value != old.value)
+        element_set(e, name, value);
     return true;
 }
 
 static bool upgrade_element(reading *r, element *e, GError **error)
 {
-    rename_by(r, elements, &e->name);
+    const char *name = renamed(r, elements, element_name(e));
+
+    if (name != element_name(e))
+        xmlNodeSetName(e, BAD_CAST name);
     if (element_is(e, "include"))
-        return element_fault(r->doc, e, NULL, error,
+        return element_fault(e, NULL, error,
                              "SimGrid no longer has <include>; paste the contents of '%s' here",
                              element_get(e, "file", ""));
-    if (listed(e->name, "storage storage_type mount random gpu")) {
-        note_change(r, CHANGE_RETIRED, "<%s>", e->name);
+    if (element_is(e, "storage storage_type mount random gpu")) {
+        note_change(r, CHANGE_RETIRED, "<%s>", element_name(e));
         element_drop(e);
     } else if (element_is(e, "actor") && !r->for_saving) {
         note_change(r, CHANGE_UNUSED, "<actor>");
@@ -71,24 +93,14 @@ static bool upgrade_element(reading *r, element *e, GError **error)
     }
 
     /* The DTD's default is lost on SimGrid 3.32's parser. */
-    if (element_is(e, "link") && !element_find(e, "latency")) {
+    if (element_is(e, "link") && !element_has(e, "latency")) {
         note_change(r, CHANGE_FORMAT, "missing latencies to 0s");
-        element_set(r->doc, e, "latency", "0s");
+        element_set(e, "latency", "0s");
     }
 
-    for (guint i = 0; i < e->attributes->len && !e->dropped; i++) {
-        attribute *a = &g_array_index(e->attributes, attribute, i);
-        const char *old = a->name;
-
-        rename_by(r, attributes, &a->name);
-        if (listed(a->name, "sharing_policy kind"))
-            rename_by(r, keywords, &a->value);
-        for (guint k = 0; k < e->attributes->len && old != a->name; k++)
-            if (k != i && strcmp(g_array_index(e->attributes, attribute, k).name, a->name) == 0)
-                return element_fault(r->doc, e, NULL, error,
-                                     "%s is the old name of %s, and <%s> has both; remove one", old,
-                                     a->name, e->name);
-    }
+    for (xmlAttr *a = e->properties; a && !layout_of(e)->dropped; a = a->next)
+        if (!upgrade_attribute(r, e, a, error))
+            return false;
     return true;
 }
 
@@ -96,9 +108,11 @@ bool upgrade_format(reading *r, GError **error)
 {
     if (!upgrade_version(r, error))
         return false;
-    if (!r->doc->doctype)
+
+    const xmlDtd *doctype = r->doc->xml->intSubset;
+    if (!doctype)
         note_change(r, CHANGE_FORMAT, "a missing DOCTYPE");
-    else if (strcmp(r->doc->doctype, "https://simgrid.org/simgrid.dtd") != 0)
+    else if (!xmlStrEqual(doctype->SystemID, BAD_CAST SIMGRID_DTD))
         note_change(r, CHANGE_FORMAT, "an old DOCTYPE");
 
     for (element *e = r->doc->root; e; e = element_after(e))

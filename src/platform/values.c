@@ -31,22 +31,21 @@ static const struct {
     {"routing", NULL, "Full Floyd Dijkstra DijkstraCache Cluster Vivaldi Wifi None"},
 };
 
-static bool check_keyword(reading *r, const element *e, const attribute *a, const char *choices,
-                          GError **error)
+static bool check_keyword(const element *e, attribute a, const char *choices, GError **error)
 {
-    if (strcmp(a->name, "routing") == 0 ? among(a->value, choices) : listed(a->value, choices))
+    if (strcmp(a.name, "routing") == 0 ? among(a.value, choices) : listed(a.value, choices))
         return true;
 
-    g_autofree char *hint = suggestion_from(a->value, choices);
+    g_autofree char *hint = suggestion_from(a.value, choices);
     g_autofree char *names = with_commas(choices);
-    return element_fault(r->doc, e, a->name, error, "%s=\"%s\" is unknown%s; write one of %s",
-                         a->name, a->value, hint, names);
+    return element_fault(e, a.name, error, "%s=\"%s\" is unknown%s; write one of %s", a.name,
+                         a.value, hint, names);
 }
 
 /* A host may have a speed for each power state, and a wireless link a bandwidth for each level. */
 static const char *separators_for(const element *e, unit_kind kind)
 {
-    if (kind == UNIT_SPEED && listed(e->name, "host cluster"))
+    if (kind == UNIT_SPEED && element_is(e, "host cluster"))
         return ",";
     return kind == UNIT_BANDWIDTH && strcmp(element_get(e, "sharing_policy", ""), "WIFI") == 0
                ? ",;"
@@ -54,15 +53,14 @@ static const char *separators_for(const element *e, unit_kind kind)
 }
 
 /* Also gives a bare number its unit, without which SimGrid complains. */
-static bool check_quantity(reading *r, element *e, const attribute *a, unit_kind kind,
-                           GError **error)
+static bool check_quantity(reading *r, element *e, attribute a, unit_kind kind, GError **error)
 {
     /* A cluster goes without the link of which these are empty or 0. */
-    bool optional = listed(a->name, "bb_bw bb_lat loopback_bw loopback_lat limiter_link");
-    if (optional && !*a->value)
+    bool optional = listed(a.name, "bb_bw bb_lat loopback_bw loopback_lat limiter_link");
+    if (optional && !*a.value)
         return true;
 
-    g_auto(GStrv) items = g_strsplit_set(*a->value ? a->value : " ", separators_for(e, kind), -1);
+    g_auto(GStrv) items = g_strsplit_set(*a.value ? a.value : " ", separators_for(e, kind), -1);
     g_autoptr(GString) spelled = g_string_new(NULL);
     double in_use = 0, value;
     number_parse(element_get(e, "pstate", "0"), &in_use);
@@ -71,12 +69,12 @@ static bool check_quantity(reading *r, element *e, const attribute *a, unit_kind
         bool may_be_zero = optional || kind == UNIT_TIME || (kind == UNIT_SPEED && i != in_use);
 
         if (!unit_parse(kind, g_strstrip(items[i]), &value))
-            return element_fault(r->doc, e, a->name, error,
-                                 "%s=\"%s\" has no number or an unknown unit; write %s", a->name,
-                                 a->value, unit_example(kind));
+            return element_fault(e, a.name, error,
+                                 "%s=\"%s\" has no number or an unknown unit; write %s", a.name,
+                                 a.value, unit_example(kind));
         if (value < 0 || (value == 0 && !may_be_zero))
-            return element_fault(r->doc, e, a->name, error, "%s=\"%s\" is %s; write %s", a->name,
-                                 a->value, value < 0 ? "negative" : "zero", unit_example(kind));
+            return element_fault(e, a.name, error, "%s=\"%s\" is %s; write %s", a.name, a.value,
+                                 value < 0 ? "negative" : "zero", unit_example(kind));
 
         bool bare = number_parse(items[i], &value) && value != 0;
         if (bare)
@@ -84,27 +82,26 @@ static bool check_quantity(reading *r, element *e, const attribute *a, unit_kind
         g_string_append_printf(spelled, "%s%s%s", i ? "," : "", items[i],
                                bare ? unit_base(kind) : "");
     }
-    if (strcmp(spelled->str, a->value) != 0)
-        element_set(r->doc, e, a->name, spelled->str);
+    if (strcmp(spelled->str, a.value) != 0)
+        element_set(e, a.name, spelled->str);
     return true;
 }
 
-static bool check_whole(const reading *r, const element *e, const attribute *a, int least, int most,
-                        GError **error)
+static bool check_whole(const element *e, attribute a, int least, int most, GError **error)
 {
     char *end;
-    gint64 value = g_ascii_strtoll(a->value, &end, 10);
+    gint64 value = g_ascii_strtoll(a.value, &end, 10);
 
     /* SimGrid stops at the first character that is no digit; its own default is "0.0". */
     if (*end == '.')
         end += 1 + strspn(end + 1, "0");
-    return (end != a->value && !end[strspn(end, " ")] && value >= least && value <= most) ||
-           element_fault(r->doc, e, a->name, error,
-                         "%s=\"%s\" is out of range; write a whole number from %d to %d", a->name,
-                         a->value, least, most);
+    return (end != a.value && !end[strspn(end, " ")] && value >= least && value <= most) ||
+           element_fault(e, a.name, error,
+                         "%s=\"%s\" is out of range; write a whole number from %d to %d", a.name,
+                         a.value, least, most);
 }
 
-static bool check_coordinates(const reading *r, const element *e, GError **error)
+static bool check_coordinates(const element *e, GError **error)
 {
     const char *text = element_get(e, "coordinates", NULL);
     g_auto(GStrv) words = g_strsplit(text ? text : "", " ", -1);
@@ -115,45 +112,45 @@ static bool check_coordinates(const reading *r, const element *e, GError **error
         return true;
     for (char **word = words; *word; word++)
         good = good && number_parse(*word, &value);
-    return good ||
-           element_fault(r->doc, e, "coordinates", error,
-                         "<%s> needs three coordinates, as in coordinates=\"1.5 -2 0.1\"", e->name);
+    return good || element_fault(e, "coordinates", error,
+                                 "<%s> needs three coordinates, as in coordinates=\"1.5 -2 0.1\"",
+                                 element_name(e));
 }
 
-static bool check_attribute(reading *r, element *e, const attribute *a, GError **error)
+static bool check_attribute(reading *r, element *e, attribute a, GError **error)
 {
     double number;
 
     for (size_t i = 0; i < G_N_ELEMENTS(quantities); i++)
-        if (listed(a->name, quantities[i].attributes))
+        if (listed(a.name, quantities[i].attributes))
             return check_quantity(r, e, a, quantities[i].kind, error);
     for (size_t i = 0; i < G_N_ELEMENTS(keywords); i++)
-        if (strcmp(a->name, keywords[i].attribute) == 0 &&
+        if (strcmp(a.name, keywords[i].attribute) == 0 &&
             (!keywords[i].element || element_is(e, keywords[i].element)))
-            return check_keyword(r, e, a, keywords[i].choices, error);
+            return check_keyword(e, a, keywords[i].choices, error);
 
-    if (strcmp(a->name, "core") == 0)
-        return check_whole(r, e, a, 1, MAX_CORES, error);
-    if (strcmp(a->name, "pstate") == 0) {
+    if (strcmp(a.name, "core") == 0)
+        return check_whole(e, a, 1, MAX_CORES, error);
+    if (strcmp(a.name, "pstate") == 0) {
         g_auto(GStrv) speeds = g_strsplit(element_get(e, "speed", " "), ",", -1);
-        return check_whole(r, e, a, 0, (int)g_strv_length(speeds) - 1, error);
+        return check_whole(e, a, 0, (int)g_strv_length(speeds) - 1, error);
     }
-    if (strcmp(a->name, "periodicity") == 0 && !number_parse(a->value, &number))
-        return element_fault(r->doc, e, a->name, error,
+    if (strcmp(a.name, "periodicity") == 0 && !number_parse(a.value, &number))
+        return element_fault(e, a.name, error,
                              "periodicity=\"%s\" is not a number; write seconds, or -1 for none",
-                             a->value);
-    return strcmp(a->name, "id") != 0 || *a->value || listed(e->name, "config prop") ||
-           element_fault(r->doc, e, a->name, error, "the id is empty; give the <%s> a name",
-                         e->name);
+                             a.value);
+    return strcmp(a.name, "id") != 0 || *a.value || element_is(e, "config prop") ||
+           element_fault(e, a.name, error, "the id is empty; give the <%s> a name",
+                         element_name(e));
 }
 
 bool check_values(reading *r, GError **error)
 {
     for (element *e = r->doc->root; e; e = element_after(e)) {
-        for (guint i = 0; i < e->attributes->len; i++)
-            if (!check_attribute(r, e, &g_array_index(e->attributes, attribute, i), error))
+        for (const xmlAttr *a = e->properties; a; a = a->next)
+            if (!check_attribute(r, e, attribute_of(a), error))
                 return false;
-        if (listed(e->name, "host peer router") && !check_coordinates(r, e, error))
+        if (element_is(e, "host peer router") && !check_coordinates(e, error))
             return false;
     }
     return true;

@@ -62,6 +62,38 @@ Test(loading, upgrades_an_old_file_line_for_line)
     cr_expect_str_eq(setting(p, "contexts/stack-size"), "unset");
 }
 
+Test(loading, keeps_lines_past_65535_and_after_folded_values)
+{
+    g_autofree char *gap = g_strnfill(70000, '\n');
+    g_autofree char *xml =
+        g_strconcat("\n<?xml version='1.0'?>\n<!-- a\nb -->\n<platform version='4.1'><zone id='z'\n"
+                    "routing='Full'><host id='a' speed='1f,\n2f'/>",
+                    gap, "<host id='b'\n speed='1f'/></zone></platform>", NULL);
+    g_autoptr(platform) p = parsed(xml);
+    g_autoptr(GError) error = NULL;
+
+    memcpy(strstr(p->xml, " speed=\"1f\""), " spead", 6);
+    cr_assert_null(platform_parse(p->xml, "p.xml", &error));
+    cr_expect(g_str_has_prefix(error->message, "p.xml:70008: "), "%s", error->message);
+}
+
+Test(loading, takes_the_declared_encoding_only_if_the_text_is_not_utf8)
+{
+    static const char *const cases[] = {
+        "<?xml version='1.0' encoding='ISO-8859-1'?>" IN_ZONE(HOST("caf\xe9")),
+        "<?xml version='1.0' encoding='ISO-8859-1'?>" IN_ZONE(HOST("café")),
+        "<?xml version='1.0' encoding='UTF-16'?>" IN_ZONE(HOST("café")),
+        "<?xml version='1.0' encoding='US-ASCII'?><!-- \xe9 -->" IN_ZONE(HOST("café")),
+        IN_ZONE("<!-- \xe9 -->" HOST("caf&#233;")),
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(platform) p = parsed(cases[i]);
+        cr_expect_str_eq(host_at(p, 0)->name, "café");
+        cr_expect(strstr(p->xml, "id=\"café\""), "%s", p->xml);
+    }
+}
+
 Test(loading, respells_settings_and_curves)
 {
     static const char *const cases[][3] = {
