@@ -64,7 +64,7 @@ static bool check_pair(const element *e, const char *latency, const char *bandwi
                          bandwidth, unit_example(UNIT_BANDWIDTH));
 }
 
-/* Sound shapes on which SimGrid 3.32 aborts, or reads out of bounds. */
+/* Valid shapes on which SimGrid 3.32 aborts, or reads out of bounds. */
 static bool check_buildable(const element *e, const network_shape *shape, GError **error)
 {
     double switches = 0;

@@ -85,7 +85,7 @@ static bool misplaced(const element *child, const struct rule *rule, GError **er
                          element_name(child), hint, rule->name, names);
 }
 
-/* Children of a <platform> or a <zone> come in the order of their stages. */
+/* In a <platform> or a <zone>, settings come first, then members, then routes and actors. */
 static int stage_of(const element *e)
 {
     return element_is(e, "config prop") ? 0 : element_is(e, "actor " ROUTES) ? 2 : 1;

@@ -17,7 +17,7 @@ typedef struct {
     const element *source; /* that defines it */
     const element *zone;   /* or cluster, that it is directly in */
     int hosts;
-    bool cut_off; /* a router to which some host of its zone has no route */
+    bool unreachable; /* a router to which some host of its zone has no route */
 } point;
 
 typedef struct {
@@ -45,10 +45,11 @@ bool check_trace_connect(const inventory *known, const element *e, GError **erro
 GHashTable *route_table_new(void);
 GHashTable *routes_from(GHashTable *routes, const point *from);
 
-/* Warns if the routes leave two of a zone's hosts apart, and marks the routers that are cut off. */
-void find_gaps(reading *r, const element *zone, const GPtrArray *members, GHashTable *routes);
+/* Warns if two of a zone's hosts have no route between them, and marks unreachable routers. */
+void check_reachability(reading *r, const element *zone, const GPtrArray *members,
+                        GHashTable *routes);
 
 /* The first member with hosts, other than `from`, that is not among `reached`. */
-const point *first_missed(const GPtrArray *members, const point *from, GHashTable *reached);
+const point *first_unreached(const GPtrArray *members, const point *from, GHashTable *reached);
 
 #endif

@@ -38,8 +38,8 @@ static link_kind flat_cluster_link(const inventory *known, const platform_part *
                : LINK_UNKNOWN;
 }
 
-/* A cluster's own links are named after it, and are too many to list. Those of the other topologies
- * are taken on trust. */
+/* A cluster's own links are named after it, and are too many to list. Only a flat cluster's are
+ * checked. */
 static link_kind cluster_link(const inventory *known, const char *name)
 {
     const GArray *parts = known->reading->platform->parts;

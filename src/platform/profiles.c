@@ -134,8 +134,8 @@ static bool read_profile(reading *r, element *e, attribute a, GHashTable *uses, 
     if (r->for_saving)
         return true;
 
-    /* SimGrid 3.32 cannot open an absolute path, nor one name twice. The name is therefore taken
-     * from the root, and spelt anew for each use. */
+    /* SimGrid 3.32 cannot open an absolute path, nor one name twice. So the name is made relative
+     * to /, and gets one more ./ for each use. */
     g_autoptr(GString) name = g_string_new(path + 1);
     while (!g_hash_table_add(uses, g_strdup(name->str)))
         g_string_prepend(name, "./");

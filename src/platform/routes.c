@@ -7,8 +7,8 @@
 static const char *const point_words[] = {
     [POINT_HOST] = "host", [POINT_ROUTER] = "router", [POINT_ZONE] = "zone"};
 
-static bool dangling(const inventory *known, GHashTable *names, const element *e, const char *key,
-                     GError **error)
+static bool undefined(const inventory *known, GHashTable *names, const element *e, const char *key,
+                      GError **error)
 {
     const char *what = names == known->links    ? "link"
                        : names == known->traces ? "trace"
@@ -31,12 +31,13 @@ static const void *look_up(const inventory *known, GHashTable *names, const elem
     const void *found = g_hash_table_lookup(names, element_get(e, key, ""));
 
     if (!found)
-        dangling(known, names, e, key, error);
+        undefined(known, names, e, key, error);
     return found;
 }
 
 /* SimGrid makes a backbone and a cabinet's hosts only at the end of their zone. */
-static bool check_made(const element *e, const char *key, const element *source, GError **error)
+static bool check_exists_yet(const element *e, const char *key, const element *source,
+                             GError **error)
 {
     const element *zone = element_is(e, "link_ctn") ? e->parent->parent : e->parent;
 
@@ -55,7 +56,7 @@ static bool check_link(const inventory *known, const element *e, const char *key
     bool directed = listed(element_get(e, "direction", ""), "UP DOWN"), split = kind == LINK_SPLIT;
 
     if (kind == LINK_UNKNOWN)
-        return dangling(known, known->links, e, key, error);
+        return undefined(known, known->links, e, key, error);
     if (directed && !split)
         return element_fault(e, "direction", error,
                              "link '%s' has no directions; remove this one, or give the link "
@@ -66,7 +67,7 @@ static bool check_link(const inventory *known, const element *e, const char *key
                              element_is(e, "link_ctn") ? "add direction=\"UP\" or \"DOWN\""
                                                        : "add _UP or _DOWN to its name here");
     return !element_is(e, "link_ctn") ||
-           check_made(e, key, g_hash_table_lookup(known->links, name), error);
+           check_exists_yet(e, key, g_hash_table_lookup(known->links, name), error);
 }
 
 static bool check_host(const inventory *known, const element *e, const char *key, GError **error)
@@ -100,7 +101,7 @@ static bool check_gateway(const inventory *known, const element *route, const ch
     if (!gateway)
         return false;
 
-    if (gateway->cut_off)
+    if (gateway->unreachable)
         warn_at(known->reading, route,
                 "not all hosts beside the gateway '%s' have a route to it and back, so their "
                 "messages skip that part of the way or stop the simulation; add the routes",
@@ -121,7 +122,7 @@ static const point *check_end(const inventory *known, const element *route, cons
     const point *end = look_up(known, known->points, route, key, error);
     bool of_zones = element_has(route, gateway);
 
-    if (!end || !check_made(route, key, end->source, error))
+    if (!end || !check_exists_yet(route, key, end->source, error))
         return NULL;
     if (of_zones != (end->kind == POINT_ZONE))
         element_fault(route, key, error, "'%s' is a %s, but a <%s> joins %s; name one", end->name,
@@ -214,12 +215,12 @@ static bool check_host_links(const inventory *known, const element *zone, const 
             return false;
 
         point *host = g_hash_table_lookup(known->points, element_get(e, "id", ""));
-        if (!check_made(e, "id", host->source, error))
+        if (!check_exists_yet(e, "id", host->source, error))
             return false;
         g_hash_table_add(linked, host);
     }
 
-    const point *alone = first_missed(members, NULL, linked);
+    const point *alone = first_unreached(members, NULL, linked);
     if (alone && alone->kind == POINT_HOST && members->len > 1)
         warn_at(known->reading, alone->source,
                 "'%s' has no <host_link>, so its messages cross no link of its own, or stop the "
@@ -238,7 +239,7 @@ bool check_routes(const inventory *known, const element *zone, const GPtrArray *
     for (const element *e = element_first(zone); e; e = element_next(e))
         if (element_has(e, "src") && !check_route(known, &tables, e, error))
             return false;
-    find_gaps(known->reading, zone, members, routes);
+    check_reachability(known->reading, zone, members, routes);
     return !among(element_get(zone, "routing", ""), "Cluster") ||
            check_host_links(known, zone, members, error);
 }

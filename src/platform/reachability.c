@@ -1,5 +1,5 @@
-/* Whether a zone's routes join every host to every other. A gap is only warned of: a hostfile may
- * keep to hosts that are joined. */
+/* Whether a zone's routes join every host to every other. A missing route is only a warning, as a
+ * hostfile may keep to hosts that are joined. */
 #include "platform/inventory.h"
 #include "platform/names.h"
 
@@ -17,7 +17,7 @@ GHashTable *routes_from(GHashTable *routes, const point *from)
     return row;
 }
 
-const point *first_missed(const GPtrArray *members, const point *from, GHashTable *reached)
+const point *first_unreached(const GPtrArray *members, const point *from, GHashTable *reached)
 {
     for (guint i = 0; i < members->len; i++) {
         const point *to = members->pdata[i];
@@ -56,7 +56,7 @@ static GHashTable *reachable_from(GHashTable *routes, const point *start)
     return seen;
 }
 
-static void warn_of_gap(reading *r, const element *zone, const point *from, const point *to)
+static void warn_of_no_route(reading *r, const element *zone, const point *from, const point *to)
 {
     bool hangs = among(element_get(zone, "routing", ""), "Dijkstra DijkstraCache");
 
@@ -66,28 +66,30 @@ static void warn_of_gap(reading *r, const element *zone, const point *from, cons
             from->name, to->name, hangs ? "stops or hangs" : "stops");
 }
 
-/* `out` has what `from` has a way to, and `in` what has a way to it. Returns whether it warned. */
+/* `out` holds the points that `from` reaches, and `in` those that reach it. True if it warned. */
 static bool check_member(reading *r, const GPtrArray *members, const point *from, GHashTable *out,
                          GHashTable *in)
 {
-    const point *unreached = first_missed(members, from, out);
-    const point *unheard = first_missed(members, from, in);
+    const point *no_way_to = first_unreached(members, from, out);
+    const point *no_way_from = first_unreached(members, from, in);
 
     for (guint i = 0; i < members->len; i++) {
         point *router = members->pdata[i];
-        router->cut_off |= router->kind == POINT_ROUTER && (!g_hash_table_contains(out, router) ||
-                                                            !g_hash_table_contains(in, router));
+        router->unreachable |=
+            router->kind == POINT_ROUTER &&
+            (!g_hash_table_contains(out, router) || !g_hash_table_contains(in, router));
     }
-    if (unreached)
-        warn_of_gap(r, from->zone, from, unreached);
-    else if (unheard)
-        warn_of_gap(r, from->zone, unheard, from);
-    return unreached || unheard;
+    if (no_way_to)
+        warn_of_no_route(r, from->zone, from, no_way_to);
+    else if (no_way_from)
+        warn_of_no_route(r, from->zone, no_way_from, from);
+    return no_way_to || no_way_from;
 }
 
-/* Where SimGrid finds paths by itself, those of the first member stand for all. A star joins its
- * hosts without routes, but XML has no way to give it the gateways of zones. */
-void find_gaps(reading *r, const element *zone, const GPtrArray *members, GHashTable *routes)
+/* Where SimGrid finds paths by itself, it is enough to check the first member. A star joins its
+ * hosts without routes, but not its zones, since XML cannot name their gateways. */
+void check_reachability(reading *r, const element *zone, const GPtrArray *members,
+                        GHashTable *routes)
 {
     const char *routing = element_get(zone, "routing", "");
     bool star = among(routing, "Cluster Vivaldi Wifi");
