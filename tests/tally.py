@@ -23,7 +23,7 @@ def main(broken, *reports):
     if counts["skipped"]:
         print(f"{counts['skipped']} tests were skipped, for the reasons above")
     print(f"{counts['passed']} passed, {failed} failed")
-    return 1 if failed else 0
+    return 1 if failed or not counts["passed"] else 0
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ def names(result):
 def test_checks_every_listed_algorithm(collsim):
     result = collsim.json("check", "-n", "2")
     assert result["kind"] == "check"
-    assert names(result) == names(collsim.json("list"))
+    assert names(result) == names(collsim.json("list")) and ("allreduce", "ring") in names(result)
     assert all(row["status"] == "ok" and row["proved"] > 0 for row in result["results"])
 
 

@@ -48,15 +48,17 @@ def follow(story, collective):
 
 @pytest.mark.parametrize("collective", COLLECTIVES)
 def test_every_algorithm_ends_with_what_mpi_promises(collsim, collective):
-    for row in collsim.json("list", collective)["results"]:
-        if row["restrictions"] or "same_as" in row:
-            continue
+    unrestricted = [row for row in collsim.json("list", collective)["results"]
+                    if not row["restrictions"] and "same_as" not in row]
+    assert len(unrestricted) >= 2
+    for row in unrestricted:
         story = collsim.json("explain", collective, row["algorithm"], "-n", RANKS, "-s", SIZE,
                              "--root", ROOT, "--ranks-per-node", 3)
         held = follow(story, collective)
         assert story["counted"]["rounds"] == len(story["results"])
         assert story["counted"]["messages"] == sum(len(r["transfers"]) for r in story["results"])
         assert story["counted"]["bytes"] == sum(r["bytes"] for r in story["results"])
+        assert story["blocks"]
         for rank in range(RANKS):
             for index, block in enumerate(story["blocks"]):
                 promised = owed(collective, rank, block["offset"])

@@ -279,6 +279,12 @@ def check_against_smpirun(collsim, smpirun, tmp_path, path):
     collsim("compare", "bcast", "-p", path, "-n", len(hosts), "-s", 8, "-a", "binomial",
             "--hostfile", "hosts")
 
+    (tmp_path / "hosts").write_text(f"{min(hosts)}\n{max(hosts)}\n")
+    [(_, stock)] = smpirun("p.xml", MEGABYTE, "-np", "2", "-hostfile", "hosts")
+    ours, = collsim.json("compare", "bcast", "-p", path, "-n", 2, "-s", MEGABYTE, "-a", "linear",
+                         "--hostfile", "hosts", "--no-local-cost")["results"]
+    assert ours["seconds"] == pytest.approx(stock, 1e-3), path
+
 
 def test_hosts_are_those_of_simgrid(collsim, smpirun, tmp_path):
     check_against_smpirun(collsim, smpirun, tmp_path, OLD)

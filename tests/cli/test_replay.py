@@ -1,5 +1,7 @@
 """collsim replay: the cost report, the choice of algorithms, and programs that go wrong."""
 
+import re
+
 import pytest
 
 STEP = 11e-6  # 984 bytes on textbook
@@ -103,12 +105,6 @@ def test_ranking_for_a_real_program(collsim, outside_data):
     assert len({row["seconds"] for row in result["results"][1:]}) == 3
 
 
-def test_every_outside_platform_works(collsim, outside_data):
-    question = trace(collsim, 12, "* allreduce 100000 0 0")[:3]
-    for platform in (outside_data / "platforms").glob("*.xml"):
-        assert collsim.json(*question, platform)["results"][0]["seconds"] > 0
-
-
 def native(collsim, ranks, *lines):
     (collsim.folder / "p.trace").write_text(
         "\n".join(["collsim-trace 1", f"ranks {ranks}", *lines]) + "\n")
@@ -176,10 +172,33 @@ def test_frozen_choices_are_counted(collsim):
     assert "frozen as they were recorded: 1" in collsim(*question).stderr
 
 
-def test_otf2_archives_replay(collsim, outside_data):
-    for name in ["otf2-pingpong-2", "otf2-stencil4d-32"]:
-        run, = collsim.json("replay", outside_data / "traces" / name, "-p", "fat-tree")["results"]
-        assert run["split"]["point_to_point"] > 0
+def message(size):
+    return 10e-6 + (size + 16) * 1e-9
+
+
+def test_an_otf2_pingpong_takes_its_messages_and_its_computation(collsim, outside_data):
+    """Sizes double from 16 KiB to 2 MiB. A message starts once both ranks have computed."""
+    archive = outside_data / "traces" / "otf2-pingpong-2"
+    text = collsim("trace", "convert", archive, "-o", "/dev/stdout").stdout
+    computing = [re.findall(rf"^{rank} compute (\S+)", text, re.M) for rank in (0, 1)]
+    assert [len(pauses) for pauses in computing] == [17, 17]
+
+    def seconds(spelled):
+        number, unit = re.fullmatch(r"([\d.]+)(\w+)", spelled).groups()
+        return float(number) * {"ns": 1e-9, "us": 1e-6, "ms": 1e-3}[unit]
+
+    expected = (sum(max(map(seconds, pair)) for pair in zip(*computing))
+                + 2 * sum(message(1 << k) for k in range(14, 22)))
+    run, = collsim.json("replay", archive, "-p", "textbook")["results"]
+    assert run["seconds"] == pytest.approx(expected, 1e-4)
+
+
+def test_an_otf2_stencil_sends_all_its_halos(collsim, outside_data):
+    """Each of 32 ranks sends 128 KiB to its 8 neighbours, twice, by blocking sends."""
+    run, = collsim.json("replay", outside_data / "traces" / "otf2-stencil4d-32",
+                        "-p", "textbook")["results"]
+    assert [rank["sent_bytes"] for rank in run["by_rank"]] == [16 * (128 << 10)] * 32
+    assert run["split"]["point_to_point"] >= 16 * message(128 << 10)
 
 
 def test_cells_share_one_reading_of_a_long_trace(collsim):

@@ -121,6 +121,7 @@ def test_a_false_page_fails(block, collsim):
 
 def test_links_lead_somewhere_and_the_readme_names_every_page():
     pages = sorted(ROOT.glob("docs/*.md"))
+    assert ROOT / "docs" / "tutorial.md" in pages
     for page in [ROOT / "README.md", *pages]:
         for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text()):
             assert (page.parent / target).exists(), f"{page.name}: {target}"

@@ -131,10 +131,19 @@ def test_bad_flags(collsim, flags, message):
     assert message in collsim("hpl", "-p", "textbook", *flags.split(), status=2).stderr
 
 
-def test_other_peoples_files(collsim, outside_data):
-    for path in (outside_data / "hpl-dat").iterdir():
-        done = collsim("hpl", path, *SMALL, status=2 if path.name == "b.dat" else 0)
-        assert "b.dat:18: NDIV" in done.stderr or "Best:" in done.stdout
+@pytest.mark.parametrize("name, blocks, p, q, bcast, depth", [
+    ("a.dat", [100, 192], 1, 1, 1, 1), ("alaska.dat", [192], 4, 4, 1, 1),
+    ("ampere.dat", [256], 8, 12, 1, 1), ("c.dat", [896], 1, 2, 1, 1),
+    ("hpcbench.dat", [200], 8, 8, 0, 0), ("hpccinf_rr.txt", [80], 2, 2, 1, 1)])
+def test_other_peoples_files(collsim, outside_data, name, blocks, p, q, bcast, depth):
+    rows = collsim.json("hpl", outside_data / "hpl-dat" / name, *SMALL)["results"]
+    found = sorted([row[key] for key in "nb p q bcast depth swap status".split()] for row in rows)
+    assert found == [[nb, p, q, bcast, depth, 2, "ok"] for nb in blocks]
+
+
+def test_a_real_file_with_missing_lines_is_refused(collsim, outside_data):
+    done = collsim("hpl", outside_data / "hpl-dat" / "b.dat", *SMALL, status=2)
+    assert "b.dat:18: NDIV" in done.stderr
 
 
 @pytest.mark.parametrize("grid, nb, bcast, depth, swap",
@@ -171,8 +180,8 @@ def test_products_agree_with_their_formulas(collsim):
     ("--n 1000000 --nb 128 --grid 2x4 --bcast pipeline:segment=1", "skipped", "1,000,000,000 mess"),
     ("--n 9 --nb 8 --grid 2x16 --bcast openmpi/scatter_allgather", "not-applicable", "elements")])
 def test_a_product_that_cannot_be_timed_says_so_at_once(collsim, flags, status, reason):
-    for row in collsim.json("matmul", "-p", "textbook", *flags.split())["results"]:
-        assert row["status"] == status and reason in row["reason"]
+    rows = collsim.json("matmul", "-p", "textbook", *flags.split())["results"]
+    assert {(row["status"], reason in row["reason"]) for row in rows} == {(status, True)}
 
 
 def test_products_are_right_with_every_broadcast(collsim):
@@ -180,7 +189,8 @@ def test_products_are_right_with_every_broadcast(collsim):
     rows = collsim.json("matmul", "-p", "dahu", "--ranks-per-node", 2, "--n", 23, "--nb", 5,
                         "--grid", "3x3,2x7", "--bcast", ",".join(names), "--execute")["results"]
     assert len(rows) == 2 * len(names) + 1
-    assert all(0 < row["residual"] < 1 for row in rows if row["status"] != "not-applicable")
+    residuals = [row["residual"] for row in rows if row["status"] != "not-applicable"]
+    assert len(residuals) > len(names) and all(0 < residual < 1 for residual in residuals)
 
 
 def test_the_platforms_figures_for_kernels(collsim, platform):

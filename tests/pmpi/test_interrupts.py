@@ -3,18 +3,8 @@
 import shlex
 import signal
 import subprocess
-from pathlib import Path
 
 import pytest
-
-
-def processes_in(folder):
-    def works_there(process):
-        try:
-            return (process / "cwd").readlink() == folder
-        except OSError:
-            return False
-    return [process for process in Path("/proc").glob("[0-9]*") if works_there(process)]
 
 
 def interrupt(collsim, words, number, is_time):
@@ -29,7 +19,7 @@ def interrupt(collsim, words, number, is_time):
                 process.wait(0.005)
         process.send_signal(number)
         assert process.wait(60) == 130
-        assert not processes_in(collsim.folder)
+        assert not collsim.processes()
     assert {path.name for path in collsim.folder.iterdir()} - {"cache"} == {"t", "scratch"}
     assert (collsim.folder / "t").read_text() == "old"
 

@@ -59,6 +59,7 @@ def test_shipped_traces_predict_their_programs_elsewhere(collsim, compiled, root
 def test_shipped_traces_are_current(root, build, tmp_path):
     subprocess.run([root / "scripts" / "traces", tmp_path], check=True,
                    env={**os.environ, "COLLSIM_BUILD": str(build)})
+    assert len(list(tmp_path.iterdir())) == 5
     assert ({path.name: path.read_text() for path in tmp_path.iterdir()} ==
             {path.name: path.read_text() for path in (root / "traces").glob("*.trace")})
 
@@ -112,6 +113,11 @@ def test_nor_does_one_under_plain_smpirun(collsim, compiled, plain_smpirun):
     assert events_after(compiled("cg"), "1") > 4
 
 
+def calls(operations, name):
+    """Blocking or not."""
+    return sum(row["calls"] for row in operations if row["operation"] in (name, "i" + name))
+
+
 def communication(path):
     return [line for line in path.read_text().splitlines()
             if not re.match(r"note|\d+ (compute|sleep)", line)]
@@ -132,7 +138,10 @@ def test_a_real_run_is_recorded_as_a_simulated_one(collsim, compiled, on_four, e
     done = collsim("record", "-o", "t.gz", "--", *on_four, compiled("features", real=True),
                    *TIMING_DEPENDENT, "unmodelled", "real_only", env=env)
     assert "MPI_Put" in done.stderr and "MPI_Intercomm_create" in done.stderr
-    assert collsim.json("replay", "t.gz", "-p", "fat-tree")["results"][0]["seconds"] > 0
+    replayed, = collsim.json("replay", "t.gz", "-p", "fat-tree")["results"]
+    recorded = collsim.json("trace", "info", "t.gz")["results"]
+    for name in "send", "recv", "barrier", "allreduce":
+        assert calls(replayed["operations"], name) == calls(recorded, name) > 0
 
 
 @pytest.mark.parametrize("env", [{}, {"COLLSIM_USE": "barrier=auto"}], ids=["native", "swapped"])
@@ -168,8 +177,8 @@ def test_hpcc_is_recorded_optimized_and_swapped(collsim, on_four):
 
     shutil.copy(HERE / "hpccinf.txt", collsim.folder)
     run()
-    rows = collsim.json("replay", "t", "-p", "fat-tree", "--optimize", "-o", "best")["results"]
+    result = collsim.json("replay", "t", "-p", "fat-tree", "--optimize", "-o", "best")
     best = replay(collsim, "-p", "fat-tree", "--rules", "best")
-    assert 0 < best <= rows[0]["seconds"]
+    assert best == result["optimized"]["seconds"] <= result["results"][0]["seconds"]
     told = run(COLLSIM_RULES="best", COLLSIM_USE="alltoall=bruck", COLLSIM_VERBOSE="1")
     assert "alltoall=bruck served" in told and "MPI's own" not in told

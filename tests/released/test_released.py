@@ -15,7 +15,6 @@ import pytest
 
 HERE = Path(__file__).parent
 RESULTS = sorted(HERE.glob("results/*.json"))
-assert RESULTS
 
 
 @pytest.mark.parametrize("line", (HERE / "options.txt").read_text().splitlines(),

@@ -67,6 +67,15 @@ def test_the_path_sums_to_the_time_and_nothing_beats_the_bound(collsim, root, co
         assert sum(map(sum, why["traffic"]["bytes"])) == row["sent_bytes"]
 
 
+@pytest.mark.parametrize("collectives, vectors", [
+    ("barrier", 0), ("bcast reduce scan exscan", 1), ("allreduce", 2 * 6 / 7),
+    ("gather gatherv scatter scatterv allgather allgatherv alltoall alltoallv reduce_scatter", 6)])
+def test_the_bound_is_one_latency_and_the_bytes_through_one_link(collsim, collectives, vectors):
+    for collective in collectives.split():
+        why = explain(collsim, collective, "auto", 7, 28000)
+        assert why["lower_bound"]["seconds"] == approx(ALPHA + vectors * 28000 * BETA), collective
+
+
 def test_a_binomial_broadcast(collsim):
     why = explain(collsim, "bcast", "binomial", 8, 984)
     assert why["critical_path"]["hops"][0]["from"] == 0
@@ -146,6 +155,7 @@ def test_the_timeline_for_perfetto_covers_each_rank_without_gaps(collsim):
     run = replay(collsim, LATE, "--timeline", "t.json")["results"][0]
     events = json.loads((collsim.folder / "t.json").read_text())["traceEvents"]
     threads = {e["args"]["name"]: e["tid"] for e in events if e["name"] == "thread_name"}
+    assert len(run["by_rank"]) == 3
     for rank in run["by_rank"]:
         end = 0
         for event in events:

@@ -68,7 +68,7 @@ def test_a_wider_tolerance_gives_fewer_rules(collsim):
     exact, loose = (collsim.json(*question, "--tolerance", percent) for percent in (0, "40%"))
 
     assert len(loose["rules"]) < len(exact["rules"])
-    for ours, best in zip(loose["results"], exact["results"]):
+    for ours, best in zip(loose["results"], exact["results"], strict=True):
         assert ours["seconds"] <= 1.4 * best["seconds"]
 
 
@@ -105,6 +105,7 @@ def test_open_mpi_gets_only_what_its_file_can_say_safely(collsim):
         return {r["algorithm"].split(":")[0].removeprefix("openmpi/") for r in result["rules"]
                 if r["collective"] == collective}
 
+    assert all(chosen(safe, name) for name in ("reduce", "reduce_scatter", "reduce_scatter_block"))
     assert chosen(safe, "reduce") <= {"default", "linear", "in_order_binary", "rabenseifner"}
     assert chosen(safe, "reduce_scatter") <= {"default", "non_overlapping", "butterfly"}
     assert chosen(promised, "reduce") & {"pipeline", "chain"}
