@@ -106,7 +106,8 @@ def launcher(build):
         return ["mpirun", "-launcher", "fork", "-iface", "lo", "-genv", "UCX_TLS", "self,sm"]
     settings = {"mpi_yield_when_idle": "1", "pml": "ob1", "btl": "self,vader", "osc": "^ucx",
                 "oob_tcp_if_include": "lo", "odls_base_sigkill_timeout": "0"}
-    return ["mpirun", *["--allow-run-as-root"] * (os.geteuid() == 0), "--oversubscribe",
+    return [str(ROOT / "tests" / "on-loopback"), "mpirun",
+            *["--allow-run-as-root"] * (os.geteuid() == 0), "--oversubscribe",
             *(word for setting in settings.items() for word in ("--mca", *setting))]
 
 

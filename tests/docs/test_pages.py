@@ -48,7 +48,8 @@ def collsim(collsim, prefix, build):
             build, ROOT]
     can_hide = shutil.which("unshare") and not prefix.is_relative_to(ROOT) and subprocess.run(
         [*hide, "true"], capture_output=True).returncode == 0
-    collsim.shell = [*(hide if can_hide else []), "bash", "-o", "pipefail", "-c"]
+    collsim.shell = [ROOT / "tests" / "on-loopback", *(hide if can_hide else []),
+                     "bash", "-o", "pipefail", "-c"]
     collsim.env |= {**MPI_SETTINGS, "PATH": f"{prefix / 'bin'}{os.pathsep}{collsim.env['PATH']}"}
     return collsim
 

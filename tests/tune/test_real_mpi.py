@@ -39,6 +39,7 @@ class Library:
         if not shutil.which(f"mpicc.{name}"):
             pytest.skip(f"no {name}")
         self.name, self.folder = name, folder
+        self.on_loopback = root / "tests" / "on-loopback"
         self.rulebook = build / "tests" / "tune" / "rulebook"
         run(f"mpicc.{name}", "-D_GNU_SOURCE", "-rdynamic", root / "tests" / "tune" / "traffic.c",
             "-o", folder / "program")
@@ -47,8 +48,9 @@ class Library:
         """Runs the calls by a command that collsim has printed."""
         launcher, *words = shlex.split(command)
         return by_call(run(
-            f"{launcher}.{self.name}", *OPTIONS[self.name], "-n", ranks, *words, *calls,
-            cwd=self.folder, env={**os.environ, "MPIR_CVAR_NOLOCAL": str(int(not shared_node))}))
+            self.on_loopback, f"{launcher}.{self.name}", *OPTIONS[self.name], "-n", ranks, *words,
+            *calls, cwd=self.folder,
+            env={**os.environ, "MPIR_CVAR_NOLOCAL": str(int(not shared_node))}))
 
     def consult(self, rules, *arguments):
         (self.folder / "rules").write_text("collsim-rules 1\n" + "".join(f"{r}\n" for r in rules))
