@@ -24,16 +24,16 @@ static json_t *encode_string(string text)
 static void encode_fields(const record_type *type, const char *record, json_t *object)
 {
     for (const record_field *f = type->fields; f < type->fields + type->count; f++) {
-        const void *value = record + f->offset;
+        const void *member = record + f->offset;
+        const void *value = is_indirect(f) ? *(void *const *)member : member;
+        bool absent = is_indirect(f) && !value;
 
-        if (is_indirect(f))
-            value = *(void *const *)value;
-        if (value && f->flags & FIELD_INLINE) {
+        if (!absent && f->flags & FIELD_INLINE) {
             encode_fields(f->type(), value, object);
             continue;
         }
 
-        json_t *json = value ? record_encode(f->type(), value) : json_null();
+        json_t *json = absent ? json_null() : record_encode(f->type(), value);
         json_t *earlier = json_object_getn(object, f->name, key_length(f));
         if (json_is_object(earlier) && json_is_object(json))
             json_object_update_new(earlier, json);

@@ -5,7 +5,7 @@
 #include "cli/series.h"
 #include "cli/views/views.h"
 #include "schedule/collective.h"
-#include "study/cells/timed_call.h"
+#include "study/timed_call.h"
 
 #include <math.h>
 
@@ -24,16 +24,12 @@ typedef struct {
     gboolean force;
 } typed;
 
-static bool no_cell_failed(const json_t *result, GError **error)
+static bool no_cell_failed(const compare_result *result, GError **error)
 {
-    const json_t *row;
-    size_t i;
-
-    json_array_foreach (json_object_get(result, "results"), i, row)
-        if (field_is(row, "status", "failed"))
-            return fault_set(error, FAULT_RUN, "%s failed on %d ranks: %s",
-                             text_field(row, "algorithm"), (int)integer_field(row, "ranks"),
-                             text_field(row, "reason"));
+    FOR_EACH (row, result->results)
+        if (row->status == ROW_FAILED)
+            return fault_set(error, FAULT_RUN, "%s failed on %d ranks: %s", row->algorithm,
+                             row->ranks, row->reason);
     return true;
 }
 
@@ -111,7 +107,9 @@ bool command_compare(char **words, GError **error)
     q.skew.seed = o.setup.placement.seed;
     q.model_error = t.model_error ? &model_error : NULL;
 
-    presentation how = {view_compare, t.skew ? CSV_COLUMNS ",skewed_seconds" : CSV_COLUMNS};
-    g_autoptr(json_t) result = study_compare(&q, &o.setup, error);
-    return result && output_result(result, &o, &how, error) && no_cell_failed(result, error);
+    const char *columns = t.skew ? CSV_COLUMNS ",skewed_seconds" : CSV_COLUMNS;
+    const compare_result *result = study_compare(&q, &o.setup, error);
+    return result &&
+           output_record(compare_result_type(), result, view_compare, columns, &o, error) &&
+           no_cell_failed(result, error);
 }

@@ -6,8 +6,8 @@
 #include "cli/remake.h"
 #include "cli/series.h"
 #include "cli/terminal.h"
+#include "job/slurm.h"
 #include "plugin/plugin.h"
-#include "study/cells/slurm.h"
 #include "study/result/report.h"
 
 /* The shared options as they were typed. */
@@ -29,9 +29,9 @@ static void add_worker_options(GArray *entries, setup *s, option_values *t)
         {"memory-limit", 0, 0, text, &t->memory_limit, "Stop a simulation that needs more: 4GiB",
          "SIZE"},
         {"slurm", 0, 0, flag, &t->slurm, "Run the simulations as a Slurm job array", NULL},
-        {"sbatch", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &s->slurm.options,
+        {"sbatch", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &s->pool.slurm.options,
          "Options for sbatch: --sbatch='-p short --mem=4G'", "OPTIONS"},
-        {"slurm-folder", 0, 0, text, &s->slurm.folder,
+        {"slurm-folder", 0, 0, text, &s->pool.slurm.folder,
          "A folder that the nodes share (default: this one)", "FOLDER"},
     };
 
@@ -133,18 +133,18 @@ static bool read_worker_options(setup *s, const option_values *t, GError **error
     const char *memory = t->memory_limit;
 
     if (!option_integer(t->jobs, "--jobs", 1, MAX_CHILDREN, &jobs, error) ||
-        !option_seconds(t->time_limit, "--time-limit", &s->limits.seconds, error))
+        !option_seconds(t->time_limit, "--time-limit", &s->pool.limits.seconds, error))
         return false;
-    if (memory &&
-        (!size_parse(memory, strlen(memory), &s->limits.bytes) || s->limits.bytes < 1 << 20))
+    if (memory && (!size_parse(memory, strlen(memory), &s->pool.limits.bytes) ||
+                   s->pool.limits.bytes < 1 << 20))
         return fault_set(error, FAULT_INPUT,
                          "--memory-limit takes a size from 1MiB, such as 4GiB, not '%s'", memory);
-    s->jobs = (int)jobs;
-    s->cache = !t->no_cache;
-    s->slurm.wanted = t->slurm;
+    s->pool.jobs = (int)jobs;
+    s->pool.cache = !t->no_cache;
+    s->pool.slurm.wanted = t->slurm;
     if (t->slurm)
-        return slurm_check(&s->slurm, error);
-    return (!s->slurm.options && !s->slurm.folder) ||
+        return slurm_check(&s->pool.slurm, error);
+    return (!s->pool.slurm.options && !s->pool.slurm.folder) ||
            fault_set(error, FAULT_INPUT, "--sbatch and --slurm-folder need --slurm");
 }
 

@@ -4,7 +4,7 @@
 
 #include "cli/parser.h"
 #include "cli/values.h"
-#include "study/cells/cell.h"
+#include "study/setup.h"
 #include "trace/trace.h"
 
 /* The shared options that a command takes. */

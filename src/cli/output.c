@@ -41,7 +41,7 @@ static void print_csv_value(const json_t *value)
         g_autofree char *joined = join_texts(value, "; ");
         print_csv_text(joined);
     } else if (json_is_number(value) || json_is_boolean(value)) {
-        json_dumpf(value, stdout, JSON_ENCODE_ANY | JSON_REAL_PRECISION(RESULT_FIGURES));
+        json_dumpf(value, stdout, JSON_ENCODE_ANY | JSON_REAL_PRECISION(RESULT_DIGITS));
     }
 }
 
@@ -60,24 +60,51 @@ static void print_csv(const json_t *result, const char *columns)
     }
 }
 
-bool output_result(const json_t *answer, const options *o, const presentation *how, GError **error)
+static void tell_notes(string_list notes)
 {
-    g_autoptr(json_t) result = json_copy((json_t *)answer);
-    const json_t *note;
-    size_t i;
+    FOR_EACH (note, notes)
+        diagnose("note", "%s", *note);
+}
 
-    json_object_set_new(result, "command", json_text(o->command));
-    json_array_foreach (json_object_get(result, "notes"), i, note)
-        diagnose("note", "%s", json_string_value(note));
+/* All but the view. */
+static bool output_json(json_t *result, const char *csv_columns, const options *o, GError **error)
+{
+    json_object_set_new(result, "command", record_encode(string_type(), &o->command));
     if (o->json) {
         g_autofree char *text = result_text(result);
         puts(text);
     } else if (o->csv) {
-        print_csv(result, how->csv_columns);
-    } else {
-        how->print(result);
-        view_why(result);
+        print_csv(result, csv_columns);
     }
     fflush(stdout);
     return !o->report || report_write(result, o->report, o->chart, error);
+}
+
+bool output_record(const record_type *type, const void *result, void (*view)(const void *result),
+                   const char *csv_columns, const options *o, GError **error)
+{
+    g_autoptr(json_t) json = record_encode(type, result);
+
+    tell_notes(((const result_header *)result)->notes);
+    if (!o->json && !o->csv)
+        view(result);
+    return output_json(json, csv_columns, o, error);
+}
+
+/* What the views share of a result that is built as JSON. */
+RECORD(untyped_result, FIELD(string_list, notes) OPTIONAL(why_entry_list, why))
+
+bool output_result(const json_t *answer, const options *o, const presentation *how, GError **error)
+{
+    g_autoptr(json_t) json = json_copy((json_t *)answer);
+    untyped_result common;
+
+    if (!record_decode(untyped_result_type(), json, &common, error))
+        return false;
+    tell_notes(common.notes);
+    if (!o->json && !o->csv) {
+        how->print(json);
+        view_why(common.why);
+    }
+    return output_json(json, how->csv_columns, o, error);
 }

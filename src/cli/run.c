@@ -9,7 +9,7 @@
 #include "cli/table.h"
 #include "cli/terminal.h"
 #include "mpi/pmpi/outcome.h"
-#include "study/result/result.h"
+#include "study/result/untyped.h"
 #include "study/run/recording.h"
 
 #include <limits.h>

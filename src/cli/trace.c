@@ -4,7 +4,7 @@
 #include "cli/output.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
-#include "study/result/result.h"
+#include "study/result/untyped.h"
 #include "trace/convert.h"
 #include "trace/matching.h"
 #include "trace/tally.h"

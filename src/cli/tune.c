@@ -5,7 +5,7 @@
 #include "cli/output.h"
 #include "cli/series.h"
 #include "cli/views/views.h"
-#include "study/cells/timed_call.h"
+#include "study/timed_call.h"
 
 #include <math.h>
 

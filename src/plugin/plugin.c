@@ -206,54 +206,36 @@ bool plugin_add(const char *path, char **warnings, GError **error)
 
 /* ---- For other processes --------------------------------------------------------------------- */
 
-static char *in_base64(GBytes *code)
+plugin_code_list plugins_pack(void)
 {
-    return g_base64_encode(g_bytes_get_data(code, NULL), g_bytes_get_size(code));
-}
+    static plugin_code_list all; /* every cell asks */
 
-static char *digest_of(GBytes *code)
-{
-    return g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, code);
-}
-
-static json_t *list_plugins(const char *key, char *(*spell)(GBytes *))
-{
-    json_t *all = plugin_count ? json_array() : NULL;
-
-    for (const plugin *p = plugins; p < plugins + plugin_count; p++) {
-        g_autofree char *text = spell(p->code);
-        json_array_append_new(all, json_pack("{ss ss}", "path", p->path, key, text));
-    }
+    for (const plugin *p = plugins + all.count; p < plugins + plugin_count; p++)
+        APPEND(all, {p->path, keep_block(g_base64_encode(g_bytes_get_data(p->code, NULL),
+                                                         g_bytes_get_size(p->code)))});
     return all;
 }
 
-json_t *plugins_pack(void)
+plugin_digest_list plugins_describe(void)
 {
-    return list_plugins("code", in_base64);
+    plugin_digest_list all = {0};
+
+    for (const plugin *p = plugins; p < plugins + plugin_count; p++)
+        APPEND(all,
+               {p->path, keep_block(g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, p->code))});
+    return all;
 }
 
-json_t *plugins_describe(void)
+bool plugins_unpack(plugin_code_list packed, GError **error)
 {
-    return list_plugins("digest", digest_of);
-}
-
-bool plugins_unpack(const json_t *packed, GError **error)
-{
-    json_t *entry;
-    size_t i;
-
-    json_array_foreach (packed, i, entry) {
-        const char *path, *text;
+    FOR_EACH (p, packed) {
         gsize length;
+        guchar *bytes = g_base64_decode(p->base64, &length);
+        g_autoptr(GBytes) code = g_bytes_new_take(bytes, length);
         problem why;
 
-        if (json_unpack(entry, "{ss ss}", "path", &path, "code", &text))
-            return fault_set(error, FAULT_RUN, "the cell is malformed");
-
-        guchar *bytes = g_base64_decode(text, &length);
-        g_autoptr(GBytes) code = g_bytes_new_take(bytes, length);
-        if (!load((plugin){path, .code = code}, &why))
-            return fault_at(error, path, 0, "%s", why.text);
+        if (!load((plugin){p->path, .code = code}, &why))
+            return fault_at(error, p->path, 0, "%s", why.text);
     }
     return true;
 }

@@ -2,7 +2,6 @@
 #include "model/local_cost.h"
 #include "sim/jobs.h"
 #include "sim/messages.h"
-#include "sim/reply.h"
 
 typedef struct {
     GQueue unsent;
@@ -36,44 +35,38 @@ static batch_rank *enlist(sim_request *request, sim_rank *rank, int peer, int64_
     return c;
 }
 
-static void run_batch(world *w, const json_t *batch)
+static void run_batch(world *w, batch_message_list batch)
 {
-    size_t length = json_array_size(batch);
-    g_autofree sim_request *requests = g_new(sim_request, 2 * length);
+    g_autofree sim_request *requests = g_new(sim_request, 2 * batch.count);
 
-    for (size_t i = 0; i < length; i++) {
+    for (size_t i = 0; i < batch.count; i++) {
         sim_request *send = &requests[2 * i], *recv = send + 1;
-        int from, to;
-        json_int_t bytes;
+        batch_message m = batch.at[i];
 
-        require_fields(json_array_get(batch, i), "[iiI]", &from, &to, &bytes);
-        g_queue_push_tail(&enlist(send, &w->ranks[from], to, bytes)->unsent, send);
+        g_queue_push_tail(&enlist(send, &w->ranks[m.from], m.to, m.bytes)->unsent, send);
 
-        batch_rank *receiver = enlist(recv, &w->ranks[to], from, bytes);
+        batch_rank *receiver = enlist(recv, &w->ranks[m.to], m.from, m.bytes);
         request_recv(recv);
         wait_add(&receiver->wait, recv);
     }
     world_run(w);
 }
 
-json_t *job_batches(world *w, const json_t *job)
+batch_times simulate_batches(world *w, const batches_job *job)
 {
     g_autofree batch_rank *batch_ranks = g_new0(batch_rank, w->size);
-    json_t *seconds = json_array(), *batch;
+    double_list seconds = {0};
     double finish = 0;
-    size_t i;
 
     for (int rank = 0; rank < w->size; rank++) {
         batch_ranks[rank].finish = &finish;
         w->ranks[rank].resume = resume;
         w->ranks[rank].program = &batch_ranks[rank];
     }
-    json_array_foreach (json_object_get(job, "batches"), i, batch) {
+    FOR_EACH (batch, job->batches) {
         double start = finish = engine_now();
-        run_batch(w, batch);
-        json_array_append_new(seconds, json_real(finish - start));
+        run_batch(w, *batch);
+        APPEND(seconds, finish - start);
     }
-    return json_pack("{so sf}", "seconds", seconds, "reduce_seconds",
-                     reduce_seconds(w->ranks[0].node->model,
-                                    json_integer_value(json_object_get(job, "reduce"))));
+    return (batch_times){seconds, reduce_seconds(w->ranks[0].node->model, job->reduce_bytes)};
 }

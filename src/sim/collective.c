@@ -1,5 +1,4 @@
 /* The job of timing one collective. */
-#include "schedule/collective.h"
 #include "schedule/call.h"
 #include "sim/jobs.h"
 #include "sim/reply.h"
@@ -18,29 +17,24 @@ static void resume(sim_rank *rank)
     if (p->finished)
         return;
     if (engine_now() > p->until)
-        reply_ok(json_pack("{sf}", "stopped", engine_now()));
+        reply_ok((job_result){.stopped = KEEP(double, engine_now())});
     if (run_advance(&p->run)) {
         p->finished = true;
         p->finish = engine_now();
     }
 }
 
-collsim_schedule *job_schedule(const world *w, const json_t *job, const char *algorithm, int rank)
+collsim_schedule *uniform_schedule(const world *w, const uniform_call *asked, string algorithm,
+                                   int rank)
 {
-    const char *name;
-    json_int_t count, element_size;
-    int root;
-    collsim_collective collective;
     choice chosen;
     problem why;
 
-    require_fields(job, "{ss sI sI si}", "collective", &name, "count", &count, "element_size",
-                   &element_size, "root", &root);
-    if (!collective_parse(name, strlen(name), &collective, &why) ||
-        !choice_parse(collective, algorithm, &chosen, &why))
+    if (!choice_parse(asked->collective, algorithm, &chosen, &why))
         reply_problem(&why);
 
-    collsim_call call = call_uniform(collective, rank, w->size, root, count, element_size);
+    collsim_call call = call_uniform(asked->collective, rank, w->size, asked->root, asked->count,
+                                     asked->element_size);
     call.topology = w->topology;
 
     collsim_schedule *schedule = schedule_build(&chosen, &call, &why);
@@ -49,17 +43,14 @@ collsim_schedule *job_schedule(const world *w, const json_t *job, const char *al
     return schedule;
 }
 
-static participant *start_all(world *w, const json_t *job)
+static participant *start_all(world *w, const collective_job *job)
 {
-    const char *algorithm;
-    double until = G_MAXDOUBLE;
     participant *all = g_new0(participant, w->size);
 
-    require_fields(job, "{ss s?F}", "algorithm", &algorithm, "until", &until);
     for (int i = 0; i < w->size; i++) {
         all[i].run = (sim_run){.rank = &w->ranks[i], .alone = true};
-        all[i].until = until;
-        run_start(&all[i].run, job_schedule(w, job, algorithm, i));
+        all[i].until = job->until ? *job->until : G_MAXDOUBLE;
+        run_start(&all[i].run, uniform_schedule(w, &job->call, job->algorithm, i));
         w->ranks[i].resume = resume;
         w->ranks[i].program = &all[i];
     }
@@ -67,16 +58,14 @@ static participant *start_all(world *w, const json_t *job)
 }
 
 /* Keeps each rank busy until it arrives. Returns when the last one does. */
-static double delay_arrivals(world *w, const json_t *skew)
+static double delay_arrivals(world *w, const skew_draw *skew)
 {
-    double seconds, last = 0;
-    json_int_t seed, draw;
+    g_autoptr(GRand) dice =
+        g_rand_new_with_seed_array((const guint32[]){skew->seed, skew->draw}, 2);
+    double last = 0;
 
-    require_fields(skew, "{sF sI sI}", "seconds", &seconds, "seed", &seed, "draw", &draw);
-
-    g_autoptr(GRand) dice = g_rand_new_with_seed_array((const guint32[]){seed, draw}, 2);
     for (int i = 0; i < w->size; i++) {
-        double arrival = seconds * 0x1p-32 * g_rand_int(dice);
+        double arrival = skew->seconds * 0x1p-32 * g_rand_int(dice);
         rank_occupy(&w->ranks[i], 0, arrival, NULL);
         last = MAX(last, arrival);
     }
@@ -99,13 +88,12 @@ static void require_clean_end(const sim_rank *ended)
         reply_fault(FAULT_RUN, "rank %d never receives a message from rank %d", rank, stray.from);
 }
 
-json_t *job_collective(world *w, const json_t *job)
+collective_times simulate_collective(world *w, const collective_job *job)
 {
     participant *all = start_all(w, job);
-    const json_t *skew = json_object_get(job, "skew");
-    double start = skew ? delay_arrivals(w, skew) : 0;
+    double start = job->skew ? delay_arrivals(w, job->skew) : 0;
     double first = G_MAXDOUBLE, last = 0, sum = 0;
-    json_int_t messages = 0, bytes = 0;
+    int64_t messages = 0, bytes = 0;
 
     world_run(w);
     for (int i = 0; i < w->size; i++) {
@@ -116,6 +104,5 @@ json_t *job_collective(world *w, const json_t *job)
         messages += w->ranks[i].messages;
         bytes += w->ranks[i].bytes;
     }
-    return json_pack("{sf sf sf sI sI}", "seconds", last, "min_seconds", first, "mean_seconds",
-                     sum / w->size, "messages", messages, "sent_bytes", bytes);
+    return (collective_times){last, first, sum / w->size, messages, bytes};
 }

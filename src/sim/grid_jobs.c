@@ -26,43 +26,38 @@ static const blas *load_blas(void)
     reply_fault(FAULT_RUN, "--execute needs a CBLAS, and finds none; install OpenBLAS");
 }
 
-static int number(const json_t *job, const char *key)
-{
-    return (int)json_integer_value(json_object_get(job, key));
-}
-
-static grid_run run_of(const json_t *job, void (*program)(grid_process *, void *), void *state)
+static grid_run run_of(grid_shape shape, bool execute, void (*program)(grid_process *, void *),
+                       void *state)
 {
     return (grid_run){
-        .rows = number(job, "p"),
-        .columns = number(job, "q"),
-        .column_major = number(job, "pmap") == 1,
-        .blas = json_is_true(json_object_get(job, "execute")) ? load_blas() : NULL,
+        .rows = shape.p,
+        .columns = shape.q,
+        .column_major = shape.pmap == 1,
+        .blas = execute ? load_blas() : NULL,
         .program = program,
         .state = state,
     };
 }
 
 /* The tasks that have no name take no time. */
-static json_t *describe(grid_cost cost, const char *const names[TASKS])
+static grid_times describe(grid_cost cost, const char *const names[TASKS])
 {
-    json_t *split = json_object();
+    double_map split = {0};
     double idle = cost.seconds;
 
     for (task t = 0; t < TASKS; t++) {
         if (names[t])
-            json_object_set_new(split, names[t], json_real(cost.tasks[t]));
+            APPEND(split, {names[t], cost.tasks[t]});
         idle -= cost.tasks[t];
     }
-    json_object_set_new(split, "idle", json_real(MAX(idle, 0)));
-    return json_pack("{sf so sI sI}", "seconds", cost.seconds, "split", split, "messages",
-                     (json_int_t)llround(cost.messages), "sent_bytes",
-                     (json_int_t)llround(cost.bytes));
+    APPEND(split, {"idle", MAX(idle, 0)});
+    return (grid_times){cost.seconds, split, llround(cost.messages), llround(cost.bytes),
+                        .simulated = "full"};
 }
 
-static void set_residual(json_t *result, double residual)
+static void set_residual(grid_times *result, double residual)
 {
-    json_object_set_new(result, "residual", json_real(isfinite(residual) ? residual : G_MAXDOUBLE));
+    result->residual = KEEP(double, isfinite(residual) ? residual : G_MAXDOUBLE);
 }
 
 /* ---- HPL ------------------------------------------------------------------------------------- */
@@ -100,41 +95,40 @@ static grid_cost extrapolate(grid_cost cost, const lu_sample *sample)
     return cost;
 }
 
-json_t *job_hpl(world *w, const json_t *job)
+grid_times simulate_hpl(world *w, const hpl_job *job)
 {
     static const char *const names[TASKS] = {"update", "panel", "broadcast", "swap"};
     lu_settings set = {
-        .n = number(job, "n"),
-        .nb = number(job, "nb"),
-        .bcast = number(job, "bcast"),
-        .depth = number(job, "depth"),
-        .swap = number(job, "swap"),
-        .swap_threshold = number(job, "swap_threshold"),
-        .equilibration = number(job, "equilibration"),
-        .nbmin = number(job, "nbmin"),
-        .ndiv = number(job, "ndiv"),
+        .n = job->shape.n,
+        .nb = job->shape.nb,
+        .bcast = job->bcast,
+        .depth = job->depth,
+        .swap = job->swap,
+        .swap_threshold = job->swap_threshold,
+        .equilibration = job->equilibration,
+        .nbmin = job->nbmin,
+        .ndiv = job->ndiv,
     };
     hpl_state state = {
         .system = {.set = set, .planted = true, .plans = g_new0(moves, 2 * lu_panels(&set))},
         .unfinished = w->size};
-    grid_run run = run_of(job, run_hpl, &state);
+    grid_run run = run_of(job->shape, job->execute, run_hpl, &state);
     lu_sample sample = {0};
 
     if (run.blas)
         state.solution = g_new0(double, set.n);
-    else if (!json_is_true(json_object_get(job, "full")) &&
-             sample_choose(&set, run.rows, run.columns, &sample))
+    else if (!job->full && sample_choose(&set, run.rows, run.columns, &sample))
         state.system.sample = &sample;
     run.searches = state.system.sample ? SAMPLE_SEARCHES : 0;
 
     grid_cost cost = grid_simulate(w, &run);
-    json_t *result = describe(state.system.sample ? extrapolate(cost, &sample) : cost, names);
+    grid_times result = describe(state.system.sample ? extrapolate(cost, &sample) : cost, names);
 
-    json_object_set_new(result, "simulated", json_string(state.system.sample ? "sampled" : "full"));
-    json_object_set_new(result, "panels", json_integer(lu_panels(&set)));
-    json_object_set_new(result, "simulated_panels", json_integer(sample_length(&state.system)));
+    if (state.system.sample)
+        result.simulated = "sampled";
+    result.lu = KEEP(panel_counts, {lu_panels(&set), sample_length(&state.system)});
     if (run.blas)
-        set_residual(result, state.residual);
+        set_residual(&result, state.residual);
     return result;
 }
 
@@ -158,21 +152,19 @@ static void run_matmul(grid_process *p, void *state)
     product_release(&own);
 }
 
-json_t *job_matmul(world *w, const json_t *job)
+grid_times simulate_matmul(world *w, const matmul_job *job)
 {
     static const char *const names[TASKS] = {
         [TASK_UPDATE] = "multiply", [TASK_BROADCAST] = "communicate"};
-    const char *broadcast = json_string_value(json_object_get(job, "bcast"));
-    matmul_state state = {.sizes = {.n = number(job, "n"), .nb = number(job, "nb")}};
-    grid_run run = run_of(job, run_matmul, &state);
+    matmul_state state = {.sizes = {.n = job->shape.n, .nb = job->shape.nb}};
+    grid_run run = run_of(job->shape, job->execute, run_matmul, &state);
     problem why;
 
-    if (broadcast && !choice_parse(COLLSIM_BCAST, broadcast, &state.broadcast, &why))
+    if (job->bcast && !choice_parse(COLLSIM_BCAST, job->bcast, &state.broadcast, &why))
         reply_problem(&why);
 
-    json_t *result = describe(grid_simulate(w, &run), names);
-    json_object_set_new(result, "simulated", json_string("full"));
+    grid_times result = describe(grid_simulate(w, &run), names);
     if (run.blas)
-        set_residual(result, state.residual);
+        set_residual(&result, state.residual);
     return result;
 }

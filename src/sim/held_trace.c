@@ -15,23 +15,17 @@ static trace *open_unchanged(const char *path, const trace_options *reading, con
     return NULL;
 }
 
-trace *held_trace(const json_t *job, GError **error)
+trace *held_trace(const replay_job *job, GError **error)
 {
     static trace *held;
     static char *held_key;
-    const char *escaped, *digest = "";
-    int counts, syntax;
-
-    if (json_unpack((json_t *)job, "{ss s?s si si}", "trace", &escaped, "digest", &digest, "counts",
-                    &counts, "syntax", &syntax))
-        return NULL;
-
-    g_autofree char *path = g_strcompress(escaped);
-    char *key = g_strdup_printf("%d %d %s %s", counts, syntax, digest, path);
+    const char *digest = job->digest ? job->digest : "";
+    g_autofree char *path = g_strcompress(job->trace);
+    char *key = g_strdup_printf("%d %d %s %s", job->counts, job->syntax, digest, path);
     if (!held || g_strcmp0(key, held_key) != 0) {
         trace_close(held);
-        held = open_unchanged(path, &(trace_options){.counts = counts, .syntax = syntax}, digest,
-                              error);
+        held = open_unchanged(path, &(trace_options){.counts = job->counts, .syntax = job->syntax},
+                              digest, error);
     }
     g_free(held_key);
     held_key = key;

@@ -3,11 +3,10 @@
 #ifndef SIM_HELD_TRACE_H
 #define SIM_HELD_TRACE_H
 
+#include "job/jobs.h"
 #include "trace/trace.h"
 
-#include <jansson.h>
-
-/* Reads the trace unless it is the one held. NULL without an error if the job names none. */
-trace *held_trace(const json_t *job, GError **error);
+/* Reads the trace unless it is the one held. */
+trace *held_trace(const replay_job *job, GError **error);
 
 #endif

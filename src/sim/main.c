@@ -1,14 +1,13 @@
-/* collsim-sim, the worker that hosts SimGrid. It reads lines of JSON: first a platform,
- * {"path", "xml", "identity"}, then cells, {"machine", "job", "limits"}; and answers each cell with
- * a line (reply.h).
+/* collsim-sim, the worker that hosts SimGrid. job/protocol.h says what it reads and writes.
  *
  * SimGrid runs one simulation in a process and aborts on bad input. So the platform is loaded once
  * and each cell runs in a fork, which also starts every cell at time 0.
  *
- * The cell after an answer may bring another "platform". The process that has loaded the last one
+ * The cell after an answer may bring another platform. The process that has loaded the last one
  * then hands the cell to its parent, which forks anew: linking SimGrid takes longer than most
  * cells.
  */
+#include "base/codec.h"
 #include "sim/held_trace.h"
 #include "sim/identity.h"
 #include "sim/jobs.h"
@@ -24,61 +23,70 @@
 #include <unistd.h>
 
 static platform_paths paths;
-static int handover;       /* a file, for the cell that brings another platform */
-static json_t *first_cell; /* that cell, or NULL */
+static int handover; /* a file, for the request that brings another platform */
+static worker_request request;
+static bool request_is_waiting; /* it was handed over, and has not been answered */
 
-static json_t *read_line(void)
+/* False at the end of the input. */
+static bool read_record(FILE *input, const record_type *type, void *value)
 {
     g_autofree char *line = NULL;
+    g_autoptr(GError) error = NULL;
     size_t room = 0;
-    ssize_t length = getline(&line, &room, stdin);
+    ssize_t length = getline(&line, &room, input);
 
-    return length > 0 ? json_loadb(line, length, 0, NULL) : NULL;
+    if (length > 0 && !record_from_text(type, line, length, value, &error))
+        reply_fault(FAULT_RUN, "the worker cannot read its request: %s", error->message);
+    return length > 0;
 }
 
-static _Noreturn void answer(json_t *(*run)(world *, const json_t *), const json_t *cell)
+static job_result simulate(world *w, const job_spec *job)
 {
-    const json_t *job = json_object_get(cell, "job");
-    world *w = world_new(json_object_get(cell, "machine"));
-
-    w->observer = observer_new(w, job);
-
-    json_t *result = run(w, job);
-    if (w->observer)
-        json_object_set_new(result, "why", observer_report(w->observer, job));
-    reply_ok(result);
-}
-
-static void run_cell(const json_t *cell)
-{
-    static const struct {
-        const char *kind;
-        json_t *(*run)(world *, const json_t *);
-    } jobs[] = {
-        {"batches", job_batches}, {"bounds", job_bounds}, {"collective", job_collective},
-        {"hpl", job_hpl},         {"matmul", job_matmul}, {"replay", job_replay},
-        {"routes", job_routes},
-    };
-    const json_t *job = json_object_get(cell, "job");
-    const char *kind = json_string_value(json_object_get(job, "kind"));
-
-    for (size_t i = 0; i < G_N_ELEMENTS(jobs); i++)
-        if (g_strcmp0(kind, jobs[i].kind) == 0)
-            answer(jobs[i].run, cell);
+    if (job->collective)
+        return (job_result){.collective =
+                                KEEP(collective_times, simulate_collective(w, job->collective))};
+    if (job->bounds)
+        return (job_result){.bounds = KEEP(double_list, simulate_bounds(w, job->bounds))};
+    if (job->batches)
+        return (job_result){.batches = KEEP(batch_times, simulate_batches(w, job->batches))};
+    if (job->routes)
+        return (job_result){.routes = KEEP(host_route_list, simulate_routes(w))};
+    if (job->replay)
+        return (job_result){.replay = KEEP(replay_profile, simulate_replay(w, job->replay))};
+    if (job->hpl)
+        return (job_result){.grid = KEEP(grid_times, simulate_hpl(w, job->hpl))};
+    if (job->matmul)
+        return (job_result){.grid = KEEP(grid_times, simulate_matmul(w, job->matmul))};
     reply_fault(FAULT_RUN, "the worker knows no such job; it is from another version of collsim");
+}
+
+static void run_cell(const void *data)
+{
+    const worker_request *asked = data;
+    world *w = world_new(&asked->machine);
+
+    w->observer = observer_new(w, &asked->job);
+
+    job_result result = simulate(w, &asked->job);
+    if (w->observer)
+        result.observed = KEEP(observation, observer_report(w->observer, &asked->job));
+    reply_ok(result);
 }
 
 static void serve(void)
 {
     engine_load(paths.loaded);
-    for (json_t *cell = first_cell ? first_cell : read_line(); cell; cell = read_line()) {
-        if (json_object_get(cell, "platform")) {
-            json_dumpfd(cell, handover, JSON_COMPACT);
+    while (request_is_waiting || read_record(stdin, worker_request_type(), &request)) {
+        if (request.platform) {
+            g_autofree char *line = record_to_line(worker_request_type(), &request);
+            dprintf(handover, "%s", line);
             return;
         }
-        held_trace(json_object_get(cell, "job"), NULL);
-        supervise_cell(run_cell, cell, &paths);
-        json_decref(cell);
+        if (request.job.replay)
+            held_trace(request.job.replay, NULL);
+        supervise_cell(run_cell, &request, request.limits, request.job.plugins, &paths);
+        request_is_waiting = false;
+        kept_free_all();
     }
 }
 
@@ -95,48 +103,45 @@ static void require_identity(const char *expected)
 }
 
 /* Returns the next platform, or NULL. */
-static json_t *serve_platform(const char *xml, size_t length)
+static platform_source *serve_platform(const platform_source *source)
 {
+    size_t length = strlen(source->xml);
+
     errno = EFBIG; /* a short write gives no reason */
     int file = memfd_create("platform", 0);
-    handover = memfd_create("handover", 0);
-    if (file < 0 || handover < 0 || write(file, xml, length) != (ssize_t)length)
+    FILE *left = fdopen(handover = memfd_create("handover", 0), "r");
+    if (file < 0 || !left || write(file, source->xml, length) != (ssize_t)length)
         reply_fault(FAULT_RUN, "cannot hold the platform in memory: %s", g_strerror(errno));
 
     g_autofree char *loaded = g_strdup_printf("/proc/self/fd/%d", file);
-    paths.loaded = loaded;
+    g_autofree char *known = g_strdup(source->path);
+    paths = (platform_paths){loaded, known};
     supervise_server(serve, &paths);
     __fpurge(stdin); /* the child has dealt with all that was read ahead */
     close(file);
 
-    g_autofree char *left = g_strdup_printf("/proc/self/fd/%d", handover);
-    json_decref(first_cell);
-    first_cell = json_load_file(left, 0, NULL);
-    close(handover);
-
-    json_t *next = json_incref(json_object_get(first_cell, "platform"));
-    json_object_del(first_cell, "platform");
-    return next;
+    kept_free_all();
+    rewind(left);
+    request_is_waiting = read_record(left, worker_request_type(), &request);
+    fclose(left);
+    return request_is_waiting ? g_steal_pointer(&request.platform) : NULL;
 }
 
 int main(int argc, char **argv)
 {
-    if (argc == 2 && strcmp(argv[1], "--identity") == 0)
-        reply_ok(json_pack("{ss}", "identity", simulator_identity()));
+    platform_source first;
 
-    json_t *platform = read_line();
-    const char *xml;
-    size_t length;
-
-    require_identity(json_string_value(json_object_get(platform, "identity")));
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-    while (json_unpack(platform, "{ss ss%}", "path", &paths.known, "xml", &xml, &length) == 0) {
-        json_t *next = serve_platform(xml, length);
-
-        json_decref(platform);
-        if (!(platform = next))
-            return 0;
+    if (argc == 2 && strcmp(argv[1], "--identity") == 0) {
+        fputs(record_to_line(worker_hello_type(), &(worker_hello){simulator_identity()}), stdout);
+        return 0;
     }
-    fputs("collsim-sim is collsim's worker, and is not meant to be run by hand\n", stderr);
-    return FAULT_INPUT;
+    if (!read_record(stdin, platform_source_type(), &first)) {
+        fputs("collsim-sim is collsim's worker, and is not meant to be run by hand\n", stderr);
+        return FAULT_INPUT;
+    }
+    require_identity(first.identity);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+    for (const platform_source *source = &first; source;)
+        source = serve_platform(source);
+    return 0;
 }

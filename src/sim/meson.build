@@ -1,6 +1,3 @@
-# The command reads cells too, but never links SimGrid.
-cells = declare_dependency(sources: files('machine.c'), dependencies: [schedule, base_glib, jansson])
-
 coroutine = declare_dependency(sources: files('coroutine.cpp'), include_directories: includes,
   dependencies: dependency('boost', modules: 'context', include_type: 'system'))
 
@@ -15,7 +12,6 @@ worker = executable('collsim-sim',
     'grid_jobs.c',
     'held_trace.c',
     'identity.c',
-    'machine.c',
     'main.c',
     'messages.c',
     'replay.c',
@@ -32,6 +28,6 @@ worker = executable('collsim-sim',
     'why/traffic.c',
     'world.c',
   ),
-  dependencies: [algorithms, base_glib, cells, coroutine, engine, grid, plugin, trace, verify,
+  dependencies: [algorithms, codec, coroutine, engine, grid, job_specs, plugin, trace, verify,
                  zlib, dependency('dl')],
   install: true, install_dir: libexec_dir)

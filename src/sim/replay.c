@@ -34,16 +34,15 @@ static void require_clean_end(const world *w)
                     text->str);
 }
 
-static replay open_replay(const world *w, const json_t *job)
+static replay open_replay(const world *w, const replay_job *job)
 {
-    const char *path, *list, *ruling = NULL;
     selection use = selection_auto();
     rules by = {0};
     problem why;
     GError *error = NULL;
 
-    require_fields(job, "{ss ss s?s}", "trace", &path, "use", &list, "rules", &ruling);
-    if (!selection_parse(&use, list, &why) || (ruling && !rules_parse(&by, ruling, "rules", &why)))
+    if (!selection_parse(&use, job->use, &why) ||
+        (job->rules && !rules_parse(&by, job->rules, "rules", &why)))
         reply_problem(&why);
 
     replay r = {
@@ -55,12 +54,12 @@ static replay open_replay(const world *w, const json_t *job)
     if (error)
         reply_fault(error->code, "%s", error->message);
     if (!r.trace || trace_ranks(r.trace) != w->size)
-        reply_fault(FAULT_INPUT, "%s: changed while it was being replayed", path);
+        reply_fault(FAULT_INPUT, "%s: changed while it was being replayed", job->trace);
     r.contexts = contexts_new(w, r.trace, &use, by, r.time_profile);
     return r;
 }
 
-json_t *job_replay(world *w, const json_t *job)
+replay_profile simulate_replay(world *w, const replay_job *job)
 {
     replay r = open_replay(w, job);
 

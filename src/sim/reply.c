@@ -1,5 +1,7 @@
 #include "sim/reply.h"
 
+#include "base/codec.h"
+
 #include <errno.h>
 #include <unistd.h>
 
@@ -21,30 +23,23 @@ void reply_write_line(const char *line, size_t length)
     }
 }
 
-static void write_line(json_t *reply)
+static void write_result(job_result result)
 {
-    g_autofree char *text = json_dumps(reply, JSON_COMPACT);
-    size_t length = strlen(text);
-
-    text[length] = '\n';
-    reply_write_line(text, length + 1);
-    json_decref(reply);
+    g_autofree char *line = record_to_line(job_result_type(), &result);
+    reply_write_line(line, strlen(line));
 }
 
-void reply_ok(json_t *result)
+void reply_ok(job_result result)
 {
-    json_object_set_new(result, "status", json_string("ok"));
-    write_line(result);
+    result.status = JOB_OK;
+    write_result(result);
     _exit(0);
 }
 
 static G_GNUC_PRINTF(2, 0) void write_fault(fault code, const char *format, va_list arguments)
 {
     g_autofree char *reason = g_strdup_vprintf(format, arguments);
-    g_autofree char *valid = g_utf8_make_valid(reason, -1);
-
-    write_line(json_pack("{ss ss}", "status", code == FAULT_INPUT ? "bad-input" : "failed",
-                         "reason", valid));
+    write_result((job_result){code == FAULT_INPUT ? JOB_BAD_INPUT : JOB_FAILED, .reason = reason});
 }
 
 void reply_write_fault(fault code, const char *format, ...)
@@ -58,8 +53,8 @@ void reply_write_fault(fault code, const char *format, ...)
 
 void reply_write_killed(void)
 {
-    write_line(json_pack("{ss ss}", "status", "killed", "reason",
-                         "the simulation was killed, probably for lack of memory"));
+    write_result((job_result){JOB_KILLED,
+                              .reason = "the simulation was killed, probably for lack of memory"});
 }
 
 void reply_fault(fault code, const char *format, ...)
@@ -75,16 +70,4 @@ void reply_fault(fault code, const char *format, ...)
 void reply_problem(const problem *why)
 {
     reply_fault(why->kind == PROBLEM_INPUT ? FAULT_INPUT : FAULT_RUN, "%s", why->text);
-}
-
-void require_fields(const json_t *value, const char *format, ...)
-{
-    va_list arguments;
-    json_error_t cause;
-
-    va_start(arguments, format);
-    int failed = json_vunpack_ex((json_t *)value, &cause, 0, format, arguments);
-    va_end(arguments);
-    if (failed)
-        reply_fault(FAULT_RUN, "the cell is malformed: %s", cause.text);
 }

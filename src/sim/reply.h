@@ -1,20 +1,14 @@
-/* The worker's answer to a cell: one line of JSON on standard output, whose "status" is "ok",
- * "failed", "bad-input" or "killed"; all but the first come with a "reason". A cell has a process
- * of its own, so answering ends it and nothing needs to be freed.
- */
+/* The worker's answer to a cell: a job_result, as one line on standard output. A cell has a process
+ * of its own, so answering ends it and nothing needs to be freed. */
 #ifndef SIM_REPLY_H
 #define SIM_REPLY_H
 
 #include "base/error.h"
+#include "job/jobs.h"
 
-#include <jansson.h>
-
-_Noreturn void reply_ok(json_t *result);
+_Noreturn void reply_ok(job_result result);
 _Noreturn void reply_fault(fault code, const char *format, ...) G_GNUC_PRINTF(2, 3);
 _Noreturn void reply_problem(const problem *why);
-
-/* As json_unpack(), for a part of a cell; answers with a fault if it is not so. */
-void require_fields(const json_t *value, const char *format, ...);
 
 /* These answer without ending the process. */
 void reply_write_fault(fault code, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -18,24 +18,22 @@ static bool shorter(const route *a, const route *b)
     return a->latency != b->latency ? a->latency < b->latency : a->links < b->links;
 }
 
-static void describe(json_t *routes, const char *label, const node_model *from, const route *r)
+static void describe(host_route_list *routes, const char *label, const node_model *from,
+                     const route *r)
 {
     if (r->links == 0)
         return;
 
     engine_route found = engine_find_route(from, r->to);
-    json_t *names = json_array();
+    string_list names = {0};
     for (int i = 0; i < found.length; i++)
-        json_array_append_new(names, json_string(link_name(found.links[i])));
-    json_array_append_new(routes,
-                          json_pack("{ss ss ss so sf sf}", "route", label, "from", node_name(from),
-                                    "to", node_name(r->to), "links", names, "latency",
-                                    found.latency, "bandwidth", found.bandwidth));
+        APPEND(names, link_name(found.links[i]));
+    APPEND(*routes,
+           {label, node_name(from), node_name(r->to), names, found.latency, found.bandwidth});
 }
 
-json_t *job_routes(world *w, const json_t *job)
+host_route_list simulate_routes(const world *w)
 {
-    (void)job;
     const node_model *from = w->ranks[0].node;
     route inside = measure(from, from), near = {0}, far = {0};
 
@@ -47,9 +45,9 @@ json_t *job_routes(world *w, const json_t *job)
             far = r;
     }
 
-    json_t *routes = json_array();
-    describe(routes, "inside", from, &inside);
-    describe(routes, "near", from, &near);
-    describe(routes, "far", from, &far);
-    return json_pack("{so}", "routes", routes);
+    host_route_list routes = {0};
+    describe(&routes, "inside", from, &inside);
+    describe(&routes, "near", from, &near);
+    describe(&routes, "far", from, &far);
+    return routes;
 }

@@ -162,7 +162,7 @@ static bool pass_on(int answer)
     return true;
 }
 
-static void take_in(const json_t *packed, plugin_watch *plugins)
+static void take_in(plugin_code_list packed, plugin_watch *plugins)
 {
     GError *error = NULL;
 
@@ -171,14 +171,12 @@ static void take_in(const json_t *packed, plugin_watch *plugins)
     plugin_watch_join(plugins);
 }
 
-void supervise_cell(void (*task)(const json_t *), const json_t *cell, const platform_paths *paths)
+void supervise_cell(void (*task)(const void *), const void *cell, cell_limits limits,
+                    plugin_code_list packed, const platform_paths *paths)
 {
-    const json_t *limits = json_object_get(cell, "limits");
-    usage limit = {json_number_value(json_object_get(limits, "seconds")),
-                   json_integer_value(json_object_get(limits, "bytes"))};
+    usage limit = {limits.seconds, limits.bytes};
     int answer = memory_file("answer");
-    const json_t *packed = json_object_get(json_object_get(cell, "job"), "plugins");
-    g_autoptr(plugin_watch) plugins = packed ? plugin_watch_new() : NULL;
+    g_autoptr(plugin_watch) plugins = packed.count ? plugin_watch_new() : NULL;
     child c = fork_child(plugins);
 
     if (c.process == 0) {

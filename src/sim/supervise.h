@@ -2,7 +2,7 @@
 #ifndef SIM_SUPERVISE_H
 #define SIM_SUPERVISE_H
 
-#include <jansson.h>
+#include "job/protocol.h"
 
 /* The platform's XML is in memory, under the first name; the user knows it by the second. */
 typedef struct {
@@ -12,8 +12,9 @@ typedef struct {
 /* Runs a task that loads the platform and gives answers of its own. */
 void supervise_server(void (*task)(void), const platform_paths *paths);
 
-/* Runs a cell within its "limits", {seconds, bytes}, if it has any. Exactly one whole answer goes
+/* Runs a cell within its limits, with its plugins loaded. Exactly one whole answer goes
  * to standard output, whatever becomes of the child. */
-void supervise_cell(void (*task)(const json_t *), const json_t *cell, const platform_paths *paths);
+void supervise_cell(void (*task)(const void *), const void *cell, cell_limits limits,
+                    plugin_code_list packed, const platform_paths *paths);
 
 #endif

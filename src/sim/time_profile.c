@@ -1,7 +1,5 @@
 #include "sim/time_profile.h"
 
-#include "schedule/collective.h"
-
 typedef struct {
     choice ran;
     char *refusal;
@@ -51,53 +49,52 @@ void time_profile_serve(time_profile *l, const choice *ran, const char *refusal)
     g_array_append_val(l->services, first);
 }
 
-static json_t *report_services(const time_profile *l)
+static algorithm_use_list report_services(const time_profile *l)
 {
-    json_t *rows = json_array();
+    algorithm_use_list rows = {0};
 
     for (unsigned i = 0; i < l->services->len; i++) {
         const service *s = &g_array_index(l->services, service, i);
-        json_array_append_new(rows, json_pack("{ss ss sI ss*}", "collective",
-                                              collective_name(s->ran.algorithm->collective),
-                                              "algorithm", choice_spell(&s->ran).text, "calls",
-                                              (json_int_t)s->calls, "refusal", s->refusal));
+        APPEND(rows, {s->ran.algorithm->collective, keep_string(choice_spell(&s->ran).text),
+                      s->calls, s->refusal});
     }
     return rows;
 }
 
-static json_t *report_entry(int op, entry e)
+static void add_to_split(double_map *split, string part, double seconds)
 {
-    return json_pack("{ss sI sI sf}", "operation", operation_name(op), "calls", (json_int_t)e.calls,
-                     "bytes", (json_int_t)e.bytes, "seconds", e.seconds);
+    double *sum = MAP_FIND(*split, part);
+
+    if (sum)
+        *sum += seconds;
+    else
+        APPEND(*split, {part, seconds});
 }
 
-static void add_to_split(json_t *split, const char *part, double seconds)
+static double_map new_split(void)
 {
-    seconds += json_real_value(json_object_get(split, part));
-    json_object_set_new(split, part, json_real(seconds));
+    double_map split = {0};
+
+    APPEND(split, {"compute", 0});
+    APPEND(split, {"point_to_point", 0});
+    return split;
 }
 
-static json_t *new_split(void)
+static rank_profile report_rank(const account *a, int rank)
 {
-    return json_pack("{sf sf}", "compute", 0.0, "point_to_point", 0.0);
-}
-
-static json_t *report_rank(const account *a, int rank)
-{
-    json_t *operations = json_array(), *split = new_split();
+    rank_profile report = {rank, a->finish, a->messages, a->sent_bytes, .split = new_split()};
 
     for (int op = 0; op < OPERATIONS; op++) {
-        if (a->operations[op].calls) {
-            json_array_append_new(operations, report_entry(op, a->operations[op]));
-            add_to_split(split, part_name(op), a->operations[op].seconds);
+        entry e = a->operations[op];
+        if (e.calls) {
+            APPEND(report.operations, {operation_name(op), e.calls, e.bytes, e.seconds, NULL});
+            add_to_split(&report.split, part_name(op), e.seconds);
         }
     }
-    return json_pack("{si sf sI sI so so}", "rank", rank, "seconds", a->finish, "messages",
-                     (json_int_t)a->messages, "sent_bytes", (json_int_t)a->sent_bytes, "split",
-                     split, "operations", operations);
+    return report;
 }
 
-static void report_operation(const time_profile *l, int op, json_t *operations, json_t *split)
+static void report_operation(const time_profile *l, int op, replay_profile *report)
 {
     entry total = {0};
     double slowest = 0;
@@ -111,29 +108,26 @@ static void report_operation(const time_profile *l, int op, json_t *operations, 
     }
     if (!total.calls)
         return;
-
-    json_t *row = report_entry(op, total);
-    json_object_set_new(row, "max_seconds", json_real(slowest));
-    json_array_append_new(operations, row);
-    add_to_split(split, part_name(op), total.seconds);
+    APPEND(report->operations,
+           {operation_name(op), total.calls, total.bytes, total.seconds, KEEP(double, slowest)});
+    add_to_split(&report->split, part_name(op), total.seconds);
 }
 
-json_t *time_profile_report(const time_profile *l)
+replay_profile time_profile_report(const time_profile *l)
 {
-    json_t *operations = json_array(), *by_rank = json_array(), *split = new_split();
-    double last = 0;
-    json_int_t messages = 0;
+    replay_profile report = {.split = new_split(),
+                             .algorithms = report_services(l),
+                             .by_rank = KEEP(rank_profile_list, {0})};
 
     for (int op = 0; op < OPERATIONS; op++)
-        report_operation(l, op, operations, split);
+        report_operation(l, op, &report);
     for (int rank = 0; rank < l->ranks; rank++) {
-        json_array_append_new(by_rank, report_rank(&l->accounts[rank], rank));
-        last = MAX(last, l->accounts[rank].finish);
-        messages += l->accounts[rank].messages;
+        APPEND(*report.by_rank, report_rank(&l->accounts[rank], rank));
+        report.seconds = MAX(report.seconds, l->accounts[rank].finish);
+        report.messages += l->accounts[rank].messages;
     }
     for (int rank = 0; rank < l->ranks; rank++)
-        add_to_split(split, "finished", (last - l->accounts[rank].finish) / l->ranks);
-    return json_pack("{sf sI so so so so}", "seconds", last, "messages", messages, "split", split,
-                     "operations", operations, "algorithms", report_services(l), "by_rank",
-                     by_rank);
+        add_to_split(&report.split, "finished",
+                     (report.seconds - l->accounts[rank].finish) / l->ranks);
+    return report;
 }

@@ -2,10 +2,8 @@
 #ifndef SIM_TIME_PROFILE_H
 #define SIM_TIME_PROFILE_H
 
+#include "job/jobs.h"
 #include "schedule/catalogue.h"
-
-#include <glib.h>
-#include <jansson.h>
 
 /* The collectives come first, under their own numbers. */
 typedef enum {
@@ -50,14 +48,6 @@ time_profile *time_profile_new(int ranks);
 /* Counts a collective call that `ran` served; `refusal` says why the chosen algorithm did not. */
 void time_profile_serve(time_profile *l, const choice *ran, const char *refusal);
 
-/* The cost report:
- *   seconds     when the last rank finished
- *   messages    that all ranks sent
- *   split       the mean over ranks of compute, point_to_point, each collective, and the time for
- *               which a rank had already finished; they add up to `seconds`
- *   operations  calls and bytes of all ranks; seconds of the mean and of the slowest rank
- *   by_rank     each rank's finish, and its own calls, bytes and seconds by operation
- *   algorithms  which algorithm served how many calls */
-json_t *time_profile_report(const time_profile *l);
+replay_profile time_profile_report(const time_profile *l);
 
 #endif

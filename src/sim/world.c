@@ -68,22 +68,20 @@ collsim_topology *world_topology(const world *w, const int *members, int size)
     return topology;
 }
 
-static void place_ranks(world *w, const json_t *machine)
+static void place_ranks(world *w, const machine_spec *machine)
 {
-    const json_t *names = json_object_get(machine, "hosts");
-    bool steady = json_is_true(json_object_get(machine, "steady"));
     const collsim_topology *t = w->topology;
 
     for (int node = 0; node < t->nodes; node++) {
-        const char *name = json_string_value(json_array_get(names, node));
-        node_model *host = name ? engine_node(name) : NULL;
+        const char *name = machine->hosts.at[node];
+        node_model *host = engine_node(name);
         if (!host)
             reply_fault(FAULT_INPUT, "SimGrid finds no host '%s' in the platform", name);
 
         sim_rank rank = {
             .world = w,
             .node = host,
-            .shares_core = !steady || t->first[node + 1] - t->first[node] > host->cores,
+            .shares_core = !machine->steady || t->first[node + 1] - t->first[node] > host->cores,
             .freed.fire = rank_freed,
         };
         for (int i = t->first[node]; i < t->first[node + 1]; i++) {
@@ -93,7 +91,7 @@ static void place_ranks(world *w, const json_t *machine)
     }
 }
 
-world *world_new(const json_t *machine)
+world *world_new(const machine_spec *machine)
 {
     world *w = g_new0(world, 1);
     problem why;
@@ -101,15 +99,14 @@ world *world_new(const json_t *machine)
     w->topology = machine_topology(machine);
     w->size = w->topology->first[w->topology->nodes];
     w->ranks = g_new0(sim_rank, w->size);
-    if (!engine_read_model(
-            json_is_true(json_object_get(machine, "local_cost")) ? 0 : PARAMETER_LOCAL_COST, &why))
+    if (!engine_read_model(machine->local_cost ? 0 : PARAMETER_LOCAL_COST, &why))
         reply_problem(&why);
-    w->scales = machine_scales(machine);
+    w->scales = machine->scales;
     if (scales_apply(w->scales))
         engine_scale_links(w->scales.latency, w->scales.bandwidth);
-    if (json_is_true(json_object_get(machine, "uncontended")))
+    if (machine->uncontended)
         engine_unshare_links();
-    if (json_is_true(json_object_get(machine, "fixed_speeds")))
+    if (machine->fixed_speeds)
         engine_merge_flows(DEFAULT_FLOWS_PER_RANK * (size_t)w->size);
     place_ranks(w, machine);
     return w;

@@ -6,10 +6,9 @@
 
 #include "collsim/schedule.h"
 #include "engine/engine.h"
-#include "sim/machine.h"
+#include "job/machine_spec.h"
 
 #include <glib.h>
-#include <jansson.h>
 
 #define CONTAINER_OF(pointer, type, member) ((type *)((char *)(pointer) - (offsetof(type, member))))
 
@@ -46,8 +45,8 @@ typedef struct world {
     struct observer *observer; /* or NULL */
 } world;
 
-/* Places the ranks as a cell's "machine" says. */
-world *world_new(const json_t *machine);
+/* Places the ranks as the spec says. */
+world *world_new(const machine_spec *machine);
 
 /* Resumes every rank, and runs until nothing more can happen. */
 void world_run(world *w);

@@ -68,10 +68,12 @@ static void check_one(const inquest *q, verify_sweep *v, const choice *asked)
 {
     progress_show("proving %s %s", collective_name(asked->algorithm->collective),
                   choice_spell(asked).text);
+    string_list notes = {0};
     if (plugin_of(asked->algorithm))
-        result_add(q->result, plugin_verify_row(q->result, asked, q->vary, q->counts));
+        result_add(q->result, plugin_verify_row(&notes, asked, q->vary, q->counts));
     else if (!q->plugins_only)
         result_add(q->result, sweep_row(v, asked, q->vary, q->counts));
+    result_notes(q->result, notes);
     progress_clear();
 }
 

@@ -2,7 +2,7 @@
 #ifndef STUDY_CHECKING_H
 #define STUDY_CHECKING_H
 
-#include "study/result/result.h"
+#include "study/result/untyped.h"
 #include "verify/sweep.h"
 
 /* NULL stands for every collective, every algorithm, or the usual numbers of ranks. An algorithm

@@ -4,7 +4,7 @@
 #include "schedule/catalogue.h"
 #include "schedule/collective.h"
 #include "schedule/cost.h"
-#include "study/result/result.h"
+#include "study/result/untyped.h"
 
 static json_t *restrictions(unsigned needs)
 {

@@ -2,8 +2,7 @@
 
 #include "base/format.h"
 #include "platform/keys.h"
-#include "study/cells/pool.h"
-#include "study/result/result.h"
+#include "study/result/untyped.h"
 
 enum {
     MAX_ROUTES = 1 << 16
@@ -149,18 +148,18 @@ static bool add_routes(json_t *result, json_t *row, const setup *s, GError **err
 
     g_autoptr(GPtrArray) cells = cells_new();
     g_autoptr(GError) cause = NULL;
-    const cell *c = cells_add(cells, m, json_pack("{ss}", "kind", "routes"), hosts);
-    if (!pool_run(cells, s, &cause) &&
+    const cell *c = cells_add(cells, m, (job_spec){.routes = true}, hosts);
+    if (!pool_run(cells, &s->pool, &cause) &&
         (cause->code != FAULT_INPUT || !strstr(cause->message, "route"))) {
         g_propagate_error(error, g_steal_pointer(&cause));
         return false;
     }
 
-    json_t *routes = cause ? NULL : json_object_get(c->result, "routes");
-    json_object_set_new(row, "routes", routes ? json_incref(routes) : json_array());
+    const host_route_list *routes = c->result.routes;
+    json_object_set_new(row, "routes",
+                        routes ? record_encode(host_route_list_type(), routes) : json_array());
     if (!routes)
-        result_note(result, "no routes are shown: %s",
-                    cause ? cause->message : text_field(c->result, "reason"));
+        result_note(result, "no routes are shown: %s", cause ? cause->message : c->result.reason);
     else if (hosts < (int)p->hosts->len)
         result_note(result, "the routes are among the first %s hosts", format_count(hosts).text);
     return true;

@@ -2,7 +2,7 @@
 #ifndef STUDY_PLATFORMS_H
 #define STUDY_PLATFORMS_H
 
-#include "study/cells/cell.h"
+#include "study/setup.h"
 
 /* The fields of every row; those that a platform does not state are missing. */
 #define PLATFORM_COLUMNS "name,hosts,cores,basis,description,source,command,path"
@@ -13,7 +13,7 @@ json_t *study_shipped_platforms(GError **error);
  *   host_kinds    hosts that are alike: hosts, cores (of each), flops, first, last
  *   parts         zones (id, depth, hosts, routing) and clusters (id, depth, hosts, topology,
  *                 parameters, bandwidth, latency, backbone), in the order of the file
- *   routes        see sim/jobs.h
+ *   routes        see job/jobs.h
  *   settings      SimGrid's: name, value, from (platform or default), meaning
  *   local_work    collsim's parameters, likewise; those of the model also have unit, default, range
  *   stock_misses  sentences */

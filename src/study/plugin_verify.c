@@ -90,15 +90,15 @@ static int by_ranks(const void *a, const void *b)
     return ((const test_case *)a)->ranks - ((const test_case *)b)->ranks;
 }
 
-static json_t *hold(json_t *result, const exam *e)
+static json_t *hold(string_list *notes, const exam *e)
 {
     g_auto(isolation) seen = {0};
 
     g_array_sort(e->trials, by_ranks);
     isolate(sit, e, false, &seen);
-    if (seen.printed && result)
-        result_note(result, "%s printed, while it was checked:\n%s", plugin_of(e->asked->algorithm),
-                    seen.printed);
+    if (seen.printed && notes)
+        note_add(notes, "%s printed, while it was checked:\n%s", plugin_of(e->asked->algorithm),
+                 seen.printed);
     if (seen.answer)
         return json_incref(seen.answer);
 
@@ -127,9 +127,9 @@ static void add_smaller(const exam *smaller, const exam *failed, int ranks)
     }
 }
 
-static json_t *examine(json_t *result, const exam *e)
+static json_t *examine(string_list *notes, const exam *e)
 {
-    g_autoptr(json_t) row = hold(result, e);
+    g_autoptr(json_t) row = hold(notes, e);
     g_autoptr(GArray) trials = trials_new();
     exam smaller = {e->asked, e->vary, trials};
 
@@ -140,17 +140,17 @@ static json_t *examine(json_t *result, const exam *e)
     return json_incref(field_is(least, "status", "failed") ? least : row);
 }
 
-json_t *plugin_verify_row(json_t *result, const choice *asked, bool vary, const json_t *counts)
+json_t *plugin_verify_row(string_list *notes, const choice *asked, bool vary, const json_t *counts)
 {
     g_autoptr(GArray) trials = trials_new();
     exam e = {asked, vary, trials};
 
     for (size_t i = 0; i < json_array_size(counts); i++)
         add_sweep(&e, (int)json_integer_value(json_array_get(counts, i)));
-    return examine(result, &e);
+    return examine(notes, &e);
 }
 
-bool plugin_verify(json_t *result, const choice *asked, const GArray *calls, int64_t *skipped,
+bool plugin_verify(string_list *notes, const choice *asked, const GArray *calls, int64_t *skipped,
                    GError **error)
 {
     const char *path = plugin_of(asked->algorithm);
@@ -166,19 +166,18 @@ bool plugin_verify(json_t *result, const choice *asked, const GArray *calls, int
             add_sweep(&e, g_array_index(calls, test_case, i).ranks);
     g_array_append_vals(trials, calls->data, calls->len);
 
-    g_autoptr(json_t) notes = json_pack("{s[]}", "notes");
-    g_autoptr(json_t) row = examine(notes, &e);
-    const char *printed = json_string_value(json_array_get(json_object_get(notes, "notes"), 0));
+    string_list said = {0};
+    g_autoptr(json_t) row = examine(&said, &e);
+    const char *printed = said.count ? said.at[0] : NULL;
     if (field_is(row, "status", "failed"))
         return fault_set(error, FAULT_RUN, "%s fails its check:\n  %s %s\n  %s%s%s", path,
                          text_field(row, "collective"), text_field(row, "call"),
                          text_field(row, "reason"), printed ? "\n" : "", printed ? printed : "");
     if (printed)
-        result_note(result, "%s", printed);
+        note_add(notes, "%s", printed);
     if (integer_field(row, "skipped"))
-        result_note(result,
-                    "%s is proved for smaller calls, but %d of these are too large to prove",
-                    choice_spell(asked).text, (int)integer_field(row, "skipped"));
+        note_add(notes, "%s is proved for smaller calls, but %d of these are too large to prove",
+                 choice_spell(asked).text, (int)integer_field(row, "skipped"));
     if (skipped)
         *skipped = integer_field(row, "skipped");
     return true;
@@ -200,7 +199,7 @@ static void add_traced(GArray *calls, GHashTable *known, const trace_collective 
         g_array_append_val(calls, t);
 }
 
-bool plugin_verify_for_trace(json_t *result, const choice *asked, trace *t, GError **error)
+bool plugin_verify_for_trace(string_list *notes, const choice *asked, trace *t, GError **error)
 {
     g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GArray) calls = trials_new();
@@ -224,7 +223,7 @@ bool plugin_verify_for_trace(json_t *result, const choice *asked, trace *t, GErr
         return false;
     }
     if (calls->len == MAX_TRACED_CALLS)
-        result_note(result, "%s is proved for only the first %d of the trace's different calls",
-                    choice_spell(asked).text, MAX_TRACED_CALLS);
-    return plugin_verify(result, asked, calls, NULL, error);
+        note_add(notes, "%s is proved for only the first %d of the trace's different calls",
+                 choice_spell(asked).text, MAX_TRACED_CALLS);
+    return plugin_verify(notes, asked, calls, NULL, error);
 }

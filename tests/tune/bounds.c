@@ -1,7 +1,7 @@
 /* No algorithm may beat its lower bound, or tuning would skip a winner. */
 #include "base/arith.h"
+#include "base/codec.h"
 #include "schedule/collective.h"
-#include "study/cells/pool.h"
 #include "study/tune/point.h"
 #include "study/tune/space.h"
 
@@ -29,17 +29,13 @@ static void enter_candidates(point *p)
 
 static void add_cells(GPtrArray *times, GPtrArray *bounds, point *p)
 {
-    json_t *names = json_array();
+    g_autofree choice *ran = g_new(choice, p->contenders->len);
 
     for (unsigned i = 0; i < p->contenders->len; i++) {
-        const contender *t = p->contenders->pdata[i];
-        cells_add_collective(times, p->machine, &p->call, &t->ran, 0);
-        json_array_append_new(names, json_string(choice_spell(&t->ran).text));
+        ran[i] = ((contender *)p->contenders->pdata[i])->ran;
+        cells_add_collective(times, p->machine, &p->call, &ran[i], 0);
     }
-
-    json_t *job = json_copy(((cell *)times->pdata[times->len - 1])->job);
-    json_object_update_new(job, json_pack("{ss so}", "kind", "bounds", "algorithms", names));
-    cells_add(bounds, p->machine, job, 0);
+    cells_add_bounds(bounds, p->machine, &p->call, ran, p->contenders->len, 0);
 }
 
 /* Returns the mean share of its time that an algorithm's bound reaches. */
@@ -49,18 +45,13 @@ static double hold_bounds(const GPtrArray *times, const GPtrArray *bounds)
     unsigned next = 0;
 
     for (unsigned i = 0; i < bounds->len; i++) {
-        const json_t *bound;
-        size_t k;
-
-        json_array_foreach (json_object_get(((cell *)bounds->pdata[i])->result, "bounds"), k,
-                            bound) {
+        FOR_EACH (bound, *((cell *)bounds->pdata[i])->result.bounds) {
             const cell *timed = times->pdata[next++];
-            double seconds = number_field(timed->result, "seconds");
-            g_autofree char *job = json_dumps(timed->job, 0);
+            double seconds = timed->result.collective->seconds;
+            g_autofree char *job = record_to_line(job_spec_type(), &timed->job);
 
-            cr_expect(json_number_value(bound) <= seconds, "%s: %g s, but the bound is %g s", job,
-                      seconds, json_number_value(bound));
-            shares += json_number_value(bound) / seconds;
+            cr_expect(*bound <= seconds, "%s: %g s, but the bound is %g s", job, seconds, *bound);
+            shares += *bound / seconds;
         }
     }
     cr_assert(next == times->len && next > 150);
@@ -76,7 +67,7 @@ static void hold_scene(scene where)
     setup s = {.placement = {.ranks_per_node = where.ranks_per_node, .oversubscribe = true},
                .scales = {1, 1, 1},
                .local_cost = true,
-               .jobs = 1};
+               .pool.jobs = 1};
     g_autoptr(machine) m = machine_new(&s, on, where.ranks, NULL);
     g_autoptr(GPtrArray) times = cells_new();
     g_autoptr(GPtrArray) bounds = cells_new();
@@ -89,7 +80,7 @@ static void hold_scene(scene where)
             point_free(p);
         }
     }
-    cr_assert(pool_run(times, &s, NULL) && pool_run(bounds, &s, NULL));
+    cr_assert(pool_run(times, &s.pool, NULL) && pool_run(bounds, &s.pool, NULL));
 
     double tightness = hold_bounds(times, bounds);
     cr_expect(tightness > where.tightness, "the bounds reach only %g of the times", tightness);

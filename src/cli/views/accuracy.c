@@ -19,7 +19,7 @@ static quantity percent(const json_t *object, const char *field)
                                           : (quantity){"-"};
 }
 
-static const char *collective_of(const json_t *row)
+static const char *collective_in(const json_t *row)
 {
     const char *name = text_field(row, "collective");
 
@@ -31,7 +31,7 @@ static void add_errors(table *t, const json_t *summary, const json_t *bands, con
     const json_t *band;
     size_t i, next = 0;
 
-    table_cell(t, "%s", collective_of(summary));
+    table_cell(t, "%s", collective_in(summary));
     table_cell(t, "%s", format_count(integer_field(summary, "cells")).text);
     table_cell(t, "%s", percent(summary, "median_error").text);
     table_cell(t, "%s", percent(summary, "p90_error").text);
@@ -87,7 +87,7 @@ static GPtrArray *worst_of(const json_t *rows, const char *field)
 
 static void add_case(table *t, const json_t *row)
 {
-    table_cell(t, "%s", collective_of(row));
+    table_cell(t, "%s", collective_in(row));
     table_cell(t, "%s", format_count(integer_field(row, "ranks")).text);
     table_cell(t, "%s", format_bytes(integer_field(row, "bytes")).text);
 }

@@ -1,6 +1,5 @@
 /* A comparison in the terminal: for each machine, the times, the winners and the crossovers. */
 #include "base/format.h"
-#include "cli/output.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
 #include "cli/views/views.h"
@@ -8,127 +7,122 @@
 
 /* One machine's rows, which run through the algorithms within each size. */
 typedef struct {
-    const json_t *result, *rows;
-    size_t first, algorithms, sizes;
+    const compare_result *result;
+    const compare_row *rows;
+    size_t algorithms, sizes;
     double model_error;
 } sheet;
 
-static const json_t *row_at(const sheet *s, size_t size, size_t algorithm)
+static const compare_row *row_at(const sheet *s, size_t size, size_t algorithm)
 {
-    return json_array_get(s->rows, s->first + size * s->algorithms + algorithm);
+    return &s->rows[size * s->algorithms + algorithm];
 }
 
-static bool on_sheet(const sheet *s, const json_t *row)
+static sheet sheet_from(const compare_result *result, size_t first)
 {
-    const json_t *first = json_array_get(s->rows, s->first);
-    return same_field(row, first, "platform") && same_field(row, first, "ranks");
+    const compare_row *rows = &result->results.at[first];
+    size_t n = 1, algorithms = 1;
+
+    for (; first + n < result->results.count && row_is_on(&rows[n], rows->platform, rows->ranks);
+         n++)
+        algorithms += rows[n].bytes == rows->bytes;
+    return (sheet){result, rows, algorithms, n / algorithms, model_error_of(result, rows)};
 }
 
-static sheet sheet_from(const json_t *result, size_t first)
+/* NULL if no algorithm has a time at that size. */
+static const compare_winner *winner_at(const sheet *s, size_t size)
 {
-    sheet s = {result, json_object_get(result, "results"), first, 0, 0, 0};
-    size_t n = 0;
-
-    for (const json_t *row; on_sheet(&s, row = json_array_get(s.rows, first + n)); n++)
-        s.algorithms += same_field(row, json_array_get(s.rows, first), "bytes");
-    s.model_error = model_error_of(result, json_array_get(s.rows, first));
-    s.sizes = n / MAX(s.algorithms, 1);
-    return s;
-}
-
-static const json_t *winner_at(const sheet *s, const json_t *row)
-{
-    const json_t *winner;
-    size_t i;
-
-    json_array_foreach (json_object_get(s->result, "winners"), i, winner)
-        if (on_sheet(s, winner) && same_field(winner, row, "bytes"))
-            return winner;
+    FOR_EACH (w, s->result->winners)
+        if (w->bytes == row_at(s, size, 0)->bytes && row_is_on(s->rows, w->platform, w->ranks))
+            return w;
     return NULL;
 }
 
 static bool ever_applies(const sheet *s, size_t algorithm)
 {
     for (size_t size = 0; size < s->sizes; size++)
-        if (!field_is(row_at(s, size, algorithm), "status", "not-applicable"))
+        if (row_at(s, size, algorithm)->status != ROW_NOT_APPLICABLE)
             return true;
     return false;
 }
 
-static void add_time(table *t, const json_t *row, const json_t *winner, double model_error)
+/* Returns whether the time is marked as a tie. */
+static bool add_time(table *t, const compare_row *row, const compare_winner *w, double model_error)
 {
-    if (!field_is(row, "status", "ok")) {
+    if (row->status != ROW_OK) {
         table_cell(t, "%s ",
-                   field_is(row, "status", "not-applicable") ? "n/a" : text_field(row, "status"));
-        return;
+                   row->status == ROW_NOT_APPLICABLE ? "n/a" : row_status_name(row->status));
+        return false;
     }
 
-    double seconds = number_field(row, "seconds"), best = number_field(winner, "seconds");
-    bool wins = times_tie(seconds, best);
-    int loser_mark = time_rivals(seconds, best, model_error) ? '~' : ' ';
+    double seconds = row->times->seconds;
+    bool wins = times_tie(seconds, w->seconds),
+         rivals = time_rivals(seconds, w->seconds, model_error);
+    int loser_mark = rivals ? '~' : ' ';
     table_cell(t, "%s%c", format_seconds(seconds).text, wins ? '*' : loser_mark);
     if (wins)
         table_highlight(t);
+    return rivals && !wins;
 }
 
-static void print_times(const sheet *s)
+/* Returns whether any time is marked as a tie. */
+static bool print_times(const sheet *s)
 {
-    g_autofree const json_t **winners = g_new(const json_t *, s->sizes);
+    g_autofree const compare_winner **winners = g_new(const compare_winner *, s->sizes);
     table *t = table_new("algorithm");
+    bool ties = false;
 
     for (size_t size = 0; size < s->sizes; size++) {
-        const json_t *row = row_at(s, size, 0);
-        g_autofree char *name = g_strconcat(field_is(row, "collective", "barrier")
-                                                ? "time"
-                                                : format_bytes(integer_field(row, "bytes")).text,
-                                            " ", NULL);
-        table_column(t, name);
-        winners[size] = winner_at(s, row);
+        const compare_row *row = row_at(s, size, 0);
+        table_column(t, row->collective == COLLSIM_BARRIER
+                            ? "time "
+                            : keep_printf("%s ", format_bytes(row->bytes).text));
+        winners[size] = winner_at(s, size);
     }
     for (size_t a = 0; a < s->algorithms; a++) {
         if (!ever_applies(s, a))
             continue;
-        table_cell(t, "%s", text_field(row_at(s, 0, a), "algorithm"));
+        table_cell(t, "%s", row_at(s, 0, a)->algorithm);
         for (size_t size = 0; size < s->sizes; size++)
-            add_time(t, row_at(s, size, a), winners[size], s->model_error);
+            ties |= add_time(t, row_at(s, size, a), winners[size], s->model_error);
     }
     table_print(t);
+    return ties;
 }
 
-static void add_winner(table *t, const json_t *winner)
+static void add_winner(table *t, const compare_winner *w)
 {
-    g_autoptr(json_t) ties = json_copy(json_object_get(winner, "ties"));
-    json_array_extend(ties, json_object_get(winner, "close"));
+    string_list ties = {0};
 
-    g_autofree char *tied = join_texts(ties, ", ");
-    double margin = number_field(winner, "margin");
-
-    table_cell(t, "%s", format_bytes(integer_field(winner, "bytes")).text);
-    if (field_is(winner, "algorithm", "auto"))
-        table_cell(t, "auto (%s)", text_field(winner, "ran"));
+    FOR_EACH (name, w->ties)
+        APPEND(ties, *name);
+    FOR_EACH (name, w->close)
+        APPEND(ties, *name);
+    table_cell(t, "%s", format_bytes(w->bytes).text);
+    if (strcmp(w->algorithm, "auto") == 0)
+        table_cell(t, "auto (%s)", w->ran);
     else
-        table_cell(t, "%s", text_field(winner, "algorithm"));
-    table_cell(t, "%s", format_seconds(number_field(winner, "seconds")).text);
-    table_cell(t, "%s", margin ? format_ratio(margin).text : "");
-    table_cell(t, "%s", margin ? text_field(winner, "runner_up") : "");
-    if (json_array_size(ties) > 2)
-        table_cell(t, "%s and %zu more", json_string_value(json_array_get(ties, 0)),
-                   json_array_size(ties) - 1);
+        table_cell(t, "%s", w->algorithm);
+    table_cell(t, "%s", format_seconds(w->seconds).text);
+    table_cell(t, "%s", w->margin ? format_ratio(*w->margin).text : "");
+    table_cell(t, "%s", w->margin ? w->runner_up : "");
+    if (ties.count > 2)
+        table_cell(t, "%s and %zu more", ties.at[0], ties.count - 1);
+    else if (ties.count == 2)
+        table_cell(t, "%s, %s", ties.at[0], ties.at[1]);
     else
-        table_cell(t, "%s", tied);
+        table_cell(t, "%s", ties.count ? ties.at[0] : "");
 }
 
 static void print_winners(const sheet *s)
 {
     table *t = NULL;
-    const json_t *row;
-    size_t i;
 
-    json_array_foreach (json_object_get(s->result, "winners"), i, row) {
-        if (!on_sheet(s, row))
+    FOR_EACH (w, s->result->winners) {
+        if (!row_is_on(s->rows, w->platform, w->ranks))
             continue;
         t = t ? t : table_new(">size|winner (*)|>time|>margin|over|ties with");
-        add_winner(t, row);
+        add_winner(t, w);
     }
     if (t) {
         say("%s", "");
@@ -136,130 +130,90 @@ static void print_winners(const sheet *s)
     }
 }
 
-static void add_verdict(table *t, const json_t *winner, int draws)
+static void print_verdicts(const sheet *s, const skew_settings *late)
 {
-    const json_t *skewed = json_object_get(winner, "skewed");
-
-    table_cell(t, "%s", format_bytes(integer_field(winner, "bytes")).text);
-    table_cell(t, "%s", text_field(winner, "algorithm"));
-    table_cell(t, "%s", format_seconds(number_field(skewed, "winner_seconds")).text);
-    table_cell(t, "%s", json_is_true(json_object_get(skewed, "holds")) ? "yes" : "no");
-    table_cell(t, "%d of %d", (int)integer_field(skewed, "draws_held"), draws);
-    table_cell(t, "%s", text_field(skewed, "algorithm"));
-    table_cell(t, "%s", format_seconds(number_field(skewed, "seconds")).text);
-}
-
-static void print_verdicts(const sheet *s)
-{
-    const json_t *settings = json_object_get(s->result, "settings"), *row;
-    int draws = (int)integer_field(settings, "draws");
     table *t = NULL;
-    size_t i;
 
-    json_array_foreach (json_object_get(s->result, "winners"), i, row) {
-        if (!draws || !on_sheet(s, row))
+    FOR_EACH (w, s->result->winners) {
+        if (!row_is_on(s->rows, w->platform, w->ranks))
             continue;
         t = t ? t : table_new(">size|winner|>time|holds|>in draws|fastest under skew|>time");
-        add_verdict(t, row, draws);
+        table_cell(t, "%s", format_bytes(w->bytes).text);
+        table_cell(t, "%s", w->algorithm);
+        table_cell(t, "%s", format_seconds(w->skewed->winner_seconds).text);
+        table_cell(t, "%s", w->skewed->holds ? "yes" : "no");
+        table_cell(t, "%d of %d", w->skewed->draws_held, late->draws);
+        table_cell(t, "%s", w->skewed->algorithm);
+        table_cell(t, "%s", format_seconds(w->skewed->seconds).text);
     }
     if (t) {
         say("%s", "");
         say("  With ranks up to %s late, from the last arrival to the last finish (mean of %d):",
-            format_seconds(number_field(settings, "skew")).text, draws);
+            format_seconds(late->skew).text, late->draws);
         table_print(t);
     }
 }
 
-static void print_remark(bool *first, const char *text)
+static void remark_crossovers(const sheet *s, string_list *remarks)
 {
-    if (*first)
-        say("%s", "");
-    *first = false;
-    say("  %s", text);
+    FOR_EACH (c, s->result->crossovers)
+        if (row_is_on(s->rows, c->platform, c->ranks))
+            APPEND(*remarks, keep_printf("Crossover: %s gives way to %s between %s and %s%s%s",
+                                         c->from, c->to, format_bytes(c->below).text,
+                                         format_bytes(c->above).text, c->bytes ? ", near " : "",
+                                         c->bytes ? format_bytes(*c->bytes).text : ""));
 }
 
-static void explain_ties(const sheet *s, bool *first)
+/* Each algorithm's first reason for the status. A refusal names its algorithm itself. */
+static void remark_reasons(const sheet *s, row_status status, string title, string_list *remarks)
 {
-    bool marked = false;
-
-    for (size_t size = 0; size < s->sizes; size++) {
-        double best = number_field(winner_at(s, row_at(s, size, 0)), "seconds");
-        for (size_t a = 0; a < s->algorithms; a++) {
-            double seconds = number_field(row_at(s, size, a), "seconds");
-            marked |= seconds > 0 && !times_tie(seconds, best) &&
-                      time_rivals(seconds, best, s->model_error);
-        }
-    }
-
-    g_autofree char *text = g_strdup_printf(
-        "Ties (~): within %s of the winner, which this model cannot tell apart (--model-error)",
-        format_percent(s->model_error, 1).text);
-    if (marked)
-        print_remark(first, text);
-}
-
-static void print_crossovers(const sheet *s, bool *first)
-{
-    const json_t *row;
-    size_t i;
-
-    json_array_foreach (json_object_get(s->result, "crossovers"), i, row) {
-        if (!on_sheet(s, row))
+    for (size_t a = 0; a < s->algorithms; a++) {
+        size_t size = 0;
+        while (size < s->sizes && row_at(s, size, a)->status != status)
+            size++;
+        if (size == s->sizes)
             continue;
 
-        g_autoptr(GString) text = g_string_new(NULL);
-        g_string_printf(text, "Crossover: %s gives way to %s between %s and %s",
-                        text_field(row, "from"), text_field(row, "to"),
-                        format_bytes(integer_field(row, "below")).text,
-                        format_bytes(integer_field(row, "above")).text);
-        if (json_object_get(row, "bytes"))
-            g_string_append_printf(text, ", near %s",
-                                   format_bytes(integer_field(row, "bytes")).text);
-        print_remark(first, text->str);
+        const compare_row *row = row_at(s, size, a);
+        APPEND(*remarks, status == ROW_NOT_APPLICABLE
+                             ? keep_printf("%s: %s", title, row->reason)
+                             : keep_printf("%s: %s: %s", title, row->algorithm, row->reason));
     }
 }
 
-/* Each algorithm's first reason of each status. */
-static void print_reasons(const sheet *s, bool *first)
+static void print_sheet(const sheet *s)
 {
-    static const char *const statuses[][2] = {
-        {"not-applicable", "Not applicable"}, {"skipped", "Skipped"}, {"failed", "Failed"}};
+    string_list remarks = {0};
 
-    for (size_t k = 0; k < G_N_ELEMENTS(statuses); k++) {
-        for (size_t a = 0; a < s->algorithms; a++) {
-            size_t size = 0;
-            while (size < s->sizes && !field_is(row_at(s, size, a), "status", statuses[k][0]))
-                size++;
-            if (size == s->sizes)
-                continue;
-
-            const json_t *row = row_at(s, size, a);
-            g_autofree char *text =
-                g_strdup_printf("%s: %s%s%s", statuses[k][1], k ? text_field(row, "algorithm") : "",
-                                k ? ": " : "", text_field(row, "reason"));
-            print_remark(first, text);
-        }
-    }
+    heading("%s on %s: %s ranks, %d per node", collective_name(s->rows->collective),
+            s->rows->platform, format_count(s->rows->ranks).text, s->rows->ranks_per_node);
+    if (print_times(s))
+        APPEND(remarks,
+               keep_printf("Ties (~): within %s of the winner, which this model cannot tell "
+                           "apart (--model-error)",
+                           format_percent(s->model_error, 1).text));
+    print_winners(s);
+    if (s->result->settings.late)
+        print_verdicts(s, s->result->settings.late);
+    remark_crossovers(s, &remarks);
+    remark_reasons(s, ROW_NOT_APPLICABLE, "Not applicable", &remarks);
+    remark_reasons(s, ROW_SKIPPED, "Skipped", &remarks);
+    remark_reasons(s, ROW_FAILED, "Failed", &remarks);
+    if (remarks.count)
+        say("%s", "");
+    FOR_EACH (remark, remarks)
+        say("  %s", *remark);
 }
 
-void view_compare(const json_t *result)
+void view_compare(const void *result)
 {
-    const json_t *rows = json_object_get(result, "results");
+    const compare_result *r = result;
 
-    for (size_t first = 0; first < json_array_size(rows);) {
-        sheet s = sheet_from(result, first);
-        const json_t *row = row_at(&s, 0, 0);
-        bool first_remark = true;
+    for (size_t first = 0; first < r->results.count;) {
+        sheet s = sheet_from(r, first);
 
-        heading("%s on %s: %s ranks, %d per node", text_field(row, "collective"),
-                text_field(row, "platform"), format_count(integer_field(row, "ranks")).text,
-                (int)integer_field(row, "ranks_per_node"));
-        print_times(&s);
-        print_winners(&s);
-        print_verdicts(&s);
-        explain_ties(&s, &first_remark);
-        print_crossovers(&s, &first_remark);
-        print_reasons(&s, &first_remark);
+        print_sheet(&s);
         first += s.algorithms * s.sizes;
     }
+    view_why(r->why);
 }

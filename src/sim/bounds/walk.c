@@ -203,7 +203,7 @@ static void advance(walk *w, walker *r)
     }
 }
 
-static void look_at(walk *w, const json_t *job, const char *algorithm, int rank)
+static void look_at(walk *w, const bounds_job *job, const char *algorithm, int rank)
 {
     walker *r = &w->walkers[rank];
     int transfers = 0;
@@ -211,7 +211,7 @@ static void look_at(walk *w, const json_t *job, const char *algorithm, int rank)
     if (r->schedule)
         return;
     r->rank = &w->world->ranks[rank];
-    r->schedule = job_schedule(w->world, job, algorithm, rank);
+    r->schedule = uniform_schedule(w->world, &job->call, algorithm, rank);
     for (int i = 0; i < r->schedule->length; i++)
         transfers +=
             r->schedule->steps[i].kind == STEP_SEND || r->schedule->steps[i].kind == STEP_RECV;
@@ -240,7 +240,7 @@ static double walk_to_end(walk *w)
 }
 
 /* The root, and the ranks that are its busiest children in most trees. */
-static double sampled_bound(walk *w, const json_t *job, const char *algorithm)
+static double sampled_bound(walk *w, const bounds_job *job, const char *algorithm)
 {
     int size = w->world->size;
     const int ranks[] = {0, 1 % size, size / 2};
@@ -250,32 +250,30 @@ static double sampled_bound(walk *w, const json_t *job, const char *algorithm)
     return walk_to_end(w);
 }
 
-static double full_bound(walk *w, const json_t *job, const char *algorithm)
+static double full_bound(walk *w, const bounds_job *job, const char *algorithm)
 {
     for (int rank = w->world->size - 1; rank >= 0; rank--)
         look_at(w, job, algorithm, rank);
     return walk_to_end(w);
 }
 
-json_t *job_bounds(world *w, const json_t *job)
+double_list simulate_bounds(world *w, const bounds_job *job)
 {
     g_autofree walker *walkers = g_new0(walker, w->size);
     g_autoptr(GHashTable) channels = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GPtrArray) ready = g_ptr_array_new();
     walk all = {w, network_new(w), walkers, channels, ready};
-    double above = INFINITY, margin = INFINITY;
-    const json_t *name;
-    json_t *bounds = json_array();
-    size_t i;
+    double above = job->above ? *job->above : INFINITY;
+    double margin = job->margin ? *job->margin : INFINITY;
+    double_list bounds = {0};
 
-    require_fields(job, "{s?F s?F}", "above", &above, "margin", &margin);
-    json_array_foreach (json_object_get(job, "algorithms"), i, name) {
-        double bound = sampled_bound(&all, job, json_string_value(name));
+    FOR_EACH (name, job->algorithms) {
+        double bound = sampled_bound(&all, job, *name);
         if (bound <= above) {
-            bound = fmax(bound, full_bound(&all, job, json_string_value(name)));
+            bound = fmax(bound, full_bound(&all, job, *name));
             above = fmin(above, margin * bound);
         }
-        json_array_append_new(bounds, json_real(bound));
+        APPEND(bounds, bound);
     }
-    return json_pack("{so}", "bounds", bounds);
+    return bounds;
 }

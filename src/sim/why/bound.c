@@ -96,27 +96,26 @@ static demand demand_of(collsim_collective collective, double bytes, int inside,
     }
 }
 
-/* Takes over the reason. */
-static json_t *bound_of(double seconds, json_t *reason)
+static lower_bound bound_of(double seconds, string reason)
 {
-    return json_pack("{sf so}", "seconds", seconds, "reason", reason);
+    return (lower_bound){seconds, reason, NULL};
 }
 
 /* No byte moves before a latency has passed. */
-static json_t *bound_through(injection_limit limit, double bytes, const char *way)
+static lower_bound bound_through(injection_limit limit, double bytes, const char *way)
 {
     if (bytes == 0 || isinf(limit.bandwidth))
-        return bound_of(limit.latency, json_string("at least one message must arrive"));
+        return bound_of(limit.latency, "at least one message must arrive");
     return bound_of(limit.latency + bytes / limit.bandwidth,
-                    json_sprintf("after one latency of %s, %s must %s, at no more than %s",
-                                 format_seconds(limit.latency).text,
-                                 format_bytes((int64_t)bytes).text, way,
-                                 format_rate(limit.bandwidth, "B/s").text));
+                    keep_printf("after one latency of %s, %s must %s, at no more than %s",
+                                format_seconds(limit.latency).text,
+                                format_bytes((int64_t)bytes).text, way,
+                                format_rate(limit.bandwidth, "B/s").text));
 }
 
 /* Each element crosses between m nodes m - 1 times before any has its sum, and m - 1 times after.
  */
-static json_t *bound_allreduce(const world *w, double bytes)
+static lower_bound bound_allreduce(const world *w, double bytes)
 {
     injection_limit all = {INFINITY, 0};
 
@@ -127,7 +126,7 @@ static json_t *bound_allreduce(const world *w, double bytes)
     return bound_through(all, 2 * (w->topology->nodes - 1) * bytes, "enter the nodes in all");
 }
 
-json_t *bound_collective(const world *w, collsim_collective collective, int root, int64_t bytes)
+lower_bound bound_collective(const world *w, collsim_collective collective, int root, int64_t bytes)
 {
     const collsim_topology *t = w->topology;
     bool rooted = collective_of(collective)->rooted;
@@ -135,7 +134,7 @@ json_t *bound_collective(const world *w, collsim_collective collective, int root
     int inside = t->first[node + 1] - t->first[node];
 
     if (w->size == 1 || (bytes == 0 && collective != COLLSIM_BARRIER))
-        return bound_of(0, json_string("no message is needed"));
+        return bound_of(0, "no message is needed");
     if (t->nodes == 1) {
         const node_model *only = node_at(w, 0);
         double latency = engine_find_route(only, only).latency;
@@ -152,10 +151,10 @@ json_t *bound_collective(const world *w, collsim_collective collective, int root
     return bound_through(injection_limit_of(w, node, d.outward), d.bytes, way);
 }
 
-json_t *bound_program(double compute_seconds, double link_seconds)
+lower_bound bound_program(double compute_seconds, double link_seconds)
 {
     if (link_seconds > compute_seconds)
         return bound_of(link_seconds,
-                        json_string("the program's own messages keep one link busy for that long"));
-    return bound_of(compute_seconds, json_string("the busiest rank computes for that long"));
+                        "the program's own messages keep one link busy for that long");
+    return bound_of(compute_seconds, "the busiest rank computes for that long");
 }

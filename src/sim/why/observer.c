@@ -1,7 +1,5 @@
 #include "sim/why/observer.h"
 
-#include "schedule/collective.h"
-#include "sim/reply.h"
 #include "sim/time_profile.h"
 #include "sim/why/bound.h"
 #include "sim/why/path.h"
@@ -42,38 +40,24 @@ struct flight {
     int from, to, by, part;
 };
 
-static bool collective_in(const json_t *job, collsim_collective *collective)
+observer *observer_new(world *w, const job_spec *job)
 {
-    const char *name = json_string_value(json_object_get(job, "collective"));
-    problem why;
-
-    return name && collective_parse(name, strlen(name), collective, &why);
-}
-
-observer *observer_new(world *w, const json_t *job)
-{
-    json_t *asked = json_object_get(job, "why");
-    collsim_collective collective;
-    double seconds;
-    int max_spans;
-
+    const observation_spec *asked = job->observe;
     if (!asked)
         return NULL;
-    require_fields(asked, "{sF si}", "seconds", &seconds, "most_spans", &max_spans);
 
     observer *o = g_new(observer, 1);
     *o = (observer){
         .world = w,
         .ranks = g_new0(watched, w->size),
-        .grain = seconds / CLAMP(MAX_HOPS_IN_ALL / w->size, 1, MAX_HOPS),
-        .timeline = timeline_new(w->size, seconds, max_spans),
+        .grain = asked->seconds / CLAMP(MAX_HOPS_IN_ALL / w->size, 1, MAX_HOPS),
+        .timeline = timeline_new(w->size, asked->seconds, asked->max_spans),
         .traffic = traffic_new(w),
     };
-    bool timed_alone = collective_in(job, &collective);
     for (int i = 0; i < w->size; i++) {
         o->ranks[i].path = path_new();
-        if (timed_alone)
-            w->ranks[i].operation = collective;
+        if (job->collective)
+            w->ranks[i].operation = job->collective->call.collective;
     }
     return o;
 }
@@ -189,52 +173,47 @@ void observe_arrival(flight *f, const sim_rank *sender, const sim_rank *receiver
     g_free(f);
 }
 
-static json_t *report_charges(const seconds_by_charge seconds)
+static operation_time_list report_charges(const seconds_by_charge seconds)
 {
-    json_t *rows = json_array();
+    operation_time_list rows = {0};
 
     for (int part = 0; part < OPERATIONS; part++) {
+        const double *by = seconds[part];
         double sum = 0;
-        for (int a = 0; a < ACTIVITIES; a++)
-            sum += seconds[part][a];
-        if (sum == 0)
-            continue;
 
-        json_t *row = json_pack("{ss sf}", "operation", part_name(part), "seconds", sum);
         for (int a = 0; a < ACTIVITIES; a++)
-            json_object_set_new(row, activity_name(a), json_real(seconds[part][a]));
-        json_array_append_new(rows, row);
+            sum += by[a];
+        if (sum != 0)
+            APPEND(rows, {part_name(part), sum, by[ACTIVITY_COMPUTE], by[ACTIVITY_TRANSFER],
+                          by[ACTIVITY_LOCAL], by[ACTIVITY_WAITING], by[ACTIVITY_LATE]});
     }
     return rows;
 }
 
-static json_t *report_path(const path *p, int rank)
+static critical_path report_path(const path *p, int rank)
 {
     seconds_by_charge seconds = {0};
 
     for (int i = 0; i < p->length; i++)
         seconds[p->shares[i].charge.part][p->shares[i].charge.activity] = p->shares[i].seconds;
-    return json_pack("{so si sI so}", "operations", report_charges(seconds), "last_rank", rank,
-                     "messages", p->messages, "hops", path_hops(p));
+    return (critical_path){report_charges(seconds), rank, p->messages, path_hops(p)};
 }
 
-static json_t *report_bound(const observer *o, const json_t *job)
+static lower_bound report_bound(const observer *o, const job_spec *job)
 {
-    collsim_collective collective;
-    json_int_t count, element_size;
-    int root;
     double computed = 0;
 
-    if (collective_in(job, &collective) &&
-        !json_unpack((json_t *)job, "{sI sI si}", "count", &count, "element_size", &element_size,
-                     "root", &root))
-        return bound_collective(o->world, collective, root, count * element_size);
+    if (job->collective) {
+        uniform_call call = job->collective->call;
+        return bound_collective(o->world, call.collective, call.root,
+                                call.count * call.element_size);
+    }
     for (int i = 0; i < o->world->size; i++)
         computed = fmax(computed, o->ranks[i].computed);
     return bound_program(computed, traffic_own_seconds(o->traffic));
 }
 
-json_t *observer_report(const observer *o, const json_t *job)
+observation observer_report(const observer *o, const job_spec *job)
 {
     int last = 0;
 
@@ -243,8 +222,12 @@ json_t *observer_report(const observer *o, const json_t *job)
             last = i;
 
     const path *critical = o->ranks[last].path;
-    return json_pack("{so so so so so so}", "critical_path", report_path(critical, last),
-                     "mean_rank", report_charges(o->mean_rank), "lower_bound", report_bound(o, job),
-                     "links", traffic_links(o->traffic, critical->end), "traffic",
-                     traffic_matrix(o->traffic), "timeline", timeline_report(o->timeline));
+    return (observation){
+        .critical_path = report_path(critical, last),
+        .mean_rank = report_charges(o->mean_rank),
+        .lower_bound = report_bound(o, job),
+        .links = traffic_links(o->traffic, critical->end),
+        .traffic = traffic_between_groups(o->traffic),
+        .timeline = timeline_report(o->timeline),
+    };
 }

@@ -1,18 +1,16 @@
 /* Watches a simulation, to say why it takes as long as it does. It changes no time.
- *
- * A job asks for it with "why": {seconds, which the same job took unwatched, and most_spans}. The
- * hooks are for a world that has an observer.
- */
+ * The hooks are for a world that has an observer. */
 #ifndef SIM_WHY_OBSERVER_H
 #define SIM_WHY_OBSERVER_H
 
+#include "job/jobs.h"
 #include "sim/world.h"
 
 typedef struct observer observer;
 typedef struct flight flight;
 
 /* NULL if the job asks for none. */
-observer *observer_new(world *w, const json_t *job);
+observer *observer_new(world *w, const job_spec *job);
 
 /* A rank begins an event of its program. */
 void observe_call(const sim_rank *rank);
@@ -28,10 +26,6 @@ flight *observe_departure(const sim_rank *from, const sim_rank *to, const sim_ra
 /* It arrives, and frees the flight. Each end is NULL unless it is waiting for the message. */
 void observe_arrival(flight *f, const sim_rank *sender, const sim_rank *receiver);
 
-/*   critical_path  operations: each one's seconds on it, in all and by activity; messages on it,
- *                  and some or all of them as hops
- *   mean_rank      the same rows for the mean rank's time
- *   timeline, traffic, links, lower_bound   see the headers beside this one */
-json_t *observer_report(const observer *o, const json_t *job);
+observation observer_report(const observer *o, const job_spec *job);
 
 #endif

@@ -62,13 +62,15 @@ void path_hop(path *p, hop h, double grain)
     p->trail = t;
 }
 
-json_t *path_hops(const path *p)
+hop_list path_hops(const path *p)
 {
-    json_t *hops = json_array();
+    hop_list hops = {0};
 
     for (const trail *t = p->trail; t; t = t->earlier)
-        json_array_insert_new(hops, 0,
-                              json_pack("{si si sf sf}", "from", t->hop.from, "to", t->hop.to,
-                                        "start", t->hop.start, "end", t->hop.end));
+        APPEND(hops, {0});
+
+    size_t place = hops.count;
+    for (const trail *t = p->trail; t; t = t->earlier)
+        hops.at[--place] = t->hop;
     return hops;
 }

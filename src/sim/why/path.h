@@ -9,17 +9,10 @@
 
 #include "sim/why/activity.h"
 
-#include <jansson.h>
-
-typedef struct {
-    int from, to;
-    double start, end;
-} hop;
-
 typedef struct {
     double end;
     double entered; /* when it came into the MPI call that it is in */
-    json_int_t messages;
+    int64_t messages;
     struct trail *trail; /* some of its hops, shared with the paths that branched from it */
     int length;
     struct share {
@@ -39,6 +32,6 @@ path *path_extend(path *p, charge c, double until);
 void path_hop(path *p, hop h, double grain);
 
 /* The hops that it remembers, earliest first. */
-json_t *path_hops(const path *p);
+hop_list path_hops(const path *p);
 
 #endif

@@ -77,50 +77,48 @@ void timeline_add(timeline *t, int rank, charge c, double start, double end)
         slices[i] += fmax(0, fmin(end, (i + 1) * t->slice) - fmax(start, i * t->slice));
 }
 
-static json_t *report_row(const timeline *t, int index)
+static activity_shares report_row(const timeline *t, int index)
 {
     int ranks = MIN(t->ranks_per_row, t->ranks - index * t->ranks_per_row);
-    json_t *activities = json_object();
+    activity_shares activities = {0};
 
-    for (int a = 0; a < ACTIVITIES; a++) {
-        json_t *shares = json_array();
+    for (rank_activity a = 0; a < ACTIVITIES; a++) {
+        double_list shares = {0};
         bool any = false;
 
         for (int i = 0; i < SLICES; i++) {
             double share = round(1e4 * t->rows[index].seconds[a][i] / (t->slice * ranks)) / 1e4;
-            json_array_append_new(shares, json_real(share));
+            APPEND(shares, share);
             any = any || share > 0;
         }
         if (any)
-            json_object_set(activities, activity_name(a), shares);
-        json_decref(shares);
+            APPEND(activities, {rank_activity_name(a), shares});
     }
     return activities;
 }
 
-static json_t *report_spans(const GArray *spans)
+static span_columns report_spans(const GArray *spans)
 {
-    json_t *ranks = json_array(), *starts = json_array(), *ends = json_array();
-    json_t *activities = json_array(), *operations = json_array();
+    span_columns columns = {0};
 
     for (unsigned i = 0; i < spans->len; i++) {
         const span *s = &g_array_index(spans, span, i);
-        json_array_append_new(ranks, json_integer(s->rank));
-        json_array_append_new(starts, json_real(s->start));
-        json_array_append_new(ends, json_real(s->end));
-        json_array_append_new(activities, json_string(activity_name(s->charge.activity)));
-        json_array_append_new(operations, json_string(part_name(s->charge.part)));
+        APPEND(columns.rank, s->rank);
+        APPEND(columns.start, s->start);
+        APPEND(columns.end, s->end);
+        APPEND(columns.activity, s->charge.activity);
+        APPEND(columns.operation, part_name(s->charge.part));
     }
-    return json_pack("{so so so so so}", "rank", ranks, "start", starts, "end", ends, "activity",
-                     activities, "operation", operations);
+    return columns;
 }
 
-json_t *timeline_report(const timeline *t)
+rank_timeline timeline_report(const timeline *t)
 {
-    json_t *rows = json_array();
+    rank_timeline report = {.ranks_per_row = t->ranks_per_row, .slices = SLICES};
 
     for (int i = 0; i * t->ranks_per_row < t->ranks; i++)
-        json_array_append_new(rows, report_row(t, i));
-    return json_pack("{si si so sb so}", "ranks_per_row", t->ranks_per_row, "slices", SLICES,
-                     "rows", rows, "complete", t->complete, "spans", report_spans(t->spans));
+        APPEND(report.rows, report_row(t, i));
+    *(t->complete ? &report.spans : &report.first_spans) =
+        KEEP(span_columns, report_spans(t->spans));
+    return report;
 }

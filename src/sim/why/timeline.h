@@ -4,8 +4,6 @@
 
 #include "sim/why/activity.h"
 
-#include <jansson.h>
-
 typedef struct timeline timeline;
 
 /* For a run that is known to take `seconds`. */
@@ -14,11 +12,7 @@ timeline *timeline_new(int ranks, double seconds, unsigned max_spans);
 /* A rank's stretches come in order. */
 void timeline_add(timeline *t, int rank, charge c, double start, double end);
 
-/*   ranks_per_row, rows   for each group of ranks and each activity that it has, the share of each
- *                         of `slices` equal slices of the run that goes to it
- *   spans                 columns of rank, start, end, activity and operation; if there are too
- *                         many, the first ones, and `complete` is false */
-json_t *timeline_report(const timeline *t);
+rank_timeline timeline_report(const timeline *t);
 
 /* So that no more than 64 groups of neighbours cover the ranks. It is a power of two, as the sizes
  * of nodes and the patterns of algorithms tend to be. */

@@ -49,17 +49,13 @@ void traffic_add(traffic *t, const sim_rank *from, const sim_rank *to, int64_t b
     }
 }
 
-json_t *traffic_matrix(const traffic *t)
+traffic_matrix traffic_between_groups(const traffic *t)
 {
-    json_t *matrix = json_array();
+    traffic_matrix matrix = {.ranks_per_row = t->ranks_per_row};
 
-    for (int from = 0; from < t->rows; from++) {
-        json_t *row = json_array();
-        for (int to = 0; to < t->rows; to++)
-            json_array_append_new(row, json_integer(t->bytes[from * t->rows + to]));
-        json_array_append_new(matrix, row);
-    }
-    return json_pack("{si so}", "ranks_per_row", t->ranks_per_row, "bytes", matrix);
+    for (int from = 0; from < t->rows; from++)
+        APPEND(matrix.bytes, {.at = &t->bytes[from * t->rows], .count = t->rows});
+    return matrix;
 }
 
 static double busy_seconds(const load *l)
@@ -77,24 +73,20 @@ static int busier_first(const void *a, const void *b)
     return strverscmp(link_name(x->link), link_name(y->link));
 }
 
-json_t *traffic_links(const traffic *t, double seconds)
+link_usage traffic_links(const traffic *t, double seconds)
 {
     g_autoptr(GList) loads = g_list_sort(g_hash_table_get_values(t->loads), busier_first);
-    json_t *busiest = json_array();
-    json_int_t total = 0;
+    link_usage usage = {.used = (int)g_hash_table_size(t->loads)};
 
     for (const GList *next = loads; next; next = next->next) {
         const load *l = next->data;
-        total += l->bytes;
-        if (json_array_size(busiest) < MAX_LINKS_NAMED)
-            json_array_append_new(busiest, json_pack("{ss sI sI sf sf}", "link", link_name(l->link),
-                                                     "messages", (json_int_t)l->messages, "bytes",
-                                                     (json_int_t)l->bytes, "bandwidth",
-                                                     link_bandwidth(l->link), "utilisation",
-                                                     seconds > 0 ? busy_seconds(l) / seconds : 0));
+        usage.bytes += l->bytes;
+        if (usage.busiest.count < MAX_LINKS_NAMED)
+            APPEND(usage.busiest,
+                   {link_name(l->link), l->messages, l->bytes, link_bandwidth(l->link),
+                    seconds > 0 ? busy_seconds(l) / seconds : 0});
     }
-    return json_pack("{si sI so}", "used", (int)g_hash_table_size(t->loads), "bytes", total,
-                     "busiest", busiest);
+    return usage;
 }
 
 double traffic_own_seconds(const traffic *t)

@@ -2,6 +2,7 @@
 #ifndef SIM_WHY_TRAFFIC_H
 #define SIM_WHY_TRAFFIC_H
 
+#include "job/observation.h"
 #include "sim/world.h"
 
 typedef struct traffic traffic;
@@ -12,12 +13,10 @@ traffic *traffic_new(const world *w);
 void traffic_add(traffic *t, const sim_rank *from, const sim_rank *to, int64_t bytes,
                  const message_cost *cost, bool own);
 
-/* ranks_per_row, and bytes[from][to] between groups of that many ranks. */
-json_t *traffic_matrix(const traffic *t);
+traffic_matrix traffic_between_groups(const traffic *t);
 
-/* Of the links whose bandwidth is shared: how many are `used`, the `bytes` that all carry, and the
- * `busiest`, each with link, messages, bytes (envelopes included), bandwidth and utilisation. */
-json_t *traffic_links(const traffic *t, double seconds);
+/* For a run of so many seconds. */
+link_usage traffic_links(const traffic *t, double seconds);
 
 /* The longest that a shared link needs for the program's own messages, at its stated bandwidth. */
 double traffic_own_seconds(const traffic *t);

@@ -6,7 +6,7 @@
 #include "study/calibrate/accuracy.h"
 #include "study/calibrate/fitting.h"
 #include "study/calibrate/validate.h"
-#include "study/result/result.h"
+#include "study/result/untyped.h"
 
 #include <math.h>
 
@@ -216,7 +216,7 @@ json_t *study_calibrate(const calibration *question, const setup *s, GError **er
     g_autofree model_params *f = g_new0(model_params, 1);
     setup own = *s;
 
-    own.cache = false; /* no trial platform is ever seen again */
+    own.pool.cache = false; /* no trial platform is ever seen again */
     own.placement.oversubscribe = true;
 
     g_autoptr(platform) p =

@@ -4,7 +4,7 @@
 
 #include "calibrate/measurements.h"
 #include "calibrate/model_params.h"
-#include "study/cells/cell.h"
+#include "study/setup.h"
 
 typedef struct {
     measurements *measured;

@@ -4,7 +4,7 @@
 
 #include "calibrate/measurements.h"
 #include "calibrate/model_params.h"
-#include "study/cells/cell.h"
+#include "study/setup.h"
 
 /* Completes the figures that probes_fit has left assumed. Fails, saying what to measure, if the
  * network is among them and the timings cannot tell it. The blueprint is scratch space. */

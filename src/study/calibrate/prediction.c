@@ -2,8 +2,7 @@
 
 #include "schedule/call.h"
 #include "schedule/cost.h"
-#include "study/cells/pool.h"
-#include "study/cells/timed_call.h"
+#include "study/timed_call.h"
 
 enum {
     MEASURED_ELEMENT = 4 /* bytes: benchmarks reduce floats or 32-bit integers */
@@ -86,14 +85,14 @@ bool prediction_set_add(prediction_set *f, const platform *p, const timing *t, p
 
 bool prediction_set_run(prediction_set *f, GError **error)
 {
-    if (!pool_run(f->cells, &f->setup, error))
+    if (!pool_run(f->cells, &f->setup.pool, error))
         return false;
     for (unsigned i = 0; i < f->cells->len; i++) {
         const cell *c = f->cells->pdata[i];
-        if (!field_is(c->result, "status", "ok"))
+        if (c->result.status != JOB_OK)
             return fault_set(error, FAULT_RUN, "%s %s failed on %d ranks: %s",
-                             text_field(c->job, "collective"), text_field(c->job, "algorithm"),
-                             c->machine->ranks, text_field(c->result, "reason"));
+                             collective_name(c->job.collective->call.collective),
+                             c->job.collective->algorithm, c->machine->ranks, c->result.reason);
     }
     return true;
 }

@@ -4,7 +4,7 @@
 
 #include "calibrate/measurements.h"
 #include "calibrate/unknowns.h"
-#include "study/cells/cell.h"
+#include "study/setup.h"
 
 typedef struct {
     setup setup;
@@ -31,7 +31,7 @@ bool prediction_set_run(prediction_set *f, GError **error);
 
 static inline double predicted_seconds(const cell *c)
 {
-    return number_field(c->result, "seconds");
+    return c->result.collective->seconds;
 }
 
 #endif

@@ -4,7 +4,7 @@
 #include "schedule/collective.h"
 #include "study/calibrate/accuracy.h"
 #include "study/calibrate/prediction.h"
-#include "study/result/result.h"
+#include "study/result/untyped.h"
 
 typedef struct {
     json_t *result;

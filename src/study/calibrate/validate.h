@@ -3,7 +3,7 @@
 #define STUDY_CALIBRATE_VALIDATE_H
 
 #include "calibrate/measurements.h"
-#include "study/cells/cell.h"
+#include "study/setup.h"
 
 #define VALIDATION_COLUMNS                                                                         \
     "collective,algorithm,ranks,ranks_per_node,bytes,measured_seconds,predicted_seconds,error,"    \

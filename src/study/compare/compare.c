@@ -5,26 +5,23 @@
 #include "schedule/call.h"
 #include "schedule/collective.h"
 #include "schedule/cost.h"
-#include "study/cells/pool.h"
-#include "study/cells/timed_call.h"
 #include "study/compare/ranking.h"
 #include "study/plugin_verify.h"
-#include "study/result/result.h"
-#include "study/why/why.h"
+#include "study/timed_call.h"
 
 /* About the median error of a platform made from nominal link speeds. */
 #define DEFAULT_MODEL_ERROR 0.25
 
 enum {
-    MAX_CELLS = 1000000
+    MAX_CELLS = 1000000,
+    MAX_EXPLAINED = 6
 };
 
 typedef struct {
     const comparison *question;
-    json_t *result;
-    GPtrArray *cells;
-    GPtrArray *rows; /* those with cells: each has one, and then one for each draw of the skew */
-    GArray *calls;   /* trial: each that is asked for */
+    compare_result *result;
+    GPtrArray *cells; /* of each simulated row: one, and then one for each draw of the skew */
+    GArray *calls;    /* test_case: each that is asked for */
 } plan;
 
 void comparison_clear(comparison *question)
@@ -34,50 +31,44 @@ void comparison_clear(comparison *question)
     g_clear_pointer(&question->sizes, g_array_unref);
 }
 
-static void set_status(json_t *row, const char *status, const char *reason)
-{
-    json_object_set_new(row, "status", json_string(status));
-    json_object_set_new(row, "reason", json_string(reason));
-}
-
-static void skip(json_t *row, double messages)
+static void skip(compare_row *row, double messages)
 {
     bool countable = messages < 0x1p63;
     int64_t count = countable ? (int64_t)messages : INT64_MAX;
-    g_autofree char *reason =
-        g_strdup_printf("it would take %s %s messages; --force runs it",
-                        countable ? "about" : "over", format_count(count).text);
 
-    set_status(row, "skipped", reason);
-    json_object_set_new(row, "messages", json_integer(count));
+    row->status = ROW_SKIPPED;
+    row->reason = keep_printf("it would take %s %s messages; --force runs it",
+                              countable ? "about" : "over", format_count(count).text);
+    row->messages = KEEP(int64_t, count);
 }
 
 static void plan_row(plan *p, const machine *m, const collsim_call *call, const candidate *c)
 {
-    const char *collective = collective_name(call->collective);
-    json_t *row = json_pack("{ss ss si si sI so}", "collective", collective, "algorithm", c->label,
-                            "ranks", m->ranks, "ranks_per_node", m->ranks_per_node, "bytes",
-                            (json_int_t)call_bytes(call), "platform", json_text(m->platform->name));
+    const skew *late = &p->question->skew;
+    compare_row *row = APPEND(p->result->results,
+                              {call->collective, keep_string(c->label), m->ranks, m->ranks_per_node,
+                               call_bytes(call), .platform = keep_string(m->platform->name)});
     choice ran;
     cost expected;
     problem why;
 
-    result_add(p->result, row);
     if (!choice_resolve(&c->choice, call, &ran, &why) ||
         !cost_evaluate(&ran, call, &expected, &why)) {
-        set_status(row, why.kind == PROBLEM_REFUSED ? "not-applicable" : "failed", why.text);
+        row->status = why.kind == PROBLEM_REFUSED ? ROW_NOT_APPLICABLE : ROW_FAILED;
+        row->reason = keep_string(why.text);
         return;
     }
-    json_object_set_new(row, "ran", json_string(choice_spell(&ran).text));
+    row->ran = keep_string(choice_spell(&ran).text);
     if (expected.messages > p->question->max_messages) {
         skip(row, expected.messages);
         return;
     }
-    json_object_set_new(row, "simulated", json_string("full"));
-
-    const cell *punctual = cells_add_collective(p->cells, m, call, &ran, expected.messages);
-    skew_add_cells(p->cells, punctual, &p->question->skew);
-    g_ptr_array_add(p->rows, row);
+    row->simulated = "full";
+    for (int draw = 0; draw <= late->draws; draw++) {
+        cell *added = cells_add_collective(p->cells, m, call, &ran, expected.messages);
+        if (draw)
+            added->job.collective->skew = KEEP(skew_draw, {late->seconds, late->seed, draw});
+    }
 }
 
 static void plan_size(plan *p, const machine *m, int64_t bytes)
@@ -89,7 +80,7 @@ static void plan_size(plan *p, const machine *m, int64_t bytes)
     test_case asked = test_case_like(&call);
 
     g_array_append_val(p->calls, asked);
-    note_extrapolation(p->result, m->platform, bytes);
+    note_extrapolation(&p->result->header.notes, m->platform, bytes);
     for (unsigned i = 0; i < q->candidates->len; i++)
         plan_row(p, m, &call, &g_array_index(q->candidates, candidate, i));
 }
@@ -129,78 +120,125 @@ static bool verify_candidates(const plan *p, GError **error)
     const GArray *all = p->question->candidates;
 
     for (unsigned i = 0; i < all->len; i++)
-        if (!plugin_verify(p->result, &g_array_index(all, candidate, i).choice, p->calls, NULL,
-                           error))
+        if (!plugin_verify(&p->result->header.notes, &g_array_index(all, candidate, i).choice,
+                           p->calls, NULL, error))
             return false;
     return true;
 }
 
+/* A row fails if any of its cells has. */
+static void fill_row(compare_row *row, cell *const *own, int draws)
+{
+    skewed_times late = {0};
+
+    for (int draw = 0; draw <= draws; draw++) {
+        const job_result *r = &own[draw]->result;
+
+        if (r->status != JOB_OK) {
+            row->status = ROW_FAILED;
+            row->reason = keep_printf("%s%s", draw ? "under skew, " : "", r->reason);
+            return;
+        }
+        if (draw) {
+            APPEND(late.skewed_draws, r->collective->seconds);
+            late.skewed_seconds += r->collective->seconds;
+        }
+    }
+    row->status = ROW_OK;
+    row->times = own[0]->result.collective;
+    if (draws)
+        row->late = KEEP(skewed_times, {late.skewed_seconds / draws, late.skewed_draws});
+}
+
 static void fill_rows(const plan *p)
 {
-    const skew *late = &p->question->skew;
+    cell *const *own = (cell **)p->cells->pdata;
 
-    for (unsigned i = 0; i < p->rows->len; i++) {
-        cell *const *own = (cell **)p->cells->pdata + (size_t)i * (1 + late->draws);
-        json_object_update(p->rows->pdata[i], own[0]->result);
-        if (late->draws && field_is(own[0]->result, "status", "ok"))
-            skew_fill_row(p->rows->pdata[i], own + 1, late);
+    FOR_EACH (row, p->result->results) {
+        if (row->simulated) {
+            fill_row(row, own, p->question->skew.draws);
+            own += 1 + p->question->skew.draws;
+        }
     }
+}
+
+/* The winner, the runner-up and Open MPI's choice, in the last case. */
+static bool is_notable(const compare_row *row, compare_winner_list winners)
+{
+    const compare_winner *last = &winners.at[winners.count - 1];
+
+    return row_is_on(row, last->platform, last->ranks) && row->bytes == last->bytes &&
+           (strcmp(row->algorithm, last->algorithm) == 0 ||
+            strcmp(row->algorithm, "openmpi/default") == 0 ||
+            g_strcmp0(row->algorithm, last->runner_up) == 0);
 }
 
 static bool explain(const plan *p, const setup *s, GError **error)
 {
-    g_autoptr(GArray) subjects = g_array_new(FALSE, FALSE, sizeof(subject));
+    g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(subject));
+    unsigned stride = 1 + p->question->skew.draws, simulated = p->cells->len / stride, next = 0;
+    bool all = simulated <= MAX_EXPLAINED;
 
-    for (size_t i = 0; i < p->rows->len; i++) {
-        subject timed = {p->cells->pdata[i * (1 + p->question->skew.draws)], p->rows->pdata[i]};
-        g_array_append_val(subjects, timed);
+    FOR_EACH (row, p->result->results) {
+        const cell *timed = row->simulated ? p->cells->pdata[stride * next++] : NULL;
+        if (!row->times || !(all || is_notable(row, p->result->winners)))
+            continue;
+
+        subject added = {timed,
+                         {NULL, collective_name(row->collective), row->algorithm, row->platform,
+                          row->ranks, &row->bytes, row->times->seconds}};
+        g_array_append_val(chosen, added);
     }
-    return why_compare(p->result, subjects, s, error);
+    if (!all && s->why)
+        note_add(&p->result->header.notes,
+                 "--why explains %u of the %s times, from the last case; to choose others, "
+                 "narrow -a, -n and -s to at most %d",
+                 chosen->len, format_count(simulated).text, MAX_EXPLAINED);
+    return why_explain((const subject *)(void *)chosen->data, chosen->len, s, &p->result->why,
+                       error);
 }
 
-static void state_model_errors(json_t *result, const double *override)
+static void state_model_errors(result_platform_list platforms, const double *override)
 {
-    json_t *described;
-    size_t i;
-
-    json_array_foreach (json_object_get(result, "platforms"), i, described) {
-        const char *own = text_field(json_object_get(described, "settings"), MODEL_ERROR_PROPERTY);
+    FOR_EACH (described, platforms) {
+        const string *own = MAP_FIND(described->settings, MODEL_ERROR_PROPERTY);
         double fraction;
 
         if (override)
             fraction = *override;
-        else if (!own || !number_parse(own, &fraction))
+        else if (!own || !number_parse(*own, &fraction))
             fraction = DEFAULT_MODEL_ERROR;
-        json_object_set_new(described, "model_error", json_real(fraction));
+        described->model_error = KEEP(double, fraction);
     }
 }
 
-json_t *study_compare(const comparison *question, const setup *s, GError **error)
+static compare_settings settings_of(const comparison *q)
 {
-    const collective_info *info = collective_of(question->collective);
-    g_autoptr(json_t) result = result_new("compare", s);
+    const collective_info *info = collective_of(q->collective);
+    const skew *late = &q->skew;
+
+    return (compare_settings){
+        .collective = q->block_form ? "reduce_scatter_block" : info->name,
+        .root = info->rooted ? KEEP(int, q->root) : NULL,
+        .element_size = info->reduces ? KEEP(int64_t, q->element_size) : NULL,
+        .late = late->draws ? KEEP(skew_settings, {late->seconds, late->draws, late->seed}) : NULL,
+    };
+}
+
+compare_result *study_compare(const comparison *question, const setup *s, GError **error)
+{
+    compare_result *result =
+        KEEP(compare_result, {result_header_new("compare", s), .settings = settings_of(question)});
     g_autoptr(GPtrArray) machines = g_ptr_array_new_with_free_func((GDestroyNotify)machine_free);
     g_autoptr(GPtrArray) cells = cells_new();
-    g_autoptr(GPtrArray) rows = g_ptr_array_new();
     g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(test_case));
-    plan p = {question, result, cells, rows, calls};
+    plan p = {question, result, cells, calls};
 
-    result_set(result, "collective",
-               json_string(question->block_form ? "reduce_scatter_block" : info->name));
-    if (info->rooted)
-        result_set(result, "root", json_integer(question->root));
-    if (info->reduces)
-        result_set(result, "element_size", json_integer(question->element_size));
-    if (question->skew.draws) {
-        result_set(result, "skew", json_real(question->skew.seconds));
-        result_set(result, "draws", json_integer(question->skew.draws));
-        result_set(result, "seed", json_integer(question->skew.seed));
-    }
-    state_model_errors(result, question->model_error);
+    state_model_errors(*result->header.platforms, question->model_error);
     if (!plan_all(&p, s, machines, error) || !verify_candidates(&p, error) ||
-        !pool_run(cells, s, error))
+        !pool_run(cells, &s->pool, error))
         return NULL;
     fill_rows(&p);
     rank_comparison(result, question->candidates);
-    return explain(&p, s, error) ? g_steal_pointer(&result) : NULL;
+    return explain(&p, s, error) ? result : NULL;
 }

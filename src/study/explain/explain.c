@@ -7,12 +7,12 @@
 #include "schedule/call.h"
 #include "schedule/collective.h"
 #include "schedule/topology.h"
-#include "study/cells/timed_call.h"
 #include "study/explain/gap.h"
 #include "study/explain/rounds.h"
 #include "study/listing.h"
 #include "study/plugin_verify.h"
-#include "study/result/result.h"
+#include "study/result/untyped.h"
+#include "study/timed_call.h"
 #include "verify/sweep.h"
 
 enum {
@@ -147,10 +147,12 @@ static json_t *tell_plugins_story(json_t *result, const telling *t, GError **err
     g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(test_case));
     g_auto(isolation) seen = {0};
     test_case asked = test_case_like(t->calls);
+    string_list notes = {0};
     int64_t skipped = 0;
 
-    if (!plugin_verify(result, t->ran, g_array_append_val(calls, asked), &skipped, error))
+    if (!plugin_verify(&notes, t->ran, g_array_append_val(calls, asked), &skipped, error))
         return NULL;
+    result_notes(result, notes);
     if (skipped)
         fault_set(error, FAULT_INPUT, "this call is too large; take fewer ranks or a smaller size");
     else if (!isolate(tell_story, t, false, &seen))

@@ -2,7 +2,7 @@
 #ifndef STUDY_EXPLAIN_EXPLAIN_H
 #define STUDY_EXPLAIN_EXPLAIN_H
 
-#include "study/cells/cell.h"
+#include "study/setup.h"
 
 typedef struct {
     choice asked;

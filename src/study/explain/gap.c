@@ -1,16 +1,15 @@
 #include "study/explain/gap.h"
 
 #include "base/arith.h"
-#include "study/cells/pool.h"
 
 /* Long enough to lie beyond any protocol switch or cache. */
 #define LONG_MESSAGE (64 * MIB)
 
 /* Sets of messages to be timed, each once. */
 typedef struct {
-    json_t *list;
-    json_t *places;  /* in the list, by a batch's text */
-    json_t *seconds; /* once they have been simulated */
+    batch_message_list_list list;
+    GHashTable *places;  /* in the list, plus one, by a batch's bytes */
+    double_list seconds; /* once they have been simulated */
 } batches;
 
 typedef struct {
@@ -20,27 +19,34 @@ typedef struct {
     double alpha, beta, gamma;
 } gauge;
 
-/* Takes over a batch. Before the simulation, asks for its time; afterwards, returns it. */
-static double seconds_of(batches *all, json_t *batch)
+/* Before the simulation, asks for a batch's time; afterwards, returns it. */
+static double seconds_of(batches *all, const batch_message *messages, size_t count)
 {
-    g_autoptr(json_t) own = batch;
-    g_autofree char *text = json_dumps(own, JSON_COMPACT);
+    g_autoptr(GBytes) key = g_bytes_new(messages, count * sizeof *messages);
+    size_t place = GPOINTER_TO_SIZE(g_hash_table_lookup(all->places, key));
 
-    if (!json_object_get(all->places, text)) {
-        json_object_set_new(all->places, text, json_integer((int)json_array_size(all->list)));
-        json_array_append(all->list, own);
+    if (!place) {
+        APPEND(all->list,
+               {keep_block(g_memdup2(messages, count * sizeof *messages)), count, count});
+        place = all->list.count;
+        g_hash_table_insert(all->places, g_steal_pointer(&key), GSIZE_TO_POINTER(place));
     }
-    return json_number_value(json_array_get(all->seconds, integer_field(all->places, text)));
+    return all->seconds.at ? all->seconds.at[place - 1] : 0;
 }
 
-static json_t *message(int64_t from, int64_t to, int64_t bytes)
+static GHashTable *places_new(void)
 {
-    return json_pack("[III]", (json_int_t)from, (json_int_t)to, (json_int_t)bytes);
+    return g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
 }
 
-static double alone(batches *all, json_t *one)
+static batch_message message(int64_t from, int64_t to, int64_t bytes)
 {
-    return seconds_of(all, json_pack("[o]", one));
+    return (batch_message){(int)from, (int)to, bytes};
+}
+
+static double alone(batches *all, batch_message one)
+{
+    return seconds_of(all, &one, 1);
 }
 
 static void gauge_network(gauge *g)
@@ -66,19 +72,19 @@ static prices price_rounds(gauge *g)
     json_array_foreach (json_object_get(g->question->story, "results"), i, round) {
         int64_t longest = integer_field(round, "most_bytes");
         double others = (double)(integer_field(round, "bytes") - longest) * g->beta, slowest = 0;
-        json_t *all = json_array();
+        batch_message_list all = {0};
 
         json_array_foreach (json_object_get(round, "transfers"), j, t) {
-            json_t *one = message(integer_field(t, "from"), integer_field(t, "to"),
-                                  integer_field(t, "bytes"));
-            json_array_append(all, one);
+            batch_message one = message(integer_field(t, "from"), integer_field(t, "to"),
+                                        integer_field(t, "bytes"));
+            APPEND(all, one);
 
             double seconds = alone(&g->messages, one);
             slowest = MAX(slowest, seconds);
         }
         sum.sized += others + alone(&g->messages, message(0, g->peer, longest));
         sum.routed += others + slowest;
-        sum.together += seconds_of(&g->messages, all);
+        sum.together += seconds_of(&g->messages, all.at, all.count);
     }
     return sum;
 }
@@ -129,21 +135,17 @@ static json_t *account(gauge *g, double network_only, double simulated)
                      "causes", causes);
 }
 
-static const cell *add_batches(GPtrArray *cells, const machine *m, json_t *list)
+static const cell *add_batches(GPtrArray *cells, const machine *m, batch_message_list_list list)
 {
-    return cells_add(cells, m,
-                     json_pack("{ss sO* sI}", "kind", "batches", "batches", list, "reduce",
-                               (json_int_t)LONG_MESSAGE),
-                     (double)json_array_size(list));
+    return cells_add(cells, m, (job_spec){.batches = KEEP(batches_job, {list, LONG_MESSAGE})},
+                     (double)list.count);
 }
 
 static bool all_succeeded(const GPtrArray *cells, GError **error)
 {
-    for (unsigned i = 0; i < cells->len; i++) {
-        const json_t *result = ((cell *)cells->pdata[i])->result;
-        if (!field_is(result, "status", "ok"))
-            return fault_set(error, FAULT_RUN, "%s", text_field(result, "reason"));
-    }
+    for (unsigned i = 0; i < cells->len; i++)
+        if (!cell_succeeded(cells->pdata[i], error))
+            return false;
     return true;
 }
 
@@ -157,27 +159,26 @@ json_t *gap_measure(const gap_question *q, const setup *s, GError **error)
     if (!network)
         return NULL;
 
-    g_autoptr(json_t) store = json_pack("[[]{}[]{}]");
+    g_autoptr(GHashTable) probed = places_new();
+    g_autoptr(GHashTable) sent = places_new();
     gauge g = {q, m->topology->nodes > 1 ? m->topology->leaders[1] : m->ranks - 1,
-               .probes = {json_array_get(store, 0), json_array_get(store, 1), NULL},
-               .messages = {json_array_get(store, 2), json_array_get(store, 3), NULL}};
+               .probes.places = probed, .messages.places = sent};
     gauge_network(&g);
     price_rounds(&g);
 
     double effort = number_field(json_object_get(q->story, "counted"), "messages");
     g_autoptr(GPtrArray) cells = cells_new();
     const cell *probes = add_batches(cells, network, g.probes.list);
-    const cell *reducing = add_batches(cells, m, NULL);
+    const cell *reducing = add_batches(cells, m, (batch_message_list_list){0});
     const cell *messages = add_batches(cells, network, g.messages.list);
     const cell *bare = cells_add_collective(cells, network, q->call, q->ran, effort);
     const cell *whole = cells_add_collective(cells, m, q->call, q->ran, effort);
-    if (!pool_run(cells, s, error) || !all_succeeded(cells, error))
+    if (!pool_run(cells, &s->pool, error) || !all_succeeded(cells, error))
         return NULL;
 
-    g.probes.seconds = json_object_get(probes->result, "seconds");
-    g.messages.seconds = json_object_get(messages->result, "seconds");
-    g.gamma = number_field(reducing->result, "reduce_seconds") / LONG_MESSAGE;
+    g.probes.seconds = probes->result.batches->seconds;
+    g.messages.seconds = messages->result.batches->seconds;
+    g.gamma = reducing->result.batches->reduce_seconds / LONG_MESSAGE;
     gauge_network(&g);
-    return account(&g, number_field(bare->result, "seconds"),
-                   number_field(whole->result, "seconds"));
+    return account(&g, bare->result.collective->seconds, whole->result.collective->seconds);
 }

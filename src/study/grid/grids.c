@@ -1,8 +1,7 @@
 #include "study/grid/grids.h"
 
 #include "base/format.h"
-#include "study/cells/pool.h"
-#include "study/result/result.h"
+#include "study/result/untyped.h"
 
 #include <unistd.h>
 
@@ -96,31 +95,33 @@ static void add_row(grid_study *study, unsigned index, const grid_case *c)
                                 format_bytes((int64_t)c->bytes).text));
         return;
     }
-    cells_add(study->cells, m, json_incref(c->job), c->messages);
+    cells_add(study->cells, m, c->job, c->messages);
     g_ptr_array_add(study->rows, row);
 }
 
 void grid_study_add(grid_study *study, grid_case c)
 {
-    json_object_set(c.job, "kind", json_object_get(study->result, "kind"));
-    json_object_set_new(c.job, "execute", json_boolean(study->execute));
     for (unsigned i = 0; i < study->setup->platforms->len; i++)
         add_row(study, i, &c);
     json_decref(c.row);
-    json_decref(c.job);
 }
 
-static void complete_row(const grid_study *study, json_t *row, json_t *outcome)
+static void complete_row(const grid_study *study, json_t *row, const job_result *outcome)
 {
-    json_object_update(row, outcome);
-    if (!field_is(row, "status", "ok"))
+    const grid_times *times = outcome->grid;
+
+    if (outcome->status != JOB_OK) {
+        set_status(row, "failed", json_string(outcome->reason));
         return;
-    if (study->execute && !(number_field(row, "residual") < study->threshold))
+    }
+    json_object_update_new(row, record_encode(grid_times_type(), times));
+    json_object_set_new(row, "status", json_string("ok"));
+    if (study->execute && !(*times->residual < study->threshold))
         set_status(row, "failed",
-                   json_sprintf("the residual is %.3g, and the threshold %g",
-                                number_field(row, "residual"), study->threshold));
+                   json_sprintf("the residual is %.3g, and the threshold %g", *times->residual,
+                                study->threshold));
     json_object_set_new(row, "gflops",
-                        json_real(number_field(row, "flops") / number_field(row, "seconds") / 1e9));
+                        json_real(number_field(row, "flops") / times->seconds / 1e9));
 }
 
 static double merit(const json_t *row)
@@ -165,9 +166,9 @@ json_t *grid_study_finish(grid_study *study, GError **error)
 {
     json_t *result = study->result;
 
-    if (can_place(study, error) && pool_run(study->cells, study->setup, error)) {
+    if (can_place(study, error) && pool_run(study->cells, &study->setup->pool, error)) {
         for (unsigned i = 0; i < study->cells->len; i++)
-            complete_row(study, study->rows->pdata[i], ((cell *)study->cells->pdata[i])->result);
+            complete_row(study, study->rows->pdata[i], &((cell *)study->cells->pdata[i])->result);
         rank_rows(result);
     } else {
         g_clear_pointer(&result, json_decref);

@@ -2,7 +2,7 @@
 
 #include "grid/sample.h"
 #include "study/grid/grids.h"
-#include "study/result/result.h"
+#include "study/result/untyped.h"
 
 #include <math.h>
 
@@ -40,26 +40,31 @@ static grid_case case_of(const hpl_question *q, const combination *c)
 {
     const hpl_dat *dat = &q->dat;
     double n = value_in(dat, c, DAT_N);
-    lu_settings traffic = {.n = (int)n,
-                           .nb = value_in(dat, c, DAT_NB),
-                           .bcast = value_in(dat, c, DAT_BCAST),
-                           .swap = value_in(dat, c, DAT_SWAP)};
+    hpl_job job = {
+        .shape = {(int)n, value_in(dat, c, DAT_NB), value_in(dat, c, DAT_P),
+                  value_in(dat, c, DAT_Q), value_in(dat, c, DAT_PMAP)},
+        .bcast = value_in(dat, c, DAT_BCAST),
+        .depth = value_in(dat, c, DAT_DEPTH),
+        .swap = value_in(dat, c, DAT_SWAP),
+        .swap_threshold = value_in(dat, c, DAT_SWAP_THRESHOLD),
+        .equilibration = value_in(dat, c, DAT_EQUILIBRATION),
+        .nbmin = value_in(dat, c, DAT_NBMIN),
+        .ndiv = value_in(dat, c, DAT_NDIV),
+        .execute = q->execute,
+        .full = q->full,
+    };
+    lu_settings traffic = {.n = (int)n, .nb = job.shape.nb, .bcast = job.bcast, .swap = job.swap};
     grid_case result = {
         .row = json_object(),
-        .job = json_pack("{sb}", "full", q->full),
+        .job.hpl = KEEP(hpl_job, job),
         .flops = n * n * (2 * n / 3 + 1.5), /* as HPL counts them */
         .bytes = n * (n + 1) * sizeof(double),
-        .messages = lu_messages(&traffic, value_in(dat, c, DAT_P), value_in(dat, c, DAT_Q)),
+        .messages = lu_messages(&traffic, job.shape.p, job.shape.q),
     };
 
-    for (dat_setting s = 0; s < DAT_SETTINGS; s++) {
-        const dat_description *d = &dat_settings[s];
-
-        if (d->key)
-            json_object_set_new(result.row, d->key, json_integer(value_in(dat, c, s)));
-        if (d->key && !d->ignored)
-            json_object_set_new(result.job, d->key, json_integer(value_in(dat, c, s)));
-    }
+    for (dat_setting s = 0; s < DAT_SETTINGS; s++)
+        if (dat_settings[s].key)
+            json_object_set_new(result.row, dat_settings[s].key, json_integer(value_in(dat, c, s)));
     return result;
 }
 

@@ -2,8 +2,8 @@
 #ifndef STUDY_GRID_HPL_H
 #define STUDY_GRID_HPL_H
 
-#include "study/cells/cell.h"
 #include "study/grid/hpl_dat.h"
+#include "study/setup.h"
 
 typedef struct {
     hpl_dat dat;

@@ -22,13 +22,12 @@ static collsim_call slab_call(int64_t ranks, int64_t rows, int64_t columns)
 
 /* Adds the messages along all the lines of one direction, unless the broadcast cannot serve them.
  */
-static bool count_messages(const json_t *shape, bool along_rows, const choice *broadcast,
+static bool count_messages(grid_shape shape, bool along_rows, const choice *broadcast,
                            double *messages, problem *why)
 {
-    int64_t n = integer_field(shape, "n"), nb = integer_field(shape, "nb"),
-            blocks = ceil_div(n, nb);
-    int64_t ranks = integer_field(shape, along_rows ? "q" : "p");
-    int lines = (int)min64(integer_field(shape, along_rows ? "p" : "q"), blocks); /* with data */
+    int64_t n = shape.n, nb = shape.nb, blocks = ceil_div(n, nb);
+    int64_t ranks = along_rows ? shape.q : shape.p;
+    int lines = (int)min64(along_rows ? shape.p : shape.q, blocks); /* with data */
     collsim_cyclic map = {nb, lines, 0};
     collsim_call shortest =
         slab_call(ranks, collsim_cyclic_count(map, lines - 1, n), n - (blocks - 1) * nb);
@@ -46,32 +45,32 @@ static bool count_messages(const json_t *shape, bool along_rows, const choice *b
     return true;
 }
 
-static grid_case case_of(json_t *shape, const char *algorithm, int matrices)
+static grid_case case_of(matmul_job job, const char *algorithm, int matrices)
 {
-    double n = number_field(shape, "n");
+    double n = job.shape.n;
     grid_case c = {
         .row = json_pack("{ss}", "algorithm", algorithm),
-        .job = json_copy(shape),
+        .job.matmul = KEEP(matmul_job, job),
         .flops = 2 * n * n * n,
         .bytes = matrices * n * n * sizeof(double),
     };
 
-    json_object_update(c.row, shape);
+    json_object_update_new(c.row, record_encode(grid_shape_type(), &job.shape));
     return c;
 }
 
-static void add_summa(grid_study *study, json_t *shape, const candidate *broadcast)
+static void add_summa(grid_study *study, matmul_job job, const candidate *broadcast)
 {
-    grid_case c = case_of(shape, "summa", 3);
+    grid_case c = case_of(job, "summa", 3);
     g_autofree char *excess = NULL;
     problem why;
 
     json_object_set_new(c.row, "bcast", json_text(broadcast->label));
-    json_object_set_new(c.job, "bcast", json_string(choice_spell(&broadcast->choice).text));
-    if (!count_messages(shape, true, &broadcast->choice, &c.messages, &why) ||
-        !count_messages(shape, false, &broadcast->choice, &c.messages, &why))
+    c.job.matmul->bcast = keep_string(choice_spell(&broadcast->choice).text);
+    if (!count_messages(job.shape, true, &broadcast->choice, &c.messages, &why) ||
+        !count_messages(job.shape, false, &broadcast->choice, &c.messages, &why))
         c.refusal = why.text;
-    else if (ceil_div(integer_field(shape, "n"), integer_field(shape, "nb")) > MAX_BLOCKS)
+    else if (ceil_div(job.shape.n, job.shape.nb) > MAX_BLOCKS)
         excess = g_strdup_printf(
             "SUMMA is simulated for at most %s blocks, N over NB; use a larger --nb",
             format_count(MAX_BLOCKS).text);
@@ -83,28 +82,27 @@ static void add_summa(grid_study *study, json_t *shape, const candidate *broadca
     grid_study_add(study, c);
 }
 
-static void add_cannon(grid_study *study, json_t *shape)
+static void add_cannon(grid_study *study, matmul_job job)
 {
-    grid_case c = case_of(shape, "cannon", 7);
-    double side = number_field(shape, "p");
+    grid_case c = case_of(job, "cannon", 7);
+    double side = job.shape.p;
 
     c.messages = 2 * side * side * side;
     grid_study_add(study, c);
 }
 
-static void add_grids(grid_study *study, const matmul_question *q, json_int_t n, json_int_t nb)
+static void add_grids(grid_study *study, const matmul_question *q, int64_t n, int64_t nb)
 {
     for (unsigned i = 0; i < q->rows->len * q->pmaps->len; i++) {
-        json_int_t rows = g_array_index(q->rows, int64_t, i / q->pmaps->len);
-        json_int_t columns = g_array_index(q->columns, int64_t, i / q->pmaps->len);
-        json_int_t pmap = g_array_index(q->pmaps, int64_t, i % q->pmaps->len);
-        g_autoptr(json_t) shape =
-            json_pack("{sI sI sI sI sI}", "n", n, "nb", nb, "p", rows, "q", columns, "pmap", pmap);
+        int64_t rows = g_array_index(q->rows, int64_t, i / q->pmaps->len);
+        int64_t columns = g_array_index(q->columns, int64_t, i / q->pmaps->len);
+        int64_t pmap = g_array_index(q->pmaps, int64_t, i % q->pmaps->len);
+        matmul_job job = {{(int)n, (int)nb, (int)rows, (int)columns, (int)pmap}, NULL, q->execute};
 
         for (unsigned j = 0; j < q->broadcasts->len; j++)
-            add_summa(study, shape, &g_array_index(q->broadcasts, candidate, j));
+            add_summa(study, job, &g_array_index(q->broadcasts, candidate, j));
         if (rows == columns)
-            add_cannon(study, shape);
+            add_cannon(study, job);
     }
 }
 

@@ -3,7 +3,7 @@
 #define STUDY_GRID_MATMUL_H
 
 #include "study/candidates.h"
-#include "study/cells/cell.h"
+#include "study/setup.h"
 
 typedef struct {
     GArray *orders, *blocks; /* int64_t */

@@ -4,7 +4,6 @@
 #include "base/children.h"
 #include "schedule/call.h"
 #include "schedule/cost.h"
-#include "study/cells/pool.h"
 #include "study/replay/call_histogram.h"
 
 /* The work, in events and messages, that all trial replays together should take: some seconds. */
@@ -89,13 +88,19 @@ static void add_options(decision *d, GPtrArray *cells, const machine *m, const c
 
 static double seconds_alone(const option *o)
 {
-    return field_is(o->alone->result, "status", "ok") ? number_field(o->alone->result, "seconds")
-                                                      : G_MAXDOUBLE;
+    return o->alone->result.collective ? o->alone->result.collective->seconds : G_MAXDOUBLE;
 }
 
 static int by_seconds_alone(const void *a, const void *b)
 {
     return (seconds_alone(a) > seconds_alone(b)) - (seconds_alone(a) < seconds_alone(b));
+}
+
+static bool same_times(const collective_times *a, const collective_times *b)
+{
+    return a->seconds == b->seconds && a->min_seconds == b->min_seconds &&
+           a->mean_seconds == b->mean_seconds && a->messages == b->messages &&
+           a->sent_bytes == b->sent_bytes;
 }
 
 /* Options whose ranks all finish alike are one schedule under several names. */
@@ -105,7 +110,7 @@ static void rank_options(decision *d)
     for (unsigned i = d->options->len; i-- > 0;) {
         const option *o = &g_array_index(d->options, option, i);
         if (seconds_alone(o) == G_MAXDOUBLE ||
-            (i && json_equal(o->alone->result, o[-1].alone->result)))
+            (i && same_times(o->alone->result.collective, o[-1].alone->result.collective)))
             g_array_remove_index(d->options, i);
     }
 }
@@ -174,15 +179,13 @@ static void add_trial(const search *s, GPtrArray *trials)
 static bool run_trials(search *s, GPtrArray *trials, int *best, GError **error)
 {
     *best = -1;
-    if (!pool_run(trials, s->setup, error))
+    if (!pool_run(trials, &s->setup->pool, error))
         return false;
     for (unsigned i = 0; i < trials->len; i++) {
-        const json_t *run = ((cell *)trials->pdata[i])->result;
-        if (field_is(run, "status", "ok") &&
-            number_field(run, "seconds") < s->seconds * (1 - MIN_GAIN)) {
-            s->seconds = number_field(run, "seconds");
-            s->effort =
-                (double)s->question->program->summary->events + number_field(run, "messages");
+        const replay_profile *run = ((cell *)trials->pdata[i])->result.replay;
+        if (run && run->seconds < s->seconds * (1 - MIN_GAIN)) {
+            s->seconds = run->seconds;
+            s->effort = (double)(s->question->program->summary->events + run->messages);
             *best = (int)i;
         }
     }
@@ -217,7 +220,7 @@ static bool choose_opening(search *s, GError **error)
         open_with(s, how);
         add_trial(s, trials);
     }
-    if (!run_trials(s, trials, &best, error) || !replay_succeeded(trials->pdata[AS_ASKED], error))
+    if (!run_trials(s, trials, &best, error) || !cell_succeeded(trials->pdata[AS_ASKED], error))
         return false;
     open_with(s, best);
     return true;
@@ -295,7 +298,7 @@ bool optimize(const optimization *question, const setup *set_up, rules *best, GE
     for (unsigned i = 0; i < kinds->len; i++)
         if (is_open(question, g_array_index(kinds, call_kind, i).collective))
             plan_decision(&s, &g_array_index(kinds, call_kind, i), alone, machines);
-    if (!pool_run(alone, set_up, error))
+    if (!pool_run(alone, &set_up->pool, error))
         return false;
     for (unsigned i = 0; i < decisions->len; i++)
         rank_options(decision_at(&s, i));

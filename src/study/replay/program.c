@@ -4,13 +4,13 @@
 #include "base/format.h"
 #include "plugin/plugin.h"
 #include "schedule/collective.h"
-#include "study/result/result.h"
+#include "study/result/untyped.h"
 
 bool program_open(program *p, const setup *s, json_t *result, GError **error)
 {
     if (!(p->trace = trace_open(p->path, &p->reading, error)) ||
         !(p->summary = trace_scan(p->trace, error)) ||
-        (s->cache && !(p->digest = files_digest(trace_files(p->trace), error))))
+        (s->pool.cache && !(p->digest = files_digest(trace_files(p->trace), error))))
         return false;
 
     json_object_set_new(result, "trace",
@@ -54,17 +54,16 @@ cell *program_replay(const program *p, GPtrArray *cells, const machine *m, const
     g_autofree char *list = spell_selection(use);
     g_autofree char *text = by && by->count ? rules_spell(by, NULL) : NULL;
     g_autofree char *path = g_strescape(p->path, NULL); /* JSON holds only UTF-8 */
+    replay_job job = {
+        .trace = keep_string(path),
+        .digest = keep_string(p->digest),
+        .counts = p->reading.counts,
+        .syntax = p->reading.syntax,
+        .use = keep_string(list),
+        .rules = keep_string(text),
+    };
 
     return cells_add(cells, m,
-                     json_pack("{ss ss ss* si si ss ss* so*}", "kind", "replay", "trace", path,
-                               "digest", p->digest, "counts", p->reading.counts, "syntax",
-                               p->reading.syntax, "use", list, "rules", text, "plugins",
-                               plugins_pack()),
+                     (job_spec){.replay = KEEP(replay_job, job), .plugins = plugins_pack()},
                      (double)p->summary->events);
-}
-
-bool replay_succeeded(const cell *c, GError **error)
-{
-    return field_is(c->result, "status", "ok") ||
-           fault_set(error, FAULT_RUN, "%s", text_field(c->result, "reason"));
 }

@@ -3,7 +3,7 @@
 #define STUDY_REPLAY_PROGRAM_H
 
 #include "schedule/selection.h"
-#include "study/cells/cell.h"
+#include "study/setup.h"
 #include "trace/trace.h"
 
 typedef struct {
@@ -22,8 +22,5 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(program, program_clear)
 /* Adds the cell that replays it. `by` may be NULL. */
 cell *program_replay(const program *p, GPtrArray *cells, const machine *m, const selection *use,
                      const rules *by);
-
-/* Fails with the cell's reason, unless it has a time. */
-bool replay_succeeded(const cell *c, GError **error);
 
 #endif

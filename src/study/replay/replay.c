@@ -2,11 +2,10 @@
 
 #include "base/format.h"
 #include "schedule/collective.h"
-#include "study/cells/pool.h"
 #include "study/plugin_verify.h"
 #include "study/replay/optimize.h"
 #include "study/replay/what_if.h"
-#include "study/result/result.h"
+#include "study/result/untyped.h"
 #include "study/why/why.h"
 
 /* What a cell is for. */
@@ -30,19 +29,15 @@ typedef struct {
     const char *refusal;
 } service;
 
-static service service_of(const json_t *run, collsim_collective collective)
+static service service_of(const replay_profile *run, collsim_collective collective)
 {
     service total = {0};
-    const json_t *row;
-    size_t i;
 
-    json_array_foreach (json_object_get(run, "algorithms"), i, row) {
-        if (!field_is(row, "collective", collective_name(collective)))
+    FOR_EACH (use, run->algorithms) {
+        if (use->collective != collective)
             continue;
-
-        const char *refusal = text_field(row, "refusal");
-        *(refusal ? &total.refused : &total.served) += integer_field(row, "calls");
-        total.refusal = total.refusal ? total.refusal : refusal;
+        *(use->refusal ? &total.refused : &total.served) += use->calls;
+        total.refusal = total.refusal ? total.refusal : use->refusal;
     }
     return total;
 }
@@ -57,28 +52,30 @@ static void note_refusals(json_t *result, collsim_collective collective, service
 
 static json_t *new_row(const study *s, const cell *c, const char *label)
 {
-    json_t *row = json_pack("{so so si si sO ss}", "label", json_text(label), "platform",
+    json_t *row = json_pack("{so so si si ss ss}", "label", json_text(label), "platform",
                             json_text(c->machine->platform->name), "ranks", c->machine->ranks,
-                            "ranks_per_node", c->machine->ranks_per_node, "use",
-                            json_object_get(c->job, "use"), "simulated", "full");
+                            "ranks_per_node", c->machine->ranks_per_node, "use", c->job.replay->use,
+                            "simulated", "full");
+    replay_profile profile = *c->result.replay;
 
-    json_object_update(row, c->result);
     if (c != s->cells->pdata[0])
-        json_object_del(row, "by_rank");
+        profile.by_rank = NULL;
+    json_object_update_new(row, record_encode(replay_profile_type(), &profile));
+    json_object_set_new(row, "status", json_string("ok"));
     return row;
 }
 
 static bool add_run(const study *s, const purpose *p, GError **error)
 {
-    const char *use = text_field(p->cell->job, "use");
+    const char *use = p->cell->job.replay->use;
     g_autofree char *asked = s->question->rules.count
                                  ? g_strconcat("rules", *use ? "," : "", use, NULL)
                                  : g_strdup(*use ? use : "auto");
 
-    if (!replay_succeeded(p->cell, error))
+    if (!cell_succeeded(p->cell, error))
         return false;
     for (int collective = 0; collective < COLLSIM_COLLECTIVES; collective++) {
-        service calls = service_of(p->cell->result, collective);
+        service calls = service_of(p->cell->result.replay, collective);
         if (calls.refused && !calls.served && !p->what_if)
             return fault_set(error, FAULT_INPUT,
                              "--use %s: %s, so it can serve none of this trace's calls; choose "
@@ -104,12 +101,13 @@ static void add_candidate(const study *s, const purpose *p, GPtrArray *rows)
 {
     collsim_collective collective = p->tried->choice.algorithm->collective;
     g_autofree char *label = g_strconcat(collective_name(collective), "=", p->tried->label, NULL);
-    service calls = service_of(p->cell->result, collective);
 
-    if (!replay_succeeded(p->cell, NULL)) {
-        set_aside(s, p, label, "failed", text_field(p->cell->result, "reason"));
+    if (!cell_succeeded(p->cell, NULL)) {
+        set_aside(s, p, label, "failed", p->cell->result.reason);
         return;
     }
+
+    service calls = service_of(p->cell->result.replay, collective);
     if (!calls.served) {
         set_aside(s, p, label, "not_applicable", calls.refusal);
         return;
@@ -122,16 +120,16 @@ static void add_candidate(const study *s, const purpose *p, GPtrArray *rows)
     g_ptr_array_add(rows, row);
 }
 
-static json_t *gains_by_collective(const json_t *before, const json_t *after)
+static json_t *gains_by_collective(const replay_profile *before, const replay_profile *after)
 {
     json_t *rows = json_array();
 
     for (int c = 0; c < COLLSIM_COLLECTIVES; c++) {
-        json_t *was = json_object_get(json_object_get(before, "split"), collective_name(c));
-        json_t *is = json_object_get(json_object_get(after, "split"), collective_name(c));
+        const double *was = MAP_FIND(before->split, collective_name(c));
+        const double *is = MAP_FIND(after->split, collective_name(c));
         if (was && is)
-            json_array_append_new(rows, json_pack("{ss sO sO}", "collective", collective_name(c),
-                                                  "openmpi_seconds", was, "seconds", is));
+            json_array_append_new(rows, json_pack("{ss sf sf}", "collective", collective_name(c),
+                                                  "openmpi_seconds", *was, "seconds", *is));
     }
     return rows;
 }
@@ -152,8 +150,8 @@ static bool add_optimized(const study *s, GError **error)
     const cell *before = program_replay(s->program, cells, question.machine, &open_mpi, NULL);
     const cell *after =
         program_replay(s->program, cells, question.machine, &by_rules, q->optimized);
-    if (!pool_run(cells, s->setup, error) || !replay_succeeded(before, error) ||
-        !replay_succeeded(after, error))
+    if (!pool_run(cells, &s->setup->pool, error) || !cell_succeeded(before, error) ||
+        !cell_succeeded(after, error))
         return false;
 
     g_autofree char *text = rules_spell(q->optimized, NULL);
@@ -161,9 +159,9 @@ static bool add_optimized(const study *s, GError **error)
     result_add(s->result, new_row(s, after, "optimized"));
     json_object_set_new(
         s->result, "optimized",
-        json_pack("{sf sf so ss}", "seconds", number_field(after->result, "seconds"),
-                  "openmpi_seconds", number_field(before->result, "seconds"), "by_collective",
-                  gains_by_collective(before->result, after->result), "rules", text));
+        json_pack("{sf sf so ss}", "seconds", after->result.replay->seconds, "openmpi_seconds",
+                  before->result.replay->seconds, "by_collective",
+                  gains_by_collective(before->result.replay, after->result.replay), "rules", text));
     return true;
 }
 
@@ -234,12 +232,14 @@ static bool verify_choices(const study *s, GError **error)
             g_array_append_val(choices, usual);
         }
     }
+    string_list notes = {0};
     for (unsigned i = 0; i < choices->len; i++) {
         const choice *c = &g_array_index(choices, choice, i);
         if (s->program->summary->collectives[c->algorithm->collective] &&
-            !plugin_verify_for_trace(s->result, c, s->program->trace, error))
+            !plugin_verify_for_trace(&notes, c, s->program->trace, error))
             return false;
     }
+    result_notes(s->result, notes);
     return true;
 }
 
@@ -295,9 +295,21 @@ json_t *study_replay(const replay_question *q, const setup *set_up, GError **err
             if (!plan_machine(&s, where, *what_if, error))
                 return NULL;
     }
-    if (!pool_run(cells, set_up, error) || !collect(&s, error))
+    if (!pool_run(cells, &set_up->pool, error) || !collect(&s, error))
         return NULL;
 
-    subject asked = {cells->pdata[0], json_array_get(json_object_get(result, "results"), 0)};
-    return why_explain(result, &asked, 1, set_up, error) ? g_steal_pointer(&result) : NULL;
+    const cell *first = cells->pdata[0];
+    const json_t *row = json_array_get(json_object_get(result, "results"), 0);
+    subject asked = {first,
+                     {.label = text_field(row, "label"),
+                      .platform = text_field(row, "platform"),
+                      .ranks = first->machine->ranks,
+                      .seconds = first->result.replay->seconds}};
+    why_entry_list *why = NULL;
+
+    if (!why_explain(&asked, 1, set_up, &why, error))
+        return NULL;
+    if (why)
+        json_object_set_new(result, "why", record_encode(why_entry_list_type(), why));
+    return g_steal_pointer(&result);
 }

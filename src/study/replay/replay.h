@@ -4,8 +4,8 @@
 
 #include "schedule/selection.h"
 #include "study/candidates.h"
-#include "study/cells/cell.h"
 #include "study/export/export.h"
+#include "study/setup.h"
 #include "trace/trace.h"
 
 typedef struct {

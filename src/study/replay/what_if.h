@@ -2,7 +2,7 @@
 #ifndef STUDY_REPLAY_WHAT_IF_H
 #define STUDY_REPLAY_WHAT_IF_H
 
-#include "study/cells/cell.h"
+#include "study/setup.h"
 
 /* Multiplies the setup's scales by those in the list, and replaces its placement, ranks-per-node or
  * seed. Errors name the `option` that gave the list. */

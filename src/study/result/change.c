@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/format.h"
 #include "study/compare/ranking.h"
-#include "study/result/result.h"
+#include "study/result/untyped.h"
 
 #include <math.h>
 

@@ -2,11 +2,7 @@
 #ifndef STUDY_RESULT_FIELDS_H
 #define STUDY_RESULT_FIELDS_H
 
-#include <glib.h>
-#include <jansson.h>
-#include <stdbool.h>
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
+#include "base/codec.h"
 
 static inline const char *text_field(const json_t *object, const char *key)
 {

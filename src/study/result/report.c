@@ -9,6 +9,11 @@ enum {
     LACKS_MODULES = 3 /* an exit status of draw.py */
 };
 
+char *result_text(const json_t *result)
+{
+    return json_dumps(result, JSON_INDENT(2) | JSON_REAL_PRECISION(RESULT_DIGITS));
+}
+
 static const char *format_of(const char *path)
 {
     static const char *const formats[] = {"html", "svg", "png", "pdf"};

@@ -2,7 +2,10 @@
 #ifndef STUDY_RESULT_REPORT_H
 #define STUDY_RESULT_REPORT_H
 
-#include "study/result/fields.h"
+#include "base/codec.h"
+
+/* A result as --json prints it. */
+char *result_text(const json_t *result);
 
 /* Fails if the file's suffix is no known format or its folder is missing: before a long study. */
 bool report_check(const char *path, const char *chart, GError **error);

@@ -2,89 +2,79 @@
 
 #include "base/config.h"
 #include "base/format.h"
-#include "plugin/plugin.h"
 
-static gboolean add_setting(void *name, void *value, void *settings)
+static string_list kept_texts(const GPtrArray *texts)
 {
-    json_object_set_new(settings, name, json_text(value));
-    return FALSE;
+    string_list list = {0};
+
+    for (unsigned i = 0; i < texts->len; i++)
+        APPEND(list, keep_string(texts->pdata[i]));
+    return list;
 }
 
-static json_t *texts(const GPtrArray *list)
+static bool is_local_cost(const char *name)
 {
-    json_t *array = json_array();
-
-    for (unsigned i = 0; i < list->len; i++)
-        json_array_append_new(array, json_text(list->pdata[i]));
-    return array;
-}
-
-static json_t *describe_platform(const platform *p, bool charged)
-{
-    json_t *settings = json_object();
-
     for (const machine_parameter *q = machine_parameters; q->name; q++)
-        if (q->flags & PARAMETER_LOCAL_COST && strcmp(q->standard, "0") != 0)
-            json_object_set_new(settings, q->name, json_string(q->standard));
-    g_tree_foreach(p->settings, add_setting, settings);
-    for (const machine_parameter *q = machine_parameters; q->name && !charged; q++)
-        if (q->flags & PARAMETER_LOCAL_COST)
-            json_object_del(settings, q->name);
-    return json_pack("{so ss si so so so}", "name", json_text(p->name), "digest", p->digest,
-                     "hosts", (int)p->hosts->len, "settings", settings, "notices",
-                     texts(p->notices), "warnings", texts(p->warnings));
+        if (strcmp(q->name, name) == 0)
+            return q->flags & PARAMETER_LOCAL_COST;
+    return false;
 }
 
-static void describe_setup(json_t *result, const setup *s)
+/* The platform's own settings, after the costs of local work that hold even if it states none. */
+static string_map settings_of(const platform *p, bool with_local_cost)
+{
+    string_map settings = {0};
+
+    for (const machine_parameter *q = machine_parameters; with_local_cost && q->name; q++) {
+        const char *own = g_tree_lookup(p->settings, q->name);
+        if (q->flags & PARAMETER_LOCAL_COST && strcmp(q->standard, "0") != 0)
+            APPEND(settings, {q->name, keep_string(own ? own : q->standard)});
+    }
+    for (GTreeNode *n = g_tree_node_first(p->settings); n; n = g_tree_node_next(n)) {
+        string name = keep_string(g_tree_node_key(n));
+        if (!MAP_FIND(settings, name) && (with_local_cost || !is_local_cost(name)))
+            APPEND(settings, {name, keep_string(g_tree_node_value(n))});
+    }
+    return settings;
+}
+
+static void describe_setup(result_header *header, const setup *s)
 {
     const placement_options *placing = &s->placement;
-    json_t *platforms = json_array();
+    setup_settings settings = {
+        .local_cost = s->local_cost,
+        .placement = placement_orders[placing->order],
+        .seed = placing->order == PLACE_RANDOM ? KEEP(int64_t, placing->seed) : NULL,
+        .hostfile = keep_string(placing->hostfile),
+        .ranks_per_node = placing->ranks_per_node ? KEEP(int, placing->ranks_per_node) : NULL,
+        .scales = scales_apply(s->scales) ? KEEP(scales, s->scales) : NULL,
+        .oversubscribe = placing->oversubscribe,
+    };
 
-    for (unsigned i = 0; i < s->platforms->len; i++)
-        json_array_append_new(platforms, describe_platform(s->platforms->pdata[i], s->local_cost));
-    json_object_set(result, "platform", json_array_get(platforms, 0));
-    json_object_set_new(result, "platforms", platforms);
-
-    result_set(result, "local_cost", json_boolean(s->local_cost));
-    result_set(result, "placement", json_string(placement_orders[placing->order]));
-    if (placing->order == PLACE_RANDOM)
-        result_set(result, "seed", json_integer(placing->seed));
-    if (placing->hostfile)
-        result_set(result, "hostfile", json_text(placing->hostfile));
-    if (placing->ranks_per_node)
-        result_set(result, "ranks_per_node", json_integer(placing->ranks_per_node));
-    if (scales_apply(s->scales))
-        result_set(result, "scales", scales_value(s->scales));
-    result_set(result, "oversubscribe", json_boolean(placing->oversubscribe));
+    header->settings.setup = KEEP(setup_settings, settings);
+    header->platforms = KEEP(result_platform_list, {0});
+    for (unsigned i = 0; i < s->platforms->len; i++) {
+        const platform *p = s->platforms->pdata[i];
+        APPEND(*header->platforms, {keep_string(p->name), keep_string(p->digest),
+                                    (int)p->hosts->len, settings_of(p, s->local_cost),
+                                    kept_texts(p->notices), kept_texts(p->warnings), NULL});
+    }
+    header->platform = header->platforms->at;
 }
 
-json_t *result_new(const char *kind, const setup *s)
+result_header result_header_new(string kind, const setup *s)
 {
-    json_t *result =
-        json_pack("{ss ss s{ss ss} s{}}", "schema", "collsim/1", "kind", kind, "versions",
-                  "collsim", COLLSIM_VERSION, "simgrid", SIMGRID_RELEASE, "settings");
+    result_header header = {"collsim/1", kind, .versions = {COLLSIM_VERSION, SIMGRID_RELEASE}};
+    plugin_digest_list plugins = plugins_describe();
 
     if (s)
-        describe_setup(result, s);
-    json_t *plugins = plugins_describe();
-    if (plugins)
-        result_set(result, "plugins", plugins);
-    json_object_set_new(result, "notes", json_array());
-    json_object_set_new(result, "results", json_array());
-    return result;
+        describe_setup(&header, s);
+    if (plugins.count)
+        header.settings.plugins = KEEP(plugin_digest_list, plugins);
+    return header;
 }
 
-void result_add(json_t *result, json_t *row)
-{
-    json_array_append_new(json_object_get(result, "results"), row);
-}
-
-void result_set(json_t *result, const char *setting, json_t *value)
-{
-    json_object_set_new(json_object_get(result, "settings"), setting, value);
-}
-
-void result_note(json_t *result, const char *format, ...)
+void note_add(string_list *notes, const char *format, ...)
 {
     va_list arguments;
 
@@ -92,25 +82,18 @@ void result_note(json_t *result, const char *format, ...)
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
 
-    g_autoptr(json_t) note = json_text(text);
-    json_t *notes = json_object_get(result, "notes"), *known;
-    size_t i;
-    json_array_foreach (notes, i, known)
-        if (json_equal(known, note))
+    string note = keep_string(text);
+    FOR_EACH (known, *notes)
+        if (strcmp(*known, note) == 0)
             return;
-    json_array_append(notes, note);
+    APPEND(*notes, note);
 }
 
-void note_extrapolation(json_t *result, const platform *p, int64_t bytes)
+void note_extrapolation(string_list *notes, const platform *p, int64_t bytes)
 {
     double largest = platform_number(p, VALID_UP_TO_PROPERTY);
 
     if (largest > 0 && (double)bytes > largest)
-        result_note(result, "%s was calibrated up to %s; times beyond are extrapolated", p->name,
-                    format_bytes((int64_t)largest).text);
-}
-
-char *result_text(const json_t *result)
-{
-    return json_dumps(result, JSON_INDENT(2) | JSON_REAL_PRECISION(RESULT_FIGURES));
+        note_add(notes, "%s was calibrated up to %s; times beyond are extrapolated", p->name,
+                 format_bytes((int64_t)largest).text);
 }

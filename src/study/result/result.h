@@ -1,29 +1,60 @@
-/* A result: the one JSON object from which tables, CSV and pictures are all made. */
+/* A result: the one record from which a command's table, JSON, CSV and pictures are all made. */
 #ifndef STUDY_RESULT_RESULT_H
 #define STUDY_RESULT_RESULT_H
 
-#include "study/cells/cell.h"
+#include "study/setup.h"
 
-/* The schema, the kind, the versions and no rows yet. With a setup, also its platforms and the
- * settings in force. */
-json_t *result_new(const char *kind, const setup *s);
+// clang-format off
+RECORD(result_versions, FIELD(string, collsim) FIELD(string, simgrid))
 
-/* Takes over the row. */
-void result_add(json_t *result, json_t *row);
+RECORD(setup_settings,
+    FIELD(bool, local_cost)
+    FIELD(string, placement)
+    OPTIONAL(int64_t, seed)
+    OPTIONAL(string, hostfile)
+    OPTIONAL(int, ranks_per_node)
+    OPTIONAL(scales, scales)
+    FIELD(bool, oversubscribe))
 
-/* Adds a setting of the question, taking over its value. */
-void result_set(json_t *result, const char *setting, json_t *value);
+RECORD(common_settings, OPTIONAL_INLINE(setup_settings, setup) OPTIONAL(plugin_digest_list, plugins))
 
-/* Adds to "notes": what the user should know to read the numbers right. */
-void result_note(json_t *result, const char *format, ...) G_GNUC_PRINTF(2, 3);
+RECORD(result_platform,
+    FIELD(string, name)
+    FIELD(string, digest)
+    FIELD(int, hosts)
+    FIELD(string_map, settings)
+    FIELD(string_list, notices)
+    FIELD(string_list, warnings)
+    OPTIONAL(double, model_error))
+
+RECORD(result_header,
+    FIELD(string, schema)
+    FIELD(string, kind)
+    FIELD(result_versions, versions)
+    FIELD(common_settings, settings)
+    OPTIONAL(result_platform, platform) /* the first of `platforms` */
+    OPTIONAL(result_platform_list, platforms)
+    FIELD(string_list, notes))          /* what the user should know to read the numbers right */
+
+/* Declares a kind of result. Its rows are the list `results`. If it has `settings` of its own, they
+ * follow the header's in one JSON object. */
+#define RESULT(name, ...) RECORD(name, INLINE(result_header, header) __VA_ARGS__)
+
+typedef enum { ROW_FAILED, ROW_OK, ROW_SKIPPED, ROW_NOT_APPLICABLE } row_status;
+ENUM(row_status, "failed", "ok", "skipped", "not-applicable")
+// clang-format on
+
+/* With a setup, it has the setup's platforms and settings. */
+result_header result_header_new(string kind, const setup *s);
+
+/* Adds a note, unless it is there already. */
+void note_add(string_list *notes, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Notes it if the size lies beyond those for which the platform was calibrated. */
-void note_extrapolation(json_t *result, const platform *p, int64_t bytes);
+void note_extrapolation(string_list *notes, const platform *p, int64_t bytes);
 
 enum {
-    RESULT_FIGURES = 12 /* further ones would tell only of rounding */
+    RESULT_DIGITS = 12 /* further ones would tell only of rounding */
 };
-
-char *result_text(const json_t *result);
 
 #endif

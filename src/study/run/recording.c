@@ -3,7 +3,7 @@
 #include "base/children.h"
 #include "base/files.h"
 #include "mpi/pmpi/folder.h"
-#include "study/result/result.h"
+#include "study/result/untyped.h"
 #include "trace/convert.h"
 
 #include <stdio.h>

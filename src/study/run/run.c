@@ -4,7 +4,7 @@
 #include "base/format.h"
 #include "base/install_paths.h"
 #include "mpi/pmpi/outcome.h"
-#include "study/result/result.h"
+#include "study/result/untyped.h"
 #include "study/run/recording.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
 #ifndef STUDY_RUN_RUN_H
 #define STUDY_RUN_RUN_H
 
-#include "study/cells/cell.h"
+#include "study/setup.h"
 
 typedef struct {
     char **words; /* the program and its arguments */

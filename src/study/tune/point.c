@@ -1,7 +1,7 @@
 #include "study/tune/point.h"
 
 #include "schedule/cost.h"
-#include "study/cells/timed_call.h"
+#include "study/timed_call.h"
 
 #include <math.h>
 

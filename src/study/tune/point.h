@@ -2,7 +2,7 @@
 #ifndef STUDY_TUNE_POINT_H
 #define STUDY_TUNE_POINT_H
 
-#include "study/cells/cell.h"
+#include "study/setup.h"
 
 /* A schedule, under however many names. */
 typedef struct {

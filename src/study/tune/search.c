@@ -2,8 +2,7 @@
 
 #include "base/format.h"
 #include "schedule/collective.h"
-#include "study/cells/pool.h"
-#include "study/result/result.h"
+#include "study/result/untyped.h"
 
 #include <math.h>
 
@@ -50,22 +49,21 @@ static char *describe(const request *r)
                            format_bytes(r->point->bytes).text);
 }
 
-static bool take_result(search *s, const request *r, const json_t *outcome, GError **error)
+static bool take_result(search *s, const request *r, const job_result *outcome, GError **error)
 {
     g_autofree char *what = describe(r);
     contender *t = r->contender;
 
-    if (!field_is(outcome, "status", "ok")) {
-        result_note(s->result, "%s failed, and is left out: %s", what,
-                    text_field(outcome, "reason"));
+    if (outcome->status != JOB_OK) {
+        result_note(s->result, "%s failed, and is left out: %s", what, outcome->reason);
         s->failed++;
         t->failed = true;
-    } else if (json_object_get(outcome, "stopped")) {
+    } else if (outcome->stopped) {
         s->stopped++;
-        t->seconds = number_field(outcome, "stopped");
-    } else if (number_field(outcome, "seconds") >= t->seconds) {
+        t->seconds = *outcome->stopped;
+    } else if (outcome->collective->seconds >= t->seconds) {
         s->simulated++;
-        t->seconds = number_field(outcome, "seconds");
+        t->seconds = outcome->collective->seconds;
         t->timed = true;
     } else {
         return fault_set(error, FAULT_RUN,
@@ -85,13 +83,13 @@ bool search_round(search *s, GError **error)
         cell *c = cells_add_collective(cells, r->point->machine, &r->point->call,
                                        &r->contender->ran, r->contender->messages);
         if (isfinite(r->until))
-            json_object_set_new(c->job, "until", json_real(r->until));
+            c->job.collective->until = KEEP(double, r->until);
     }
-    if (cells->len && !pool_run(cells, s->setup, error))
+    if (cells->len && !pool_run(cells, &s->setup->pool, error))
         return false;
     for (unsigned i = 0; i < cells->len; i++)
         if (!take_result(s, &g_array_index(s->requests, request, i),
-                         ((cell *)cells->pdata[i])->result, error))
+                         &((cell *)cells->pdata[i])->result, error))
             return false;
     g_array_set_size(s->requests, 0);
     return true;
@@ -127,22 +125,19 @@ static GPtrArray *open_contenders(const search *s, const point *p)
 
 static void add_bounds_cell(GPtrArray *cells, const point *p, const GPtrArray *open)
 {
-    json_t *names = json_array();
+    g_autofree choice *ran = g_new(choice, open->len);
     double effort = 0;
 
     for (unsigned i = 0; i < open->len; i++) {
         const contender *t = open->pdata[i];
-        json_array_append_new(names, json_string(choice_spell(&t->ran).text));
+        ran[i] = t->ran;
         effort = t->messages;
     }
 
-    cell *c = cells_add_collective(cells, p->machine, &p->call, &((contender *)open->pdata[0])->ran,
-                                   effort);
-    json_object_del(c->job, "algorithm");
-    json_object_update_new(
-        c->job, json_pack("{ss so sf}", "kind", "bounds", "algorithms", names, "margin", HOPELESS));
+    cell *c = cells_add_bounds(cells, p->machine, &p->call, ran, open->len, effort);
+    c->job.bounds->margin = KEEP(double, HOPELESS);
     if (isfinite(best_seconds(p)))
-        json_object_set_new(c->job, "above", json_real(best_seconds(p)));
+        c->job.bounds->above = KEEP(double, best_seconds(p));
 }
 
 /* Bounds rest on each link's and host's one speed. A cell that fails leaves its bounds at 0, which
@@ -155,18 +150,18 @@ static bool find_bounds(const search *s, const GPtrArray *points, GError **error
     for (unsigned i = 0; i < points->len; i++) {
         const point *p = points->pdata[i];
         g_autoptr(GPtrArray) open = open_contenders(s, p);
-        if (open->len && json_is_true(json_object_get(p->machine->value, "fixed_speeds"))) {
+        if (open->len && p->machine->spec.fixed_speeds) {
             add_bounds_cell(cells, p, open);
             g_ptr_array_add(lists, g_steal_pointer(&open));
         }
     }
-    if (!pool_run(cells, s->setup, error))
+    if (!pool_run(cells, &s->setup->pool, error))
         return false;
     for (unsigned i = 0; i < cells->len; i++) {
-        const json_t *bounds = json_object_get(((cell *)cells->pdata[i])->result, "bounds");
+        const double_list *bounds = ((cell *)cells->pdata[i])->result.bounds;
         const GPtrArray *open = lists->pdata[i];
         for (unsigned k = 0; k < open->len; k++)
-            ((contender *)open->pdata[k])->seconds = json_number_value(json_array_get(bounds, k));
+            ((contender *)open->pdata[k])->seconds = bounds ? bounds->at[k] : 0;
     }
     return true;
 }

@@ -1,7 +1,7 @@
 #include "study/tune/summary.h"
 
 #include "base/children.h"
-#include "study/result/result.h"
+#include "study/result/untyped.h"
 #include "study/tune/space.h"
 
 #include <math.h>

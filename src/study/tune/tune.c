@@ -2,7 +2,7 @@
 
 #include "base/format.h"
 #include "schedule/collective.h"
-#include "study/result/result.h"
+#include "study/result/untyped.h"
 #include "study/tune/space.h"
 #include "study/tune/summary.h"
 
@@ -147,7 +147,9 @@ static void describe_search(const plan *p, const search *s, json_t *result)
         for (unsigned k = 0; k < c->points->len; k++) {
             const point *at = c->points->pdata[k];
             candidates += at->contenders->len;
-            note_extrapolation(result, c->machine->platform, at->bytes);
+            string_list notes = {0};
+            note_extrapolation(&notes, c->machine->platform, at->bytes);
+            result_notes(result, notes);
             if (at->skipped)
                 result_note(result,
                             "%s: candidates of over %s messages are left out; --force tries them",

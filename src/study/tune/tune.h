@@ -2,8 +2,8 @@
 #ifndef STUDY_TUNE_TUNE_H
 #define STUDY_TUNE_TUNE_H
 
-#include "study/cells/cell.h"
 #include "study/export/export.h"
+#include "study/setup.h"
 
 typedef struct {
     bool wanted[COLLSIM_COLLECTIVES];

@@ -2,12 +2,12 @@
 #ifndef STUDY_WHY_CHROME_TRACE_H
 #define STUDY_WHY_CHROME_TRACE_H
 
-#include "study/result/fields.h"
+#include "study/why/why.h"
 
-/* Each entry (why.h) becomes a process, and each of its ranks a thread. */
-bool chrome_trace_write(const json_t *entries, const char *path, GError **error);
+/* Each entry becomes a process, and each of its ranks a thread. */
+bool chrome_trace_write(why_entry_list entries, const char *path, GError **error);
 
 /* "allreduce by ring, 1 MiB, 64 ranks of fat-tree", or the like. */
-char *entry_title(const json_t *entry);
+string run_title(const why_run *run);
 
 #endif

@@ -3,21 +3,36 @@
 #ifndef STUDY_WHY_WHY_H
 #define STUDY_WHY_WHY_H
 
-#include "study/cells/cell.h"
+#include "study/setup.h"
+
+// clang-format off
+/* A replay has a label; a collective has its name, an algorithm and a size. */
+RECORD(why_run,
+    OPTIONAL(string, label)
+    OPTIONAL(string, collective)
+    OPTIONAL(string, algorithm)
+    FIELD(string, platform)
+    FIELD(int, ranks)
+    OPTIONAL(int64_t, bytes)
+    FIELD(double, seconds))
+
+/* The run on a changed machine: its time and that over the time now, or else why it has none. */
+RECORD(why_change,
+    FIELD(string, change)
+    OPTIONAL(double, seconds)
+    OPTIONAL(double, ratio)
+    OPTIONAL(string, reason))
+
+RECORD(why_entry, INLINE(why_run, run) INLINE(observation, seen) FIELD(why_change_list, sensitivity))
+// clang-format on
 
 typedef struct {
-    const cell *cell;  /* that has a time */
-    const json_t *row; /* of the result, which names it */
+    const cell *cell; /* that has a time */
+    why_run run;
 } subject;
 
-/* Does what the setup's `why` and `timeline` ask for, if anything. The first adds the list "why":
- * for each subject, its row's naming fields, seconds, the report of sim/why/observer.h, the lower
- * bound's `ratio`, and `sensitivity`: rows of change, and seconds and ratio or else a reason. */
-bool why_explain(json_t *result, const subject *subjects, unsigned count, const setup *s,
+/* If the setup has `why`, sets `*entries`; if it has `timeline`, writes that file. */
+bool why_explain(const subject *subjects, unsigned count, const setup *s, why_entry_list **entries,
                  GError **error);
-
-/* The same for a ranked comparison, given all its subjects. If they are many, it explains the
- * winner, the runner-up and Open MPI's choice in the last case. */
-bool why_compare(json_t *result, const GArray *subjects, const setup *s, GError **error);
 
 #endif

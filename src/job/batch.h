@@ -1,0 +1,34 @@
+/* The cells that have to be simulated, and what becomes of their results, wherever they run. */
+#ifndef JOB_BATCH_H
+#define JOB_BATCH_H
+
+#include "job/cache.h"
+#include "job/pool.h"
+
+/* Cells of one key. */
+typedef struct {
+    char *key;
+    const cell *first;
+    bool done;
+    job_result result;
+    int losses; /* how often it was killed from outside */
+} task;
+
+typedef struct {
+    const pool_options *options;
+    const char *simulator; /* the identity that workers must have, or NULL for any */
+    cache *cache;          /* or NULL */
+    GPtrArray *tasks;      /* by platform, and then the longest first */
+    unsigned finished;
+} batch;
+
+/* Records a worker's answer. A task that was killed is not done, and is tried again,
+ * until that has happened `max_losses` times. Fails if the simulation found its input bad. */
+bool batch_answer(batch *b, task *t, job_result answer, int max_losses, GError **error);
+
+/* The tasks that are not done, in order. */
+GPtrArray *batch_remaining(const batch *b);
+
+void batch_show_progress(const batch *b, const char *doing);
+
+#endif

@@ -1,0 +1,136 @@
+/* An entry has two lines: a checksum over its key and result, and the result. */
+#include "job/cache.h"
+
+#include "base/codec.h"
+#include "base/files.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <time.h>
+#include <utime.h>
+
+enum {
+    MAX_BYTES = 1 << 30,
+    SWEEP_SECONDS = 24 * 3600,
+    ABANDONED_SECONDS = 3600 /* the age of a temporary file that nobody is still writing */
+};
+
+struct cache {
+    char *top;    /* a folder for each simulator; last modified by the last sweep */
+    char *folder; /* ours */
+    bool ready;
+};
+
+typedef struct {
+    char *path;
+    time_t used;
+    int64_t bytes;
+} cache_file;
+
+cache *cache_open(const char *simulator)
+{
+    cache *c = g_new0(cache, 1);
+
+    c->top = g_build_filename(g_get_user_cache_dir(), "collsim", "cells-1", NULL);
+    c->folder = g_build_filename(c->top, simulator, NULL);
+    return c;
+}
+
+void cache_close(cache *c)
+{
+    g_free(c->top);
+    g_free(c->folder);
+    g_free(c);
+}
+
+static char *entry_for(const char *key, const char *result)
+{
+    g_autofree char *both = g_strconcat(key, result, NULL);
+    g_autofree char *checksum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, both, -1);
+
+    return g_strconcat(checksum, "\n", result, NULL);
+}
+
+bool cache_get(const cache *c, const char *key, job_result *result)
+{
+    g_autofree char *path = g_build_filename(c->folder, key, NULL);
+    g_autofree char *entry = NULL;
+
+    if (!g_file_get_contents(path, &entry, NULL, NULL) || !strchr(entry, '\n'))
+        return false;
+
+    const char *text = strchr(entry, '\n') + 1;
+    g_autofree char *sound = entry_for(key, text);
+    return strcmp(entry, sound) == 0 &&
+           record_from_text(job_result_type(), text, strlen(text), result, NULL);
+}
+
+/* Lists a folder's entries, and removes its abandoned temporary files, whose names have a dot. */
+static void list_files(const char *folder, GArray *files)
+{
+    g_autoptr(GDir) names = g_dir_open(folder, 0, NULL);
+
+    for (const char *name; names && (name = g_dir_read_name(names));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        GStatBuf file;
+
+        if (g_lstat(path, &file) != 0)
+            continue;
+        if (S_ISDIR(file.st_mode)) {
+            list_files(path, files);
+            g_rmdir(path); /* if it is empty */
+        } else if (!strchr(name, '.')) {
+            cache_file h = {g_steal_pointer(&path), MAX(file.st_atime, file.st_mtime),
+                            MAX(file.st_size, file.st_blocks * 512)};
+            g_array_append_val(files, h);
+        } else if (time(NULL) - file.st_mtime > ABANDONED_SECONDS) {
+            g_unlink(path);
+        }
+    }
+}
+
+static int latest_first(const void *a, const void *b)
+{
+    const cache_file *x = a, *y = b;
+    return (x->used < y->used) - (x->used > y->used);
+}
+
+static void sweep(const char *top)
+{
+    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(cache_file));
+    int64_t bytes = 0;
+
+    g_utime(top, NULL);
+    list_files(top, files);
+    g_array_sort(files, latest_first);
+    for (unsigned i = 0; i < files->len; i++) {
+        cache_file *h = &g_array_index(files, cache_file, i);
+        bytes += h->bytes;
+        if (bytes > MAX_BYTES)
+            g_unlink(h->path);
+        g_free(h->path);
+    }
+}
+
+/* A new simulator's folder changes the date of the top one, and so brings a sweep too. */
+static bool sweep_is_due(const cache *c)
+{
+    GStatBuf top;
+
+    return g_stat(c->top, &top) == 0 && (time(NULL) - top.st_mtime > SWEEP_SECONDS ||
+                                         !g_file_test(c->folder, G_FILE_TEST_IS_DIR));
+}
+
+bool cache_put(cache *c, const char *key, const job_result *result, GError **error)
+{
+    g_autofree char *path = g_build_filename(c->folder, key, NULL);
+    g_autofree char *text = record_to_line(job_result_type(), result);
+    g_autofree char *entry = entry_for(key, text);
+
+    if (!c->ready && sweep_is_due(c))
+        sweep(c->top);
+    c->ready = true;
+    if (g_mkdir_with_parents(c->folder, 0700) != 0)
+        return fault_at(error, c->folder, 0, "cannot be made: %s", g_strerror(errno));
+    return write_whole(path, entry, strlen(entry), error);
+}

@@ -1,0 +1,29 @@
+/* The part of a cell that says where it runs. */
+#ifndef JOB_MACHINE_SPEC_H
+#define JOB_MACHINE_SPEC_H
+
+#include "base/record.h"
+#include "collsim/schedule.h"
+
+// clang-format off
+/* Factors of every link's latency and bandwidth, and of the speed of a program's computation. */
+RECORD(scales, FIELD(double, latency) FIELD(double, bandwidth) FIELD(double, speed))
+
+RECORD(machine_spec,
+    FIELD(string, platform)   /* the digest of the XML */
+    FIELD(string_list, hosts) /* those in use, in the order of their lowest ranks */
+    FIELD(int_list, nodes)    /* for each rank, an index into `hosts` */
+    FIELD(int_list, torus)    /* the extents of the torus that the ranks fill, if any */
+    FIELD(bool, steady)       /* no host in use has a profile */
+    FIELD(bool, fixed_speeds) /* no link or host at all has a profile, and no link is wireless */
+    FIELD(scales, scales)
+    FIELD(bool, local_cost)   /* reducing and copying take time */
+    FIELD(bool, uncontended)) /* every message has its links to itself */
+// clang-format on
+
+bool scales_apply(scales factors);
+
+/* For free(). */
+collsim_topology *machine_topology(const machine_spec *spec);
+
+#endif

@@ -1,0 +1,14 @@
+/* How much memory there is, and how much a cell takes. */
+#ifndef JOB_MEMORY_H
+#define JOB_MEMORY_H
+
+#include "job/cell.h"
+
+/* The bytes that new processes can have: the least that the system and our control groups leave.
+ * `root` is the folder that holds proc and sys. */
+double memory_available(const char *root);
+
+/* A generous estimate, in bytes, of a worker while it simulates the cell. */
+double memory_needed(const cell *c);
+
+#endif

@@ -1,0 +1,67 @@
+#include "job/pool.h"
+
+#include "base/diagnostics.h"
+#include "job/local.h"
+#include "job/slurm.h"
+#include "job/worker.h"
+
+static void task_free(void *data)
+{
+    task *t = data;
+
+    g_free(t->key);
+    g_free(t);
+}
+
+/* By platform, so that workers seldom load one; then the longest first, so that they end together.
+ */
+static int by_urgency(const void *a, const void *b)
+{
+    const cell *x = (*(task *const *)a)->first, *y = (*(task *const *)b)->first;
+    int order = strcmp(x->machine->platform->digest, y->machine->platform->digest);
+
+    return order ? order : (x->effort < y->effort) - (x->effort > y->effort);
+}
+
+static bool simulate(batch *b, GError **error)
+{
+    if (!b->tasks->len)
+        return true;
+    g_ptr_array_sort(b->tasks, by_urgency);
+
+    bool sound = b->options->slurm.wanted ? slurm_run(b, error) : local_run(b, error);
+    progress_clear();
+    return sound;
+}
+
+bool pool_run(GPtrArray *cells, const pool_options *options, GError **error)
+{
+    const char *simulator = NULL;
+
+    if ((options->cache || options->slurm.wanted) && !(simulator = worker_identity(error)))
+        return false;
+
+    g_autoptr(cache) kept = options->cache ? cache_open(simulator) : NULL;
+    g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, task_free);
+    g_autoptr(GPtrArray) queue = g_ptr_array_new();
+    g_autofree task **task_of = g_new(task *, cells->len);
+
+    for (unsigned i = 0; i < cells->len; i++) {
+        g_autofree char *key = cell_key(cells->pdata[i]);
+        if ((task_of[i] = g_hash_table_lookup(by_key, key)))
+            continue;
+
+        task *t = task_of[i] = g_new(task, 1);
+        *t = (task){g_strdup(key), .first = cells->pdata[i]};
+        t->done = kept && cache_get(kept, key, &t->result);
+        g_hash_table_insert(by_key, t->key, t);
+        if (!t->done)
+            g_ptr_array_add(queue, t);
+    }
+
+    if (!simulate(&(batch){options, simulator, kept, queue, 0}, error))
+        return false;
+    for (unsigned i = 0; i < cells->len; i++)
+        ((cell *)cells->pdata[i])->result = task_of[i]->result;
+    return true;
+}

@@ -1,0 +1,1 @@
+suites += {'job': [files('cell.c', 'memory.c'), [algorithms, job]]}

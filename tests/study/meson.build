@@ -1,1 +1,0 @@
-suites += {'study': [files('memory.c'), [algorithms, study]]}
