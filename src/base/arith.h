@@ -1,4 +1,4 @@
-/* Integer arithmetic that algorithms keep needing. */
+/* Small integer functions, and binary units. */
 #ifndef BASE_ARITH_H
 #define BASE_ARITH_H
 

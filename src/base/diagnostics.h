@@ -1,10 +1,10 @@
-/* What the command says on standard error. */
+/* Notes, warnings, errors and progress, on standard error. */
 #ifndef BASE_DIAGNOSTICS_H
 #define BASE_DIAGNOSTICS_H
 
 #include <glib.h>
 
-/* Shows control characters as '?', in place, so that no file can drive a terminal. */
+/* Replaces control characters by '?', in place, so that input cannot send escape sequences. */
 char *printable(char *text);
 
 /* Writes "collsim: KIND: message". */

@@ -36,8 +36,8 @@ static bool same_file(const struct stat *a, const struct stat *b)
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
-/* Standard output or error, if the path leads to it, as /dev/stdout does; or -1. */
-static int own_stream(const char *path)
+/* The descriptor of standard output or error if the path names it, as /dev/stdout does; or -1. */
+static int standard_stream(const char *path)
 {
     struct stat named, open;
 
@@ -47,11 +47,11 @@ static int own_stream(const char *path)
     return -1;
 }
 
-/* A device or a pipe cannot be replaced, only written to. Nor can a file that the shell has opened
- * for us: what it held, and all that we print later, would be lost. */
+/* Whether the path must be written to directly, and not replaced: a device, a pipe, or a file to
+ * which the shell has redirected our output. */
 static bool is_stream(const char *path)
 {
-    return own_stream(path) >= 0 ||
+    return standard_stream(path) >= 0 ||
            (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR));
 }
 
@@ -83,11 +83,11 @@ typedef struct {
     const char *path;
     file_writer *write;
     void *context;
-} writing;
+} file_output;
 
-static bool write_stream(const writing *w, GError **error)
+static bool write_stream(const file_output *w, GError **error)
 {
-    int own = own_stream(w->path);
+    int own = standard_stream(w->path);
     int file = own < 0 ? open(w->path, O_WRONLY | O_CLOEXEC) : fcntl(own, F_DUPFD_CLOEXEC, 0);
 
     fflush(stdout);
@@ -99,9 +99,8 @@ static bool write_stream(const writing *w, GError **error)
     return written;
 }
 
-/* A file that takes another's place has its permissions, and is on the disk before that one goes.
- */
-static bool succeed(int file, const char *target)
+/* If `target` exists, gives the new file its permissions and flushes it to the disk. */
+static bool prepare_to_replace(int file, const char *target)
 {
     struct stat old;
 
@@ -111,50 +110,52 @@ static bool succeed(int file, const char *target)
     return fsync(file) == 0 || errno == EINVAL;
 }
 
-/* Where the file system allows, the draft gets its name only once it is whole, so that not even
- * SIGKILL leaves a part behind. */
-static bool write_draft(const writing *w, const char *draft, const char *target, GError **error)
+/* With O_TMPFILE, the temporary file has no name until it is complete, so that even SIGKILL leaves
+ * nothing behind. Some file systems, such as NFS, lack it. */
+static bool write_temporary(const file_output *w, const char *temporary, const char *target,
+                            GError **error)
 {
-    g_autofree char *folder = g_path_get_dirname(draft);
+    g_autofree char *folder = g_path_get_dirname(temporary);
     int file = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
     bool named = file < 0;
 
     if (named)
-        file = open(draft, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+        file = open(temporary, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
     if (file < 0)
         return fault_unwritten(error, w->path);
 
     g_autofree char *self = g_strdup_printf("/proc/self/fd/%d", file);
     bool written = w->write(file, w->path, w->context, error);
-    if (written && !(succeed(file, target) &&
-                     (named || linkat(AT_FDCWD, self, AT_FDCWD, draft, AT_SYMLINK_FOLLOW) == 0)))
+    if (written &&
+        !(prepare_to_replace(file, target) &&
+          (named || linkat(AT_FDCWD, self, AT_FDCWD, temporary, AT_SYMLINK_FOLLOW) == 0)))
         written = fault_unwritten(error, w->path);
 
-    /* NFS tells of a full disk only now. */
+    /* NFS reports a full disk only on close. */
     bool closed = close(file) == 0;
     return written && (closed || fault_unwritten(error, w->path));
 }
 
 bool write_whole_by(const char *path, file_writer *writer, void *context, GError **error)
 {
-    const writing w = {path, writer, context};
+    const file_output w = {path, writer, context};
 
     if (!check_writable(path, error))
         return false;
     if (is_stream(path))
         return write_stream(&w, error);
 
-    /* A link is to stay a link. */
+    /* Replace the target of a symbolic link, and not the link. */
     g_autofree char *linked = realpath(path, NULL);
     const char *target = linked ? linked : path;
     g_autofree char *folder = g_path_get_dirname(target);
-    g_autofree char *draft = g_strdup_printf("%s/.collsim-%08x", folder, g_random_int());
+    g_autofree char *temporary = g_strdup_printf("%s/.collsim-%08x", folder, g_random_int());
 
-    interrupts_remove(draft);
-    bool written = write_draft(&w, draft, target, error) &&
-                   (rename(draft, target) == 0 || fault_unwritten(error, path));
+    interrupts_remove(temporary);
+    bool written = write_temporary(&w, temporary, target, error) &&
+                   (rename(temporary, target) == 0 || fault_unwritten(error, path));
     if (!written)
-        unlink(draft);
+        unlink(temporary);
     interrupts_remove(NULL);
     return written;
 }

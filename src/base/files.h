@@ -1,4 +1,4 @@
-/* Whole files, read and written. */
+/* Reading files, and writing them atomically. */
 #ifndef BASE_FILES_H
 #define BASE_FILES_H
 
@@ -10,11 +10,10 @@ char *read_text(const char *path, size_t limit, GError **error);
 /* The same file byte for byte, where a library is to decode it. */
 char *read_verbatim(const char *path, size_t limit, GError **error);
 
-/* Fails as writing there would, as far as can be told: before long work whose result it is to hold.
- */
+/* Fails if the path is known to be unwritable. Call it before long work. */
 bool check_writable(const char *path, GError **error);
 
-/* Fails if the two are one file, by whatever names. Either may be NULL. */
+/* Fails if writing `output` would overwrite `input`. Either may be NULL. */
 bool check_spares(const char *output, const char *input, GError **error);
 
 /* Writes a file whole or not at all. */
@@ -24,7 +23,7 @@ bool write_whole(const char *path, const void *bytes, size_t length, GError **er
 typedef bool file_writer(int descriptor, const char *path, void *context, GError **error);
 bool write_whole_by(const char *path, file_writer *writer, void *context, GError **error);
 
-/* Reports errno as the reason, and returns false. */
+/* Sets "PATH: cannot be written", with errno as the reason, and returns false. */
 bool fault_unwritten(GError **error, const char *path);
 
 /* One SHA-256 over the files of a list that ends with NULL. */

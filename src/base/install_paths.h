@@ -1,5 +1,4 @@
-/* Where collsim's own files are: beside the running program, in the build tree or once installed.
- */
+/* Paths of collsim's own files, in a build tree or an installation. */
 #ifndef BASE_INSTALL_PATHS_H
 #define BASE_INSTALL_PATHS_H
 

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Not tolower(): names must not depend on the locale. */
-static int fold(char c)
+static int normalize(char c)
 {
     if (c >= 'A' && c <= 'Z')
         return c - 'A' + 'a';
@@ -17,7 +17,7 @@ static int fold(char c)
 bool spells(const char *text, size_t length, const char *name)
 {
     for (size_t i = 0; i < length; i++)
-        if (!name[i] || fold(text[i]) != fold(name[i]))
+        if (!name[i] || normalize(text[i]) != normalize(name[i]))
             return false;
     return !name[length];
 }
@@ -26,7 +26,7 @@ enum {
     MAX_NAME_LENGTH = 63
 };
 
-/* Levenshtein's distance, over the first LONGEST_NAME characters. */
+/* Levenshtein's distance, over the first MAX_NAME_LENGTH characters. */
 static int edit_distance(const char *a, const char *b)
 {
     int columns = (int)strnlen(b, MAX_NAME_LENGTH);
@@ -37,7 +37,7 @@ static int edit_distance(const char *a, const char *b)
     for (int i = 0; i < MAX_NAME_LENGTH && a[i]; i++) {
         int diagonal = row[0]++;
         for (int j = 1; j <= columns; j++) {
-            int replaced = diagonal + (fold(a[i]) != fold(b[j - 1]));
+            int replaced = diagonal + (normalize(a[i]) != normalize(b[j - 1]));
             diagonal = row[j];
             row[j] = min_int(replaced, min_int(row[j], row[j - 1]) + 1);
         }
@@ -63,7 +63,7 @@ static int64_t unit_bytes(const char *text, size_t length)
     if (length == 0 || spells(text, length, "b"))
         return 1;
 
-    const char *prefix = memchr(prefixes, fold(text[0]), sizeof prefixes - 1);
+    const char *prefix = memchr(prefixes, normalize(text[0]), sizeof prefixes - 1);
     bool decimal = spells(text + 1, length - 1, "b");
     if (!prefix || !(length == 1 || decimal || spells(text + 1, length - 1, "ib")))
         return 0;

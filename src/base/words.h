@@ -9,7 +9,7 @@
 /* Whether the `length` characters at `text` spell `name`, whatever the case and with - for _. */
 bool spells(const char *text, size_t length, const char *name);
 
-/* Finds, among the names offered to it, the one that `typed` is most likely a slip for. */
+/* Finds, among the names offered to it, the one of which `typed` is most likely a misspelling. */
 typedef struct {
     const char *typed;
     const char *best; /* NULL while none is close */

@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 enum {
-    MAX_OPTIONS = 1 << 20
+    MAX_OPTIONS_FILE_BYTES = 1 << 20
 };
 
 static void show_help(void)
@@ -25,14 +25,14 @@ static void show_help(void)
     puts("\nExample:\n  collsim cc -O2 -o cg examples/cg.c");
 }
 
-/* Questions such as --version and -v name no file. */
+/* Whether the compiler will link. Queries such as --version and -v have no input file. */
 static bool will_link(char **arguments)
 {
-    static const char *const stops[] = {"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only", NULL};
+    static const char *const no_link[] = {"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only", NULL};
     bool has_input = false;
 
     for (; *arguments; arguments++) {
-        if (g_strv_contains(stops, *arguments))
+        if (g_strv_contains(no_link, *arguments))
             return false;
         has_input |=
             **arguments != '-' || strcmp(*arguments, "-") == 0 || strcmp(*arguments, "-show") == 0;
@@ -40,14 +40,14 @@ static bool will_link(char **arguments)
     return has_input;
 }
 
-/* SMPI's MPI_ symbols are weak, so the linker would drop a library that only defines those; and
- * where libsimgrid is searched first, only a name of our own reaches the interposer. */
+/* SMPI's MPI_ symbols are weak, so --as-needed would drop the interposer. --wrap renames the MPI
+ * calls, so that they reach the interposer even where the loader searches libsimgrid first. */
 static bool add_interposer(GStrvBuilder *command_line, GError **error)
 {
     g_autofree char *library = helper_path("mpi/pmpi", SMPI_INTERPOSER);
     g_autofree char *folder = g_path_get_dirname(library);
     g_autofree char *path = helper_path("mpi/pmpi", "wrap.options");
-    g_autofree char *wraps = read_text(path, MAX_OPTIONS, error);
+    g_autofree char *wraps = read_text(path, MAX_OPTIONS_FILE_BYTES, error);
 
     if (!wraps)
         return false;
@@ -60,7 +60,7 @@ static bool add_interposer(GStrvBuilder *command_line, GError **error)
     return true;
 }
 
-static void show(char **command_line)
+static void print_command(char **command_line)
 {
     for (; *command_line; command_line++) {
         g_autofree char *word = shell_word(*command_line);
@@ -91,7 +91,7 @@ bool command_cc(char **words, GError **error)
 
     g_auto(GStrv) command_line = g_strv_builder_end(builder);
     if (g_strv_contains((const char *const *)words, "-show")) {
-        show(command_line);
+        print_command(command_line);
         return true;
     }
     signal(SIGPIPE, SIG_DFL);

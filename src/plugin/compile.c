@@ -5,7 +5,8 @@
 
 #include <glib/gstdio.h>
 
-/* Compiled beside the user's file. Weak, since a file without descriptors has no such section. */
+/* Compiled with the user's file, to export the bounds of its descriptors' section. The symbols are
+ * weak, since a file without descriptors has no such section. */
 static const char bounds[] =
     "extern const void *const __start_collsim_algorithms[]\n"
     "    __attribute__((weak, visibility(\"hidden\")));\n"
@@ -14,13 +15,13 @@ static const char bounds[] =
     "__attribute__((visibility(\"default\"))) const void *const " PLUGIN_BOUNDS "[] = {\n"
     "    __start_collsim_algorithms, __stop_collsim_algorithms};\n";
 
-static char **command_for(const char *path, const char *object, GError **error)
+static char **compiler_command(const char *path, const char *object, GError **error)
 {
     const char *named = g_getenv("CC");
     g_auto(GStrv) compiler = NULL;
 
     if (!g_shell_parse_argv(named && *named ? named : "cc", NULL, &compiler, NULL)) {
-        fault_set(error, FAULT_INPUT, "$CC is no command: '%s'", named);
+        fault_set(error, FAULT_INPUT, "$CC is not a valid command: '%s'", named);
         return NULL;
     }
 
@@ -38,7 +39,7 @@ static char **command_for(const char *path, const char *object, GError **error)
 
 static bool compile_to(const char *path, const char *object, char **warnings, GError **error)
 {
-    g_auto(GStrv) argv = command_for(path, object, error);
+    g_auto(GStrv) argv = compiler_command(path, object, error);
     g_auto(child_result) done = {0};
     g_autoptr(GError) cause = NULL;
 
@@ -53,7 +54,7 @@ static bool compile_to(const char *path, const char *object, char **warnings, GE
     return true;
 }
 
-static GBytes *compile_in_scratch(const char *path, char **warnings, GError **error)
+static GBytes *compile_in_tmpdir(const char *path, char **warnings, GError **error)
 {
     g_autofree char *folder = g_dir_make_tmp("collsim-XXXXXX", error);
     if (!folder)
@@ -77,9 +78,9 @@ GBytes *plugin_compile(const char *path, char **warnings, GError **error)
         return NULL;
     }
 
-    /* It takes a moment, and a compiler that is killed leaves its temporary files. */
+    /* Ctrl-C waits for the compiler, which is quick, and would leave temporary files if killed. */
     sigset_t held = interrupts_hold();
-    GBytes *code = compile_in_scratch(path, warnings, error);
+    GBytes *code = compile_in_tmpdir(path, warnings, error);
     interrupts_release(held);
     return code;
 }

@@ -7,7 +7,7 @@
 /* The object's one export: where its pointers to descriptors begin, and where they end. */
 #define PLUGIN_BOUNDS "collsim_plugin_bounds"
 
-/* By $CC, or else cc. `*warnings` gets what the compiler said. */
+/* Compiles with $CC, or else cc. `*warnings` gets the compiler's messages. */
 GBytes *plugin_compile(const char *path, char **warnings, GError **error);
 
 #endif

@@ -13,7 +13,7 @@
 
 enum {
     MAX_NAME_LENGTH = 60,
-    MAX_PARAMETER = 20
+    MAX_PARAMETER_LENGTH = 20
 };
 
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
     const collsim_algorithm *const *first, *const *end;
 } plugin;
 
-/* Like the catalogue, they last as long as the process. Each has an algorithm at least. */
+/* Never unloaded. Each adds at least one algorithm to the catalogue, which bounds their number. */
 static plugin plugins[CATALOGUE_MAX_ADDED];
 static int plugin_count;
 
@@ -37,30 +37,30 @@ const char *plugin_of(const collsim_algorithm *algorithm)
 
 /* ---- Descriptors ----------------------------------------------------------------------------- */
 
-/* It must survive lists such as "bcast=name:radix=4,scan=other", and rules files. */
-static bool is_a_name(const char *name, size_t longest)
+/* A name must have none of the separators of "bcast=name:radix=4,scan=other" or of rules files. */
+static bool is_valid_name(const char *name, size_t max_length)
 {
     for (const char *c = name; c && *c; c++)
         if (g_ascii_iscntrl(*c) || strchr(" ,:=#/", *c))
             return false;
-    return name && *name && strlen(name) <= longest && g_utf8_validate(name, -1, NULL);
+    return name && *name && strlen(name) <= max_length && g_utf8_validate(name, -1, NULL);
 }
 
-static bool is_text(const char *text)
+static bool is_utf8(const char *text)
 {
     return !text || g_utf8_validate(text, -1, NULL);
 }
 
-static bool has_sound_parameters(const collsim_algorithm *a)
+static bool has_valid_parameters(const collsim_algorithm *a)
 {
     for (const collsim_parameter *p = a->parameters; p < a->parameters + parameter_count(a); p++)
-        if (!is_a_name(p->name, MAX_PARAMETER) || !is_text(p->summary) || p->min < 0 ||
+        if (!is_valid_name(p->name, MAX_PARAMETER_LENGTH) || !is_utf8(p->summary) || p->min < 0 ||
             p->initial < p->min || p->initial > p->max)
             return false;
     return true;
 }
 
-static bool has_sound_needs(const collsim_algorithm *a)
+static bool has_valid_needs(const collsim_algorithm *a)
 {
     for (unsigned rest = a->needs; rest; rest &= rest - 1)
         if (!need_text(rest & -rest))
@@ -70,7 +70,7 @@ static bool has_sound_needs(const collsim_algorithm *a)
 
 static bool check_descriptor(const collsim_algorithm *a, problem *why)
 {
-    if (!is_a_name(a->name, MAX_NAME_LENGTH))
+    if (!is_valid_name(a->name, MAX_NAME_LENGTH))
         return fail(why, PROBLEM_INPUT,
                     "an algorithm needs a .name of 1 to %d bytes, without blanks or any of ,:=#/",
                     MAX_NAME_LENGTH);
@@ -81,25 +81,26 @@ static bool check_descriptor(const collsim_algorithm *a, problem *why)
                     "%s needs a .build function, and no .same_as or .choose; collsim_include "
                     "hands a call on to another algorithm",
                     a->name);
-    if (!has_sound_parameters(a))
+    if (!has_valid_parameters(a))
         return fail(why, PROBLEM_INPUT,
                     "each parameter of %s needs a plain .name, and 0 <= .min <= .initial <= .max",
                     a->name);
-    if (!has_sound_needs(a))
+    if (!has_valid_needs(a))
         return fail(why, PROBLEM_INPUT, "%s has .needs other than COLLSIM_NEEDS_ flags", a->name);
-    if (!is_text(a->summary) || !is_text(a->source))
-        return fail(why, PROBLEM_INPUT, "the texts of %s are not UTF-8; save the file so", a->name);
+    if (!is_utf8(a->summary) || !is_utf8(a->source))
+        return fail(why, PROBLEM_INPUT, "the texts of %s are not UTF-8; save the file as UTF-8",
+                    a->name);
 
-    choice usual = choice_default(a);
+    choice by_default = choice_default(a);
     collsim_call call = call_uniform(a->collective, 0, 4, 0, 64, 1);
     problem cause;
-    return cost_evaluate(&usual, &call, &(cost){0}, &cause) ||
+    return cost_evaluate(&by_default, &call, &(cost){0}, &cause) ||
            fail(why, PROBLEM_INPUT,
                 "%s; a .cost has .rounds, .messages and .bytes, or is left out altogether",
                 cause.text);
 }
 
-static bool enter(const collsim_algorithm *a, problem *why)
+static bool add_algorithm(const collsim_algorithm *a, problem *why)
 {
     choice known;
 
@@ -155,7 +156,7 @@ static void *load(plugin added, problem *why)
         return NULL;
     }
     for (added.first = added.end = bounds[0]; added.end < bounds[1]; added.end++)
-        if (!enter(*added.end, why))
+        if (!add_algorithm(*added.end, why))
             return NULL;
     added.path = g_utf8_make_valid(added.path, -1);
     added.code = g_bytes_ref(added.code);
@@ -164,7 +165,7 @@ static void *load(plugin added, problem *why)
 }
 
 /* Runs the file's constructors and destructors, and reads all that its descriptors point to. */
-static json_t *rehearse(const void *added)
+static json_t *try_loading(const void *added)
 {
     problem why = {0};
     void *object = load(*(const plugin *)added, &why);
@@ -187,7 +188,7 @@ static bool load_safely(plugin added, GError **error)
     g_auto(isolation) seen = {0};
     problem why;
 
-    if (!isolate(rehearse, &added, true, &seen))
+    if (!isolate(try_loading, &added, true, &seen))
         return fault_set(error, FAULT_RUN, "%s, while it is loaded: %s", added.path,
                          seen.mishap.cause);
     if (json_string_length(seen.answer))

@@ -1,4 +1,4 @@
-"""The commands where things go wrong around them: outputs, signals, locales, paths and homes."""
+"""Commands in a difficult environment: unwritable outputs, signals, locales, odd paths, no home."""
 
 import json
 import os
@@ -39,7 +39,7 @@ AWKWARD = os.fsdecode(b"-a b,c'\"$%s&<\xff\xc3\xa9")
 
 @pytest.fixture
 def run(collsim, root):
-    """Runs one of the commands; what it says is bytes."""
+    """Runs one of the commands; its output is bytes."""
     def run(command, source="in", target="out", status=0, before=(), **options):
         if COMMANDS.get(command):
             shutil.copyfile(root / COMMANDS[command], collsim.folder / source)
@@ -58,7 +58,7 @@ def left_in(folder):
 
 
 def without_privilege():
-    """Root would write anywhere."""
+    """The prefix of a command that drops root's right to write anywhere."""
     if os.geteuid() != 0:
         return []
     words = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"]
@@ -80,7 +80,7 @@ def test_an_output_that_may_not_be_written(run, collsim, command):
 
 @pytest.mark.parametrize("command", [c for c in WRITERS if "--timeline" not in c])
 def test_a_full_disk_leaves_the_old_file(run, collsim, command):
-    """A limit on file size stands in for it, which a timeline meets already inside the worker."""
+    """RLIMIT_FSIZE stands in for a full disk. A timeline would reach it earlier, in the worker."""
     run(command)
     room = (collsim.folder / "out").stat().st_size - 1
     (collsim.folder / "out").write_text("old")
@@ -185,7 +185,7 @@ def localised(root, build, tmp_path_factory):
 
 @pytest.mark.parametrize("platform", ["ethernet-10g", "calibrated.xml"])
 def test_a_program_that_chooses_decimal_commas(run, collsim, root, commas, localised, platform):
-    """It has them, and its time and its trace are as without."""
+    """The program prints commas, but its time and its trace do not change."""
     def outcome(said, **env):
         done = run(f"run -n4 -p{platform} --json --record OUT -- IN", source=localised,
                    target=AWKWARD, env={**collsim.env, **env})
@@ -209,7 +209,7 @@ def test_no_room_for_the_copies_of_a_program(run, collsim, localised):
     assert b"has no room for 1 PiB" in done.stderr
 
 
-def test_a_parent_that_ignores_its_children_hides_no_failure(run, collsim):
+def test_an_ignored_sigchld_hides_no_failure(run, collsim):
     run("list --report out.html", status=1, env={**collsim.env, "COLLSIM_PYTHON": "false"},
         preexec_fn=lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN))
     assert not left_in(collsim.folder)
