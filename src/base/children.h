@@ -1,66 +1,69 @@
-/* Child processes that never outlive the command. */
+/* The supervisor of child processes: it starts them, enforces limits, collects their output, and
+ * lets none outlive this process. */
 #ifndef BASE_CHILDREN_H
 #define BASE_CHILDREN_H
 
 #include "base/error.h"
 
-#include <signal.h>
-
 enum {
     MAX_CHILDREN = 1024
 };
 
-/* From now on, SIGINT, SIGTERM and SIGHUP end every child and its descendants, and then this
- * process with FAULT_INTERRUPTED. A write to a closed pipe fails instead of killing. */
-void interrupts_handle(void);
+typedef struct {
+    int status;     /* the exit status, or -1 after a signal */
+    int signal;     /* the signal that ended it, or 0 */
+    GBytes *output; /* never NULL */
+    char *messages; /* its standard error, as UTF-8 */
+    enum {
+        WITHIN_LIMITS,
+        OVER_TIME_LIMIT,
+        OVER_MEMORY_LIMIT
+    } limit;
+} child_result;
 
-/* Names the one unfinished file that an interrupt is to remove, or NULL. */
-void interrupts_remove(const char *path);
+void child_result_clear(child_result *result);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(child_result, child_result_clear)
 
-/* Names a folder of plain files that an interrupt is to remove as well; there may be two. */
-void interrupts_remove_folder(const char *path);
+/* ---- Other programs -------------------------------------------------------------------------- */
 
-/* Removes such a folder. Safe in a signal handler. */
-void remove_flat_folder(const char *path);
+/* Runs a program to its end, with `input` as its standard input. */
+bool child_run(const char *const *argv, const char *input, child_result *result, GError **error);
 
-/* Ends every child and its descendants, and then this process. Safe in a signal handler. */
-_Noreturn void end_at_once(fault status, const char *message);
-
-/* The same, with the message and the status for that cause. */
-_Noreturn void out_of_memory(void);
-
-/* Puts those signals off until the returned mask is released. */
-sigset_t interrupts_hold(void);
-void interrupts_release(sigset_t held);
-
-/* Whether one is being put off, and will end the process on release. */
-bool interrupts_pending(void);
-
-/* Starts a program in a process group of its own, on these standard input, output and error; -1
- * shares ours. Returns 0 on failure. */
+/* Starts a program in a session of its own, with these descriptors as standard input, output and
+ * error; -1 stands for ours. Returns 0 on failure. */
 GPid child_start(const char *const *argv, const int streams[3], GError **error);
 
-/* An interrupt gives this child a few seconds to end by itself, as mpirun must to end its ranks. */
-void child_spare(GPid child);
-
-/* As fork(), for a child that is then treated as one from child_start. */
-GPid child_fork(void);
-
-int64_t child_resident_bytes(GPid child);
-
-/* Both return the status of waitpid(). */
+/* Both kill what is left of the child's process group, and return the status of waitpid(). */
 int child_wait(GPid child);
 int child_kill(GPid child);
 
-typedef struct {
-    int status; /* the exit status, or -1 after a signal */
-    GBytes *output;
-    char *complaint; /* its standard error */
-} child_result;
+/* Gives this child SIGTERM and five seconds before children_kill_all() kills it. mpirun needs them
+ * to end its ranks. */
+void child_grant_grace(GPid child);
 
-/* Runs a program to its end, with `input` as its standard input. */
-bool child_filter(const char *const *argv, const char *input, child_result *result, GError **error);
-void child_result_clear(child_result *result);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(child_result, child_result_clear)
+/* Kills every child and its descendants, and waits for them. Async-signal-safe. */
+void children_kill_all(void);
+
+/* ---- Our own functions ----------------------------------------------------------------------- */
+
+typedef struct {
+    double seconds, cpu_seconds;
+    int64_t bytes; /* resident */
+} child_usage;
+
+typedef struct {
+    /* What it writes to the descriptor becomes the result's output. Returning is exit status 0. */
+    void (*run)(const void *data, int output);
+    const void *data;
+    double max_seconds;                 /* or 0 */
+    int64_t max_bytes;                  /* or 0 */
+    bool (*watchdog)(child_usage used); /* or NULL; asked every 10 ms whether to kill the child */
+    bool own_session;                   /* for a child of the command, as child_start() gives */
+    bool keeps_stdin_and_stdout;        /* or else it reads nothing, and prints to its messages */
+} child_task;
+
+/* Runs the task in a forked child, and waits for it. Only the first 2 KiB of its messages are kept.
+ * Fails only if there is no child. */
+bool child_call(const child_task *task, child_result *result, GError **error);
 
 #endif

@@ -1,6 +1,6 @@
 #include "base/files.h"
 
-#include "base/children.h"
+#include "base/interrupts.h"
 #include "base/text.h"
 
 #include <errno.h>

@@ -20,7 +20,8 @@ base_lib = static_library('base', files('problem.c', 'text.c', 'words.c'),
 base = declare_dependency(link_with: base_lib, include_directories: includes, dependencies: libm)
 
 base_glib_lib = static_library('base-glib',
-  files('children.c', 'diagnostics.c', 'error.c', 'files.c', 'format.c', 'install_paths.c'),
+  files('children.c', 'diagnostics.c', 'error.c', 'files.c', 'format.c', 'install_paths.c',
+        'interrupts.c'),
   dependencies: [base, glib], gnu_symbol_visibility: 'hidden', pic: true)
 base_glib = declare_dependency(link_with: base_glib_lib, dependencies: [base, glib])
 

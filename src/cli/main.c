@@ -1,5 +1,5 @@
-#include "base/children.h"
 #include "base/config.h"
+#include "base/interrupts.h"
 #include "base/words.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"

@@ -155,7 +155,7 @@ static bool run_for_real(const options *o, GError **error)
         (*error)->code = FAULT_INPUT;
         return false;
     }
-    child_spare(child);
+    child_grant_grace(child);
 
     int status = child_wait(child);
     if (WIFSIGNALED(status))

@@ -1,6 +1,6 @@
 #include "job/machine_spec.h"
 
-#include "base/children.h"
+#include "base/interrupts.h"
 #include "schedule/topology.h"
 
 bool scales_apply(scales factors)

@@ -1,7 +1,7 @@
 #include "job/slurm.h"
 
-#include "base/children.h"
 #include "base/diagnostics.h"
+#include "base/interrupts.h"
 #include "job/slurm_array.h"
 #include "job/slurm_job.h"
 
@@ -78,9 +78,9 @@ bool slurm_run(batch *b, GError **error)
 {
     for (int idle = 0; idle < MAX_IDLE_ARRAYS;) {
         bool started = false;
-        sigset_t held = interrupts_hold();
+        sigset_t before = interrupts_block();
         bool sound = run_array(b, &started, error);
-        interrupts_release(held);
+        interrupts_unblock(before);
 
         unsigned left = b->tasks->len - b->finished;
         if (!sound || !left)

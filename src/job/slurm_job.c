@@ -57,7 +57,7 @@ static bool read_receipt(slurm_job *job, const child_result *done, GError **erro
 
     if (done->status != 0)
         return fault_set(error, FAULT_INPUT, "Slurm did not take the job: %s",
-                         g_strdelimit(*done->complaint ? done->complaint : output, "\n", ' '));
+                         g_strdelimit(*done->messages ? done->messages : output, "\n", ' '));
     if (!g_regex_match(receipt, output, 0, &match))
         return fault_set(error, FAULT_INPUT,
                          "sbatch names no job; leave --quiet and --test-only out of --sbatch");
@@ -84,7 +84,7 @@ bool slurm_job_submit(slurm_job *job, char **options, int tasks, const char *con
     g_strv_builder_addv(words, (const char **)command);
 
     g_auto(GStrv) argv = g_strv_builder_end(words);
-    return child_filter((const char *const *)argv, "", &done, error) &&
+    return child_run((const char *const *)argv, "", &done, error) &&
            read_receipt(job, &done, error);
 }
 
@@ -125,12 +125,12 @@ bool slurm_job_query(slurm_job *job, GError **error)
     g_auto(child_result) done = {0};
 
     drop_filters();
-    if (!child_filter(argv, "", &done, error))
+    if (!child_run(argv, "", &done, error))
         return false;
     /* Some minutes after its end, a job is forgotten. */
-    if (done.status != 0 && !strstr(done.complaint, "Invalid job id"))
+    if (done.status != 0 && !strstr(done.messages, "Invalid job id"))
         return ++job->silences < MAX_SILENCES ||
-               fault_set(error, FAULT_RUN, "Slurm does not answer: %s", done.complaint);
+               fault_set(error, FAULT_RUN, "Slurm does not answer: %s", done.messages);
 
     g_autofree char *listed = output_of(&done);
     job->silences = 0;
@@ -145,7 +145,7 @@ void slurm_job_cancel(const slurm_job *job)
     g_auto(child_result) done = {0};
 
     drop_filters();
-    if (!child_filter(argv, "", &done, NULL) || done.status != 0)
+    if (!child_run(argv, "", &done, NULL) || done.status != 0)
         diagnose("warning", "the job may still run; end it with 'scancel %s'", job->id);
 }
 

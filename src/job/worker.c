@@ -21,7 +21,7 @@ const char *worker_identity(GError **error)
 
     g_autofree char *program = worker_program();
     g_auto(child_result) said = {0};
-    if (!child_filter((const char *const[]){program, "--identity", NULL}, "", &said, error))
+    if (!child_run((const char *const[]){program, "--identity", NULL}, "", &said, error))
         return NULL;
 
     gsize length;
@@ -31,7 +31,7 @@ const char *worker_identity(GError **error)
     if (record_from_text(worker_hello_type(), line, length, &hello, NULL))
         return identity = g_strdup(hello.identity);
     fault_set(error, FAULT_RUN, "%s does not start: %s", program,
-              worker_parse_answer(line, length, &refusal) ? refusal.reason : said.complaint);
+              worker_parse_answer(line, length, &refusal) ? refusal.reason : said.messages);
     return NULL;
 }
 

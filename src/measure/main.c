@@ -2,9 +2,9 @@
  *
  *   collsim-measure OUTPUT quick|full probes|no-probes SIZE,SIZE... [COLLECTIVE=ALGORITHM...]
  */
-#include "base/children.h"
 #include "base/files.h"
 #include "base/format.h"
+#include "base/interrupts.h"
 #include "measure/session.h"
 #include "measure/workload.h"
 #include "schedule/collective.h"

@@ -2,6 +2,7 @@
 
 #include "base/children.h"
 #include "base/install_paths.h"
+#include "base/interrupts.h"
 
 #include <glib/gstdio.h>
 
@@ -45,12 +46,12 @@ static bool compile_to(const char *path, const char *object, char **warnings, GE
 
     if (!argv)
         return false;
-    if (!child_filter((const char *const *)argv, bounds, &done, &cause))
+    if (!child_run((const char *const *)argv, bounds, &done, &cause))
         return fault_at(error, path, 0, "cannot start the C compiler '%s'; install it, or set $CC",
                         argv[0]);
     if (done.status != 0 || !g_file_test(object, G_FILE_TEST_IS_REGULAR))
-        return fault_at(error, path, 0, "does not compile with %s:\n%s", argv[0], done.complaint);
-    *warnings = g_steal_pointer(&done.complaint);
+        return fault_at(error, path, 0, "does not compile with %s:\n%s", argv[0], done.messages);
+    *warnings = g_steal_pointer(&done.messages);
     return true;
 }
 
@@ -79,8 +80,8 @@ GBytes *plugin_compile(const char *path, char **warnings, GError **error)
     }
 
     /* Ctrl-C waits for the compiler, which is quick, and would leave temporary files if killed. */
-    sigset_t held = interrupts_hold();
+    sigset_t before = interrupts_block();
     GBytes *code = compile_in_tmpdir(path, warnings, error);
-    interrupts_release(held);
+    interrupts_unblock(before);
     return code;
 }

@@ -1,122 +1,215 @@
 #include "plugin/isolate.h"
 
 #include "base/arith.h"
-#include "base/children.h"
 #include "base/format.h"
+#include "schedule/schedule.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
+#include <signal.h>
+#include <stdatomic.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
+/* The limits of one build: one rank's schedule, which usually takes microseconds and kilobytes. */
 enum {
-    WATCH_MILLISECONDS = 10,
-    KEPT_OUTPUT = 600 /* bytes */
+    MAX_CPU_SECONDS = 2,
+    MAX_SECONDS = 15,
+    MAX_MEBIBYTES = 512
 };
 
-/* The largest proofs take about half of it. */
-#define MAX_MEMORY (3 * GIB)
+typedef enum {
+    OVERRUN_NONE,
+    OVERRUN_CPU,
+    OVERRUN_TIME,
+    OVERRUN_MEMORY
+} overrun;
+
+/* A build that has grown so much may be slow from page faults: blame its memory, not a loop. */
+#define GROWING_BYTES (64 * MIB)
+
+/* The limit of a whole isolate(). The largest proofs take about half of it. */
+#define MAX_ISOLATED_BYTES (3 * GIB)
+
+#define MAX_PRINTED_BYTES 600
+
+/* In memory that parent and child share, for the length of a plugin_call(). */
+static struct {
+    /* Written by the child. */
+    atomic_uint_fast64_t build; /* rises with each build; odd while a plugin's code runs */
+    test_case call;
+    int rank;
+    choice chosen;
+    choice_word algorithm;
+
+    /* Written by the parent. */
+    uint64_t timed_build;
+    child_usage at_start;
+    overrun overrun;
+} * progress;
+
+static void begin_build(void)
+{
+    progress->build += 1 + progress->build % 2;
+}
+
+static void note_build(const collsim_schedule *s)
+{
+    if (!s || !catalogue_was_added(s->ran.algorithm)) {
+        progress->build += progress->build % 2;
+        return;
+    }
+    if (!choice_equal(&progress->chosen, &s->ran)) {
+        progress->chosen = s->ran;
+        progress->algorithm = choice_spell(&s->ran);
+    }
+    progress->rank = s->call.rank;
+    progress->call = test_case_like(&s->call);
+    begin_build();
+}
+
+static overrun overrun_between(child_usage start, child_usage now)
+{
+    int64_t grown = now.bytes - start.bytes;
+
+    if (grown > MAX_MEBIBYTES * MIB)
+        return OVERRUN_MEMORY;
+    if (now.cpu_seconds - start.cpu_seconds > MAX_CPU_SECONDS && grown < GROWING_BYTES)
+        return OVERRUN_CPU;
+    return now.seconds - start.seconds > MAX_SECONDS ? OVERRUN_TIME : OVERRUN_NONE;
+}
+
+static bool watchdog(child_usage used)
+{
+    uint64_t build = progress->build;
+
+    if (build != progress->timed_build) {
+        progress->timed_build = build;
+        progress->at_start = used;
+    } else if (build % 2) {
+        progress->overrun = overrun_between(progress->at_start, used);
+    }
+    return progress->overrun;
+}
+
+static const char *hint_for(int signal_number)
+{
+    switch (signal_number) {
+    case SIGSEGV:
+    case SIGBUS:
+        return "; look for a bad pointer or index, or for endless recursion";
+    case SIGFPE:
+        return "; look for a division by zero";
+    case SIGABRT:
+        return "; look for a failed assertion";
+    default:
+        return "";
+    }
+}
+
+static char *cause_of(const child_result *result)
+{
+    if (progress->overrun == OVERRUN_MEMORY)
+        return g_strdup_printf("it takes more than %d MiB of memory; look for a loop that adds "
+                               "steps or allocates without end",
+                               MAX_MEBIBYTES);
+    if (progress->overrun == OVERRUN_CPU)
+        return g_strdup_printf(
+            "it has not returned after %d s of computing; look for an endless loop",
+            MAX_CPU_SECONDS);
+    if (progress->overrun == OVERRUN_TIME)
+        return g_strdup_printf("it has not returned after %d s; it must not sleep or wait",
+                               MAX_SECONDS);
+    if (result->signal)
+        return g_strdup_printf("it crashes (%s)%s", g_strsignal(result->signal),
+                               hint_for(result->signal));
+    return g_strdup_printf("it calls exit(%d); it must return instead", result->status);
+}
+
+static plugin_failure failure_of(const child_result *result)
+{
+    g_autofree char *cause = cause_of(result);
+    plugin_failure f = {progress->build % 2 || progress->overrun, progress->call.ranks,
+                        .algorithm = progress->algorithm};
+
+    if (f.ranks)
+        f.call = test_case_spell(&progress->call);
+    if (f.ranks && f.in_plugin)
+        g_snprintf(f.cause, sizeof f.cause, "rank %d: %s", progress->rank, cause);
+    else
+        g_snprintf(f.cause, sizeof f.cause, "%s%s",
+                   f.in_plugin ? "" : "after the plugin has returned, ", cause);
+    return f;
+}
+
+bool plugin_call(child_task task, bool all_plugin_code, child_result *result,
+                 plugin_failure *failure, GError **error)
+{
+    progress =
+        mmap(NULL, sizeof *progress, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (progress == MAP_FAILED) {
+        fault_set(error, FAULT_RUN, "cannot start a process: %s", g_strerror(errno));
+        return false;
+    }
+    if (all_plugin_code)
+        begin_build();
+    task.watchdog = watchdog;
+    schedule_stage_hook = note_build;
+
+    bool ran = child_call(&task, result, error);
+    if (ran)
+        *failure = failure_of(result);
+    schedule_stage_hook = NULL;
+    munmap(progress, sizeof *progress);
+    return ran;
+}
 
 typedef struct {
-    json_t *(*task)(const void *);
+    json_t *(*function)(const void *);
     const void *data;
-    plugin_watch *watch;
-    int answer, output[2];
-} errand;
+} json_call;
 
-static _Noreturn void carry_out(const errand *e)
+static void write_answer(const void *data, int output)
 {
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-    dup2(e->output[1], STDOUT_FILENO);
-    dup2(e->output[1], STDERR_FILENO);
-    setvbuf(stdout, NULL, _IONBF, 0);
-    plugin_watch_join(e->watch);
+    const json_call *call = data;
+    char *text = json_dumps(call->function(call->data), JSON_COMPACT | JSON_ENCODE_ANY);
 
-    char *answer = json_dumps(e->task(e->data), JSON_COMPACT | JSON_ENCODE_ANY);
-    _exit(answer && dprintf(e->answer, "%s", answer) > 0 ? 0 : FAULT_RUN);
+    if (!text || dprintf(output, "%s", text) < 0)
+        _exit(FAULT_RUN);
 }
 
-/* Waits a moment for output. Once that has ended, the child is about to. */
-static void take_output(GPollFD *output, GString *printed)
+/* Cuts long text after a whole line, if it can. */
+static char *beginning_of(const char *text)
 {
-    char block[65536];
+    if (strlen(text) <= MAX_PRINTED_BYTES)
+        return g_strdup(text);
 
-    if (g_poll(output, 1, output->fd < 0 ? 1 : WATCH_MILLISECONDS) <= 0)
-        return;
-
-    ssize_t n = read(output->fd, block, sizeof block);
-    if (n > 0)
-        g_string_append_len(printed, block, MIN(n, KEPT_OUTPUT - (ssize_t)printed->len));
-    if (n == 0)
-        output->fd = -1;
+    const char *line_end = memrchr(text, '\n', MAX_PRINTED_BYTES);
+    g_autofree char *kept = g_utf8_make_valid(text, line_end ? line_end - text : MAX_PRINTED_BYTES);
+    return g_strconcat(kept, "\n...", NULL);
 }
 
-static bool has_ended(GPid child)
+bool isolate(json_t *(*function)(const void *), const void *data, bool all_plugin_code,
+             isolation *seen)
 {
-    siginfo_t ended = {0};
-
-    return waitid(P_PID, child, &ended, WEXITED | WNOHANG | WNOWAIT) < 0 || ended.si_pid;
-}
-
-static char *whole_lines(GString *printed)
-{
-    char *last_break = memrchr(printed->str, '\n', printed->len);
-
-    if (printed->len == KEPT_OUTPUT)
-        g_string_append(
-            last_break ? g_string_truncate(printed, last_break - printed->str) : printed, "\n...");
-    return printed->len ? g_strchomp(g_utf8_make_valid(printed->str, (gssize)printed->len)) : NULL;
-}
-
-static void attend(const errand *e, GPid child, isolation *seen)
-{
-    g_autoptr(GString) printed = g_string_new(NULL);
-    GPollFD output = {.fd = e->output[0], .events = G_IO_IN};
-    bool bloated = false;
-
-    while (!has_ended(child) && !plugin_watch_objects(e->watch, child) &&
-           !(bloated = child_resident_bytes(child) > MAX_MEMORY))
-        take_output(&output, printed);
-
-    int status = child_kill(child);
-    take_output(&output, printed);
-    seen->printed = whole_lines(printed);
-
-    g_autoptr(GMappedFile) answer = g_mapped_file_new_from_fd(e->answer, FALSE, NULL);
-    if (status == 0 && answer)
-        seen->answer = json_loadb(g_mapped_file_get_contents(answer),
-                                  g_mapped_file_get_length(answer), JSON_DECODE_ANY, NULL);
-    seen->mishap = plugin_watch_mishap(e->watch, status);
-    if (bloated)
-        g_snprintf(seen->mishap.cause, sizeof seen->mishap.cause,
-                   "checking it takes more than %s; look for memory that is never freed",
-                   format_bytes(MAX_MEMORY).text);
-}
-
-bool isolate(json_t *(*task)(const void *), const void *data, bool all_foreign, isolation *seen)
-{
-    g_autoptr(plugin_watch) watch = plugin_watch_new();
-    errand e = {task, data, watch, memfd_create("answer", MFD_CLOEXEC), {-1, -1}};
+    child_task task = {write_answer, &(json_call){function, data}, .max_bytes = MAX_ISOLATED_BYTES,
+                       .own_session = true};
+    g_auto(child_result) result = {0};
+    g_autoptr(GError) error = NULL;
+    plugin_failure *failure = &seen->failure;
 
     *seen = (isolation){0};
-    if (all_foreign)
-        plugin_watch_begin(watch);
-
-    GPid child = e.answer < 0 || pipe2(e.output, O_CLOEXEC) < 0 ? -1 : child_fork();
-    if (child == 0)
-        carry_out(&e);
-    if (child < 0)
-        g_snprintf(seen->mishap.cause, sizeof seen->mishap.cause, "cannot start a process: %s",
-                   g_strerror(errno));
-    close(e.output[1]);
-    if (child > 0)
-        attend(&e, child, seen);
-    close(e.output[0]);
-    close(e.answer);
+    if (!plugin_call(task, all_plugin_code, &result, failure, &error)) {
+        g_strlcpy(failure->cause, error->message, sizeof failure->cause);
+        return false;
+    }
+    if (result.limit == OVER_MEMORY_LIMIT)
+        g_snprintf(failure->cause, sizeof failure->cause,
+                   "checking it takes more than %s; look for memory that is never freed",
+                   format_bytes(MAX_ISOLATED_BYTES).text);
+    if (result.status == 0)
+        seen->answer = json_loadb(g_bytes_get_data(result.output, NULL),
+                                  g_bytes_get_size(result.output), JSON_DECODE_ANY, NULL);
+    seen->printed = *result.messages ? beginning_of(result.messages) : NULL;
     return seen->answer;
 }
 

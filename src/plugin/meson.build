@@ -1,4 +1,4 @@
-plugin_lib = static_library('plugin', files('compile.c', 'isolate.c', 'plugin.c', 'watch.c'),
+plugin_lib = static_library('plugin', files('compile.c', 'isolate.c', 'plugin.c'),
   dependencies: [codec, verify], gnu_symbol_visibility: 'hidden', pic: true)
 
 # A plugin calls the functions of schedule.h in the program that loads it.

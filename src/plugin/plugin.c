@@ -190,7 +190,7 @@ static bool load_safely(plugin added, GError **error)
 
     if (!isolate(try_loading, &added, true, &seen))
         return fault_set(error, FAULT_RUN, "%s, while it is loaded: %s", added.path,
-                         seen.mishap.cause);
+                         seen.failure.cause);
     if (json_string_length(seen.answer))
         return fault_at(error, added.path, 0, "%s", json_string_value(seen.answer));
     if (seen.printed)

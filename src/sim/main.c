@@ -19,25 +19,29 @@
 #include <stdio.h>
 #include <stdio_ext.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 static platform_paths paths;
-static int handover; /* a file, for the request that brings another platform */
 static worker_request request;
 static bool request_is_waiting; /* it was handed over, and has not been answered */
 
-/* False at the end of the input. */
-static bool read_record(FILE *input, const record_type *type, void *value)
+/* False if there is no line. */
+static bool parse_record(const char *line, ssize_t length, const record_type *type, void *value)
 {
-    g_autofree char *line = NULL;
     g_autoptr(GError) error = NULL;
-    size_t room = 0;
-    ssize_t length = getline(&line, &room, input);
 
     if (length > 0 && !record_from_text(type, line, length, value, &error))
         reply_fault(FAULT_RUN, "the worker cannot read its request: %s", error->message);
     return length > 0;
+}
+
+static bool read_record(const record_type *type, void *value)
+{
+    g_autofree char *line = NULL;
+    size_t room = 0;
+    ssize_t length = getline(&line, &room, stdin);
+
+    return parse_record(line, length, type, value);
 }
 
 static job_result simulate(world *w, const job_spec *job)
@@ -73,10 +77,11 @@ static void run_cell(const void *data)
     reply_ok(result);
 }
 
-static void serve(void)
+/* A request that brings another platform is written to `handover`. */
+static void serve(G_GNUC_UNUSED const void *data, int handover)
 {
-    engine_load(paths.loaded);
-    while (request_is_waiting || read_record(stdin, worker_request_type(), &request)) {
+    engine_load(paths.in_memory);
+    while (request_is_waiting || read_record(worker_request_type(), &request)) {
         if (request.platform) {
             g_autofree char *line = record_to_line(worker_request_type(), &request);
             dprintf(handover, "%s", line);
@@ -109,21 +114,20 @@ static platform_source *serve_platform(const platform_source *source)
 
     errno = EFBIG; /* a short write gives no reason */
     int file = memfd_create("platform", 0);
-    FILE *left = fdopen(handover = memfd_create("handover", 0), "r");
-    if (file < 0 || !left || write(file, source->xml, length) != (ssize_t)length)
+    if (file < 0 || write(file, source->xml, length) != (ssize_t)length)
         reply_fault(FAULT_RUN, "cannot hold the platform in memory: %s", g_strerror(errno));
 
     g_autofree char *loaded = g_strdup_printf("/proc/self/fd/%d", file);
     g_autofree char *known = g_strdup(source->path);
     paths = (platform_paths){loaded, known};
-    supervise_server(serve, &paths);
+    g_autoptr(GBytes) handover = supervise_server(serve, &paths);
     __fpurge(stdin); /* the child has dealt with all that was read ahead */
     close(file);
 
     kept_free_all();
-    rewind(left);
-    request_is_waiting = read_record(left, worker_request_type(), &request);
-    fclose(left);
+
+    const char *line = g_bytes_get_data(handover, &length);
+    request_is_waiting = parse_record(line, (ssize_t)length, worker_request_type(), &request);
     return request_is_waiting ? g_steal_pointer(&request.platform) : NULL;
 }
 
@@ -135,12 +139,11 @@ int main(int argc, char **argv)
         fputs(record_to_line(worker_hello_type(), &(worker_hello){simulator_identity()}), stdout);
         return 0;
     }
-    if (!read_record(stdin, platform_source_type(), &first)) {
+    if (!read_record(platform_source_type(), &first)) {
         fputs("collsim-sim is collsim's worker, and is not meant to be run by hand\n", stderr);
         return FAULT_INPUT;
     }
     require_identity(first.identity);
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     for (const platform_source *source = &first; source;)
         source = serve_platform(source);
     return 0;

@@ -1,20 +1,23 @@
-/* Work in a child process, for which the parent answers if it dies or passes a limit. */
+/* The worker's children, and the answers that it gives for one that crashes or passes a limit. */
 #ifndef SIM_SUPERVISE_H
 #define SIM_SUPERVISE_H
 
 #include "job/protocol.h"
 
-/* The platform's XML is in memory, under the first name; the user knows it by the second. */
+#include <glib.h>
+
+/* SimGrid reads the platform from a file in memory, whose path must not appear in messages. */
 typedef struct {
-    const char *loaded, *known;
+    const char *in_memory, *shown;
 } platform_paths;
 
-/* Runs a task that loads the platform and gives answers of its own. */
-void supervise_server(void (*task)(void), const platform_paths *paths);
+/* Runs the child that loads the platform and serves cells. Returns what it wrote to `output`. */
+GBytes *supervise_server(void (*serve)(const void *unused, int output),
+                         const platform_paths *paths);
 
-/* Runs a cell within its limits, with its plugins loaded. Exactly one whole answer goes
- * to standard output, whatever becomes of the child. */
+/* Runs a cell within its limits, with its plugins loaded. Exactly one whole answer goes to standard
+ * output, whatever becomes of the child. */
 void supervise_cell(void (*task)(const void *), const void *cell, cell_limits limits,
-                    plugin_code_list packed, const platform_paths *paths);
+                    plugin_code_list plugins, const platform_paths *paths);
 
 #endif

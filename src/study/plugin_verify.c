@@ -102,10 +102,10 @@ static json_t *hold(string_list *notes, const exam *e)
     if (seen.answer)
         return json_incref(seen.answer);
 
-    verify_sweep v = {.algorithm = seen.mishap.algorithm, .call = seen.mishap.call};
+    verify_sweep v = {.algorithm = seen.failure.algorithm, .call = seen.failure.call};
     problem failure;
-    fail(&failure, PROBLEM_ALGORITHM, "%s", seen.mishap.cause);
-    return check_row(&v, e->asked, &failure, seen.mishap.ranks);
+    fail(&failure, PROBLEM_ALGORITHM, "%s", seen.failure.cause);
+    return check_row(&v, e->asked, &failure, seen.failure.ranks);
 }
 
 /* What has failed with so many ranks, with every smaller number that has not been tried. */

@@ -1,1 +1,1 @@
-suites += {'base': [files('codec.c', 'format.c', 'text.c'), [codec]]}
+suites += {'base': [files('codec.c', 'children.c', 'format.c', 'text.c'), [codec]]}

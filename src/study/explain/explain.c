@@ -156,7 +156,7 @@ static json_t *tell_plugins_story(json_t *result, const telling *t, GError **err
     if (skipped)
         fault_set(error, FAULT_INPUT, "this call is too large; take fewer ranks or a smaller size");
     else if (!isolate(tell_story, t, false, &seen))
-        fault_set(error, FAULT_RUN, "%s: %s", plugin_of(t->ran->algorithm), seen.mishap.cause);
+        fault_set(error, FAULT_RUN, "%s: %s", plugin_of(t->ran->algorithm), seen.failure.cause);
     return json_incref(seen.answer);
 }
 

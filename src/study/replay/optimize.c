@@ -1,7 +1,7 @@
 #include "study/replay/optimize.h"
 
 #include "base/arith.h"
-#include "base/children.h"
+#include "base/interrupts.h"
 #include "schedule/call.h"
 #include "schedule/cost.h"
 #include "study/replay/call_histogram.h"

@@ -50,11 +50,11 @@ bool report_write(const json_t *result, const char *path, const char *chart, GEr
         const char *const argv[] = {*python, "-B", script, format_of(path), chart, NULL};
         g_auto(child_result) drawn = {0};
 
-        if (!child_filter(argv, text, &drawn, NULL) || drawn.status == LACKS_MODULES)
+        if (!child_run(argv, text, &drawn, NULL) || drawn.status == LACKS_MODULES)
             continue;
         if (drawn.status != 0)
             return fault_set(error, drawn.status == FAULT_INPUT ? FAULT_INPUT : FAULT_RUN,
-                             "%s: cannot be drawn: %s", path, drawn.complaint);
+                             "%s: cannot be drawn: %s", path, drawn.messages);
 
         gsize length;
         const void *bytes = g_bytes_get_data(drawn.output, &length);

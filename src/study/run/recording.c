@@ -1,7 +1,7 @@
 #include "study/run/recording.h"
 
-#include "base/children.h"
 #include "base/files.h"
+#include "base/interrupts.h"
 #include "mpi/pmpi/folder.h"
 #include "study/result/untyped.h"
 #include "trace/convert.h"

@@ -3,6 +3,7 @@
 #include "base/children.h"
 #include "base/format.h"
 #include "base/install_paths.h"
+#include "base/interrupts.h"
 #include "mpi/pmpi/outcome.h"
 #include "study/result/untyped.h"
 #include "study/run/recording.h"

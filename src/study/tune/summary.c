@@ -1,6 +1,6 @@
 #include "study/tune/summary.h"
 
-#include "base/children.h"
+#include "base/interrupts.h"
 #include "study/result/untyped.h"
 #include "study/tune/space.h"
 
