@@ -26,7 +26,7 @@ char *read_text(const char *path, size_t limit, GError **error)
     return text ? g_utf8_make_valid(text_normalise(text), -1) : NULL;
 }
 
-bool fault_unwritten(GError **error, const char *path)
+bool fault_cannot_write(GError **error, const char *path)
 {
     return fault_at(error, path, 0, "cannot be written: %s", g_strerror(errno));
 }
@@ -55,7 +55,7 @@ static bool is_stream(const char *path)
            (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR));
 }
 
-bool check_spares(const char *output, const char *input, GError **error)
+bool check_not_input(const char *output, const char *input, GError **error)
 {
     struct stat written, read;
 
@@ -76,7 +76,7 @@ bool check_writable(const char *path, GError **error)
         return fault_at(error, path, 0, "cannot be written: it is a folder");
     return ((!target || access(path, W_OK) == 0) &&
             (is_stream(path) || access(folder, W_OK) == 0)) ||
-           fault_unwritten(error, path);
+           fault_cannot_write(error, path);
 }
 
 typedef struct {
@@ -92,7 +92,7 @@ static bool write_stream(const file_output *w, GError **error)
 
     fflush(stdout);
     if (file < 0)
-        return fault_unwritten(error, w->path);
+        return fault_cannot_write(error, w->path);
 
     bool written = w->write(file, w->path, w->context, error);
     close(file);
@@ -122,18 +122,18 @@ static bool write_temporary(const file_output *w, const char *temporary, const c
     if (named)
         file = open(temporary, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
     if (file < 0)
-        return fault_unwritten(error, w->path);
+        return fault_cannot_write(error, w->path);
 
     g_autofree char *self = g_strdup_printf("/proc/self/fd/%d", file);
     bool written = w->write(file, w->path, w->context, error);
     if (written &&
         !(prepare_to_replace(file, target) &&
           (named || linkat(AT_FDCWD, self, AT_FDCWD, temporary, AT_SYMLINK_FOLLOW) == 0)))
-        written = fault_unwritten(error, w->path);
+        written = fault_cannot_write(error, w->path);
 
     /* NFS reports a full disk only on close. */
     bool closed = close(file) == 0;
-    return written && (closed || fault_unwritten(error, w->path));
+    return written && (closed || fault_cannot_write(error, w->path));
 }
 
 bool write_whole_by(const char *path, file_writer *writer, void *context, GError **error)
@@ -153,7 +153,7 @@ bool write_whole_by(const char *path, file_writer *writer, void *context, GError
 
     interrupts_remove(temporary);
     bool written = write_temporary(&w, temporary, target, error) &&
-                   (rename(temporary, target) == 0 || fault_unwritten(error, path));
+                   (rename(temporary, target) == 0 || fault_cannot_write(error, path));
     if (!written)
         unlink(temporary);
     interrupts_remove(NULL);
@@ -167,7 +167,7 @@ static bool write_bytes(int file, const char *path, void *bytes, GError **error)
 
     for (ssize_t n; left > 0; next += n, left -= n)
         if ((n = TEMP_FAILURE_RETRY(write(file, next, left))) < 0)
-            return fault_unwritten(error, path);
+            return fault_cannot_write(error, path);
     return true;
 }
 

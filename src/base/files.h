@@ -14,7 +14,7 @@ char *read_verbatim(const char *path, size_t limit, GError **error);
 bool check_writable(const char *path, GError **error);
 
 /* Fails if writing `output` would overwrite `input`. Either may be NULL. */
-bool check_spares(const char *output, const char *input, GError **error);
+bool check_not_input(const char *output, const char *input, GError **error);
 
 /* Writes a file whole or not at all. */
 bool write_whole(const char *path, const void *bytes, size_t length, GError **error);
@@ -24,7 +24,7 @@ typedef bool file_writer(int descriptor, const char *path, void *context, GError
 bool write_whole_by(const char *path, file_writer *writer, void *context, GError **error);
 
 /* Sets "PATH: cannot be written", with errno as the reason, and returns false. */
-bool fault_unwritten(GError **error, const char *path);
+bool fault_cannot_write(GError **error, const char *path);
 
 /* One SHA-256 over the files of a list that ends with NULL. */
 char *files_digest(const char *const *paths, GError **error);

@@ -1,4 +1,4 @@
-/* Values as people read them. A quantity has three figures and a unit, whatever the locale. */
+/* Values as people read them. A quantity has three digits and a unit, whatever the locale. */
 #ifndef BASE_FORMAT_H
 #define BASE_FORMAT_H
 

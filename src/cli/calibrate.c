@@ -31,8 +31,8 @@ static bool read_files(measurements *m, const options *o, const own_options *own
             g_autofree char *name = g_path_get_basename(*path);
             g_autofree char *word = shell_word(name);
 
-            if (!check_spares(own->output, *path, error) ||
-                !check_spares(own->layout->hostfile, *path, error) ||
+            if (!check_not_input(own->output, *path, error) ||
+                !check_not_input(own->layout->hostfile, *path, error) ||
                 !measurements_read(m, *path, lists[i].kind, error))
                 return false;
             g_string_append_printf(spelled, " %s%s", lists[i].option, word);

@@ -57,7 +57,7 @@ bool command_check(char **words, GError **error)
         "[COLLECTIVE [ALGORITHM]]",
         "Proves, without simulating, that algorithms deliver the right data and cannot deadlock.",
         "collsim check allreduce ring -n 6,100",
-        .most = 2,
+        .max_arguments = 2,
         .takes = TAKES_FORMATS | TAKES_REPORT | TAKES_PLUGINS,
     };
     static const presentation how = {

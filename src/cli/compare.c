@@ -102,7 +102,7 @@ bool command_compare(char **words, GError **error)
 
     if (!options_parse(&o, &help, own, words, error) ||
         !read_cells(&q, o.arguments[0], &t, error) || !read_skew(&q.skew, &t, error) ||
-        !option_share(t.model_error, "--model-error", false, &model_error, error))
+        !option_fraction(t.model_error, "--model-error", false, &model_error, error))
         return false;
     q.skew.seed = o.setup.placement.seed;
     q.model_error = t.model_error ? &model_error : NULL;

@@ -42,7 +42,8 @@ bool export_options_read(const export_options *e, const options *o, target *t, G
     if (o->setup.platforms->len > 1)
         return fault_set(error, FAULT_INPUT, "rules are found for one platform; name only one");
     *t = (target){index, e->commutative};
-    return !e->path || (check_writable(e->path, error) && options_spare_inputs(o, e->path, error));
+    return !e->path ||
+           (check_writable(e->path, error) && options_check_not_input(o, e->path, error));
 }
 
 bool export_found(const export_options *e, const target *t, const rules *found, const char *origin,

@@ -87,7 +87,7 @@ bool command_list(char **words, GError **error)
         "[COLLECTIVE]",
         "Lists the algorithms; for one collective, with their parameters, restrictions and costs.",
         "collsim list allreduce",
-        .most = 1,
+        .max_arguments = 1,
         .takes = TAKES_FORMATS | TAKES_REPORT | TAKES_PLUGINS,
     };
     g_auto(options) o = {0};

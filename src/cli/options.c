@@ -3,7 +3,7 @@
 #include "base/children.h"
 #include "base/files.h"
 #include "base/words.h"
-#include "cli/remake.h"
+#include "cli/repeat_command.h"
 #include "cli/series.h"
 #include "cli/terminal.h"
 #include "job/slurm.h"
@@ -92,7 +92,7 @@ static void add_shared_options(GArray *entries, unsigned takes, options *o, opti
         add_worker_options(entries, &o->setup, t);
 }
 
-void tell_platform(const platform *p)
+void print_platform_notes(const platform *p)
 {
     for (unsigned i = 0; i < p->notices->len; i++)
         diagnose("note", "%s", (const char *)p->notices->pdata[i]);
@@ -110,7 +110,7 @@ static bool load_platform(setup *s, const char *name, GError **error)
     if (!p)
         return false;
     g_ptr_array_add(s->platforms, p);
-    tell_platform(p);
+    print_platform_notes(p);
     return true;
 }
 
@@ -208,24 +208,24 @@ bool options_parse(options *o, const usage *u, const GOptionEntry *own, char **w
         return false;
     o->arguments = o->line.arguments;
     o->count = (int)g_strv_length(o->arguments);
-    o->command = remake_command(all, o->arguments, u->arguments);
+    o->command = repeat_command(all, o->arguments, u->arguments);
     if (!read_shared_options(o, &t, error) || !load_plugins(t.plugins, error))
         return false;
 
     bool needs_platform = u->takes & TAKES_PLATFORM && !(u->takes & TAKES_NO_PLATFORM);
     if ((needs_platform || t.platforms) && !load_platforms(&o->setup, t.platforms, error))
         return false;
-    return options_spare_inputs(o, o->setup.timeline, error);
+    return options_check_not_input(o, o->setup.timeline, error);
 }
 
-bool options_spare_inputs(const options *o, const char *output, GError **error)
+bool options_check_not_input(const options *o, const char *output, GError **error)
 {
     const GPtrArray *platforms = o->setup.platforms;
-    bool spared = check_spares(output, o->setup.placement.hostfile, error);
+    bool distinct = check_not_input(output, o->setup.placement.hostfile, error);
 
-    for (unsigned i = 0; spared && platforms && i < platforms->len; i++)
-        spared = check_spares(output, ((const platform *)platforms->pdata[i])->path, error);
-    return spared;
+    for (unsigned i = 0; distinct && platforms && i < platforms->len; i++)
+        distinct = check_not_input(output, ((const platform *)platforms->pdata[i])->path, error);
+    return distinct;
 }
 
 void options_clear(options *o)

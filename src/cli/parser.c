@@ -48,10 +48,10 @@ static bool check_argument_count(char **arguments, const usage *u, GError **erro
 {
     int count = (int)g_strv_length(arguments);
 
-    if (count > u->most)
+    if (count > u->max_arguments)
         return fault_set(error, FAULT_INPUT, "'%s' is one argument too many; usage: %s %s",
-                         arguments[u->most], g_get_prgname(), u->arguments);
-    return count >= u->least ||
+                         arguments[u->max_arguments], g_get_prgname(), u->arguments);
+    return count >= u->min_arguments ||
            fault_set(error, FAULT_INPUT, "an argument is missing; usage: %s %s", g_get_prgname(),
                      u->arguments);
 }

@@ -7,8 +7,8 @@
 typedef struct {
     const char *arguments; /* "COLLECTIVE -p PLATFORM" */
     const char *summary, *example;
-    int least, most; /* arguments other than options */
-    unsigned takes;  /* TAKES_ flags of options.h */
+    int min_arguments, max_arguments; /* not counting options */
+    unsigned takes;                   /* TAKES_ flags of options.h */
 } usage;
 
 typedef struct {

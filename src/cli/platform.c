@@ -64,7 +64,7 @@ static bool upgrade(char **words, GError **error)
     static const usage help = {
         "FILE",
         "Rewrites an old platform so that plain smpirun takes it, with its comments and layout.",
-        "collsim platform upgrade old.xml -o new.xml", .least = 1, .most = 1};
+        "collsim platform upgrade old.xml -o new.xml", .min_arguments = 1, .max_arguments = 1};
     char *output = NULL;
     const GOptionEntry own[] = {{"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
                                  "Where to write, or - for standard output (default: in place)",
@@ -85,7 +85,7 @@ static bool upgrade(char **words, GError **error)
     bool current = !output && holds(p->path, p->xml);
     if (!current && !write_output(target, p->xml, error))
         return false;
-    tell_platform(p);
+    print_platform_notes(p);
     if (!is_standard_output(target))
         say(current ? "%s is up to date." : "Wrote %s.", target);
     return true;

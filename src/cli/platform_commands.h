@@ -16,7 +16,7 @@ void draw_parts(const json_t *parts);
 /* Writes a file whole, or standard output for "-". */
 bool write_output(const char *path, const char *text, GError **error);
 
-/* Writes a blueprint once it has passed the checks of any platform, and its hosts unless `hostfile`
+/* Writes a platform, once it has passed the checks of loading one, and its hosts unless `hostfile`
  * is NULL. */
 bool write_platform(const cluster_spec *b, const char *output, const char *hostfile,
                     GError **error);

@@ -83,7 +83,7 @@ bool platform_command_new(char **words, GError **error)
         "--nodes N --network NAME",
         "Writes a platform that plain smpirun also takes, from the figures that you know.",
         "collsim platform new --topology fat-tree --nodes 256 --cores 64 --network hdr -o ours.xml",
-        .most = 0};
+        .max_arguments = 0};
     char *output = NULL, *overhead = NULL;
     const GOptionEntry own[] = {{"overhead", 0, 0, G_OPTION_ARG_FILENAME, &overhead,
                                  "Sender's CPU time, part of the latency (default: by --network)",

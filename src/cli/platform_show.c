@@ -131,8 +131,8 @@ bool platform_command_show(char **words, GError **error)
                                "Explains a SimGrid XML file or a shipped platform: its hosts, "
                                "network, routes and settings.",
                                "collsim platform show fat-tree",
-                               .least = 1,
-                               .most = 1,
+                               .min_arguments = 1,
+                               .max_arguments = 1,
                                .takes = TAKES_FORMATS | TAKES_REPORT};
     static const presentation how = {print_platform, PLATFORM_COLUMNS};
     g_auto(options) o = {0};
@@ -143,7 +143,7 @@ bool platform_command_show(char **words, GError **error)
     platform *p = platform_load(o.arguments[0], error);
     if (!p)
         return false;
-    tell_platform(p);
+    print_platform_notes(p);
     o.setup.platforms = g_ptr_array_new_with_free_func((GDestroyNotify)platform_free);
     g_ptr_array_add(o.setup.platforms, p);
 

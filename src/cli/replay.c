@@ -91,8 +91,8 @@ bool command_replay(char **words, GError **error)
     if (!options_parse(&o, &help, own, words, error) ||
         !option_choices(t.uses, t.rules, &use, &given, error) ||
         !read_candidates(&t, &candidates, error) || !read_target(&t, &o, &ruled, error) ||
-        !check_spares(t.export.path, o.arguments[0], error) ||
-        !check_spares(o.setup.timeline, o.arguments[0], error) ||
+        !check_not_input(t.export.path, o.arguments[0], error) ||
+        !check_not_input(o.setup.timeline, o.arguments[0], error) ||
         (t.scale && !what_if_apply(&o.setup, t.scale, "--scale", error)))
         return false;
 

@@ -12,8 +12,8 @@ bool command_report(char **words, GError **error)
         "Makes a page or a picture from a result that was saved with --json. Given two results, it "
         "shows what changed from the first to the second.",
         "collsim report allreduce.json -o allreduce.html",
-        .least = 1,
-        .most = 2,
+        .min_arguments = 1,
+        .max_arguments = 2,
     };
     g_auto(options) o = {0};
     const GOptionEntry own[] = {

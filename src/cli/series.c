@@ -8,13 +8,13 @@ enum {
 
 typedef struct {
     const char *option, *example;
-    int64_t least, most;
+    int64_t min, max;
 } series_kind;
 
-static bool parse_in_range(const char *text, int64_t least, int64_t most, int64_t *value)
+static bool parse_in_range(const char *text, int64_t min, int64_t max, int64_t *value)
 {
     g_autofree char *bare = g_strstrip(g_strdup(text));
-    return size_parse(bare, strlen(bare), value) && *value >= least && *value <= most;
+    return size_parse(bare, strlen(bare), value) && *value >= min && *value <= max;
 }
 
 /* Appends a number or a range to the series. Overwrites `item`. */
@@ -27,14 +27,14 @@ static bool add_item(GArray *series, char *item, const series_kind *kind)
         bool adds = stride[1] == '+';
         factor = 1;
         if (!end || !(adds || g_ascii_tolower(stride[1]) == 'x') ||
-            !parse_in_range(stride + 2, adds ? 1 : 2, kind->most, adds ? &step : &factor))
+            !parse_in_range(stride + 2, adds ? 1 : 2, kind->max, adds ? &step : &factor))
             return false;
         *stride = '\0';
     }
     if (end)
         *end = '\0';
-    if (!parse_in_range(item, kind->least, kind->most, &first) ||
-        !parse_in_range(end ? end + 2 : item, first, kind->most, &last))
+    if (!parse_in_range(item, kind->min, kind->max, &first) ||
+        !parse_in_range(end ? end + 2 : item, first, kind->max, &last))
         return false;
 
     for (int64_t value = first; value <= last && series->len <= MAX_VALUES;) {

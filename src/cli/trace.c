@@ -94,8 +94,8 @@ static bool command_info(char **words, GError **error)
         "TRACE",
         "Summarises a trace, and checks that its collectives agree and its messages pair up.",
         "collsim trace info run.trace",
-        .least = 1,
-        .most = 1,
+        .min_arguments = 1,
+        .max_arguments = 1,
         .takes = TAKES_FORMATS | TAKES_REPORT | TAKES_READING,
     };
     static const presentation how = {print_info,
@@ -121,8 +121,8 @@ static bool command_convert(char **words, GError **error)
         "TRACE -o FILE",
         "Writes a trace of any format as one file in collsim's own.",
         "collsim trace convert scorep/traces.otf2 -o run.trace.gz",
-        .least = 1,
-        .most = 1,
+        .min_arguments = 1,
+        .max_arguments = 1,
         .takes = TAKES_READING,
     };
     char *output = NULL;

@@ -27,7 +27,7 @@ static bool read_collectives(const options *o, tuning *q, GError **error)
 static bool read_tolerance(const char *text, double *tolerance, GError **error)
 {
     *tolerance = DEFAULT_TOLERANCE;
-    return option_share(text, "--tolerance", true, tolerance, error) &&
+    return option_fraction(text, "--tolerance", true, tolerance, error) &&
            (*tolerance <= 1 ||
             fault_set(error, FAULT_INPUT, "--tolerance is at most 100%%, not '%s'", text));
 }

@@ -12,14 +12,14 @@ bool option_required(const void *value, const char *option, GError **error)
            fault_set(error, FAULT_INPUT, "%s is missing; see '%s --help'", option, g_get_prgname());
 }
 
-bool option_integer(const char *text, const char *option, int64_t least, int64_t most,
-                    int64_t *value, GError **error)
+bool option_integer(const char *text, const char *option, int64_t min, int64_t max, int64_t *value,
+                    GError **error)
 {
-    if (!text || (size_parse(text, strlen(text), value) && *value >= least && *value <= most))
+    if (!text || (size_parse(text, strlen(text), value) && *value >= min && *value <= max))
         return true;
     return fault_set(error, FAULT_INPUT,
                      "%s takes a whole number from %" PRId64 " to %" PRId64 ", not '%s'", option,
-                     least, most, text);
+                     min, max, text);
 }
 
 bool option_seconds(const char *text, const char *option, double *seconds, GError **error)
@@ -36,7 +36,8 @@ bool option_seconds(const char *text, const char *option, double *seconds, GErro
                      option, text);
 }
 
-bool option_share(const char *text, const char *option, bool percent, double *share, GError **error)
+bool option_fraction(const char *text, const char *option, bool percent, double *fraction,
+                     GError **error)
 {
     if (!text)
         return true;
@@ -45,10 +46,10 @@ bool option_share(const char *text, const char *option, bool percent, double *sh
     g_autofree char *number = g_strndup(text, strlen(text) - has_sign);
 
     percent = percent || has_sign;
-    if (!number_parse(number, share) || *share < 0 || (!percent && *share > 1))
+    if (!number_parse(number, fraction) || *fraction < 0 || (!percent && *fraction > 1))
         return fault_set(error, FAULT_INPUT, "%s takes a percentage such as 10%%, not '%s'", option,
                          text);
-    *share /= percent ? 100 : 1;
+    *fraction /= percent ? 100 : 1;
     return true;
 }
 

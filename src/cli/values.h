@@ -9,16 +9,16 @@
 bool option_required(const void *value, const char *option, GError **error);
 
 /* Reads a whole number, unless `text` is NULL. */
-bool option_integer(const char *text, const char *option, int64_t least, int64_t most,
-                    int64_t *value, GError **error);
+bool option_integer(const char *text, const char *option, int64_t min, int64_t max, int64_t *value,
+                    GError **error);
 
 /* Reads a positive time with its unit, unless `text` is NULL: "50us", "1.5 s", "10min", "2h". */
 bool option_seconds(const char *text, const char *option, double *seconds, GError **error);
 
 /* Reads "10%" as 0.1, unless `text` is NULL. A number without the sign is a percentage if `percent`
  * is set, and otherwise a fraction. */
-bool option_share(const char *text, const char *option, bool percent, double *share,
-                  GError **error);
+bool option_fraction(const char *text, const char *option, bool percent, double *fraction,
+                     GError **error);
 
 /* Finds `text`, unless it is NULL, among words that end with NULL. */
 bool option_keyword(const char *text, const char *option, const char *const *words, int *index,

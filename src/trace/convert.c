@@ -42,13 +42,13 @@ static bool write_trace(int descriptor, const char *path, void *context, GError 
     trace *t = context;
 
     if (!file)
-        return fault_unwritten(error, path);
+        return fault_cannot_write(error, path);
     trace_writer_start(w, t->ranks, to_file, file);
 
     bool written =
-        write_events(t, w, error) && (trace_writer_flush(w) || fault_unwritten(error, path));
+        write_events(t, w, error) && (trace_writer_flush(w) || fault_cannot_write(error, path));
     bool closed = gzclose(file) == Z_OK;
-    return written && (closed || fault_unwritten(error, path));
+    return written && (closed || fault_cannot_write(error, path));
 }
 
 bool trace_convert(trace *t, const char *path, GError **error)

@@ -1,4 +1,4 @@
-#include "cli/remake.h"
+#include "cli/repeat_command.h"
 
 #include "base/format.h"
 
@@ -47,7 +47,7 @@ static bool affects_result(const GOptionEntry *e)
     return !g_strv_contains(irrelevant, e->long_name) && !g_str_has_prefix(e->long_name, "slurm");
 }
 
-char *remake_command(const GOptionEntry *entries, char **arguments, const char *synopsis)
+char *repeat_command(const GOptionEntry *entries, char **arguments, const char *synopsis)
 {
     GString *command = g_string_new(g_get_prgname());
     const char *output = strstr(synopsis, "-o ");
