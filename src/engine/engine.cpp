@@ -64,9 +64,10 @@ void collect_flows()
 
     auto &finished = *network->get_finished_action_set();
     for (auto next = finished.begin(); next != finished.end();) {
-        flow_aggregate_leave(*next, ENGINE_TICK); /* which may add to the list */
-        if (sim_event *event = flow_end(*next++)) {
-            due.push_back(event);
+        flow_aggregate_collect(*next, due); /* which may add to the list */
+        if (std::optional<sim_event *> event = flow_end(*next++)) {
+            if (*event)
+                due.push_back(*event);
             flows_open--;
         }
     }
@@ -135,7 +136,11 @@ void engine_load(const char *path)
 
 void engine_merge_flows(size_t above)
 {
-    if (simgrid::config::get_value<int>("maxmin/concurrency-limit") < 0)
+    using simgrid::config::get_value;
+
+    if (get_value<int>("maxmin/concurrency-limit") < 0 &&
+        get_value<std::string>("network/solver") == "maxmin" &&
+        get_value<std::string>("network/optim") == "Lazy")
         merge_above = above;
 }
 
@@ -144,28 +149,29 @@ double engine_now(void)
     return s4u::Engine::get_clock();
 }
 
-void engine_transfer(const node_model *from, const node_model *to, const message_cost *cost,
-                     sim_event *event)
+Action *transfer_start(s4u::Host *from, s4u::Host *to, const message_cost &cost, sim_event *event)
 {
-    s4u::Host *source = host_of(from), *destination = host_of(to);
-
-    starting = cost;
+    starting = &cost;
     flows_open++;
 
-    Action *flow =
-        source->is_on() && destination->is_on()
-            ? flow_start(source, destination, static_cast<double>(cost->wire_bytes), event)
-            : nullptr;
+    Action *flow = flow_start(from, to, static_cast<double>(cost.wire_bytes), event);
     if (!flow)
-        return;
+        return nullptr;
 
     /* SimGrid's own rate limit is lost without a TCP window in 3.32, and always in 4. */
-    double limit = cost->max_rate / cost->bandwidth_factor;
+    double limit = cost.max_rate / cost.bandwidth_factor;
     if (limit > 0 && (flow->get_bound() <= 0 || limit < flow->get_bound()))
         flow->set_bound(limit);
     network = flow->get_model();
-    if (flows_open > merge_above)
-        flow_aggregate_join(source, destination, *flow);
+    return flow;
+}
+
+void engine_transfer(const node_model *from, const node_model *to, const message_cost *cost,
+                     sim_event *event)
+{
+    if (flows_open + flow_aggregate_size() <= merge_above ||
+        !flow_aggregate_add(host_of(from), host_of(to), *cost, event))
+        transfer_start(host_of(from), host_of(to), *cost, event);
 }
 
 void engine_compute(const node_model *node, double seconds, sim_event *event)

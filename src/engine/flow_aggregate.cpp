@@ -1,7 +1,6 @@
 #include "engine/flow_aggregate.hpp"
 
 #include "base/arith.h"
-#include "engine/simgrid.hpp"
 
 #include <simgrid/kernel/routing/NetPoint.hpp>
 
@@ -10,28 +9,20 @@
 #include <algorithm>
 #include <array>
 #include <list>
-#include <optional>
 #include <tuple>
 #include <unordered_map>
-#include <utility>
-#include <vector>
-
-using simgrid::kernel::resource::ActionHeap;
 
 namespace
 {
 
-bool has_finished(const Action *flow)
-{
-    return flow->get_state() == Action::State::FINISHED;
-}
+struct Route {
+    uint64_t hosts;
+    bool known;
+    double latency;
+    double penalty; /* the inverse of a flow's weight; 0 if flows cannot be merged */
+};
 
-bool in_latency(const Action *flow)
-{
-    return flow->get_type() == ActionHeap::Type::latency;
-}
-
-/* A link that gives each flow its whole bandwidth would take the carrier for one. */
+/* A link that gives each flow its whole bandwidth would take a merged flow for one message. */
 bool all_shared(const std::vector<s4u::Link *> &links)
 {
     return std::all_of(links.begin(), links.end(), [](const s4u::Link *link) {
@@ -39,157 +30,165 @@ bool all_shared(const std::vector<s4u::Link *> &links)
     });
 }
 
-/* The inverse of the weight that the network model gives a flow, which it keeps to itself; or 0 if
- * flows on this route cannot be merged. Cross-traffic uses the way back. */
-double route_penalty(sg_host_t from, sg_host_t to)
+/* The network model keeps the penalty to itself. Cross-traffic uses the way back. */
+void look_up(Route &route, s4u::Host *from, s4u::Host *to)
 {
-    static const double per_link = engine_number("network/weight-S");
+    static const double per_link = std::max(engine_number("network/weight-S"), 0.0);
     static const bool cross_traffic = engine_flag("network/crosstraffic");
     std::vector<s4u::Link *> links, back;
-    double penalty = 0;
+    double latency = 0;
 
-    from->route_to(to, links, &penalty);
+    from->route_to(to, links, &latency);
     if (cross_traffic)
         to->route_to(from, back, nullptr);
+    route = {route.hosts, true, latency / network_latency_scale(), latency};
     for (const s4u::Link *link : links)
-        penalty += std::max(per_link, 0.0) / link->get_bandwidth();
-    return !links.empty() && all_shared(links) && all_shared(back) ? penalty : 0;
+        route.penalty += per_link / link->get_bandwidth();
+    if (links.empty() || !all_shared(links) || !all_shared(back))
+        route.penalty = 0;
 }
 
-/* Whether a route was probably used of late. An all-to-all has a great many that are used once, and
- * should not pay for an aggregate on each. Addresses would make the answer differ from run to run.
- */
-bool is_repeated(sg_host_t from, sg_host_t to)
+/* NULL unless the route was used of late. An all-to-all may have a great many that are used once,
+ * and should not pay for an aggregate on each. The hash is of ids, which every run gives alike. */
+const Route *repeated_route(s4u::Host *from, s4u::Host *to)
 {
-    static std::array<uint64_t, 1 << 16> recent;
-    uint64_t route =
-        scramble(uint64_t{from->get_netpoint()->id()} << 32 | to->get_netpoint()->id());
+    static std::array<Route, 1 << 16> recent;
+    uint64_t hosts = 1 + (uint64_t{from->get_netpoint()->id()} << 32 | to->get_netpoint()->id());
+    Route &route = recent[scramble(hosts) % recent.size()];
 
-    return std::exchange(recent[route % recent.size()], route) == route;
+    if (route.hosts != hosts) {
+        route = {hosts, false, 0, 0};
+        return nullptr;
+    }
+    if (!route.known)
+        look_up(route, from, to);
+    return &route;
 }
 
-using Kind = std::tuple<sg_host_t, sg_host_t, double, double>; /* from, to, bytes and bound */
+using Kind = std::tuple<s4u::Host *, s4u::Host *, int64_t>; /* from, to, bytes */
 
-struct Member {
-    Action *flow;
+struct Message {
+    sim_event *event;
     double goal; /* the aggregate's `served` at which it ends */
 };
 
-struct Aggregate {
+/* It is its own event, which fires whenever a message's latency has passed. */
+struct Aggregate : sim_event {
     Kind kind;
-    std::optional<double> penalty; /* found out once there is something to merge */
-    double served = 0;             /* the bytes of a flow that had been merged from the start */
-    std::list<Member> merged;      /* the first, the carrier, and those outside the solver */
-    std::list<Member> later;       /* still flows like any other */
+    message_cost cost;
+    double penalty, bound; /* of one message */
+    double served;         /* the bytes of a message that had been moving from the start */
+    std::list<Message> in_latency, moving;
+    Action *oldest, *others; /* or NULL */
 };
 
 std::unordered_map<Kind, Aggregate, boost::hash<Kind>> aggregates;
 std::unordered_map<const Action *, Aggregate *> aggregate_of;
+size_t held;
 
-/* SimGrid forgets the progress of a flow that it ends, so the carrier has so many bytes to spare.
- */
+/* SimGrid forgets the progress of a flow that it ends, so `others` has so many bytes to spare. */
 constexpr double spare = 1e6;
 
-/* Makes a member stand for so many flows of `bytes` each; with none, it is outside the solver. */
-void weigh(const Aggregate &c, const Member &m, size_t flows, double bytes)
+/* Makes a flow, new if need be, stand for so many messages with `bytes` left each. */
+void weigh(Aggregate &a, Action *&flow, size_t messages, double bytes)
 {
-    auto weight = static_cast<double>(flows);
+    auto weight = static_cast<double>(messages);
 
-    m.flow->set_remains(weight * bytes);
-    m.flow->set_last_update();
-    m.flow->set_bound(weight * std::get<3>(c.kind));
-    m.flow->set_sharing_penalty(flows ? *c.penalty / weight : 0);
-}
-
-/* Reads the progress off the carrier, and ends the flows that SimGrid would have ended. */
-void catch_up(Aggregate &c, double precision)
-{
-    const Member &first = c.merged.front();
-    if (c.merged.size() == 1) {
-        c.served = first.goal - (has_finished(first.flow) ? 0 : first.flow->get_remains());
-        return;
+    if (!flow) {
+        flow = transfer_start(std::get<0>(a.kind), std::get<1>(a.kind), a.cost, nullptr);
+        a.bound = flow->get_bound();
+        aggregate_of[flow] = &a;
     }
-
-    auto next = std::next(c.merged.begin());
-    auto weight = static_cast<double>(c.merged.size() - 1);
-    c.served = next->goal + spare - next->flow->get_remains() / weight;
-
-    double reach = c.served + precision * next->flow->get_rate() / weight;
-    for (; has_finished(first.flow) && next != c.merged.end() && next->goal < reach; ++next)
-        next->flow->finish(Action::State::FINISHED);
+    flow->set_remains(weight * bytes);
+    flow->set_last_update();
+    flow->set_bound(weight * a.bound);
+    flow->set_sharing_penalty(a.penalty / weight);
 }
 
-void drop_finished(std::list<Member> &members)
+void weigh_others(Aggregate &a)
 {
-    for (; !members.empty() && has_finished(members.front().flow); members.pop_front())
-        aggregate_of.erase(members.front().flow);
+    weigh(a, a.others, a.moving.size() - 1, std::next(a.moving.begin())->goal + spare - a.served);
 }
 
-bool may_merge(Aggregate &c)
+void read_progress(Aggregate &a)
 {
-    if (!c.penalty && c.later.size() > 2)
-        c.penalty = route_penalty(std::get<0>(c.kind), std::get<1>(c.kind));
-    return c.penalty > 0;
+    if (a.others)
+        a.served = std::next(a.moving.begin())->goal + spare -
+                   a.others->get_remains() / static_cast<double>(a.moving.size() - 1);
+    else if (a.oldest)
+        a.served = a.moving.front().goal - a.oldest->get_remains();
 }
 
-void merge_next(Aggregate &c)
+void latency_passed(sim_event *event)
 {
-    Member &m = c.later.front();
+    auto &a = *static_cast<Aggregate *>(event);
+    auto bytes = static_cast<double>(a.cost.wire_bytes);
 
-    m.goal = c.served + m.flow->get_remains();
-    c.merged.splice(c.merged.end(), c.later, c.later.begin());
-    if (c.merged.size() > 2)
-        weigh(c, m, 0, 0);
-}
-
-void regroup(Aggregate &c, double precision)
-{
-    if (!c.merged.empty())
-        catch_up(c, precision);
-    drop_finished(c.merged);
-    drop_finished(c.later);
-    while (!c.later.empty() && !in_latency(c.later.front().flow) && may_merge(c)) {
-        merge_next(c);
-        drop_finished(c.later);
-    }
-
-    auto member = c.merged.begin();
-    if (!c.merged.empty())
-        weigh(c, *member, 1, member->goal - c.served);
-    if (c.merged.size() > 1) {
-        ++member;
-        weigh(c, *member, c.merged.size() - 1, member->goal + spare - c.served);
-    }
+    read_progress(a);
+    a.in_latency.front().goal = a.served + bytes;
+    a.moving.splice(a.moving.end(), a.in_latency, a.in_latency.begin());
+    if (a.oldest)
+        weigh_others(a);
+    else
+        weigh(a, a.oldest, 1, bytes);
 }
 
 } // namespace
 
-void flow_aggregate_join(sg_host_t from, sg_host_t to, Action &flow)
+bool flow_aggregate_add(s4u::Host *from, s4u::Host *to, const message_cost &cost, sim_event *event)
 {
-    /* A new flow is not in its latency if there is none, or the solver is not the lazy one. */
-    if (!in_latency(&flow) || !is_repeated(from, to))
-        return;
+    const Route *route = repeated_route(from, to);
+    if (!route || route->penalty == 0 || route->latency * cost.latency_factor == 0)
+        return false;
 
-    Kind kind = {from, to, flow.get_cost(), flow.get_bound()};
-    Aggregate &c = aggregates[kind];
+    Kind kind = {from, to, cost.wire_bytes};
+    Aggregate &a = aggregates[kind];
 
-    c.kind = kind;
-    c.later.push_back({&flow, 0});
-    aggregate_of[&flow] = &c;
-    if (!in_latency(c.later.front().flow))
-        regroup(c, 0);
+    a.fire = latency_passed;
+    a.kind = kind;
+    a.cost = cost;
+    a.cost.latency_factor = 0; /* it passes before a message joins a flow */
+    a.penalty = route->penalty;
+    a.in_latency.push_back({event, 0});
+    held++;
+    engine_delay(route->latency * cost.latency_factor, &a);
+    return true;
 }
 
-void flow_aggregate_leave(const Action &flow, double precision)
+void flow_aggregate_collect(const Action &flow, std::vector<sim_event *> &due)
 {
-    auto found = aggregate_of.find(&flow);
-    if (found == aggregate_of.end())
+    auto found = aggregate_of.extract(&flow);
+    if (!found)
         return;
 
-    Aggregate &c = *found->second;
-    regroup(c, precision);
-    if (aggregate_of.erase(&flow)) /* by rounding, it has overtaken one that was never merged */
-        c.later.remove_if([&flow](const Member &m) { return m.flow == &flow; });
-    if (c.merged.empty() && c.later.empty())
-        aggregates.erase(Kind(c.kind));
+    Aggregate &a = *found.mapped();
+    double reach = 0; /* SimGrid also ends what would end within a tick */
+
+    a.oldest = nullptr;
+    read_progress(a);
+    if (a.others)
+        reach = a.served +
+                ENGINE_TICK * a.others->get_rate() / static_cast<double>(a.moving.size() - 1);
+    do {
+        due.push_back(a.moving.front().event);
+        a.moving.pop_front();
+        held--;
+    } while (!a.moving.empty() && a.moving.front().goal < reach);
+
+    if (!a.moving.empty()) {
+        std::swap(a.oldest, a.others);
+        weigh(a, a.oldest, 1, a.moving.front().goal - a.served);
+    } else if (a.others) {
+        aggregate_of.erase(a.others);
+        std::exchange(a.others, nullptr)->finish(Action::State::FINISHED);
+    }
+    if (a.moving.size() > 1)
+        weigh_others(a);
+    if (a.moving.empty() && a.in_latency.empty())
+        aggregates.erase(Kind(a.kind));
+}
+
+size_t flow_aggregate_size()
+{
+    return held;
 }

@@ -8,6 +8,7 @@
 #include <simgrid/s4u.hpp>
 #include <simgrid/version.h>
 
+#include <optional>
 #include <string>
 #include <unordered_set>
 #include <vector>
@@ -19,6 +20,11 @@ using simgrid::kernel::resource::Action;
 
 node_model *node_of(const s4u::Host *host);
 s4u::Host *host_of(const node_model *node);
+
+/* ---- engine.cpp ------------------------------------------------------------------------------ */
+
+/* Starts a message as a flow of its own, whose event may be NULL. Returns NULL on a failure. */
+Action *transfer_start(s4u::Host *from, s4u::Host *to, const message_cost &cost, sim_event *event);
 
 /* ---- network.cpp ----------------------------------------------------------------------------- */
 
@@ -42,10 +48,10 @@ using FactorCallback = std::function<double(double, const s4u::Host *, const s4u
                                             const std::unordered_set<s4u::NetZone *> &)>;
 void set_factor_callbacks(const FactorCallback &latency, const FactorCallback &bandwidth);
 
-/* Starts a transfer in the network model. NULL if a link on its way has failed. */
+/* Starts a transfer in the network model. NULL if a link or host has failed. */
 Action *flow_start(s4u::Host *from, s4u::Host *to, double bytes, sim_event *event);
 
-/* Lets go of a flow that has finished, and returns its event; NULL if that was done before. */
-sim_event *flow_end(Action &flow);
+/* Lets go of a flow that has finished, and returns its event; nothing if that was done before. */
+std::optional<sim_event *> flow_end(Action &flow);
 
 #endif

@@ -43,7 +43,7 @@ Action *flow_start(s4u::Host *from, s4u::Host *to, double bytes, sim_event *even
     return flow->get_state() == Action::State::FAILED ? nullptr : flow;
 }
 
-sim_event *flow_end(Action &flow)
+std::optional<sim_event *> flow_end(Action &flow)
 {
     auto *event = static_cast<sim_event *>(flow.get_data());
 

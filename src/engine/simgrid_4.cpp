@@ -53,11 +53,11 @@ Action *flow_start(s4u::Host *from, s4u::Host *to, double bytes, sim_event *even
     return &started->back();
 }
 
-sim_event *flow_end(Action &flow)
+std::optional<sim_event *> flow_end(Action &flow)
 {
     auto entry = flows.extract(&flow);
     if (!entry)
-        return nullptr;
+        return {};
 
     if (!ending.empty() && ending.back()->get_state() == s4u::Activity::State::FINISHED)
         ending.clear();
