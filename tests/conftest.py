@@ -67,10 +67,9 @@ def prefix(tmp_path_factory):
 @pytest.fixture(scope="session")
 def outside_data():
     """Other people's platforms, traces and measurements, which the project does not ship."""
-    folder = Path(os.environ.get("COLLSIM_TEST_DATA", ROOT.parent / "shared" / "data"))
-    if not folder.is_dir():
-        pytest.skip(f"no outside data in {folder}; set COLLSIM_TEST_DATA")
-    return folder
+    if "COLLSIM_TEST_DATA" not in os.environ:
+        pytest.skip("no outside data; set COLLSIM_TEST_DATA")
+    return Path(os.environ["COLLSIM_TEST_DATA"]).resolve(strict=True)
 
 
 def launch(command, folder, env):

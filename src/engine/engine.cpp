@@ -88,7 +88,6 @@ void fire_due()
 
 std::unordered_map<const s4u::Activity *, std::pair<s4u::ActivityPtr, sim_event *>> computations;
 std::vector<s4u::ActivityPtr> ended; /* SimGrid still uses one while it reports its end */
-bool host_failed;
 
 void computation_ended(const s4u::Activity &activity)
 {
@@ -96,10 +95,7 @@ void computation_ended(const s4u::Activity &activity)
     if (!entry)
         return;
     ended.push_back(entry.mapped().first);
-    if (activity.get_state() == s4u::Activity::State::FINISHED)
-        due.push_back(entry.mapped().second);
-    else
-        host_failed = true;
+    due.push_back(entry.mapped().second);
     fire_due();
 }
 
@@ -198,7 +194,7 @@ engine_end engine_run(void)
 {
     set_alarm();
     s4u::Engine::get_instance()->run();
-    if (host_failed || flows_open > (network ? network->get_started_action_set()->size() : 0))
+    if (flows_open > (network ? network->get_started_action_set()->size() : 0))
         return ENGINE_FAILURE;
     return flows_open > 0 || !computations.empty() ? ENGINE_STALLED : ENGINE_IDLE;
 }

@@ -45,7 +45,7 @@ void engine_sleep(double seconds, sim_event *event);
 
 typedef enum {
     ENGINE_IDLE,    /* all that was started has ended */
-    ENGINE_FAILURE, /* a link or host failed on the way */
+    ENGINE_FAILURE, /* a link failed on the way */
     ENGINE_STALLED  /* SimGrid has no further event for something that is under way */
 } engine_end;
 

@@ -48,7 +48,7 @@ using FactorCallback = std::function<double(double, const s4u::Host *, const s4u
                                             const std::unordered_set<s4u::NetZone *> &)>;
 void set_factor_callbacks(const FactorCallback &latency, const FactorCallback &bandwidth);
 
-/* Starts a transfer in the network model. NULL if a link or host has failed. */
+/* Starts a transfer in the network model. NULL if a link on its way has failed. */
 Action *flow_start(s4u::Host *from, s4u::Host *to, double bytes, sim_event *event);
 
 /* Lets go of a flow that has finished, and returns its event; nothing if that was done before. */

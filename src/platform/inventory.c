@@ -10,8 +10,7 @@ enum {
     MAX_AFFIXES = 255 /* as long as a host name can be */
 };
 
-#define HOSTS_NEVER_FAIL                                                                           \
-    "collsim does not model failures: a host that is off may still send and receive"
+#define HOSTS_NEVER_FAIL "collsim does not model failures: this host stays on"
 
 static bool clash(const element *e, const char *name, const element *earlier, GError **error)
 {

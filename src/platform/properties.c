@@ -187,6 +187,18 @@ static void inform_engine(reading *r)
     prepend_property(r->world, FIXED_LINKS_PROPERTY, links_are_fixed(r) ? "yes" : "no");
 }
 
+/* SimGrid's versions disagree on what a host that is off can still do. */
+static void keep_hosts_on(reading *r)
+{
+    for (element *e = r->world; e; e = element_after(e)) {
+        if (element_is(e, "host peer"))
+            xmlUnsetProp(e, (const xmlChar *)"state_file");
+        if (element_is(e, "trace_connect") &&
+            listed(element_get(e, "kind", "HOST_AVAIL"), "HOST_AVAIL"))
+            element_drop(e);
+    }
+}
+
 /* Only a flat cluster gives its properties to its zone, so an outermost one gets a zone around it
  * that has ours. */
 static void lift_to_zone(reading *r)
@@ -226,6 +238,7 @@ bool read_properties(reading *r, GError **error)
     }
     if (!r->for_saving) {
         announce_torus(r);
+        keep_hosts_on(r);
         inform_engine(r);
         if (element_is(r->world, "cluster"))
             lift_to_zone(r);

@@ -119,7 +119,7 @@ void world_run(world *w)
 
     engine_end end = engine_run();
     if (end == ENGINE_FAILURE)
-        reply_fault(FAULT_RUN, "a link or host that was in use failed, as its state profile says");
+        reply_fault(FAULT_RUN, "a link that was in use failed, as its state profile says");
     if (end == ENGINE_STALLED)
         reply_fault(
             FAULT_RUN,

@@ -207,7 +207,7 @@ def test_the_platforms_figures_for_kernels(collsim, platform):
                                          ("loaded_rates", "1e9")])
 def test_bad_figures_for_kernels(collsim, platform, name, value):
     done = collsim("hpl", "-p", platform(**{name: value}), "--n", 9, "-n", 1, status=2)
-    assert re.search(rf"p.xml:\d+: collsim/{name.replace('_', '-')} takes", done.stderr)
+    assert re.search(rf"p.xml:\d+: collsim/{name.replace('_', '-')} cannot be", done.stderr)
 
 
 def test_the_page_has_the_heat_map_and_the_split(collsim):
