@@ -71,6 +71,15 @@ quantity format_count(int64_t count)
     return result;
 }
 
+quantity format_plural(int64_t count, const char *noun)
+{
+    quantity result;
+
+    g_snprintf(result.text, sizeof result.text, "%s %s%s", format_count(count).text, noun,
+               count == 1 ? "" : "s");
+    return result;
+}
+
 quantity format_ratio(double ratio)
 {
     quantity result = with_unit(ratio, decimals_for(ratio), "");

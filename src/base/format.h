@@ -15,6 +15,9 @@ quantity format_count(int64_t count);                /* "65,536" */
 quantity format_ratio(double ratio);                 /* "2.31×" */
 quantity format_percent(double part, double whole);  /* "12.5%" */
 
+/* "1 rank", "4,096 ranks" */
+quantity format_plural(int64_t count, const char *noun);
+
 /* Text as one word for a shell, quoted only if need be; for g_free(). */
 char *shell_word(const char *text);
 

@@ -67,3 +67,45 @@ void *map_find(void *items, size_t count, size_t size, string key)
     }
     return NULL;
 }
+
+void note_add(string_list *notes, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    string note = keep_string(text);
+    FOR_EACH (known, *notes)
+        if (strcmp(*known, note) == 0)
+            return;
+    APPEND(*notes, note);
+}
+
+string join_strings(string_list texts, const char *separator)
+{
+    g_autoptr(GString) joined = g_string_new(NULL);
+
+    FOR_EACH (text, texts)
+        g_string_append_printf(joined, "%s%s", text > texts.at ? separator : "", *text);
+    return keep_string(joined->str);
+}
+
+int compare_int64(const void *a, const void *b)
+{
+    int64_t x = *(const int64_t *)a, y = *(const int64_t *)b;
+    return (x > y) - (x < y);
+}
+
+void sort_unique(int64_t_list *numbers)
+{
+    size_t kept = 0;
+
+    if (numbers->count)
+        qsort(numbers->at, numbers->count, sizeof *numbers->at, compare_int64);
+    FOR_EACH (number, *numbers)
+        if (kept == 0 || numbers->at[kept - 1] != *number)
+            numbers->at[kept++] = *number;
+    numbers->count = kept;
+}

@@ -197,4 +197,15 @@ MAP(string_map, string)
 
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+/* ---- Lists of strings and numbers ------------------------------------------------------------ */
+
+/* Appends a note for the user, unless it is there already. */
+void note_add(string_list *notes, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+string join_strings(string_list texts, const char *separator);
+
+/* Sorts in ascending order, and drops repeats. */
+void sort_unique(int64_t_list *numbers);
+int compare_int64(const void *a, const void *b);
+
 #endif

@@ -1,4 +1,5 @@
 /* collsim check */
+#include "base/words.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/series.h"
@@ -6,49 +7,38 @@
 #include "cli/terminal.h"
 #include "study/checking.h"
 
-static void print_rows(const json_t *rows)
+#define CSV_COLUMNS "collective,algorithm,status,proved,refused,skipped,ranks,call,reason"
+
+static void view_check(const void *result)
 {
+    check_row_list rows = ((const check_result *)result)->results;
     table *t = table_new("collective|algorithm|status|>calls proved|>refused");
-    const json_t *row;
-    size_t i;
 
-    json_array_foreach (rows, i, row) {
-        table_cell(t, "%s", text_field(row, "collective"));
-        table_cell(t, "%s", text_field(row, "algorithm"));
-        table_cell(t, "%s", text_field(row, "status"));
-        table_cell(t, "%" G_GINT64_FORMAT, integer_field(row, "proved"));
-        table_cell(t, "%" G_GINT64_FORMAT, integer_field(row, "refused"));
-    }
+    FOR_EACH (row, rows)
+        table_cells(t, collective_name(row->collective), row->algorithm,
+                    row_status_name(row->status), count_spell(row->proved).text,
+                    count_spell(row->refused).text);
     table_print(t);
-}
-
-static void print_check(const json_t *result)
-{
-    const json_t *rows = json_object_get(result, "results"), *row;
-    size_t i;
-
-    print_rows(rows);
-    json_array_foreach (rows, i, row) {
-        if (field_is(row, "status", "ok"))
+    FOR_EACH (row, rows) {
+        if (row->status == ROW_OK)
             continue;
         say("%s", "");
-        say("%s %s: %s", text_field(row, "collective"), text_field(row, "algorithm"),
-            text_field(row, "status"));
-        if (text_field(row, "call"))
-            say("  %s", text_field(row, "call"));
-        say("  %s", text_field(row, "reason"));
+        say("%s %s: %s", collective_name(row->collective), row->algorithm,
+            row_status_name(row->status));
+        if (row->call)
+            say("  %s", row->call);
+        say("  %s", row->reason);
     }
 }
 
-static bool all_passed(const json_t *result, GError **error)
+static bool all_passed(check_row_list rows, GError **error)
 {
-    const json_t *rows = json_object_get(result, "results"), *row;
-    size_t i, failed = 0;
+    size_t failed = 0;
 
-    json_array_foreach (rows, i, row)
-        failed += field_is(row, "status", "failed");
+    FOR_EACH (row, rows)
+        failed += row->status == ROW_FAILED;
     return failed == 0 || fault_set(error, FAULT_RUN, "the check failed for %zu of %zu algorithms",
-                                    failed, json_array_size(rows));
+                                    failed, rows.count);
 }
 
 bool command_check(char **words, GError **error)
@@ -60,8 +50,6 @@ bool command_check(char **words, GError **error)
         .max_arguments = 2,
         .takes = TAKES_FORMATS | TAKES_REPORT | TAKES_PLUGINS,
     };
-    static const presentation how = {
-        print_check, "collective,algorithm,status,proved,refused,skipped,ranks,call,reason"};
     char *ranks_text = NULL;
     const GOptionEntry own[] = {
         {"ranks", 'n', 0, G_OPTION_ARG_FILENAME, &ranks_text,
@@ -77,7 +65,9 @@ bool command_check(char **words, GError **error)
         (ranks_text && !(ranks = ranks_parse(ranks_text, error))))
         return false;
 
-    g_autoptr(json_t) result = study_check(o.count ? &collective : NULL,
-                                           o.count > 1 ? o.arguments[1] : NULL, ranks, error);
-    return result && output_result(result, &o, &how, error) && all_passed(result, error);
+    const check_result *result = study_check(o.count ? &collective : NULL,
+                                             o.count > 1 ? o.arguments[1] : NULL, ranks, error);
+    return result &&
+           output_record(check_result_type(), result, view_check, CSV_COLUMNS, &o, error) &&
+           all_passed(result->results, error);
 }

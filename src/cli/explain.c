@@ -6,11 +6,13 @@
 #include "cli/views/explain.h"
 #include "schedule/collective.h"
 
+#define CSV_COLUMNS "round,messages,least_bytes,most_bytes,bytes,shift,xor"
+
 enum {
     MAX_EXPLAINED_RANKS = 1 << 16
 };
 
-static bool read_choice(const options *o, lesson *q, GError **error)
+static bool read_choice(const options *o, explain_question *q, GError **error)
 {
     collsim_collective collective;
     problem why;
@@ -52,7 +54,7 @@ bool command_explain(char **words, GError **error)
         G_OPTION_ENTRY_NULL,
     };
     g_auto(options) o = {0};
-    lesson q = {.bytes = -1};
+    explain_question q = {.bytes = -1};
     int64_t rank_count = 0, root_rank = 0;
 
     if (!options_parse(&o, &help, own, words, error) || !read_choice(&o, &q, error) ||
@@ -64,8 +66,7 @@ bool command_explain(char **words, GError **error)
     q.ranks = (int)rank_count;
     q.root = collective_of(q.asked.algorithm->collective)->rooted ? (int)root_rank : 0;
 
-    presentation how = {all ? view_explain_all : view_explain,
-                        "round,messages,least_bytes,most_bytes,bytes,shift,xor"};
-    g_autoptr(json_t) result = study_explain(&q, &o.setup, error);
-    return result && output_result(result, &o, &how, error);
+    const explain_result *result = study_explain(&q, &o.setup, error);
+    return result && output_record(explain_result_type(), result,
+                                   all ? view_explain_all : view_explain, CSV_COLUMNS, &o, error);
 }

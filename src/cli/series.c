@@ -1,5 +1,6 @@
 #include "cli/series.h"
 
+#include "base/record.h"
 #include "base/words.h"
 
 enum {
@@ -46,12 +47,6 @@ static bool add_item(GArray *series, char *item, const series_kind *kind)
     return true;
 }
 
-static int ascending(const void *a, const void *b)
-{
-    int64_t x = *(const int64_t *)a, y = *(const int64_t *)b;
-    return (x > y) - (x < y);
-}
-
 static GArray *series_parse(const char *text, const series_kind *kind, GError **error)
 {
     g_autoptr(GArray) series = g_array_new(FALSE, FALSE, sizeof(int64_t));
@@ -72,7 +67,7 @@ static GArray *series_parse(const char *text, const series_kind *kind, GError **
 
     int64_t *values = &g_array_index(series, int64_t, 0);
     unsigned kept = 0;
-    g_array_sort(series, ascending);
+    g_array_sort(series, compare_int64);
     for (unsigned i = 0; i < series->len; i++)
         if (kept == 0 || values[i] != values[kept - 1])
             values[kept++] = values[i];

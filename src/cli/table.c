@@ -68,6 +68,12 @@ void table_cell(table *t, const char *format, ...)
     va_end(arguments);
 }
 
+void table_fill(table *t, const char *const *texts, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        table_cell(t, "%s", texts[i] ? texts[i] : "");
+}
+
 void table_highlight(table *t)
 {
     g_array_index(t->entries, table_entry, t->entries->len - 1).style = ansi(ANSI_BOLD_GREEN);

@@ -15,6 +15,11 @@ void table_column(table *t, const char *heading);
 /* Fills the next cell, row by row. */
 void table_cell(table *t, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* Fills the next cells with these strings; NULL gives an empty cell. */
+#define table_cells(t, ...)                                                                        \
+    table_fill(t, (const char *[]){__VA_ARGS__}, G_N_ELEMENTS(((const char *[]){__VA_ARGS__})))
+void table_fill(table *t, const char *const *texts, size_t count);
+
 /* Shows the last cell in colour, on a terminal. */
 void table_highlight(table *t);
 

@@ -1,6 +1,7 @@
 #include "plugin/isolate.h"
 
 #include "base/arith.h"
+#include "base/codec.h"
 #include "base/format.h"
 #include "schedule/schedule.h"
 
@@ -163,42 +164,36 @@ bool plugin_call(child_task task, bool all_plugin_code, child_result *result,
     return ran;
 }
 
-typedef struct {
-    json_t *(*function)(const void *);
-    const void *data;
-} json_call;
-
 static void write_answer(const void *data, int output)
 {
-    const json_call *call = data;
-    char *text = json_dumps(call->function(call->data), JSON_COMPACT | JSON_ENCODE_ANY);
+    const isolation *call = data;
+    g_autofree void *answer = g_malloc0(call->answer_type->size);
 
-    if (!text || dprintf(output, "%s", text) < 0)
+    call->run(call->data, answer);
+
+    g_autofree char *text = record_to_line(call->answer_type, answer);
+    if (dprintf(output, "%s", text) < 0)
         _exit(FAULT_RUN);
 }
 
 /* Cuts long text after a whole line, if it can. */
-static char *beginning_of(const char *text)
+static string beginning_of(const char *text)
 {
     if (strlen(text) <= MAX_PRINTED_BYTES)
-        return g_strdup(text);
+        return keep_string(text);
 
     const char *line_end = memrchr(text, '\n', MAX_PRINTED_BYTES);
-    g_autofree char *kept = g_utf8_make_valid(text, line_end ? line_end - text : MAX_PRINTED_BYTES);
-    return g_strconcat(kept, "\n...", NULL);
+    return keep_printf("%.*s\n...", line_end ? (int)(line_end - text) : MAX_PRINTED_BYTES, text);
 }
 
-bool isolate(json_t *(*function)(const void *), const void *data, bool all_plugin_code,
-             isolation *seen)
+bool isolate(isolation *call, void *answer)
 {
-    child_task task = {write_answer, &(json_call){function, data}, .max_bytes = MAX_ISOLATED_BYTES,
-                       .own_session = true};
+    child_task task = {write_answer, call, .max_bytes = MAX_ISOLATED_BYTES, .own_session = true};
     g_auto(child_result) result = {0};
     g_autoptr(GError) error = NULL;
-    plugin_failure *failure = &seen->failure;
+    plugin_failure *failure = &call->failure;
 
-    *seen = (isolation){0};
-    if (!plugin_call(task, all_plugin_code, &result, failure, &error)) {
+    if (!plugin_call(task, call->all_plugin_code, &result, failure, &error)) {
         g_strlcpy(failure->cause, error->message, sizeof failure->cause);
         return false;
     }
@@ -206,16 +201,8 @@ bool isolate(json_t *(*function)(const void *), const void *data, bool all_plugi
         g_snprintf(failure->cause, sizeof failure->cause,
                    "checking it takes more than %s; look for memory that is never freed",
                    format_bytes(MAX_ISOLATED_BYTES).text);
-    if (result.status == 0)
-        seen->answer = json_loadb(g_bytes_get_data(result.output, NULL),
-                                  g_bytes_get_size(result.output), JSON_DECODE_ANY, NULL);
-    seen->printed = *result.messages ? beginning_of(result.messages) : NULL;
-    return seen->answer;
-}
-
-void isolation_clear(isolation *seen)
-{
-    json_decref(seen->answer);
-    g_free(seen->printed);
-    *seen = (isolation){0};
+    call->printed = *result.messages ? beginning_of(result.messages) : NULL;
+    return result.status == 0 &&
+           record_from_text(call->answer_type, g_bytes_get_data(result.output, NULL),
+                            g_bytes_get_size(result.output), answer, NULL);
 }

@@ -4,10 +4,9 @@
 #define PLUGIN_ISOLATE_H
 
 #include "base/children.h"
+#include "base/record.h"
 #include "schedule/catalogue.h"
 #include "verify/test_case.h"
-
-#include <jansson.h>
 
 /* Why a child ended without an answer. */
 typedef struct {
@@ -25,15 +24,18 @@ bool plugin_call(child_task task, bool all_plugin_code, child_result *result,
                  plugin_failure *failure, GError **error);
 
 typedef struct {
-    json_t *answer;
+    void (*run)(const void *data, void *answer);
+    const void *data;
+    const record_type *answer_type;
+    bool all_plugin_code;
+
+    /* Set by isolate(). */
     plugin_failure failure; /* if there is no answer */
-    char *printed;          /* the beginning of what the child printed, or NULL */
+    string printed;         /* the beginning of what the child printed, or NULL */
 } isolation;
 
-/* Calls a function by plugin_call(). Returns whether it has returned an answer. */
-bool isolate(json_t *(*function)(const void *), const void *data, bool all_plugin_code,
-             isolation *seen);
-void isolation_clear(isolation *seen);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(isolation, isolation_clear)
+/* Calls `run` by plugin_call(), and copies the record that it fills in back from the child. Returns
+ * whether there is such an answer. */
+bool isolate(isolation *call, void *answer);
 
 #endif

@@ -164,15 +164,18 @@ static void *load(plugin added, problem *why)
     return object;
 }
 
+RECORD(load_attempt, OPTIONAL(string, refusal))
+
 /* Runs the file's constructors and destructors, and reads all that its descriptors point to. */
-static json_t *try_loading(const void *added)
+static void try_loading(const void *added, void *attempt)
 {
     problem why = {0};
     void *object = load(*(const plugin *)added, &why);
 
     if (object)
         dlclose(object);
-    return json_string(g_utf8_make_valid(why.text, -1));
+    else
+        ((load_attempt *)attempt)->refusal = keep_string(why.text);
 }
 
 static bool is_loaded(GBytes *code)
@@ -185,15 +188,16 @@ static bool is_loaded(GBytes *code)
 
 static bool load_safely(plugin added, GError **error)
 {
-    g_auto(isolation) seen = {0};
+    isolation child = {try_loading, &added, load_attempt_type(), .all_plugin_code = true};
+    load_attempt attempt;
     problem why;
 
-    if (!isolate(try_loading, &added, true, &seen))
+    if (!isolate(&child, &attempt))
         return fault_set(error, FAULT_RUN, "%s, while it is loaded: %s", added.path,
-                         seen.failure.cause);
-    if (json_string_length(seen.answer))
-        return fault_at(error, added.path, 0, "%s", json_string_value(seen.answer));
-    if (seen.printed)
+                         child.failure.cause);
+    if (attempt.refusal)
+        return fault_at(error, added.path, 0, "%s", attempt.refusal);
+    if (child.printed)
         return fault_at(error, added.path, 0, "prints as it is loaded; print only from .build");
     return load(added, &why) || fault_at(error, added.path, 0, "%s", why.text);
 }

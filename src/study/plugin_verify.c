@@ -1,14 +1,10 @@
 #include "study/plugin_verify.h"
 
 #include "plugin/isolate.h"
-#include "plugin/plugin.h"
-#include "schedule/collective.h"
-#include "study/checking.h"
-#include "study/result/result.h"
 #include "verify/proof.h"
 
 enum {
-    WHOLE_SWEEP = -1, /* as a trial's count: not one call, but the survey of its ranks */
+    WHOLE_SWEEP = -1, /* as a test case's count: a sweep at its ranks, not one call */
     MAX_SWEPT = 256,  /* ranks, unless more are asked for */
     MAX_RANKS_OF_VECTORS = 1 << 17,
     MAX_TRACED_CALLS = 1000
@@ -17,28 +13,54 @@ enum {
 typedef struct {
     const choice *asked;
     bool vary;
-    GArray *trials;
-} exam;
+    GArray *cases;       /* test_case */
+    verify_sweep *sweep; /* that counts the calls */
+} proof_plan;
 
-static GArray *trials_new(void)
+static GArray *cases_new(void)
 {
     return g_array_new(FALSE, FALSE, sizeof(test_case));
 }
 
-static void add_sweep(const exam *e, int ranks)
+static void add_sweep(const proof_plan *plan, int ranks)
 {
-    test_case t = test_case_plain(e->asked->algorithm->collective, ranks, WHOLE_SWEEP, 1);
+    test_case t = test_case_plain(plan->asked->algorithm->collective, ranks, WHOLE_SWEEP, 1);
 
-    for (unsigned i = 0; i < e->trials->len; i++)
-        if (g_array_index(e->trials, test_case, i).ranks == ranks &&
-            g_array_index(e->trials, test_case, i).count == WHOLE_SWEEP)
+    for (unsigned i = 0; i < plan->cases->len; i++)
+        if (g_array_index(plan->cases, test_case, i).ranks == ranks &&
+            g_array_index(plan->cases, test_case, i).count == WHOLE_SWEEP)
             return;
-    g_array_append_val(e->trials, t);
+    g_array_append_val(plan->cases, t);
 }
 
-/* ---- In the child ---------------------------------------------------------------------------- */
+static check_row row_of(const verify_sweep *v, const choice *asked, const char *failure, int ranks)
+{
+    check_row row = {asked->algorithm->collective,
+                     keep_string(choice_spell(asked).text),
+                     v->proved,
+                     v->refused,
+                     v->skipped,
+                     plugin_of(asked->algorithm),
+                     .status = ROW_OK};
 
-/* Blocks, and the news of a barrier, take memory by the square of the ranks. */
+    if (failure) {
+        row.status = ROW_FAILED;
+        row.ranks = KEEP(int, ranks);
+        row.call = keep_printf("%s: %s", v->algorithm.text, v->call.text);
+        row.reason = keep_string(failure);
+    } else if (v->skipped > 0) {
+        row.status = ROW_SKIPPED;
+        row.reason = keep_printf("%" G_GINT64_FORMAT
+                                 " calls have more than %d messages; name fewer ranks with -n",
+                                 v->skipped, SWEEP_MAX_MESSAGES);
+    } else if (v->proved == 0) {
+        row.status = ROW_NOT_APPLICABLE;
+        row.reason = keep_string(v->refusal.text);
+    }
+    return row;
+}
+
+/* With a block for each rank, or in a barrier, a proof's memory is quadratic in the ranks. */
 static bool has_too_many_ranks(const test_case *t)
 {
     return t->ranks > (is_of_one_vector(t->collective) ? MAX_RANKS_OF_VECTORS : SWEEP_MAX_RANKS);
@@ -65,53 +87,53 @@ static bool prove_case(verify_sweep *v, const choice *asked, const test_case *t,
     return false;
 }
 
-static json_t *sit(const void *data)
+/* Fills in a check_row. Stops at the first failure. */
+static void run_plan(const void *data, void *row)
 {
-    const exam *e = data;
-    verify_sweep v = {0};
+    const proof_plan *plan = data;
     problem failure = {0};
     int ranks = 0;
 
-    for (unsigned i = 0; i < e->trials->len && failure.kind == PROBLEM_NONE; i++) {
-        const test_case *t = &g_array_index(e->trials, test_case, i);
+    plan->sweep->proved = plan->sweep->refused = plan->sweep->skipped = 0;
+    for (unsigned i = 0; i < plan->cases->len && failure.kind == PROBLEM_NONE; i++) {
+        const test_case *t = &g_array_index(plan->cases, test_case, i);
         ranks = t->ranks;
         if (t->count == WHOLE_SWEEP)
-            sweep_run(&v, e->asked, e->vary, ranks, &failure);
+            sweep_run(plan->sweep, plan->asked, plan->vary, ranks, &failure);
         else
-            prove_case(&v, e->asked, t, &failure);
+            prove_case(plan->sweep, plan->asked, t, &failure);
     }
-    return check_row(&v, e->asked, &failure, ranks);
+    *(check_row *)row =
+        row_of(plan->sweep, plan->asked, failure.kind == PROBLEM_NONE ? NULL : failure.text, ranks);
 }
 
-/* ---- In the command -------------------------------------------------------------------------- */
+/* ---- Plugins --------------------------------------------------------------------------------- */
 
 static int by_ranks(const void *a, const void *b)
 {
     return ((const test_case *)a)->ranks - ((const test_case *)b)->ranks;
 }
 
-static json_t *hold(string_list *notes, const exam *e)
+static check_row run_isolated(string_list *notes, const proof_plan *plan)
 {
-    g_auto(isolation) seen = {0};
+    isolation child = {run_plan, plan, .answer_type = check_row_type()};
+    check_row row;
 
-    g_array_sort(e->trials, by_ranks);
-    isolate(sit, e, false, &seen);
-    if (seen.printed && notes)
-        note_add(notes, "%s printed, while it was checked:\n%s", plugin_of(e->asked->algorithm),
-                 seen.printed);
-    if (seen.answer)
-        return json_incref(seen.answer);
-
-    verify_sweep v = {.algorithm = seen.failure.algorithm, .call = seen.failure.call};
-    problem failure;
-    fail(&failure, PROBLEM_ALGORITHM, "%s", seen.failure.cause);
-    return check_row(&v, e->asked, &failure, seen.failure.ranks);
+    g_array_sort(plan->cases, by_ranks);
+    if (!isolate(&child, &row)) {
+        verify_sweep last = {.algorithm = child.failure.algorithm, .call = child.failure.call};
+        row = row_of(&last, plan->asked, child.failure.cause, child.failure.ranks);
+    }
+    if (child.printed && notes)
+        note_add(notes, "%s printed, while it was checked:\n%s", row.plugin, child.printed);
+    return row;
 }
 
-/* What has failed with so many ranks, with every smaller number that has not been tried. */
-static void add_smaller(const exam *smaller, const exam *failed, int ranks)
+/* Adds the calls that were tried at `ranks` with each smaller rank count, and the missing sweeps.
+ */
+static void add_smaller(const proof_plan *smaller, const proof_plan *failed, int ranks)
 {
-    const test_case *first = (test_case *)failed->trials->data, *end = first + failed->trials->len;
+    const test_case *first = (test_case *)failed->cases->data, *end = first + failed->cases->len;
 
     for (int fewer = 1; fewer < MIN(ranks, MAX_SWEPT); fewer++) {
         bool swept = false;
@@ -120,34 +142,41 @@ static void add_smaller(const exam *smaller, const exam *failed, int ranks)
             shrunk.ranks = fewer;
             swept = swept || (t->ranks == fewer && t->count == WHOLE_SWEEP);
             if (t->ranks == ranks && t->count != WHOLE_SWEEP && t->root < fewer)
-                g_array_append_val(smaller->trials, shrunk);
+                g_array_append_val(smaller->cases, shrunk);
         }
         if (!swept)
             add_sweep(smaller, fewer);
     }
 }
 
-static json_t *examine(string_list *notes, const exam *e)
+/* After a failure, looks for one with fewer ranks. */
+static check_row check_plugin(string_list *notes, const proof_plan *plan)
 {
-    g_autoptr(json_t) row = hold(notes, e);
-    g_autoptr(GArray) trials = trials_new();
-    exam smaller = {e->asked, e->vary, trials};
+    check_row row = run_isolated(notes, plan);
+    g_autoptr(GArray) cases = cases_new();
+    proof_plan smaller = {plan->asked, plan->vary, cases, plan->sweep};
 
-    if (field_is(row, "status", "failed"))
-        add_smaller(&smaller, e, (int)integer_field(row, "ranks"));
+    if (row.status == ROW_FAILED)
+        add_smaller(&smaller, plan, *row.ranks);
 
-    g_autoptr(json_t) least = trials->len ? hold(NULL, &smaller) : NULL;
-    return json_incref(field_is(least, "status", "failed") ? least : row);
+    check_row smallest = cases->len ? run_isolated(NULL, &smaller) : row;
+    return smallest.status == ROW_FAILED ? smallest : row;
 }
 
-json_t *plugin_verify_row(string_list *notes, const choice *asked, bool vary, const json_t *counts)
+check_row check_algorithm(string_list *notes, verify_sweep *sweep, const choice *asked, bool vary,
+                          int_list rank_counts)
 {
-    g_autoptr(GArray) trials = trials_new();
-    exam e = {asked, vary, trials};
+    g_autoptr(GArray) cases = cases_new();
+    bool is_plugin = plugin_of(asked->algorithm);
+    proof_plan plan = {asked, vary, cases, is_plugin ? &(verify_sweep){0} : sweep};
+    check_row row;
 
-    for (size_t i = 0; i < json_array_size(counts); i++)
-        add_sweep(&e, (int)json_integer_value(json_array_get(counts, i)));
-    return examine(notes, &e);
+    FOR_EACH (ranks, rank_counts)
+        add_sweep(&plan, *ranks);
+    if (is_plugin)
+        return check_plugin(notes, &plan);
+    run_plan(&plan, &row);
+    return row;
 }
 
 bool plugin_verify(string_list *notes, const choice *asked, const GArray *calls, int64_t *skipped,
@@ -157,29 +186,29 @@ bool plugin_verify(string_list *notes, const choice *asked, const GArray *calls,
     if (!path)
         return true;
 
-    g_autoptr(GArray) trials = trials_new();
-    exam e = {asked, false, trials};
+    g_autoptr(GArray) cases = cases_new();
+    proof_plan plan = {asked, false, cases, &(verify_sweep){0}};
     for (int ranks = 0; (ranks = sweep_next_ranks(ranks));)
-        add_sweep(&e, ranks);
+        add_sweep(&plan, ranks);
     for (unsigned i = 0; i < calls->len; i++)
         if (g_array_index(calls, test_case, i).ranks <= MAX_SWEPT)
-            add_sweep(&e, g_array_index(calls, test_case, i).ranks);
-    g_array_append_vals(trials, calls->data, calls->len);
+            add_sweep(&plan, g_array_index(calls, test_case, i).ranks);
+    g_array_append_vals(cases, calls->data, calls->len);
 
-    string_list said = {0};
-    g_autoptr(json_t) row = examine(&said, &e);
-    const char *printed = said.count ? said.at[0] : NULL;
-    if (field_is(row, "status", "failed"))
+    string_list output = {0};
+    check_row row = check_plugin(&output, &plan);
+    const char *printed = output.count ? output.at[0] : NULL;
+    if (row.status == ROW_FAILED)
         return fault_set(error, FAULT_RUN, "%s fails its check:\n  %s %s\n  %s%s%s", path,
-                         text_field(row, "collective"), text_field(row, "call"),
-                         text_field(row, "reason"), printed ? "\n" : "", printed ? printed : "");
+                         collective_name(row.collective), row.call, row.reason, printed ? "\n" : "",
+                         printed ? printed : "");
     if (printed)
         note_add(notes, "%s", printed);
-    if (integer_field(row, "skipped"))
+    if (row.skipped)
         note_add(notes, "%s is proved for smaller calls, but %d of these are too large to prove",
-                 choice_spell(asked).text, (int)integer_field(row, "skipped"));
+                 choice_spell(asked).text, (int)row.skipped);
     if (skipped)
-        *skipped = integer_field(row, "skipped");
+        *skipped = row.skipped;
     return true;
 }
 
@@ -202,7 +231,7 @@ static void add_traced(GArray *calls, GHashTable *known, const trace_collective 
 bool plugin_verify_for_trace(string_list *notes, const choice *asked, trace *t, GError **error)
 {
     g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GArray) calls = trials_new();
+    g_autoptr(GArray) calls = cases_new();
     GError *failure = NULL;
 
     if (!plugin_of(asked->algorithm))

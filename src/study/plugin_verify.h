@@ -1,18 +1,30 @@
-/* Proofs of users' algorithms, made in isolation before anything else is done with them. */
+/* Proofs of algorithms. A plugin's are made in a child process, before anything else uses it. */
 #ifndef STUDY_PLUGIN_VERIFY_H
 #define STUDY_PLUGIN_VERIFY_H
 
-#include "study/candidates.h"
-#include "study/result/fields.h"
+#include "study/result/result.h"
 #include "trace/trace.h"
-#include "verify/test_case.h"
+#include "verify/sweep.h"
 
-/* A row as in checking.h, for these numbers of ranks. A failure is shown with the fewest ranks that
- * fail, even if those were not asked for. What the plugin prints becomes a note. */
-json_t *plugin_verify_row(string_list *notes, const choice *asked, bool vary, const json_t *counts);
+// clang-format off
+RECORD(check_row,
+    FIELD(collsim_collective, collective)
+    FIELD(string, algorithm)
+    FIELD(int64_t, proved) FIELD(int64_t, refused) FIELD(int64_t, skipped) /* calls */
+    OPTIONAL(string, plugin)
+    FIELD(row_status, status)
+    OPTIONAL(int, ranks) OPTIONAL(string, call) /* that failed */
+    OPTIONAL(string, reason))                   /* unless the status is ROW_OK */
+// clang-format on
 
-/* Unless it is built in, proves an algorithm at the usual numbers of ranks and for each test_case
- * in `calls`. Fails with a counter-example. Calls that are too large are noted, and counted in
+/* Sweeps an algorithm over these rank counts; `sweep` remembers the proofs of built-in ones. A
+ * plugin's failure is shown with the fewest ranks that fail, even if those were not asked for, and
+ * what it prints becomes a note. */
+check_row check_algorithm(string_list *notes, verify_sweep *sweep, const choice *asked, bool vary,
+                          int_list rank_counts);
+
+/* Unless it is built in, proves an algorithm at the default rank counts and for each test_case in
+ * `calls`. Fails with a counter-example. Calls that are too large are noted, and counted in
  * `*skipped` unless that is NULL. */
 bool plugin_verify(string_list *notes, const choice *asked, const GArray *calls, int64_t *skipped,
                    GError **error);

@@ -9,117 +9,96 @@
 /* Less of the simulated time than this is the clock's rounding, or not worth a line. */
 #define MIN_SHARE 5e-4
 
-static void print_title(const json_t *result)
+static void print_title(const explain_result *result)
 {
-    const json_t *settings = json_object_get(result, "settings");
-    const json_t *algorithm = json_object_get(result, "algorithm");
-    int64_t ranks = integer_field(settings, "ranks"), nodes = integer_field(settings, "nodes");
-    g_autoptr(GString) call = g_string_new(NULL);
+    const explain_settings *s = &result->settings;
+    g_autoptr(GString) call = g_string_new(format_plural(s->ranks, "rank").text);
 
-    g_string_printf(call, "%s rank%s", format_count(ranks).text, ranks == 1 ? "" : "s");
-    if (nodes < ranks)
-        g_string_append_printf(call, " on %s node%s", format_count(nodes).text,
-                               nodes == 1 ? "" : "s");
-    if (!field_is(settings, "collective", "barrier"))
-        g_string_append_printf(call, ", %s", format_bytes(integer_field(settings, "bytes")).text);
-    if (json_object_get(settings, "root"))
-        g_string_append_printf(call, ", root %d", (int)integer_field(settings, "root"));
-    heading("%s %s: %s", text_field(settings, "collective"), text_field(settings, "algorithm"),
-            call->str);
-    if (!field_is(settings, "algorithm", text_field(result, "ran")))
-        say("  runs %s", text_field(result, "ran"));
-    if (*text_field(algorithm, "summary"))
-        say("  %s", text_field(algorithm, "summary"));
+    if (s->nodes < s->ranks)
+        g_string_append_printf(call, " on %s", format_plural(s->nodes, "node").text);
+    if (s->collective != COLLSIM_BARRIER)
+        g_string_append_printf(call, ", %s", format_bytes(s->bytes).text);
+    if (s->root)
+        g_string_append_printf(call, ", root %d", *s->root);
+    heading("%s %s: %s", collective_name(s->collective), s->algorithm, call->str);
+    if (strcmp(s->algorithm, result->ran) != 0)
+        say("  runs %s", result->ran);
+    if (*result->algorithm.summary)
+        say("  %s", result->algorithm.summary);
 }
 
-static quantity amount(const json_t *terms, const char *term, bool bytes)
+static void print_cost(const explain_result *result)
 {
-    return (bytes ? format_bytes : format_count)(llround(number_field(terms, term)));
-}
-
-static void print_cost(const json_t *result)
-{
-    static const struct {
-        const char *key, *name;
-        bool bytes;
+    bool stated = result->formula;
+    cost counted = result->counted.cost, values = stated ? *result->formula : counted;
+    collsim_cost formulas = stated ? *result->algorithm.cost : (collsim_cost){0};
+    const struct term {
+        const char *name;
+        quantity (*format)(int64_t);
+        double counted, value;
+        const char *formula;
     } terms[] = {
-        {"rounds", "rounds (α)", false},
-        {"bytes", "bytes moved in turn (β)", true},
-        {"reduced", "bytes reduced in turn (γ)", true},
-        {"messages", "messages of all ranks", false},
-        {"busiest", "bytes of the busiest rank", true},
+        {"rounds (α)", format_count, counted.rounds, values.rounds, formulas.rounds},
+        {"bytes moved in turn (β)", format_bytes, counted.bytes, values.bytes, formulas.bytes},
+        {"bytes reduced in turn (γ)", format_bytes, counted.reduced, values.reduced,
+         formulas.reduced},
+        {"messages of all ranks", format_count, counted.messages, values.messages,
+         formulas.messages},
+        {"bytes of the busiest rank", format_bytes, counted.busiest, values.busiest,
+         formulas.busiest},
     };
-    const json_t *algorithm = json_object_get(result, "algorithm");
-    const json_t *values = json_object_get(result, "formula");
-    const json_t *counted = json_object_get(result, "counted");
-    table *t = table_new(values ? "term|>counted|>by formula|formula" : "term|>counted");
+    table *t = table_new(stated ? "term|>counted|>by formula|formula" : "term|>counted");
 
-    heading("Cost%s%s", values ? ": " : "", values ? text_field(algorithm, "formula") : "");
-    for (size_t i = 0; i < G_N_ELEMENTS(terms); i++) {
-        table_cell(t, "%s", terms[i].name);
-        table_cell(t, "%s", amount(counted, terms[i].key, terms[i].bytes).text);
-        if (!values)
-            continue;
-        table_cell(t, "%s", amount(values, terms[i].key, terms[i].bytes).text);
-        table_cell(t, "%s", text_field(json_object_get(algorithm, "cost"), terms[i].key));
+    heading("Cost%s%s", stated ? ": " : "", stated ? result->algorithm.formula : "");
+    for (const struct term *term = terms; term < terms + G_N_ELEMENTS(terms); term++) {
+        table_cells(t, term->name, term->format(llround(term->counted)).text);
+        if (stated)
+            table_cells(t, term->format(llround(term->value)).text, term->formula);
     }
     table_print(t);
-    if (values)
+    if (stated)
         say("  p ranks, n bytes, lg = ceil(log2 p), q = 2^floor(log2 p), s segments, m nodes of c "
             "ranks");
 }
 
-static void print_gauges(const json_t *time)
+static void print_time(const explain_result *result, const time_gap *time)
 {
-    double beta = number_field(time, "beta"), gamma = number_field(time, "gamma");
-
-    say("  From rank 0 to rank %d, α = %s and 1/β = %s; %s%s.", (int)integer_field(time, "peer"),
-        format_seconds(number_field(time, "alpha")).text, format_rate(1 / beta, "B/s").text,
-        gamma > 0 ? "1/γ = " : "γ = 0", gamma > 0 ? format_rate(1 / gamma, "B/s").text : "");
-}
-
-static void print_time(const json_t *result, const json_t *time)
-{
-    double simulated = number_field(time, "seconds");
     table *t = table_new("step|>time|what changes");
-    const json_t *cause;
-    size_t i;
 
-    heading("Time on %s", text_field(json_object_get(result, "platform"), "name"));
-    print_gauges(time);
-    table_cell(t, "%s", json_object_get(result, "formula") ? "formula" : "counts");
-    table_cell(t, "%s", format_seconds(number_field(time, "formula_seconds")).text);
-    table_cell(t, "%s", "");
-    json_array_foreach (json_object_get(time, "causes"), i, cause) {
-        double added = number_field(cause, "seconds");
-        if (fabs(added) <= MIN_SHARE * simulated)
-            continue;
-        table_cell(t, "%s", text_field(cause, "cause"));
-        table_cell(t, "%c%s", added < 0 ? '-' : '+', format_seconds(fabs(added)).text);
-        table_cell(t, "%s", text_field(cause, "meaning"));
-    }
-    table_cell(t, "simulated");
-    table_cell(t, "%s", format_seconds(simulated).text);
+    heading("Time on %s", result->header.platform->name);
+    say("  From rank 0 to rank %d, α = %s and 1/β = %s; %s%s.", time->peer,
+        format_seconds(time->alpha).text, format_rate(1 / time->beta, "B/s").text,
+        time->gamma > 0 ? "1/γ = " : "γ = 0",
+        time->gamma > 0 ? format_rate(1 / time->gamma, "B/s").text : "");
+    table_cells(t, result->formula ? "formula" : "counts",
+                format_seconds(time->formula_seconds).text, "");
+    FOR_EACH (c, time->causes)
+        if (fabs(c->seconds) > MIN_SHARE * time->seconds)
+            table_cells(t, c->cause,
+                        keep_printf("%c%s", c->seconds < 0 ? '-' : '+',
+                                    format_seconds(fabs(c->seconds)).text),
+                        c->meaning);
+    table_cells(t, "simulated", format_seconds(time->seconds).text);
     table_highlight(t);
-    table_cell(t, "%s", "");
+    table_cells(t, "");
     table_print(t);
 }
 
-static void print_lesson(const json_t *result, bool all)
+static void print_explanation(const explain_result *result, bool all)
 {
     print_title(result);
     view_rounds(result, all);
     print_cost(result);
-    if (json_object_get(result, "time"))
-        print_time(result, json_object_get(result, "time"));
+    if (result->time)
+        print_time(result, result->time);
 }
 
-void view_explain(const json_t *result)
+void view_explain(const void *result)
 {
-    print_lesson(result, false);
+    print_explanation(result, false);
 }
 
-void view_explain_all(const json_t *result)
+void view_explain_all(const void *result)
 {
-    print_lesson(result, true);
+    print_explanation(result, true);
 }

@@ -3,6 +3,7 @@
 #include "cli/table.h"
 #include "cli/terminal.h"
 #include "cli/views/explain.h"
+#include "study/explain/block_ownership.h"
 
 enum {
     FEW_RANKS = 12,
@@ -13,50 +14,40 @@ enum {
     BRIEF = 44 /* characters in a cell */
 };
 
-/* What the ranks hold so far. */
-struct holding {
+/* What a rank holds of a block so far. */
+struct held_block {
     const char *of;
     int round; /* since which */
 };
 
 typedef struct {
-    const json_t *blocks;
-    int ranks, count;
-    bool from_root; /* all data is the root's, so it need not be named */
+    collsim_collective collective;
+    data_block_list blocks;
+    int ranks, count; /* the count of blocks is 0 if they were not followed */
     bool all;
-    struct holding *held; /* [rank][block] */
-} board;
+    struct held_block *held; /* [rank][block] */
+} rounds_view;
 
-static struct holding *held_by(const board *b, int64_t rank)
+static struct held_block *held_by(const rounds_view *v, int64_t rank)
 {
-    return b->held + rank * b->count;
+    return v->held + rank * v->count;
 }
 
-static void gain(const board *b, const json_t *gains, int round)
+static void gain(const rounds_view *v, block_run_list gains, int round)
 {
-    const json_t *g;
-    size_t i;
-
-    json_array_foreach (gains, i, g) {
+    FOR_EACH (run, gains) {
         char *end;
-        long first = strtol(text_field(g, "blocks"), &end, 10);
-        long last = *end ? strtol(end + 1, NULL, 10) : first;
+        long first = strtol(run->blocks, &end, 10), last = *end ? strtol(end + 1, NULL, 10) : first;
 
         for (long block = first; block <= last; block++)
-            held_by(b, integer_field(g, "rank"))[block] =
-                (struct holding){text_field(g, "of"), round};
+            held_by(v, *run->rank)[block] = (struct held_block){run->of, round};
     }
 }
 
-static const char *label_of(const board *b, int block)
-{
-    return text_field(json_array_get(b->blocks, block), "label");
-}
-
 /* Takes over the text, and cuts it short at the end of an item. */
-static void brief_cell(const board *b, table *t, GString *text)
+static void brief_cell(const rounds_view *v, table *t, GString *text)
 {
-    if (!b->all && text_width(text->str) > BRIEF) {
+    if (!v->all && text_width(text->str) > BRIEF) {
         size_t length = BRIEF;
         while (length > 1 && !strchr(",; ", text->str[length]))
             length--;
@@ -67,202 +58,173 @@ static void brief_cell(const board *b, table *t, GString *text)
 }
 
 /* "b0-b2 {0-3}; b5 {1}": what a rank holds, and has gained since some round. */
-static GString *list_holdings(const board *b, int rank, int since)
+static GString *list_blocks(const rounds_view *v, int rank, int since)
 {
-    const struct holding *h = held_by(b, rank);
+    const struct held_block *h = held_by(v, rank);
     GString *text = g_string_new(NULL);
 
-    for (int first = 0, last; first < b->count; first = last + 1) {
-        for (last = first; last + 1 < b->count && g_strcmp0(h[last + 1].of, h[first].of) == 0 &&
+    for (int first = 0, last; first < v->count; first = last + 1) {
+        for (last = first; last + 1 < v->count && g_strcmp0(h[last + 1].of, h[first].of) == 0 &&
                            (h[last + 1].round < since) == (h[first].round < since);)
             last++;
-        if (!h[first].of || h[first].round < since)
-            continue;
-
-        bool named = b->from_root || b->count > 1;
-        g_string_append_printf(text, "%s%s", text->len ? "; " : "",
-                               named ? label_of(b, first) : "");
-        if (last > first)
-            g_string_append_printf(text, "-%s", label_of(b, last));
-        if (!b->from_root)
-            g_string_append_printf(text, "%s{%s}", named ? " " : "", h[first].of);
+        if (h[first].of && h[first].round >= since)
+            block_run_spell(text, v->collective, v->blocks, first, last, h[first].of);
     }
     return text;
 }
 
 /* "b2 {0-1} → 3; b4 {0} → 1,2": a rank's sends in a round. */
-static GString *list_sends(const json_t *round, int rank)
+static GString *list_sends(const round_row *round, int rank)
 {
     GString *text = g_string_new(NULL);
-    const json_t *t, *before = NULL;
-    size_t i;
+    const round_transfer *before = NULL;
 
-    json_array_foreach (json_object_get(round, "transfers"), i, t) {
-        const char *carries = text_field(t, "carries");
-        if (integer_field(t, "from") != rank)
+    FOR_EACH (t, *round->transfers) {
+        if (t->from != rank)
             continue;
-        if (carries && before && same_field(t, before, "carries"))
-            g_string_append_c(text, ',');
+        if (t->carries && before && g_strcmp0(t->carries, before->carries) == 0)
+            g_string_append_printf(text, ",%d", t->to);
         else
-            g_string_append_printf(text, "%s%s → ", before ? "; " : "",
-                                   carries ? carries
-                                           : format_bytes(integer_field(t, "bytes")).text);
-        g_string_append_printf(text, "%d", (int)integer_field(t, "to"));
+            g_string_append_printf(text, "%s%s → %d", before ? "; " : "",
+                                   t->carries ? t->carries : format_bytes(t->bytes).text, t->to);
         before = t;
     }
     return text;
 }
 
-static GString *list_sizes(const json_t *round)
+static string size_range(const round_row *round)
 {
-    GString *text = g_string_new(format_bytes(integer_field(round, "least_bytes")).text);
+    quantity smallest = format_bytes(round->least_bytes);
 
-    if (integer_field(round, "least_bytes") < integer_field(round, "most_bytes"))
-        g_string_append_printf(text, " to %s",
-                               format_bytes(integer_field(round, "most_bytes")).text);
-    return text;
+    return round->least_bytes < round->most_bytes
+               ? keep_printf("%s to %s", smallest.text, format_bytes(round->most_bytes).text)
+               : keep_string(smallest.text);
 }
 
 /* ---- A table for each round ------------------------------------------------------------------ */
 
-static bool has_columns(const board *b)
+static bool has_columns(const rounds_view *v)
 {
-    return b->count > 1 && b->count <= FEW_BLOCKS && !b->from_root;
+    return v->count > 1 && v->count <= FEW_BLOCKS && !data_is_from_root(v->collective);
 }
 
-static void holding_cells(const board *b, table *t, int rank, int round)
+static void block_cells(const rounds_view *v, table *t, int rank, int round)
 {
-    const struct holding *h = held_by(b, rank);
+    const struct held_block *h = held_by(v, rank);
     bool gained = false;
 
-    for (int block = 0; block < b->count; block++) {
+    for (int block = 0; block < v->count; block++) {
         bool fresh = round && h[block].round == round;
         gained = gained || fresh;
-        if (!has_columns(b))
+        if (!has_columns(v))
             continue;
         table_cell(t, "%s%s", h[block].of ? h[block].of : "·", fresh ? "*" : " ");
         if (fresh)
             table_highlight(t);
     }
-    if (has_columns(b) || !b->count)
+    if (has_columns(v) || !v->count)
         return;
-    brief_cell(b, t, g_string_append(list_holdings(b, rank, 0), gained ? " *" : ""));
+    brief_cell(v, t, g_string_append(list_blocks(v, rank, 0), gained ? " *" : ""));
     if (gained)
         table_highlight(t);
 }
 
 /* NULL is the start. */
-static void print_round(const board *b, const json_t *round)
+static void print_round(const rounds_view *v, const round_row *round)
 {
-    g_autoptr(GString) sizes = list_sizes(round);
     g_autoptr(GString) headings = g_string_new(round ? ">rank|sends" : ">rank");
-    int number = (int)integer_field(round, "round");
-    int64_t messages = integer_field(round, "messages");
 
-    if (b->count && !has_columns(b))
+    if (v->count && !has_columns(v))
         g_string_append(headings, round ? "|then holds" : "|holds");
-    for (int block = 0; has_columns(b) && block < b->count; block++)
-        g_string_append_printf(headings, "|>%s ", label_of(b, block));
+    for (int block = 0; has_columns(v) && block < v->count; block++)
+        g_string_append_printf(headings, "|>%s ", v->blocks.at[block].label);
     if (round)
-        heading("Round %d: %s message%s of %s", number, format_count(messages).text,
-                messages == 1 ? "" : "s", sizes->str);
+        heading("Round %d: %s of %s", round->round, format_plural(round->messages, "message").text,
+                size_range(round));
     else
         heading("At the start");
 
     table *t = table_new(headings->str);
-    for (int rank = 0; rank < b->ranks; rank++) {
+    for (int rank = 0; rank < v->ranks; rank++) {
         table_cell(t, "%d", rank);
         if (round)
-            brief_cell(b, t, list_sends(round, rank));
-        holding_cells(b, t, rank, number);
+            brief_cell(v, t, list_sends(round, rank));
+        block_cells(v, t, rank, round ? round->round : 0);
     }
     table_print(t);
 }
 
-static void print_each(const board *b, const json_t *rounds)
+static void print_each(const rounds_view *v, round_row_list rounds)
 {
-    const json_t *round;
-    size_t i;
-
-    if (b->count) {
+    if (v->count) {
         say("  The tables give what each rank holds after a round; * marks what is new.");
-        print_round(b, NULL);
+        print_round(v, NULL);
     }
-    json_array_foreach (rounds, i, round) {
-        gain(b, json_object_get(round, "gains"), (int)i + 1);
-        print_round(b, round);
+    FOR_EACH (round, rounds) {
+        if (v->count)
+            gain(v, *round->gains, round->round);
+        print_round(v, round);
     }
 }
 
 /* ---- A line for each round ------------------------------------------------------------------- */
 
-static void partner_cell(const board *b, table *t, const json_t *round)
+static string partner_of(const round_row *round, int ranks)
 {
-    int shift = (int)integer_field(round, "shift");
+    const int *shift = round->shift;
 
-    if (json_object_get(round, "xor") &&
-        (!json_object_get(round, "shift") || 2 * shift == b->ranks))
-        table_cell(t, "r xor %d", (int)integer_field(round, "xor"));
-    else if (json_object_get(round, "shift"))
-        table_cell(t, "r %c %d", 2 * shift > b->ranks ? '-' : '+', MIN(shift, b->ranks - shift));
-    else
-        table_cell(t, "various");
+    if (round->xor_ && (!shift || 2 * *shift == ranks))
+        return keep_printf("r xor %d", *round->xor_);
+    return shift
+               ? keep_printf("r %c %d", 2 * *shift > ranks ? '-' : '+', MIN(*shift, ranks - *shift))
+               : "various";
 }
 
-static void print_lines(const board *b, const json_t *rounds, int followed)
+static void print_lines(const rounds_view *v, round_row_list rounds, int followed)
 {
-    g_autofree char *own = g_strdup_printf("|rank %d gains", followed);
-    g_autofree char *headings =
-        g_strconcat(">round|>messages|>each|rank r sends to", b->count ? own : "", NULL);
-    table *t = table_new(headings);
-    size_t length = json_array_size(rounds), i;
-    size_t gap = b->all || length <= FEW_LINES ? length : FEW_LINES - LAST_LINES;
-    const json_t *round;
+    table *t = table_new(keep_printf(">round|>messages|>each|rank r sends to%s",
+                                     v->count ? keep_printf("|rank %d gains", followed) : ""));
+    size_t gap = v->all || rounds.count <= FEW_LINES ? rounds.count : FEW_LINES - LAST_LINES;
 
     heading("Rounds");
-    json_array_foreach (rounds, i, round) {
-        gain(b, json_object_get(round, "gains"), (int)i + 1);
-        for (int column = 0; i == gap && column < 4 + !!b->count; column++)
-            table_cell(t, "%s", column ? "" : "…");
-        if (i >= gap && i + LAST_LINES < length)
+    FOR_EACH (round, rounds) {
+        size_t i = round - rounds.at;
+
+        if (v->count)
+            gain(v, *round->gains, round->round);
+        for (int column = 0; i == gap && column < 4 + !!v->count; column++)
+            table_cells(t, column ? "" : "…");
+        if (i >= gap && i + LAST_LINES < rounds.count)
             continue;
-        table_cell(t, "%zu", i + 1);
-        table_cell(t, "%s", format_count(integer_field(round, "messages")).text);
-        brief_cell(b, t, list_sizes(round));
-        partner_cell(b, t, round);
-        if (b->count)
-            brief_cell(b, t, list_holdings(b, followed, (int)i + 1));
+        table_cell(t, "%d", round->round);
+        table_cells(t, format_count(round->messages).text, size_range(round),
+                    partner_of(round, v->ranks));
+        if (v->count)
+            brief_cell(v, t, list_blocks(v, followed, round->round));
     }
     table_print(t);
-    if (b->count)
+    if (v->count)
         say("  --all shows every rank in every round; --report FILE.html steps through them.");
 }
 
-void view_rounds(const json_t *result, bool all)
+void view_rounds(const explain_result *result, bool all)
 {
-    const json_t *settings = json_object_get(result, "settings");
-    const json_t *rounds = json_object_get(result, "results");
-    board b = {
-        .blocks = json_object_get(result, "blocks"),
-        .ranks = (int)integer_field(settings, "ranks"),
-        .count = (int)json_array_size(json_object_get(result, "blocks")),
-        .from_root = field_is(settings, "collective", "bcast") ||
-                     g_str_has_prefix(text_field(settings, "collective"), "scatter"),
-        .all = all,
-    };
-    bool listed =
-        !json_array_size(rounds) || json_object_get(json_array_get(rounds, 0), "transfers");
-    int root = (int)integer_field(settings, "root");
+    const explain_settings *s = &result->settings;
+    round_row_list rounds = result->results;
+    initial_blocks data = result->data ? *result->data : (initial_blocks){0};
+    g_autofree struct held_block *held =
+        g_new0(struct held_block, s->ranks * data.blocks.count + 1);
+    rounds_view v = {s->collective, data.blocks, s->ranks, (int)data.blocks.count, all, held};
+    bool listed = !rounds.count || rounds.at->transfers;
+    int root = s->root ? *s->root : 0;
 
-    b.held = g_new0(struct holding, (size_t)b.ranks * b.count + 1);
-    if (b.count)
-        say("  %s", text_field(result, "legend"));
-    gain(&b, json_object_get(result, "start"), 0);
-    if (listed && (all || (b.ranks <= FEW_RANKS && json_array_size(rounds) <= FEW_ROUNDS)))
-        print_each(&b, rounds);
-    else if (b.from_root || !json_object_get(settings, "root"))
-        print_lines(&b, rounds, (root + b.ranks - 1) % b.ranks);
+    if (v.count)
+        say("  %s", result->legend);
+    gain(&v, data.start, 0);
+    if (listed && (all || (v.ranks <= FEW_RANKS && rounds.count <= FEW_ROUNDS)))
+        print_each(&v, rounds);
+    else if (data_is_from_root(s->collective) || !s->root)
+        print_lines(&v, rounds, (root + v.ranks - 1) % v.ranks);
     else
-        print_lines(&b, rounds, root);
-    g_free(b.held);
+        print_lines(&v, rounds, root);
 }

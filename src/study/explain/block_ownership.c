@@ -11,29 +11,12 @@ enum {
 /* A set of ranks for each rank and block. One more row holds what a message carries. */
 typedef struct {
     const collsim_call *call; /* the root's */
-    GArray *cuts;             /* int64_t, ascending: where the blocks begin, and the last ends */
+    int64_t_list cuts;        /* ascending: where the blocks begin, and the last ends */
     int blocks, words;
     uint64_t *sets;
-    json_t *labels;
-} grid;
-
-static int ascending(const void *a, const void *b)
-{
-    int64_t x = *(const int64_t *)a, y = *(const int64_t *)b;
-    return (x > y) - (x < y);
-}
-
-static void sort_without_repeats(GArray *numbers)
-{
-    int64_t *all = (int64_t *)numbers->data;
-    unsigned kept = 0;
-
-    g_array_sort(numbers, ascending);
-    for (unsigned i = 0; i < numbers->len; i++)
-        if (kept == 0 || all[kept - 1] != all[i])
-            all[kept++] = all[i];
-    g_array_set_size(numbers, kept);
-}
+    data_block_list labels;
+    int64_t_list gained, carried; /* the places in `sets` that a round, and a message, changed */
+} ownership;
 
 /* ---- Blocks ---------------------------------------------------------------------------------- */
 
@@ -42,46 +25,45 @@ static bool input_has_blocks(const collsim_call *call)
     return has_blocks(collective_of(call->collective)->input);
 }
 
-static GArray *find_cuts(const GArray *seen, const collsim_call *call)
+static int64_t_list find_cuts(const GArray *arrivals, const collsim_call *call)
 {
-    GArray *cuts = g_array_new(FALSE, FALSE, sizeof(int64_t));
+    int64_t_list cuts = {0};
 
-    for (unsigned i = 0; i < seen->len; i++) {
-        g_array_append_val(cuts, g_array_index(seen, data_arrival, i).start);
-        g_array_append_val(cuts, g_array_index(seen, data_arrival, i).end);
+    for (unsigned i = 0; i < arrivals->len; i++) {
+        APPEND(cuts, g_array_index(arrivals, data_arrival, i).start);
+        APPEND(cuts, g_array_index(arrivals, data_arrival, i).end);
     }
     for (int64_t offset = 0; input_has_blocks(call) && offset < call->input.count;
          offset += call->count)
-        g_array_append_val(cuts, offset);
-    sort_without_repeats(cuts);
+        APPEND(cuts, offset);
+    sort_unique(&cuts);
     return cuts;
 }
 
-static int block_from(const grid *g, int64_t offset)
+/* The block that starts at a cut. */
+static int block_from(const ownership *g, int64_t offset)
 {
-    unsigned index = 0;
+    const int64_t *cut = bsearch(&offset, g->cuts.at, g->cuts.count, sizeof offset, compare_int64);
 
-    g_array_binary_search(g->cuts, &offset, ascending, &index);
-    return (int)index;
+    return (int)(cut - g->cuts.at);
 }
 
 /* Where the input has a block for each rank, "b2" is rank 2's and "b2.0" the first part of it. */
-static json_t *describe_block(const grid *g, int index)
+static data_block describe_block(const ownership *g, int index)
 {
-    const int64_t *cut = &g_array_index(g->cuts, int64_t, index), count = g->call->count;
+    const int64_t *cut = &g->cuts.at[index], count = g->call->count;
     int64_t element = g->call->collective == COLLSIM_BARRIER ? 0 : g->call->element_size;
     int owner = input_has_blocks(g->call) ? (int)(cut[0] / count) : index;
-    json_t *label = input_has_blocks(g->call) && cut[1] - cut[0] < count
-                        ? json_sprintf("b%d.%d", owner, index - block_from(g, owner * count))
-                        : json_sprintf("b%d", owner);
+    string label = input_has_blocks(g->call) && cut[1] - cut[0] < count
+                       ? keep_printf("b%d.%d", owner, index - block_from(g, owner * count))
+                       : keep_printf("b%d", owner);
 
-    return json_pack("{so sI sI}", "label", label, "offset", (json_int_t)cut[0] * element, "bytes",
-                     (json_int_t)(cut[1] - cut[0]) * element);
+    return (data_block){label, cut[0] * element, (cut[1] - cut[0]) * element};
 }
 
 /* ---- Sets of ranks --------------------------------------------------------------------------- */
 
-static uint64_t *set_at(const grid *g, int64_t place)
+static uint64_t *set_at(const ownership *g, int64_t place)
 {
     return g->sets + place * g->words;
 }
@@ -91,7 +73,7 @@ static bool has(const uint64_t *set, int rank)
     return set[rank / 64] >> rank % 64 & 1;
 }
 
-static int set_size(const grid *g, const uint64_t *set)
+static int set_size(const ownership *g, const uint64_t *set)
 {
     int size = 0;
 
@@ -107,9 +89,9 @@ static void append_run(GString *text, int first, int last)
         g_string_append_printf(text, "-%d", last);
 }
 
-static char *spell_set(const grid *g, const uint64_t *set)
+static string spell_set(const ownership *g, const uint64_t *set)
 {
-    GString *text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
 
     for (int rank = 0; rank < g->call->size; rank++) {
         int first = rank;
@@ -119,11 +101,11 @@ static char *spell_set(const grid *g, const uint64_t *set)
             rank++;
         append_run(text, first, rank);
     }
-    return g_string_free(text, FALSE);
+    return keep_string(text->str);
 }
 
 /* A scan's rank may pass on totals that are no part of its own result. */
-static bool is_of_use(const grid *g, int rank, const uint64_t *set)
+static bool is_part_of_result(const ownership *g, int rank, const uint64_t *set)
 {
     collsim_collective collective = g->call->collective;
 
@@ -135,14 +117,14 @@ static bool is_of_use(const grid *g, int rank, const uint64_t *set)
     return true;
 }
 
-/* Enters a sighting in a row, and notes the places that it changes. */
-static void enter(const grid *g, int row, const data_arrival *seen, const uint64_t *set,
-                  GArray *changed)
+/* Enters an arrival in a row, and lists the places that it changes. */
+static void enter(const ownership *g, int row, const data_arrival *arrival, const uint64_t *set,
+                  int64_t_list *changed)
 {
     bool replaces = row < g->call->size && collective_of(g->call->collective)->reduces;
-    int64_t base = (int64_t)row * g->blocks, end = base + block_from(g, seen->end);
+    int64_t base = (int64_t)row * g->blocks, end = base + block_from(g, arrival->end);
 
-    for (int64_t place = base + block_from(g, seen->start); place < end; place++) {
+    for (int64_t place = base + block_from(g, arrival->start); place < end; place++) {
         uint64_t *held = set_at(g, place);
         int before = set_size(g, held);
 
@@ -151,119 +133,113 @@ static void enter(const grid *g, int row, const data_arrival *seen, const uint64
         for (int i = 0; i < g->words; i++)
             held[i] = set[i] | (replaces ? 0 : held[i]);
         if (set_size(g, held) > before)
-            g_array_append_val(changed, place);
+            APPEND(*changed, place);
     }
 }
 
-/* ---- Holdings -------------------------------------------------------------------------------- */
+/* ---- Runs of blocks -------------------------------------------------------------------------- */
 
-static bool continues(const grid *g, int64_t place, int64_t next)
+static bool continues(const ownership *g, int64_t place, int64_t next)
 {
     return next == place + 1 && next % g->blocks != 0 &&
            memcmp(set_at(g, place), set_at(g, next), g->words * sizeof *g->sets) == 0;
 }
 
-static const char *label_of(const grid *g, int block)
+bool data_is_from_root(collsim_collective collective)
 {
-    return text_field(json_array_get(g->labels, block), "label");
+    return collective_of(collective)->rooted && !collective_of(collective)->root_output;
 }
 
-static void put_in_words(const grid *g, int first, int last, const char *ranks, GString *words)
+void block_run_spell(GString *text, collsim_collective collective, data_block_list blocks,
+                     int first, int last, const char *ranks)
 {
-    const collective_info *info = collective_of(g->call->collective);
-    bool from_root = info->rooted && !info->root_output, named = from_root || g->blocks > 1;
+    bool from_root = data_is_from_root(collective), named = from_root || blocks.count > 1;
 
-    g_string_append(words, words->len ? "; " : "");
-    if (named)
-        g_string_append_printf(words, "%s%s%s", label_of(g, first), last > first ? "-" : "",
-                               last > first ? label_of(g, last) : "");
+    g_string_append_printf(text, "%s%s", text->len ? "; " : "",
+                           named ? blocks.at[first].label : "");
+    if (last > first)
+        g_string_append_printf(text, "-%s", blocks.at[last].label);
     if (!from_root)
-        g_string_append_printf(words, "%s{%s}", named ? " " : "", ranks);
+        g_string_append_printf(text, "%s{%s}", named ? " " : "", ranks);
 }
 
-/* Empties `places` into holdings: a message's if there are `words` to fill, and else ranks'. */
-static json_t *take_holdings(const grid *g, GArray *places, GString *words)
+/* Empties `places` into runs: a message's if there are `words` to fill, and else the ranks'. */
+static block_run_list *take_runs(const ownership *g, int64_t_list *places, GString *words)
 {
-    json_t *holdings = json_array();
+    block_run_list *runs = KEEP(block_run_list, {0});
+    const int64_t *place = places->at;
 
-    sort_without_repeats(places);
-    const int64_t *place = (int64_t *)places->data;
-    for (unsigned i = 0, last; i < places->len; i = last + 1) {
-        for (last = i; last + 1 < places->len && continues(g, place[last], place[last + 1]);)
+    sort_unique(places);
+    for (size_t i = 0, last; i < places->count; i = last + 1) {
+        for (last = i; last + 1 < places->count && continues(g, place[last], place[last + 1]);)
             last++;
 
         int first_block = (int)(place[i] % g->blocks), last_block = (int)(place[last] % g->blocks);
         g_autoptr(GString) blocks = g_string_new(NULL);
-        g_autofree char *ranks = spell_set(g, set_at(g, place[i]));
+        string ranks = spell_set(g, set_at(g, place[i]));
         append_run(blocks, first_block, last_block);
-        json_array_append_new(holdings, json_pack("{so* ss ss}", "rank",
-                                                  words ? NULL : json_integer(place[i] / g->blocks),
-                                                  "blocks", blocks->str, "of", ranks));
+        APPEND(*runs, {words ? NULL : KEEP(int, (int)(place[i] / g->blocks)),
+                       keep_string(blocks->str), ranks});
         if (words) {
-            put_in_words(g, first_block, last_block, ranks, words);
+            block_run_spell(words, g->call->collective, g->labels, first_block, last_block, ranks);
             memset(set_at(g, place[i]), 0, (last - i + 1) * sizeof *g->sets * g->words);
         }
     }
-    g_array_set_size(places, 0);
-    return holdings;
+    places->count = 0;
+    return runs;
 }
 
-static void load_transfer(const grid *g, json_t *transfer, GArray *carried)
+static void describe_payload(ownership *g, round_transfer *transfer)
 {
     g_autoptr(GString) words = g_string_new(NULL);
 
-    json_object_set_new(transfer, "data", take_holdings(g, carried, words));
-    json_object_set_new(transfer, "carries", json_string(words->str));
+    transfer->data = take_runs(g, &g->carried, words);
+    transfer->carries = keep_string(words->str);
 }
 
-/* Takes the sightings of one round, from `*next` on, and returns its gains. */
-static json_t *play_round(const grid *g, data_arrivals *all, unsigned *next, const json_t *round)
+/* Takes the arrivals of one round, from `*next` on, and returns its gains. NULL is the start. */
+static block_run_list *play_round(ownership *g, data_arrivals *all, unsigned *next,
+                                  const round_row *row)
 {
-    g_autoptr(GArray) gained = g_array_new(FALSE, FALSE, sizeof(int64_t));
-    g_autoptr(GArray) carried = g_array_new(FALSE, FALSE, sizeof(int64_t));
     g_autofree uint64_t *set = g_new(uint64_t, g->words);
     const data_arrival *list = (data_arrival *)all->list->data, *end = list + all->list->len;
-    int number = (int)integer_field(round, "round");
+    int number = row ? row->round : 0;
 
     for (const data_arrival *s = list + *next; s < end && s->round == number; s++, ++*next) {
         memset(set, 0, g->words * sizeof *set);
         terms_ranks(all->flow.terms, s->term, set);
-        if (is_of_use(g, s->rank, set))
-            enter(g, s->rank, s, set, gained);
-        if (s->message < 0)
+        if (is_part_of_result(g, s->rank, set))
+            enter(g, s->rank, s, set, &g->gained);
+        if (!row || s->message < 0)
             continue;
-        enter(g, g->call->size, s, set, carried);
+        enter(g, g->call->size, s, set, &g->carried);
         if (s + 1 == end || s[1].round != number || s[1].message != s->message)
-            load_transfer(g, json_array_get(json_object_get(round, "transfers"), s->message),
-                          carried);
+            describe_payload(g, &row->transfers->at[s->message]);
     }
-    return take_holdings(g, gained, NULL);
+    return take_runs(g, &g->gained, NULL);
 }
 
-bool block_ownership_add(json_t *story, const choice *ran, const collsim_call *calls, problem *why)
+bool block_ownership_add(call_rounds *all, const choice *ran, const collsim_call *calls,
+                         problem *why)
 {
-    g_auto(data_arrivals) all = {0};
-    if (!data_arrivals_collect(&all, ran, calls, why))
+    g_auto(data_arrivals) arrivals = {0};
+    if (!data_arrivals_collect(&arrivals, ran, calls, why))
         return false;
 
-    g_autoptr(GArray) cuts = find_cuts(all.list, &calls[calls->root]);
-    grid g = {&calls[calls->root], cuts, (int)cuts->len - 1, (int)ceil_div(calls->size, 64),
-              .sets = NULL};
+    int64_t_list cuts = find_cuts(arrivals.list, &calls[calls->root]);
+    ownership g = {&calls[calls->root], cuts, (int)cuts.count - 1,
+                   .words = (int)ceil_div(calls->size, 64)};
     int64_t words = (int64_t)(calls->size + 1) * g.blocks * g.words;
-    if (g.blocks < 1 || all.list->len == MAX_DATA_ARRIVALS || words > MAX_WORDS)
+    if (g.blocks < 1 || arrivals.list->len == MAX_DATA_ARRIVALS || words > MAX_WORDS)
         return true;
 
     g.sets = g_new0(uint64_t, words);
-    json_object_set_new(story, "blocks", g.labels = json_array());
-    for (int i = 0; i < g.blocks; i++)
-        json_array_append_new(g.labels, describe_block(&g, i));
-
     unsigned next = 0;
-    json_t *round;
-    size_t i;
-    json_object_set_new(story, "start", play_round(&g, &all, &next, NULL));
-    json_array_foreach (json_object_get(story, "results"), i, round)
-        json_object_set_new(round, "gains", play_round(&g, &all, &next, round));
+    for (int i = 0; i < g.blocks; i++)
+        APPEND(g.labels, describe_block(&g, i));
+    all->data = KEEP(initial_blocks, {g.labels, *play_round(&g, &arrivals, &next, NULL)});
+    FOR_EACH (row, all->rounds)
+        row->gains = play_round(&g, &arrivals, &next, row);
     g_free(g.sets);
     return true;
 }

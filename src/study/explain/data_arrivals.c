@@ -1,18 +1,18 @@
 #include "study/explain/data_arrivals.h"
 
-static void see(data_arrivals *all, int rank, int message, const piece *p)
+static void add_arrival(data_arrivals *all, int rank, int message, const piece *p)
 {
-    data_arrival seen = {all->round, message,   rank,
-                         p->term,    p->origin, p->origin + p->end - p->start};
+    data_arrival arrival = {all->round, message,   rank,
+                            p->term,    p->origin, p->origin + p->end - p->start};
 
     if (all->list->len < MAX_DATA_ARRIVALS)
-        g_array_append_val(all->list, seen);
+        g_array_append_val(all->list, arrival);
 }
 
-static void see_all(data_arrivals *all, int rank, int message, const contents *c)
+static void add_arrivals(data_arrivals *all, int rank, int message, const contents *c)
 {
     for (int i = 0; i < c->length; i++)
-        see(all, rank, message, &c->pieces[i]);
+        add_arrival(all, rank, message, &c->pieces[i]);
 }
 
 static int next_message(data_arrivals *all, int round)
@@ -30,7 +30,7 @@ static bool data_delivered(watcher *w, step_ref send, step_ref recv, int round)
 
     if (!all->inner.delivered(w, send, recv, round))
         return false;
-    see_all(all, ref_rank(recv), next_message(all, round), &all->flow.carried);
+    add_arrivals(all, ref_rank(recv), next_message(all, round), &all->flow.carried);
     return true;
 }
 
@@ -41,7 +41,7 @@ static bool data_worked(watcher *w, step_ref at)
     if (!all->inner.worked(w, at))
         return false;
     if (ref_step(at)->kind == STEP_COMBINE)
-        see_all(all, ref_rank(at), -1, &all->flow.carried);
+        add_arrivals(all, ref_rank(at), -1, &all->flow.carried);
     return true;
 }
 
@@ -52,56 +52,56 @@ static void follow_data(data_arrivals *all, int ranks)
     all->flow.watcher.worked = data_worked;
     for (int rank = 0; rank < ranks; rank++)
         for (int buffer = COLLSIM_INPUT; buffer <= COLLSIM_OUTPUT; buffer++)
-            see_all(all, rank, -1, &all->flow.buffers[rank][buffer]);
+            add_arrivals(all, rank, -1, &all->flow.buffers[rank][buffer]);
 }
 
-/* ---- The news that ranks have entered a barrier ---------------------------------------------- */
+/* ---- Barriers: which ranks are known to have entered ----------------------------------------- */
 
 static void *key_of(const data_arrivals *all, step_ref at)
 {
     return GSIZE_TO_POINTER((gsize)at.index * all->flow.calls->size + ref_rank(at));
 }
 
-static int told_by(const data_arrivals *all, step_ref at)
+static int known_at(const data_arrivals *all, step_ref at)
 {
-    return GPOINTER_TO_INT(g_hash_table_lookup(all->news, key_of(all, at)));
+    return GPOINTER_TO_INT(g_hash_table_lookup(all->known, key_of(all, at)));
 }
 
-static bool news_started(watcher *w, step_ref at)
+static bool barrier_started(watcher *w, step_ref at)
 {
     data_arrivals *all = (data_arrivals *)w;
 
-    g_hash_table_insert(all->news, key_of(all, at), GINT_TO_POINTER(all->heard[ref_rank(at)]));
+    g_hash_table_insert(all->known, key_of(all, at), GINT_TO_POINTER(all->heard[ref_rank(at)]));
     return true;
 }
 
-static bool news_delivered(watcher *w, step_ref send, step_ref recv, int round)
+static bool barrier_delivered(watcher *w, step_ref send, step_ref recv, int round)
 {
     data_arrivals *all = (data_arrivals *)w;
-    piece told = {.end = 1, .term = told_by(all, send)};
+    piece known = {.end = 1, .term = known_at(all, send)};
 
-    g_hash_table_insert(all->news, key_of(all, recv), GINT_TO_POINTER(told.term));
-    see(all, ref_rank(recv), next_message(all, round), &told);
+    g_hash_table_insert(all->known, key_of(all, recv), GINT_TO_POINTER(known.term));
+    add_arrival(all, ref_rank(recv), next_message(all, round), &known);
     return true;
 }
 
-static bool news_completed(watcher *w, step_ref at)
+static bool barrier_completed(watcher *w, step_ref at)
 {
     data_arrivals *all = (data_arrivals *)w;
     int *heard = &all->heard[ref_rank(at)];
 
-    *heard = terms_combine(all->flow.terms, *heard, told_by(all, at));
+    *heard = terms_combine(all->flow.terms, *heard, known_at(all, at));
     return *heard >= 0 || fail(all->flow.why, PROBLEM_MEMORY, "out of memory");
 }
 
-static void follow_news(data_arrivals *all, int ranks)
+static void follow_barrier(data_arrivals *all, int ranks)
 {
-    all->flow.watcher = (watcher){news_started, news_delivered, news_completed, NULL};
-    all->news = g_hash_table_new(NULL, NULL);
+    all->flow.watcher = (watcher){barrier_started, barrier_delivered, barrier_completed, NULL};
+    all->known = g_hash_table_new(NULL, NULL);
     all->heard = g_new(int, ranks);
     for (int rank = 0; rank < ranks; rank++) {
         all->heard[rank] = rank;
-        see(all, rank, -1, &(piece){.end = 1, .term = rank});
+        add_arrival(all, rank, -1, &(piece){.end = 1, .term = rank});
     }
 }
 
@@ -111,7 +111,7 @@ bool data_arrivals_collect(data_arrivals *all, const choice *ran, const collsim_
     *all = (data_arrivals){.list = g_array_new(FALSE, FALSE, sizeof(data_arrival))};
     if (!dataflow_init(&all->flow, calls, why))
         return false;
-    (calls->collective == COLLSIM_BARRIER ? follow_news : follow_data)(all, calls->size);
+    (calls->collective == COLLSIM_BARRIER ? follow_barrier : follow_data)(all, calls->size);
     return lockstep_run(ran, calls, &all->flow.watcher, NULL, why);
 }
 
@@ -119,6 +119,6 @@ void data_arrivals_clear(data_arrivals *all)
 {
     dataflow_clear(&all->flow);
     g_clear_pointer(&all->list, g_array_unref);
-    g_clear_pointer(&all->news, g_hash_table_unref);
+    g_clear_pointer(&all->known, g_hash_table_unref);
     g_free(all->heard);
 }

@@ -18,11 +18,12 @@ typedef struct {
     watcher inner;
     GArray *list;
     int round, message;
-    int *heard;       /* in a barrier: [rank], as a term */
-    GHashTable *news; /* and the term that each transfer's step tells */
+    int *heard;        /* in a barrier, [rank]: the term of the ranks it knows to have entered */
+    GHashTable *known; /* likewise by step: what each send or receive passes on */
 } data_arrivals;
 
-/* The list ends early once it has `SIGHTINGS_MOST`. Clear `all` afterwards, even if this fails. */
+/* The list ends early once it has `MAX_DATA_ARRIVALS`. Clear `all` afterwards, even if this fails.
+ */
 bool data_arrivals_collect(data_arrivals *all, const choice *ran, const collsim_call *calls,
                            problem *why);
 void data_arrivals_clear(data_arrivals *all);

@@ -3,25 +3,17 @@
 #include "base/arith.h"
 #include "base/format.h"
 #include "plugin/isolate.h"
-#include "plugin/plugin.h"
 #include "schedule/call.h"
-#include "schedule/collective.h"
 #include "schedule/topology.h"
-#include "study/explain/gap.h"
-#include "study/explain/rounds.h"
-#include "study/listing.h"
 #include "study/plugin_verify.h"
-#include "study/result/untyped.h"
 #include "study/timed_call.h"
-#include "verify/sweep.h"
 
 enum {
-    DEFAULT_ELEMENT = 4,
     DEFAULT_SEGMENTS = 4
 };
 
 /* A KiB for each rank; or a few segments, if the algorithm has them. */
-static int64_t telling_size(const lesson *q)
+static int64_t default_size(const explain_question *q)
 {
     const collective_info *info = collective_of(q->asked.algorithm->collective);
     int64_t segment = choice_segment(&q->asked);
@@ -32,7 +24,7 @@ static int64_t telling_size(const lesson *q)
 }
 
 /* Without a platform, nodes are as full as --ranks-per-node says. */
-static collsim_topology *imagine_nodes(int ranks, const placement_options *placing)
+static collsim_topology *topology_without_platform(int ranks, const placement_options *placing)
 {
     int per_node = MAX(placing->ranks_per_node, 1), nodes = (int)ceil_div(ranks, per_node);
     g_autofree int *labels = g_new(int, ranks);
@@ -42,12 +34,12 @@ static collsim_topology *imagine_nodes(int ranks, const placement_options *placi
     return topology_new(ranks, labels);
 }
 
-static bool resolve(const lesson *q, const machine *m, collsim_call *call, choice *ran,
+static bool resolve(const explain_question *q, const machine *m, collsim_call *call, choice *ran,
                     GError **error)
 {
     collsim_collective collective = q->asked.algorithm->collective;
-    int64_t bytes = collective == COLLSIM_BARRIER ? 0 : q->bytes < 0 ? telling_size(q) : q->bytes;
-    call_terms terms = {collective, q->block_form, q->root, bytes, DEFAULT_ELEMENT};
+    int64_t bytes = collective == COLLSIM_BARRIER ? 0 : q->bytes < 0 ? default_size(q) : q->bytes;
+    call_terms terms = {collective, q->block_form, q->root, bytes, DEFAULT_ELEMENT_SIZE};
     g_autofree int64_t *listed = NULL;
     problem why;
 
@@ -58,7 +50,7 @@ static bool resolve(const lesson *q, const machine *m, collsim_call *call, choic
     return false;
 }
 
-/* As a cell makes them. */
+/* Every rank's call, as a cell makes them. */
 static collsim_call *every_call(const collsim_call *like)
 {
     collsim_call *calls = g_new(collsim_call, like->size);
@@ -90,22 +82,8 @@ static const char *legend_of(collsim_collective collective)
     return "{0-2} is the blocks of ranks 0 to 2; if they travel in parts, b0, b1, … are those.";
 }
 
-static void describe_question(json_t *result, const lesson *q, const collsim_call *call,
-                              const choice *ran)
-{
-    result_set(result, "collective", json_string(collective_name(call->collective)));
-    result_set(result, "algorithm", json_string(choice_spell(&q->asked).text));
-    result_set(result, "ranks", json_integer(q->ranks));
-    result_set(result, "nodes", json_integer(call->topology->nodes));
-    result_set(result, "bytes", json_integer(call_bytes(call)));
-    if (collective_of(call->collective)->rooted)
-        result_set(result, "root", json_integer(q->root));
-    json_object_set_new(result, "ran", json_string(choice_spell(ran).text));
-    json_object_set_new(result, "algorithm", listing_row(ran->algorithm));
-    json_object_set_new(result, "legend", json_string(legend_of(call->collective)));
-}
-
-static bool add_formula(json_t *result, const choice *ran, const collsim_call *call, GError **error)
+static bool add_formula(explain_result *result, const choice *ran, const collsim_call *call,
+                        GError **error)
 {
     cost expected;
     problem why;
@@ -120,81 +98,75 @@ static bool add_formula(json_t *result, const choice *ran, const collsim_call *c
                          "fewer ranks or a smaller size",
                          format_count((int64_t)expected.messages).text,
                          format_count(SWEEP_MAX_MESSAGES).text);
-    json_object_set_new(result, "formula", cost_value(&expected));
+    result->formula = KEEP(cost, expected);
     return true;
 }
 
 typedef struct {
     const choice *ran;
     const collsim_call *calls;
-} telling;
+} rounds_request;
 
-/* The story, or else a "fault" and its "reason". */
-static json_t *tell_story(const void *data)
+RECORD(rounds_answer, FIELD(call_rounds, found) FIELD(int, fault) OPTIONAL(string, reason))
+
+static void find_rounds(const void *request, void *answer)
 {
-    const telling *t = data;
+    const rounds_request *r = request;
+    rounds_answer *a = answer;
     problem why;
-    json_t *story = rounds_tell(t->ran, t->calls, &why);
 
-    return story
-               ? story
-               : json_pack("{si ss}", "fault", why.kind == PROBLEM_INPUT ? FAULT_INPUT : FAULT_RUN,
-                           "reason", why.text);
+    if (!rounds_collect(r->ran, r->calls, &a->found, &why))
+        *a = (rounds_answer){.fault = why.kind == PROBLEM_INPUT ? FAULT_INPUT : FAULT_RUN,
+                             .reason = keep_string(why.text)};
 }
 
-static json_t *tell_plugins_story(json_t *result, const telling *t, GError **error)
+static bool find_plugin_rounds(string_list *notes, const rounds_request *r, rounds_answer *answer,
+                               GError **error)
 {
     g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(test_case));
-    g_auto(isolation) seen = {0};
-    test_case asked = test_case_like(t->calls);
-    string_list notes = {0};
+    isolation child = {find_rounds, r, .answer_type = rounds_answer_type()};
+    test_case asked = test_case_like(r->calls);
     int64_t skipped = 0;
 
-    if (!plugin_verify(&notes, t->ran, g_array_append_val(calls, asked), &skipped, error))
-        return NULL;
-    result_notes(result, notes);
+    if (!plugin_verify(notes, r->ran, g_array_append_val(calls, asked), &skipped, error))
+        return false;
     if (skipped)
-        fault_set(error, FAULT_INPUT, "this call is too large; take fewer ranks or a smaller size");
-    else if (!isolate(tell_story, t, false, &seen))
-        fault_set(error, FAULT_RUN, "%s: %s", plugin_of(t->ran->algorithm), seen.failure.cause);
-    return json_incref(seen.answer);
+        return fault_set(error, FAULT_INPUT,
+                         "this call is too large; take fewer ranks or a smaller size");
+    return isolate(&child, answer) ||
+           fault_set(error, FAULT_RUN, "%s: %s", plugin_of(r->ran->algorithm), child.failure.cause);
 }
 
-static bool add_story(json_t *result, const choice *ran, const collsim_call *calls, GError **error)
+static bool add_rounds(explain_result *result, const choice *ran, const collsim_call *calls,
+                       GError **error)
 {
-    telling t = {ran, calls};
-    g_autoptr(json_t) story =
-        plugin_of(ran->algorithm) ? tell_plugins_story(result, &t, error) : tell_story(&t);
+    rounds_request request = {ran, calls};
+    rounds_answer answer = {0};
 
-    if (!story)
+    if (!plugin_of(ran->algorithm))
+        find_rounds(&request, &answer);
+    else if (!find_plugin_rounds(&result->header.notes, &request, &answer, error))
         return false;
-    if (text_field(story, "reason"))
-        return fault_set(error, integer_field(story, "fault"), "%s", text_field(story, "reason"));
-    json_object_update(result, story);
-    if (!json_object_get(result, "blocks") &&
-        (calls->count || calls->collective == COLLSIM_BARRIER))
-        result_note(result, "this call is too large to follow its blocks; fewer ranks or segments "
-                            "show them");
+    if (answer.reason)
+        return fault_set(error, answer.fault, "%s", answer.reason);
+    result->results = answer.found.rounds;
+    result->counted = answer.found.counted;
+    result->data = answer.found.data;
+    if (!result->data && (calls->count || calls->collective == COLLSIM_BARRIER))
+        note_add(&result->header.notes,
+                 "this call is too large to follow its blocks; fewer ranks or segments show them");
     return true;
 }
 
-static bool add_time(json_t *result, gap_question q, const setup *s, GError **error)
-{
-    q.story = result;
-    q.formula = json_object_get(result, "formula");
-
-    json_t *time = gap_measure(&q, s, error);
-    return time && json_object_set_new(result, "time", time) == 0;
-}
-
-json_t *study_explain(const lesson *q, const setup *s, GError **error)
+explain_result *study_explain(const explain_question *q, const setup *s, GError **error)
 {
     g_autoptr(machine) m = NULL;
     if (s->platforms && !(m = machine_new(s, s->platforms->pdata[0], q->ranks, error)))
         return NULL;
 
-    g_autofree collsim_topology *imagined = m ? NULL : imagine_nodes(q->ranks, &s->placement);
-    const machine without_platform = {.ranks = q->ranks, .topology = imagined};
+    g_autofree collsim_topology *nodes =
+        m ? NULL : topology_without_platform(q->ranks, &s->placement);
+    const machine without_platform = {.ranks = q->ranks, .topology = nodes};
     collsim_call asked;
     choice ran = q->asked;
     if (!resolve(q, m ? m : &without_platform, &asked, &ran, error))
@@ -202,10 +174,18 @@ json_t *study_explain(const lesson *q, const setup *s, GError **error)
 
     g_autofree collsim_call *calls = every_call(&asked);
     const collsim_call *at_root = &calls[q->root];
-    g_autoptr(json_t) result = result_new("explain", m ? s : NULL);
-    describe_question(result, q, at_root, &ran);
-    if (!add_formula(result, &ran, at_root, error) || !add_story(result, &ran, calls, error) ||
-        (m && !add_time(result, (gap_question){m, at_root, .ran = &ran}, s, error)))
+    explain_result result = {
+        result_header_new("explain", m ? s : NULL),
+        {asked.collective, keep_string(choice_spell(&q->asked).text), q->ranks,
+         asked.topology->nodes, call_bytes(at_root),
+         collective_of(asked.collective)->rooted ? KEEP(int, q->root) : NULL},
+        .ran = keep_string(choice_spell(&ran).text),
+        .algorithm = listing_row(ran.algorithm),
+        .legend = legend_of(asked.collective),
+    };
+    if (!add_formula(&result, &ran, at_root, error) || !add_rounds(&result, &ran, calls, error))
         return NULL;
-    return g_steal_pointer(&result);
+
+    gap_question gap = {m, at_root, &ran, result.results, &result.counted.cost, result.formula};
+    return !m || (result.time = gap_measure(&gap, s, error)) ? KEEP(explain_result, result) : NULL;
 }

@@ -2,6 +2,8 @@
 
 #include "base/arith.h"
 
+#include <math.h>
+
 /* Long enough to lie beyond any protocol switch or cache. */
 #define LONG_MESSAGE (64 * MIB)
 
@@ -14,10 +16,9 @@ typedef struct {
 
 typedef struct {
     const gap_question *question;
-    int peer;
     batches probes, messages;
-    double alpha, beta, gamma;
-} gauge;
+    time_gap gap;
+} gap_study;
 
 /* Before the simulation, asks for a batch's time; afterwards, returns it. */
 static double seconds_of(batches *all, const batch_message *messages, size_t count)
@@ -39,100 +40,85 @@ static GHashTable *places_new(void)
     return g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
 }
 
-static batch_message message(int64_t from, int64_t to, int64_t bytes)
+static double alone(batches *all, int from, int to, int64_t bytes)
 {
-    return (batch_message){(int)from, (int)to, bytes};
+    return seconds_of(all, &(batch_message){from, to, bytes}, 1);
 }
 
-static double alone(batches *all, batch_message one)
+static void find_alpha_beta(gap_study *g)
 {
-    return seconds_of(all, &one, 1);
+    time_gap *gap = &g->gap;
+
+    gap->alpha = alone(&g->probes, 0, gap->peer, 0);
+    gap->beta = alone(&g->probes, 0, gap->peer, 2 * LONG_MESSAGE);
+    gap->beta = (gap->beta - alone(&g->probes, 0, gap->peer, LONG_MESSAGE)) / LONG_MESSAGE;
 }
 
-static void gauge_network(gauge *g)
-{
-    g->alpha = alone(&g->probes, message(0, g->peer, 0));
-    g->beta = alone(&g->probes, message(0, g->peer, 2 * LONG_MESSAGE));
-    g->beta = (g->beta - alone(&g->probes, message(0, g->peer, LONG_MESSAGE))) / LONG_MESSAGE;
-}
-
-/* The rounds one after another, with ever less taken for granted. */
+/* The sum of the rounds' times, under fewer and fewer assumptions. */
 typedef struct {
-    double sized;    /* the longest message as it really takes on the gauged route */
+    double sized;    /* the longest message as simulated on the route from rank 0 to the peer */
     double routed;   /* the slowest on its own route */
     double together; /* all at once */
 } prices;
 
-static prices price_rounds(gauge *g)
+static prices price_rounds(gap_study *g)
 {
     prices sum = {0};
-    const json_t *round, *t;
-    size_t i, j;
 
-    json_array_foreach (json_object_get(g->question->story, "results"), i, round) {
-        int64_t longest = integer_field(round, "most_bytes");
-        double others = (double)(integer_field(round, "bytes") - longest) * g->beta, slowest = 0;
+    FOR_EACH (round, g->question->rounds) {
+        double others = (double)(round->bytes - round->most_bytes) * g->gap.beta, slowest = 0;
+        round_transfer_list listed =
+            round->transfers ? *round->transfers : (round_transfer_list){0};
         batch_message_list all = {0};
 
-        json_array_foreach (json_object_get(round, "transfers"), j, t) {
-            batch_message one = message(integer_field(t, "from"), integer_field(t, "to"),
-                                        integer_field(t, "bytes"));
-            APPEND(all, one);
-
-            double seconds = alone(&g->messages, one);
-            slowest = MAX(slowest, seconds);
+        FOR_EACH (t, listed) {
+            APPEND(all, {t->from, t->to, t->bytes});
+            slowest = fmax(slowest, alone(&g->messages, t->from, t->to, t->bytes));
         }
-        sum.sized += others + alone(&g->messages, message(0, g->peer, longest));
+        sum.sized += others + alone(&g->messages, 0, g->gap.peer, round->most_bytes);
         sum.routed += others + slowest;
         sum.together += seconds_of(&g->messages, all.at, all.count);
     }
     return sum;
 }
 
-static double by_formula(const gauge *g, const json_t *terms)
+static double by_formula(const time_gap *gap, const cost *terms)
 {
-    return number_field(terms, "rounds") * g->alpha + number_field(terms, "bytes") * g->beta +
-           number_field(terms, "reduced") * g->gamma;
+    return terms->rounds * gap->alpha + terms->bytes * gap->beta + terms->reduced * gap->gamma;
 }
 
-static void add_cause(json_t *causes, double *so_far, double now, const char *cause,
-                      const char *meaning)
+/* Moves the gap's time on to `seconds`. */
+static void add_cause(time_gap *gap, double seconds, string cause, string meaning)
 {
-    json_array_append_new(causes, json_pack("{ss ss sf}", "cause", cause, "meaning", meaning,
-                                            "seconds", now - *so_far));
-    *so_far = now;
+    APPEND(gap->causes, {cause, meaning, seconds - gap->seconds});
+    gap->seconds = seconds;
 }
 
-static json_t *account(gauge *g, double network_only, double simulated)
+static void find_causes(gap_study *g, double network_only, double simulated)
 {
     const gap_question *q = g->question;
-    const json_t *counted = json_object_get(q->story, "counted");
-    const json_t *first_round = json_array_get(json_object_get(q->story, "results"), 0);
-    double formula = by_formula(g, q->formula ? q->formula : counted), so_far = formula;
-    double reducing = number_field(counted, "reduced") * g->gamma;
+    time_gap *gap = &g->gap;
+    double reducing = q->counted->reduced * gap->gamma;
     prices p = price_rounds(g);
-    json_t *causes = json_array();
 
-    add_cause(causes, &so_far, by_formula(g, counted), "counts",
+    gap->seconds = gap->formula_seconds = by_formula(gap, q->formula ? q->formula : q->counted);
+    add_cause(gap, by_formula(gap, q->counted), "counts",
               "the counted rounds and bytes in place of the formula's");
-    add_cause(causes, &so_far, p.sized + reducing, "sizes",
+    add_cause(gap, p.sized + reducing, "sizes",
               "a lone message of each size, as timed, in place of α + n β");
-    if (json_object_get(first_round, "transfers")) {
-        add_cause(causes, &so_far, p.routed + reducing, "routes",
+    if (q->rounds.count && q->rounds.at->transfers) {
+        add_cause(gap, p.routed + reducing, "routes",
                   "each round's slowest route in place of the gauged one");
-        add_cause(causes, &so_far, p.together + reducing, "contention",
+        add_cause(gap, p.together + reducing, "contention",
                   "a round's messages all at once, sharing links and senders");
-        add_cause(causes, &so_far, network_only + reducing, "overlap",
+        add_cause(gap, network_only + reducing, "overlap",
                   "ranks go on when they can, so rounds overlap or drift apart");
     } else {
-        add_cause(causes, &so_far, network_only + reducing, "network",
+        add_cause(gap, network_only + reducing, "network",
                   "routes, contention and overlap; too many messages to tell them apart");
     }
-    add_cause(causes, &so_far, simulated, "local work",
+    add_cause(gap, simulated, "local work",
               "reducing, copying and other work on the hosts, in place of γ");
-    return json_pack("{sf sf sf si sf sf so}", "alpha", g->alpha, "beta", g->beta, "gamma",
-                     g->gamma, "peer", g->peer, "formula_seconds", formula, "seconds", simulated,
-                     "causes", causes);
 }
 
 static const cell *add_batches(GPtrArray *cells, const machine *m, batch_message_list_list list)
@@ -149,24 +135,24 @@ static bool all_succeeded(const GPtrArray *cells, GError **error)
     return true;
 }
 
-json_t *gap_measure(const gap_question *q, const setup *s, GError **error)
+time_gap *gap_measure(const gap_question *q, const setup *s, GError **error)
 {
     const machine *m = q->machine;
-    setup idle_hands = *s;
-    idle_hands.local_cost = false;
+    setup no_local_cost = *s;
+    no_local_cost.local_cost = false;
 
-    g_autoptr(machine) network = machine_new(&idle_hands, m->platform, m->ranks, error);
+    g_autoptr(machine) network = machine_new(&no_local_cost, m->platform, m->ranks, error);
     if (!network)
         return NULL;
 
     g_autoptr(GHashTable) probed = places_new();
     g_autoptr(GHashTable) sent = places_new();
-    gauge g = {q, m->topology->nodes > 1 ? m->topology->leaders[1] : m->ranks - 1,
-               .probes.places = probed, .messages.places = sent};
-    gauge_network(&g);
+    gap_study g = {q, .probes.places = probed, .messages.places = sent,
+                   .gap.peer = m->topology->nodes > 1 ? m->topology->leaders[1] : m->ranks - 1};
+    find_alpha_beta(&g);
     price_rounds(&g);
 
-    double effort = number_field(json_object_get(q->story, "counted"), "messages");
+    double effort = q->counted->messages;
     g_autoptr(GPtrArray) cells = cells_new();
     const cell *probes = add_batches(cells, network, g.probes.list);
     const cell *reducing = add_batches(cells, m, (batch_message_list_list){0});
@@ -178,7 +164,8 @@ json_t *gap_measure(const gap_question *q, const setup *s, GError **error)
 
     g.probes.seconds = probes->result.batches->seconds;
     g.messages.seconds = messages->result.batches->seconds;
-    g.gamma = reducing->result.batches->reduce_seconds / LONG_MESSAGE;
-    gauge_network(&g);
-    return account(&g, bare->result.collective->seconds, whole->result.collective->seconds);
+    g.gap.gamma = reducing->result.batches->reduce_seconds / LONG_MESSAGE;
+    find_alpha_beta(&g);
+    find_causes(&g, bare->result.collective->seconds, whole->result.collective->seconds);
+    return KEEP(time_gap, g.gap);
 }

@@ -2,20 +2,29 @@
 #ifndef STUDY_EXPLAIN_GAP_H
 #define STUDY_EXPLAIN_GAP_H
 
+#include "study/explain/rounds.h"
 #include "study/setup.h"
 
 typedef struct {
     const machine *machine;
     const collsim_call *call;
     const choice *ran;
-    const json_t *story;   /* see rounds.h */
-    const json_t *formula; /* its values; NULL to start from the counted ones */
+    round_row_list rounds;
+    const cost *counted, *formula; /* without a formula, the counts stand for it */
 } gap_question;
 
-/* Drops the formula's assumptions one at a time, and simulates the call without each. Returns
- *   alpha, beta, gamma   seconds, as measured between rank 0 and rank `peer`
- *   formula_seconds, seconds
- *   causes               cause, meaning, seconds (that it adds); they sum to the difference */
-json_t *gap_measure(const gap_question *q, const setup *s, GError **error);
+// clang-format off
+RECORD(gap_cause, FIELD(string, cause) FIELD(string, meaning) FIELD(double, seconds))
+
+RECORD(time_gap,
+    FIELD(double, alpha) FIELD(double, beta) FIELD(double, gamma)
+    FIELD(int, peer)               /* α and β are timed between rank 0 and this one */
+    FIELD(double, formula_seconds)
+    FIELD(double, seconds)
+    FIELD(gap_cause_list, causes)) /* they sum to the difference */
+// clang-format on
+
+/* Drops the formula's assumptions one at a time, and simulates the call without each. */
+time_gap *gap_measure(const gap_question *q, const setup *s, GError **error);
 
 #endif

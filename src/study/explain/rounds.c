@@ -1,18 +1,13 @@
 #include "study/explain/rounds.h"
 
 #include "study/explain/block_ownership.h"
-#include "verify/lockstep.h"
 
-typedef struct {
-    int64_t messages, least, most, moved;
-    int shift, mask; /* -1 once two messages differ in it */
-} summary;
+enum {
+    MAX_TRANSFERS = 50000, /* that are listed */
+    MAX_ROUNDS = 100000
+};
 
-typedef struct {
-    int round, from, to;
-    int64_t bytes;
-} transfer;
-
+/* The bytes that a rank has sent, or received, in its latest round. */
 typedef struct {
     int round;
     int64_t bytes;
@@ -21,10 +16,11 @@ typedef struct {
 typedef struct {
     watcher watcher;
     int ranks;
-    GArray *rounds, *transfers;
+    round_row_list *rounds;
+    int64_t transfers;
     load *sent, *received; /* [rank] */
     problem *why;
-} scribe;
+} recorder;
 
 static int64_t add_load(load *l, int round, int64_t bytes)
 {
@@ -34,80 +30,47 @@ static int64_t add_load(load *l, int round, int64_t bytes)
 
 static bool delivered(watcher *w, step_ref send, step_ref recv, int round)
 {
-    scribe *s = (scribe *)w;
+    recorder *r = (recorder *)w;
     const step *out = ref_step(send);
-    transfer t = {round, ref_rank(send), ref_rank(recv),
-                  out->payload == PAYLOAD_SIZES ? 0 : step_bytes(send.schedule, out)};
-    summary first = {
-        .least = t.bytes, .shift = (t.to - t.from + s->ranks) % s->ranks, .mask = t.to ^ t.from};
+    int from = ref_rank(send), to = ref_rank(recv), shift = (to - from + r->ranks) % r->ranks;
+    int64_t bytes = out->payload == PAYLOAD_SIZES ? 0 : step_bytes(send.schedule, out);
 
     if (round >= MAX_ROUNDS)
-        return fail(s->why, PROBLEM_INPUT,
+        return fail(r->why, PROBLEM_INPUT,
                     "this call has more than %d rounds; take a smaller size or longer segments",
                     MAX_ROUNDS);
-    if (s->rounds->len == (unsigned)round)
-        g_array_append_val(s->rounds, first);
-    if (s->transfers->len <= MAX_TRANSFERS)
-        g_array_append_val(s->transfers, t);
+    if (r->rounds->count == (size_t)round)
+        APPEND(*r->rounds, {round + 1, .least_bytes = bytes, .shift = KEEP(int, shift),
+                            .xor_ = KEEP(int, to ^ from), KEEP(round_transfer_list, {0})});
 
-    summary *r = &g_array_index(s->rounds, summary, round);
-    int64_t sent = add_load(&s->sent[t.from], round, t.bytes);
-    int64_t received = add_load(&s->received[t.to], round, t.bytes);
-    r->messages++;
-    r->least = MIN(r->least, t.bytes);
-    r->most = MAX(r->most, t.bytes);
-    r->moved = MAX(r->moved, MAX(sent, received));
-    r->shift = r->shift == first.shift ? r->shift : -1;
-    r->mask = r->mask == first.mask ? r->mask : -1;
+    round_row *row = &r->rounds->at[round];
+    int64_t sent = add_load(&r->sent[from], round, bytes);
+    int64_t received = add_load(&r->received[to], round, bytes);
+    if (++r->transfers <= MAX_TRANSFERS)
+        APPEND(*row->transfers, {from, to, .bytes = bytes});
+    row->messages++;
+    row->least_bytes = MIN(row->least_bytes, bytes);
+    row->most_bytes = MAX(row->most_bytes, bytes);
+    row->bytes = MAX(row->bytes, MAX(sent, received));
+    if (row->shift && *row->shift != shift)
+        row->shift = NULL;
+    if (row->xor_ && *row->xor_ != (to ^ from))
+        row->xor_ = NULL;
     return true;
 }
 
-static json_t *describe_rounds(const scribe *s, bool listed)
+bool rounds_collect(const choice *ran, const collsim_call *calls, call_rounds *all, problem *why)
 {
-    json_t *rows = json_array();
-
-    for (unsigned i = 0; i < s->rounds->len; i++) {
-        const summary *r = &g_array_index(s->rounds, summary, i);
-        json_array_append_new(rows, json_pack("{si sI sI sI sI so* so* so*}", "round", i + 1,
-                                              "messages", (json_int_t)r->messages, "least_bytes",
-                                              (json_int_t)r->least, "most_bytes",
-                                              (json_int_t)r->most, "bytes", (json_int_t)r->moved,
-                                              "shift", r->shift < 0 ? NULL : json_integer(r->shift),
-                                              "xor", r->mask < 0 ? NULL : json_integer(r->mask),
-                                              "transfers", listed ? json_array() : NULL));
-    }
-    for (unsigned i = 0; listed && i < s->transfers->len; i++) {
-        const transfer *t = &g_array_index(s->transfers, transfer, i);
-        json_array_append_new(
-            json_object_get(json_array_get(rows, t->round), "transfers"),
-            json_pack("{si si sI}", "from", t->from, "to", t->to, "bytes", (json_int_t)t->bytes));
-    }
-    return rows;
-}
-
-json_t *cost_value(const cost *c)
-{
-    return json_pack("{sf sf sf sf sf}", "rounds", c->rounds, "messages", c->messages, "bytes",
-                     c->bytes, "reduced", c->reduced, "busiest", c->busiest);
-}
-
-json_t *rounds_tell(const choice *ran, const collsim_call *calls, problem *why)
-{
-    g_autoptr(GArray) rounds = g_array_new(FALSE, FALSE, sizeof(summary));
-    g_autoptr(GArray) transfers = g_array_new(FALSE, FALSE, sizeof(transfer));
     g_autofree load *loads = g_new0(load, 2 * (size_t)calls->size);
-    scribe s = {{.delivered = delivered}, calls->size, rounds, transfers, loads,
-                loads + calls->size,      why};
-    tally counted;
+    recorder r = {{.delivered = delivered}, calls->size, &all->rounds, 0, loads,
+                  loads + calls->size,      why};
 
-    if (!lockstep_run(ran, calls, &s.watcher, &counted, why))
-        return NULL;
-
-    bool listed = transfers->len <= MAX_TRANSFERS;
-    json_t *count = cost_value(&counted.cost);
-    json_object_set_new(count, "scratch", json_integer(counted.scratch));
-
-    g_autoptr(json_t) story =
-        json_pack("{so so}", "counted", count, "results", describe_rounds(&s, listed));
-    return !listed || block_ownership_add(story, ran, calls, why) ? g_steal_pointer(&story) : NULL;
+    *all = (call_rounds){0};
+    if (!lockstep_run(ran, calls, &r.watcher, &all->counted, why))
+        return false;
+    if (r.transfers <= MAX_TRANSFERS)
+        return block_ownership_add(all, ran, calls, why);
+    FOR_EACH (row, all->rounds)
+        row->transfers = NULL;
+    return true;
 }

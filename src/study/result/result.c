@@ -74,21 +74,6 @@ result_header result_header_new(string kind, const setup *s)
     return header;
 }
 
-void note_add(string_list *notes, const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-
-    string note = keep_string(text);
-    FOR_EACH (known, *notes)
-        if (strcmp(*known, note) == 0)
-            return;
-    APPEND(*notes, note);
-}
-
 void note_extrapolation(string_list *notes, const platform *p, int64_t bytes)
 {
     double largest = platform_number(p, VALID_UP_TO_PROPERTY);

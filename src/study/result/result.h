@@ -47,9 +47,6 @@ ENUM(row_status, "failed", "ok", "skipped", "not-applicable")
 /* With a setup, it has the setup's platforms and settings. */
 result_header result_header_new(string kind, const setup *s);
 
-/* Adds a note, unless it is there already. */
-void note_add(string_list *notes, const char *format, ...) G_GNUC_PRINTF(2, 3);
-
 /* Notes it if the size lies beyond those for which the platform was calibrated. */
 void note_extrapolation(string_list *notes, const platform *p, int64_t bytes);
 
