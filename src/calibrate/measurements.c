@@ -24,12 +24,11 @@ const char *probe_name(probe kind)
 
 measurements *measurements_new(void)
 {
-    measurements *m = g_new(measurements, 1);
+    measurements *m = g_new0(measurements, 1);
 
     for (probe kind = 0; kind < PROBES; kind++)
         m->probes[kind] = g_array_new(FALSE, FALSE, sizeof(sample));
     m->timings = g_array_new(FALSE, FALSE, sizeof(timing));
-    m->notes = g_ptr_array_new_with_free_func(g_free);
     return m;
 }
 
@@ -38,7 +37,6 @@ void measurements_free(measurements *m)
     for (probe kind = 0; kind < PROBES; kind++)
         g_array_unref(m->probes[kind]);
     g_array_unref(m->timings);
-    g_ptr_array_unref(m->notes);
     g_free(m);
 }
 
@@ -148,9 +146,8 @@ void measurements_settle(measurements *m)
     for (probe kind = 0; kind < PROBES; kind++)
         if (merge_repeats(m->probes[kind], by_size, offsetof(sample, seconds)) &&
             kind == PROBE_NEAR)
-            g_ptr_array_add(m->notes,
-                            g_strdup("the ping-pongs disagree at most sizes, and their median is "
-                                     "used; those inside a node or between far nodes need files of "
-                                     "their own, for calibrate's --inside-node and --far"));
+            note_add(&m->notes, "the ping-pongs disagree at most sizes, and their median is "
+                                "used; those inside a node or between far nodes need files of "
+                                "their own, for calibrate's --inside-node and --far");
     merge_repeats(m->timings, by_case, offsetof(timing, seconds));
 }

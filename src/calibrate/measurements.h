@@ -3,6 +3,7 @@
 #define CALIBRATE_MEASUREMENTS_H
 
 #include "base/error.h"
+#include "base/record.h"
 #include "schedule/catalogue.h"
 
 /* Timings of one or two ranks, by size. */
@@ -44,7 +45,7 @@ typedef struct {
 typedef struct {
     GArray *probes[PROBES]; /* sample */
     GArray *timings;        /* timing */
-    GPtrArray *notes;       /* for the user: how the files were understood */
+    string_list notes;      /* for the user: how the files were understood */
 } measurements;
 
 measurements *measurements_new(void);

@@ -1,4 +1,4 @@
-/* What calibration knows about a machine, and how that is said in SimGrid's terms.
+/* What calibration knows about a machine, and how that becomes a SimGrid platform.
  *
  * A lone message of n bytes between near nodes takes flight(n) + (n + 16) wire(n), and below the
  * eager limit also send(n) + recv(n). Only the wire's part occupies links.
@@ -6,6 +6,7 @@
 #ifndef CALIBRATE_MODEL_PARAMS_H
 #define CALIBRATE_MODEL_PARAMS_H
 
+#include "base/record.h"
 #include "model/message.h"
 #include "platform/cluster_spec.h"
 
@@ -38,6 +39,7 @@ typedef enum {
     BASIS_GIVEN,
     BASIS_FITTED
 } basis;
+ENUM(basis, "assumed", "given", "fitted")
 
 typedef struct {
     curve pingpong;     /* seconds one way, as fitted; without ranges if not measured */
@@ -53,20 +55,20 @@ typedef struct {
 } model_params;
 
 /* Sets the cluster's network, settings and costs. */
-void model_params_apply(const model_params *f, cluster_spec *b);
+void model_params_apply(const model_params *fit, cluster_spec *spec);
 
 /* What a blocking message costs its two ranks. */
-struct curve_range overheads_at(const model_params *f, int64_t bytes);
+struct curve_range overheads_at(const model_params *fit, int64_t bytes);
 
 /* The seconds of a lone message between near nodes. */
-double one_way_seconds(const model_params *f, int64_t bytes);
+double one_way_seconds(const model_params *fit, int64_t bytes);
 
-/* Of 0, the eager limit and every size above which one of the curves changes, ascending. The list
- * of curves ends with NULL. */
-GArray *boundaries_of(const model_params *f, const curve *const *curves);
+/* The sizes above which the protocol or one of the curves changes, ascending from 0. The list of
+ * curves ends with NULL. */
+int64_t_list boundaries_of(const model_params *fit, const curve *const *curves);
 
-/* A host's share of the smallest message's time, where nothing tells it: posting a send and
- * matching a receive take a few hundred instructions. */
+/* The CPU overheads to assume if none were measured: posting a send and matching a receive take a
+ * few hundred instructions. */
 double default_send_overhead(double latency);
 double default_recv_overhead(double latency);
 

@@ -17,11 +17,11 @@ enum {
 #define DEFAULT_LATENCY 1.5e-6
 #define MIN_NETWORK_LATENCY 500e-9
 #define DEFAULT_BANDWIDTH 12.5e9
-#define COLD 1.5        /* times the next sizes */
-#define HOSTS_SHARE 0.9 /* the most of a message's latency that its overheads may be */
+#define COLD_START 1.5         /* a first time this many times the next ones is dropped */
+#define MAX_OVERHEAD_SHARE 0.9 /* of a message's latency */
 
-/* Whether the network is left to the probes, and not to the timings of collectives. */
-static bool network_is_told(const measurements *m)
+/* Whether the network is fitted to the probes, rather than to timings of collectives. */
+static bool probes_cover_network(const measurements *m)
 {
     bool only_inside = true;
 
@@ -43,10 +43,10 @@ static bool check_span(const GArray *samples, const char *what, GError **error)
     return (samples->len >= MIN_SIZES && first->bytes <= SMALL_MESSAGE &&
             last->bytes > SMALL_MESSAGE && last->seconds >= 2 * first->seconds) ||
            fault_set(error, FAULT_INPUT,
-                     "too little data: %s has %u size%s, from %s to %s, which cannot tell latency "
+                     "too little data: %s has %s, from %s to %s, which cannot tell latency "
                      "from bandwidth; measure sizes from 1 byte to 4 MiB, with 'mpirun -np 2 "
                      "osu_latency' or 'mpirun -np 2 collsim measure -o FILE'",
-                     what, samples->len, samples->len == 1 ? "" : "s",
+                     what, format_plural(samples->len, "size").text,
                      format_bytes(first->bytes).text, format_bytes(last->bytes).text);
 }
 
@@ -54,7 +54,8 @@ static bool check_span(const GArray *samples, const char *what, GError **error)
 static curve fit_warm(const GArray *samples)
 {
     const sample *s = sample_at(samples, 0);
-    bool cold = samples->len > MIN_SIZES && s->seconds > COLD * fmax(s[1].seconds, s[2].seconds);
+    bool cold =
+        samples->len > MIN_SIZES && s->seconds > COLD_START * fmax(s[1].seconds, s[2].seconds);
     g_autoptr(GArray) warm = g_array_new(FALSE, FALSE, sizeof(sample));
 
     return segments_fit(g_array_append_vals(warm, s + cold, samples->len - cold));
@@ -132,25 +133,26 @@ static int64_t limit_by_step(const curve *one_way)
     return limit;
 }
 
-static void fit_eager_limit(const measurements *m, const curve *one_way, model_params *f)
+static void fit_eager_limit(const measurements *m, const curve *one_way, model_params *fit)
 {
-    const int64_t by_trust[] = {
+    /* The most reliable first. */
+    const int64_t estimates[] = {
         limit_by_calls(m->probes[PROBE_LATE_SEND], one_way, 4),
         limit_by_calls(m->probes[PROBE_RECV], one_way, 0.7),
         limit_by_calls(m->probes[PROBE_SEND], one_way, 0.7),
         limit_by_step(one_way),
     };
 
-    for (size_t i = 0; i < G_N_ELEMENTS(by_trust); i++) {
-        if (by_trust[i] > 1) {
-            f->model.detached_below = by_trust[i];
-            f->basis[FIT_EAGER_LIMIT] = BASIS_FITTED;
+    for (size_t i = 0; i < G_N_ELEMENTS(estimates); i++) {
+        if (estimates[i] > 1) {
+            fit->model.detached_below = estimates[i];
+            fit->basis[FIT_EAGER_LIMIT] = BASIS_FITTED;
             return;
         }
     }
 }
 
-/* Of the samples below the eager limit, and level after the last of them; or without ranges. */
+/* Fits the samples below the eager limit; constant after the last. No ranges if there are none. */
 static curve fit_overhead(const GArray *samples, int64_t eager_limit)
 {
     g_autoptr(GArray) eager = g_array_new(FALSE, FALSE, sizeof(sample));
@@ -169,7 +171,7 @@ static curve fit_overhead(const GArray *samples, int64_t eager_limit)
 
 /* While the link could carry more, it is the sender that paces a stream. Each window of messages
  * also waits for its last one and for an answer. */
-static curve overhead_by_stream(const GArray *stream, const curve *one_way, const model_params *f)
+static curve overhead_by_stream(const GArray *stream, const curve *one_way, const model_params *fit)
 {
     g_autoptr(GArray) paced = g_array_new(FALSE, FALSE, sizeof(sample));
     double link = link_time(one_way, stream);
@@ -181,7 +183,7 @@ static curve overhead_by_stream(const GArray *stream, const curve *one_way, cons
         if (s.seconds > 1.05 * link * (double)(s.bytes + ENVELOPE_BYTES))
             g_array_append_val(paced, s);
     }
-    return fit_overhead(paced, f->model.detached_below);
+    return fit_overhead(paced, fit->model.detached_below);
 }
 
 /* A large message is only announced, which costs about as much as sending a small one. */
@@ -192,29 +194,29 @@ static void level_rendezvous(curve *isend, int64_t eager_limit)
     curve_append(isend, eager_limit - 1, curve_at(isend, 0), 0);
 }
 
-static void fit_overheads(const measurements *m, const curve *one_way, model_params *f)
+static void fit_overheads(const measurements *m, const curve *one_way, model_params *fit)
 {
     const GArray *stream = m->probes[PROBE_STREAM];
     double latency = curve_at(one_way, 0);
 
-    f->model.send = fit_overhead(m->probes[PROBE_SEND], f->model.detached_below);
-    f->model.recv = fit_overhead(m->probes[PROBE_RECV], f->model.detached_below);
-    f->model.isend = overhead_by_stream(stream, one_way, f);
-    if (!f->model.isend.length)
-        f->model.isend = fit_overhead(m->probes[PROBE_ISEND], f->model.detached_below);
-    if (f->model.send.length || f->model.isend.length)
-        f->basis[FIT_SEND] = BASIS_FITTED;
-    if (f->model.recv.length)
-        f->basis[FIT_RECV] = BASIS_FITTED;
+    fit->model.send = fit_overhead(m->probes[PROBE_SEND], fit->model.detached_below);
+    fit->model.recv = fit_overhead(m->probes[PROBE_RECV], fit->model.detached_below);
+    fit->model.isend = overhead_by_stream(stream, one_way, fit);
+    if (!fit->model.isend.length)
+        fit->model.isend = fit_overhead(m->probes[PROBE_ISEND], fit->model.detached_below);
+    if (fit->model.send.length || fit->model.isend.length)
+        fit->basis[FIT_SEND] = BASIS_FITTED;
+    if (fit->model.recv.length)
+        fit->basis[FIT_RECV] = BASIS_FITTED;
 
-    if (!f->model.isend.length)
-        f->model.isend =
-            f->model.send.length ? f->model.send : constant_curve(default_send_overhead(latency));
-    if (!f->model.send.length)
-        f->model.send = f->model.isend;
-    if (!f->model.recv.length) /* a stream's pace already has it */
-        f->model.recv = constant_curve(stream->len ? 0 : default_recv_overhead(latency));
-    level_rendezvous(&f->model.isend, f->model.detached_below);
+    if (!fit->model.isend.length)
+        fit->model.isend = fit->model.send.length ? fit->model.send
+                                                  : constant_curve(default_send_overhead(latency));
+    if (!fit->model.send.length)
+        fit->model.send = fit->model.isend;
+    if (!fit->model.recv.length) /* a stream's pace already has it */
+        fit->model.recv = constant_curve(stream->len ? 0 : default_recv_overhead(latency));
+    level_rendezvous(&fit->model.isend, fit->model.detached_below);
 }
 
 /* Appends to `kept` as much of an overhead as fits in `room` at both ends of a range, and takes
@@ -237,126 +239,125 @@ static void keep_within(curve *kept, const curve *overhead, struct curve_range *
 }
 
 /* Timed on their own, the two calls may add up to more than the message that they are part of. */
-static void confine_overheads(const curve *one_way, double link, model_params *f)
+static void cap_overheads(const curve *one_way, double link, model_params *fit)
 {
-    g_autoptr(GArray) sizes =
-        boundaries_of(f, (const curve *[]){one_way, &f->model.send, &f->model.recv, NULL});
+    int64_t_list sizes =
+        boundaries_of(fit, (const curve *[]){one_way, &fit->model.send, &fit->model.recv, NULL});
     curve send = {0}, recv = {0};
 
-    for (unsigned i = 0; size_at(sizes, i) < f->model.detached_below - 1; i++) {
-        struct curve_range whole = curve_range_at(one_way, size_at(sizes, i) + 1);
-        struct curve_range room = {size_at(sizes, i),
-                                   HOSTS_SHARE * (whole.constant - ENVELOPE_BYTES * link),
-                                   HOSTS_SHARE * (whole.slope - link)};
+    for (unsigned i = 0; sizes.at[i] < fit->model.detached_below - 1; i++) {
+        struct curve_range whole = curve_range_at(one_way, sizes.at[i] + 1);
+        struct curve_range room = {sizes.at[i],
+                                   MAX_OVERHEAD_SHARE * (whole.constant - ENVELOPE_BYTES * link),
+                                   MAX_OVERHEAD_SHARE * (whole.slope - link)};
 
-        keep_within(&send, &f->model.send, &room, size_at(sizes, i + 1));
-        keep_within(&recv, &f->model.recv, &room, size_at(sizes, i + 1));
+        keep_within(&send, &fit->model.send, &room, sizes.at[i + 1]);
+        keep_within(&recv, &fit->model.recv, &room, sizes.at[i + 1]);
     }
-    f->model.send = send;
-    f->model.recv = recv;
+    fit->model.send = send;
+    fit->model.recv = recv;
 }
 
 /* Divides what the overheads leave between flight and wire. A range's slope is the wire's, unless
  * messages overlap so that only the link's own rate holds them up. A stream can show that, and it
  * is always so for those of a packet or two, whose slope comes from being stored and forwarded. */
-static void divide_time(const curve *one_way, double link, bool streamed, model_params *f)
+static void divide_time(const curve *one_way, double link, bool streamed, model_params *fit)
 {
-    g_autoptr(GArray) sizes =
-        boundaries_of(f, (const curve *[]){one_way, &f->model.send, &f->model.recv, NULL});
+    int64_t_list sizes =
+        boundaries_of(fit, (const curve *[]){one_way, &fit->model.send, &fit->model.recv, NULL});
 
-    for (unsigned i = 0; i < sizes->len; i++) {
-        int64_t above = size_at(sizes, i);
+    for (unsigned i = 0; i < sizes.count; i++) {
+        int64_t above = sizes.at[i];
         struct curve_range whole = curve_range_at(one_way, above + 1);
-        struct curve_range hosts = overheads_at(f, above + 1);
-        double slope = whole.slope - hosts.slope;
-        bool overlap = i + 1 < sizes->len && (streamed || size_at(sizes, i + 1) <= FEW_PACKETS);
+        struct curve_range overheads = overheads_at(fit, above + 1);
+        double slope = whole.slope - overheads.slope;
+        bool overlap = i + 1 < sizes.count && (streamed || sizes.at[i + 1] <= FEW_PACKETS);
         double wire = overlap ? link : fmax(link, slope);
 
-        curve_append(&f->wire, above, wire, 0);
-        curve_append(&f->flight, above, whole.constant - hosts.constant - ENVELOPE_BYTES * wire,
-                     slope - wire);
+        curve_append(&fit->wire, above, wire, 0);
+        curve_append(&fit->flight, above,
+                     whole.constant - overheads.constant - ENVELOPE_BYTES * wire, slope - wire);
     }
 }
 
-/* What a fit that follows its input cannot show: that the input is not what it should be. */
-static void doubt_pingpong(measurements *m, const curve *one_way)
+/* Notes signs of a wrong measurement, which a good fit would hide. */
+static void check_pingpong(measurements *m, const curve *one_way)
 {
     const GArray *near = m->probes[PROBE_NEAR];
     double fitted = 1 / one_way->ranges[one_way->length - 1].slope;
     double reached = 1 / least_time_per_byte(near);
 
     if (curve_at(one_way, 0) < MIN_NETWORK_LATENCY)
-        g_ptr_array_add(m->notes,
-                        g_strdup_printf("a latency of %s looks like shared memory; measure between "
-                                        "two nodes, as with 'mpirun -np 2 --map-by node', and give "
-                                        "this ping-pong to --inside-node",
-                                        format_seconds(curve_at(one_way, 0)).text));
+        note_add(&m->notes,
+                 "a latency of %s looks like shared memory; measure between "
+                 "two nodes, as with 'mpirun -np 2 --map-by node', and give "
+                 "this ping-pong to --inside-node",
+                 format_seconds(curve_at(one_way, 0)).text);
     if (last_sample(near)->bytes < LARGE_MESSAGE)
-        g_ptr_array_add(m->notes,
-                        g_strdup_printf("the ping-pong ends at %s, and larger messages often go "
-                                        "faster; measure up to 4 MiB for the bandwidth",
-                                        format_bytes(last_sample(near)->bytes).text));
+        note_add(&m->notes,
+                 "the ping-pong ends at %s, and larger messages often go "
+                 "faster; measure up to 4 MiB for the bandwidth",
+                 format_bytes(last_sample(near)->bytes).text);
     else if (fitted > 1.5 * reached)
-        g_ptr_array_add(m->notes,
-                        g_strdup_printf("the largest sizes tend to %s, but none reaches more than "
-                                        "%s; measure them again, or larger ones",
-                                        format_rate(fitted, "B/s").text,
-                                        format_rate(reached, "B/s").text));
+        note_add(&m->notes,
+                 "the largest sizes tend to %s, but none reaches more than "
+                 "%s; measure them again, or larger ones",
+                 format_rate(fitted, "B/s").text, format_rate(reached, "B/s").text);
 }
 
-static void fit_network(measurements *m, const cluster_spec *b, model_params *f)
+static void fit_network(measurements *m, const cluster_spec *spec, model_params *fit)
 {
     const GArray *near = m->probes[PROBE_NEAR], *stream = m->probes[PROBE_STREAM];
-    curve one_way = constant_curve(b->latency > 0 ? b->latency : DEFAULT_LATENCY);
+    curve one_way = constant_curve(spec->latency > 0 ? spec->latency : DEFAULT_LATENCY);
 
     if (near->len) {
-        one_way = f->pingpong = fit_one_way(near);
-        f->basis[FIT_LATENCY] = BASIS_FITTED;
-        doubt_pingpong(m, &one_way);
+        one_way = fit->pingpong = fit_one_way(near);
+        fit->basis[FIT_LATENCY] = BASIS_FITTED;
+        check_pingpong(m, &one_way);
     } else if (stream->len == 0) {
-        one_way.ranges[0].slope = 1 / (b->bandwidth > 0 ? b->bandwidth : DEFAULT_BANDWIDTH);
-        if (b->bandwidth == 0 && b->nodes != 1)
-            g_ptr_array_add(m->notes, g_strdup("nothing was timed between nodes, so the network is "
-                                               "a guess; measure on two nodes, or give --network"));
+        one_way.ranges[0].slope = 1 / (spec->bandwidth > 0 ? spec->bandwidth : DEFAULT_BANDWIDTH);
+        if (spec->bandwidth == 0 && spec->nodes != 1)
+            note_add(&m->notes, "nothing was timed between nodes, so the network is "
+                                "a guess; measure on two nodes, or give --network");
     } else {
         one_way.ranges[0].slope = least_time_per_byte(stream);
-        if (f->basis[FIT_LATENCY] == BASIS_ASSUMED)
-            g_ptr_array_add(m->notes, g_strdup("a bandwidth test cannot tell the latency; add the "
-                                               "output of osu_latency, or give --latency"));
+        if (fit->basis[FIT_LATENCY] == BASIS_ASSUMED)
+            note_add(&m->notes, "a bandwidth test cannot tell the latency; add the "
+                                "output of osu_latency, or give --latency");
     }
     if (near->len || stream->len)
-        f->basis[FIT_BANDWIDTH] = BASIS_FITTED;
+        fit->basis[FIT_BANDWIDTH] = BASIS_FITTED;
 
     double link = link_time(&one_way, stream);
-    fit_eager_limit(m, &one_way, f);
-    fit_overheads(m, &one_way, f);
-    confine_overheads(&one_way, link, f);
-    divide_time(&one_way, link, stream->len > 0, f);
+    fit_eager_limit(m, &one_way, fit);
+    fit_overheads(m, &one_way, fit);
+    cap_overheads(&one_way, link, fit);
+    divide_time(&one_way, link, stream->len > 0, fit);
 }
 
-static void fit_far(measurements *m, const cluster_spec *b, model_params *f)
+static void fit_far(measurements *m, const cluster_spec *spec, model_params *fit)
 {
     const GArray *far = m->probes[PROBE_FAR];
 
-    f->far_latency = b->far_latency;
-    if (far->len == 0 || b->far_latency > 0)
+    fit->far_latency = spec->far_latency;
+    if (far->len == 0 || spec->far_latency > 0)
         return;
-    if (!f->flight.length) {
-        g_ptr_array_add(
-            m->notes, g_strdup("the far ping-pong is left out; add a near one to hold it against"));
+    if (!fit->flight.length) {
+        note_add(&m->notes, "the far ping-pong is left out; add a near one to compare it with");
         return;
     }
 
     curve one_way = fit_warm(far);
     int64_t bytes = sample_at(far, 0)->bytes;
-    double near = one_way_seconds(f, bytes), extra = curve_at(&one_way, bytes) - near;
-    if (b->topology == SHAPE_FAT_TREE) {
-        f->far_latency = one_way_seconds(f, 0) + extra;
-        f->basis[FIT_FAR_LATENCY] = BASIS_FITTED;
+    double near = one_way_seconds(fit, bytes), extra = curve_at(&one_way, bytes) - near;
+    if (spec->topology == SHAPE_FAT_TREE) {
+        fit->far_latency = one_way_seconds(fit, 0) + extra;
+        fit->basis[FIT_FAR_LATENCY] = BASIS_FITTED;
     } else if (extra > 0.1 * near) {
-        g_ptr_array_add(m->notes, g_strdup_printf("far nodes take %s longer; to model that, add "
-                                                  "--topology fat-tree --nodes-per-switch N",
-                                                  format_seconds(extra).text));
+        note_add(&m->notes,
+                 "far nodes take %s longer; to model that, add "
+                 "--topology fat-tree --nodes-per-switch N",
+                 format_seconds(extra).text);
     }
 }
 
@@ -374,24 +375,25 @@ static void fit_rates(const GArray *samples, curve *rates, basis *known)
                      (double)n / curve_at(&seconds, n), 0);
 }
 
-static void fit_node(const measurements *m, const cluster_spec *b, model_params *f)
+static void fit_node(const measurements *m, const cluster_spec *spec, model_params *fit)
 {
-    f->node_latency = b->node_latency;
-    f->node_bandwidth = b->node_bandwidth;
+    fit->node_latency = spec->node_latency;
+    fit->node_bandwidth = spec->node_bandwidth;
     if (m->probes[PROBE_INSIDE]->len) {
-        f->inside = fit_one_way(m->probes[PROBE_INSIDE]);
-        f->node_latency = curve_at(&f->inside, 0);
-        f->node_bandwidth = 1 / f->inside.ranges[f->inside.length - 1].slope;
-        f->basis[FIT_NODE_LATENCY] = f->basis[FIT_NODE_BANDWIDTH] = BASIS_FITTED;
+        fit->inside = fit_one_way(m->probes[PROBE_INSIDE]);
+        fit->node_latency = curve_at(&fit->inside, 0);
+        fit->node_bandwidth = 1 / fit->inside.ranges[fit->inside.length - 1].slope;
+        fit->basis[FIT_NODE_LATENCY] = fit->basis[FIT_NODE_BANDWIDTH] = BASIS_FITTED;
     }
-    parameter_parse(PARAMETER(reduce), PARAMETER(reduce)->standard, &f->model, NULL);
-    parameter_parse(PARAMETER(copy), PARAMETER(copy)->standard, &f->model, NULL);
-    parameter_set(PARAMETER(touch), &f->model, PARAMETER(touch)->fit.typical);
-    fit_rates(m->probes[PROBE_REDUCE], &f->model.reduce, &f->basis[fitted_as(PARAMETER(reduce))]);
-    fit_rates(m->probes[PROBE_COPY], &f->model.copy, &f->basis[fitted_as(PARAMETER(copy))]);
+    parameter_parse(PARAMETER(reduce), PARAMETER(reduce)->standard, &fit->model, NULL);
+    parameter_parse(PARAMETER(copy), PARAMETER(copy)->standard, &fit->model, NULL);
+    parameter_set(PARAMETER(touch), &fit->model, PARAMETER(touch)->fit.typical);
+    fit_rates(m->probes[PROBE_REDUCE], &fit->model.reduce,
+              &fit->basis[fitted_as(PARAMETER(reduce))]);
+    fit_rates(m->probes[PROBE_COPY], &fit->model.copy, &fit->basis[fitted_as(PARAMETER(copy))]);
 }
 
-bool probes_fit(measurements *m, const cluster_spec *b, model_params *f, GError **error)
+bool probes_fit(measurements *m, const cluster_spec *spec, model_params *fit, GError **error)
 {
     if (!check_span(m->probes[PROBE_NEAR], "the ping-pong", error) ||
         !check_span(m->probes[PROBE_INSIDE], "the ping-pong inside a node", error) ||
@@ -399,18 +401,18 @@ bool probes_fit(measurements *m, const cluster_spec *b, model_params *f, GError 
          !check_span(m->probes[PROBE_STREAM], "the bandwidth test", error)))
         return false;
 
-    f->model.detached_below = DEFAULT_EAGER_LIMIT;
-    fit_node(m, b, f);
-    if (network_is_told(m))
-        fit_network(m, b, f);
-    fit_far(m, b, f);
+    fit->model.detached_below = DEFAULT_EAGER_LIMIT;
+    fit_node(m, spec, fit);
+    if (probes_cover_network(m))
+        fit_network(m, spec, fit);
+    fit_far(m, spec, fit);
     return true;
 }
 
-double stream_seconds(const model_params *f, int64_t bytes)
+double stream_seconds(const model_params *fit, int64_t bytes)
 {
-    double wire = (double)(bytes + ENVELOPE_BYTES) * curve_at(&f->wire, bytes);
-    double pace = fmax(wire, curve_at(&f->model.isend, bytes));
+    double wire = (double)(bytes + ENVELOPE_BYTES) * curve_at(&fit->wire, bytes);
+    double pace = fmax(wire, curve_at(&fit->model.isend, bytes));
 
-    return pace + (one_way_seconds(f, bytes) - pace + one_way_seconds(f, 0)) / STREAM_WINDOW;
+    return pace + (one_way_seconds(fit, bytes) - pace + one_way_seconds(fit, 0)) / STREAM_WINDOW;
 }

@@ -1,16 +1,16 @@
-/* The figures that follow directly from timings of one or two ranks. */
+/* The parameters that follow directly from timings of one or two ranks. */
 #ifndef CALIBRATE_PROBES_H
 #define CALIBRATE_PROBES_H
 
 #include "calibrate/measurements.h"
 #include "calibrate/model_params.h"
 
-/* Fits what the probes tell, and assumes the rest from the blueprint and from what is usual. If
- * they do not tell the network, its curves are left without ranges. The bases that are BASIS_GIVEN
- * on entry mark the blueprint's figures that the user chose. Fails if there are too few samples. */
-bool probes_fit(measurements *m, const cluster_spec *b, model_params *f, GError **error);
+/* Fits what the probes measure, and takes the rest from `spec` and from defaults. If they do not
+ * cover the network, its curves are left without ranges. On entry, BASIS_GIVEN marks what the user
+ * chose. Fails if there are too few samples. */
+bool probes_fit(measurements *m, const cluster_spec *spec, model_params *fit, GError **error);
 
-/* The seconds per message that the figures imply for PROBE_STREAM. */
-double stream_seconds(const model_params *f, int64_t bytes);
+/* The seconds per message that the fit implies for PROBE_STREAM. */
+double stream_seconds(const model_params *fit, int64_t bytes);
 
 #endif

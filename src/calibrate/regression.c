@@ -6,15 +6,15 @@
 #include <gsl/gsl_multifit_nlinear.h>
 #include <math.h>
 
-#define NOISE 0.04    /* between runs of one benchmark */
-#define FALL 0.02     /* that a curve may have by chance */
-#define FARTHEST 12.0 /* from a starting value, as a logarithm */
-#define LEAP 2.0      /* likewise */
+#define NOISE 0.04             /* between runs of one benchmark */
+#define FALL_NOISE 0.02        /* by how much a rising curve may fall by chance */
+#define MAX_LOG_CHANGE 12.0    /* from a starting value */
+#define RESTART_LOG_CHANGE 2.0 /* see search() */
 #define TOLERANCE 1e-4
 #define MAX_STEPS 60
 
 /* Squared, this is quadratic near 0 and grows only linearly beyond. */
-static double softened(double deviations)
+static double robust(double deviations)
 {
     return deviations / sqrt(sqrt(1 + deviations * deviations));
 }
@@ -22,22 +22,23 @@ static double softened(double deviations)
 /* The solver's variables are the logarithms of the values over their present ones. */
 static double value_at(const regression *r, const gsl_vector *x, int i)
 {
-    return r->unknowns[i].value * exp(CLAMP(gsl_vector_get(x, i), -FARTHEST, FARTHEST));
+    return r->unknowns[i].value * exp(CLAMP(gsl_vector_get(x, i), -MAX_LOG_CHANGE, MAX_LOG_CHANGE));
 }
 
-/* A residual for each timing, and two for each unknown: from the usual, and for falling. */
+/* A residual for each timing, and two for each unknown: from the prior, and for falling. */
 static size_t residual_count(const regression *r)
 {
     return (size_t)r->rows + 2 * (size_t)r->count;
 }
 
-static void set_surprise(const unknown *u, double value, double last, gsl_vector *out, size_t at)
+static void set_prior_residuals(const unknown *u, double value, double last, gsl_vector *out,
+                                size_t at)
 {
     double rise = log(u->follows ? value / last : value);
-    double deviations = (rise - log(u->usual)) / u->spread;
+    double deviations = (rise - log(u->prior)) / u->spread;
 
-    gsl_vector_set(out, at, u->follows ? softened(deviations) : deviations);
-    gsl_vector_set(out, at + 1, u->follows ? fmin(rise, 0) / FALL : 0);
+    gsl_vector_set(out, at, u->follows ? robust(deviations) : deviations);
+    gsl_vector_set(out, at + 1, u->follows ? fmin(rise, 0) / FALL_NOISE : 0);
 }
 
 static int residuals(const gsl_vector *x, void *data, gsl_vector *out)
@@ -49,7 +50,7 @@ static int residuals(const gsl_vector *x, void *data, gsl_vector *out)
     for (int i = 0; i < r->count; i++) {
         double value = value_at(r, x, i);
         change[i] = value - r->unknowns[i].value;
-        set_surprise(&r->unknowns[i], value, last, out, r->rows + 2 * (size_t)i);
+        set_prior_residuals(&r->unknowns[i], value, last, out, r->rows + 2 * (size_t)i);
         last = value;
     }
     for (int row = 0; row < r->rows; row++) {
@@ -57,7 +58,7 @@ static int residuals(const gsl_vector *x, void *data, gsl_vector *out)
         for (int i = 0; i < r->count; i++)
             seconds += r->slopes[row * r->count + i] * change[i];
         seconds = fmax(seconds, r->predicted[row] / 1000);
-        gsl_vector_set(out, row, softened(log(seconds / r->measured[row]) / NOISE));
+        gsl_vector_set(out, row, robust(log(seconds / r->measured[row]) / NOISE));
     }
     return GSL_SUCCESS;
 }
@@ -82,7 +83,7 @@ static void take_solution(regression *r, gsl_multifit_nlinear_workspace *solver)
     for (int i = 0; i < r->count; i++) {
         unknown *u = &r->unknowns[i];
         u->value = value_at(r, gsl_multifit_nlinear_position(solver), i);
-        u->doubt = sqrt(gsl_matrix_get(covariance, i, i)) / u->spread;
+        u->uncertainty = sqrt(gsl_matrix_get(covariance, i, i)) / u->spread;
     }
     gsl_matrix_free(covariance);
 }
@@ -117,8 +118,8 @@ static double descend(gsl_multifit_nlinear_workspace *solver, gsl_multifit_nline
     return gsl_blas_dnrm2(gsl_multifit_nlinear_residual(solver));
 }
 
-/* One cost may explain what another could explain better, and no small step leads from the one
- * account to the other. So each gets a start at which it is large. */
+/* There are local minima, in which one cost explains what another would explain better. So the
+ * solver restarts once for each cost, with that cost raised. */
 static void search(const regression *r, gsl_multifit_nlinear_workspace *solver,
                    gsl_multifit_nlinear_fdf *function, gsl_vector *best)
 {
@@ -130,7 +131,7 @@ static void search(const regression *r, gsl_multifit_nlinear_workspace *solver,
             continue;
         gsl_vector_memcpy(start, best);
         if (i >= 0)
-            *gsl_vector_ptr(start, i) += LEAP;
+            *gsl_vector_ptr(start, i) += RESTART_LOG_CHANGE;
 
         double norm = descend(solver, function, start);
         if (norm < 0.999 * least) {

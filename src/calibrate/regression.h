@@ -1,8 +1,8 @@
 /* Finds the costs that best explain measured times, when a time is linear in them.
  *
  * A collective's time is the sum of the costs along its longest path, so it is linear as long as
- * that path stays the same. Errors count as ratios, large ones less than their square. Where the
- * data say nothing, a cost stays at what is usual.
+ * that path stays the same. Errors count as ratios, under a robust loss. Where the data say
+ * nothing, a cost stays at its prior.
  */
 #ifndef CALIBRATE_REGRESSION_H
 #define CALIBRATE_REGRESSION_H
@@ -10,11 +10,11 @@
 #include <stdbool.h>
 
 typedef struct {
-    double value;  /* above 0 */
-    double usual;  /* its value, or its ratio to the last if it `follows` */
-    double spread; /* the standard deviation of its logarithm around that */
-    bool follows;  /* it is the next point of a curve that does not fall */
-    double doubt;  /* set by regression_solve: the share of the spread that the data leave */
+    double value;       /* above 0 */
+    double prior;       /* the expected value, or ratio to the previous unknown if it `follows` */
+    double spread;      /* the standard deviation of its logarithm around that */
+    bool follows;       /* it is the next point of a curve that does not fall */
+    double uncertainty; /* set by regression_solve: the posterior spread over the prior one */
 } unknown;
 
 typedef struct {

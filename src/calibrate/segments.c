@@ -8,7 +8,7 @@ enum {
     MAX_SEGMENTS = 12
 };
 
-#define MIN_NOISE 0.005 /* benchmarks print about three figures */
+#define MIN_NOISE 0.005 /* benchmarks print about three digits */
 #define OUTLIER 1.5     /* times both neighbours */
 
 typedef struct {
@@ -97,7 +97,7 @@ static double noise_of(const points *p)
         double offset = fabs((p->y[i - 1] + share * (p->y[i + 1] - p->y[i - 1])) / p->y[i] - 1);
         g_array_append_val(offsets, offset);
     }
-    /* Among few points the offsets are the curve's own bends. */
+    /* With few points, the offsets show the curve's shape and not its noise. */
     return p->count < 12 ? MIN_NOISE : fmax(MIN_NOISE, quantile(offsets, 0.5));
 }
 
@@ -124,19 +124,20 @@ static line fit_line(const points *p, int first, int end)
     return l;
 }
 
-/* Finds the cuts of least misfit when each line costs `price`. start[end] is where the line begins
- * that ends before the point `end`. Returns how many lines there are. */
-static int find_cuts(const points *p, double price, int *start)
+/* Finds the cuts of least misfit when each line costs `penalty`. start[end] is where the line
+ * begins that ends before the point `end`. Returns how many lines there are. */
+static int find_cuts(const points *p, double penalty, int *start)
 {
     double cost[MAX_SAMPLES + 1] = {0};
     int lines[MAX_SAMPLES + 1] = {0};
-    int fewest = MIN(2 + p->count / 25, 6); /* points on a line: two close ones give any slope */
+    int min_points =
+        MIN(2 + p->count / 25, 6); /* points on a line: two close ones give any slope */
 
     for (int end = 1; end <= p->count; end++) {
         cost[end] = INFINITY;
         start[end] = 0;
-        for (int first = 0; first + fewest <= end; first++) {
-            double total = cost[first] + price + fit_line(p, first, end).misfit;
+        for (int first = 0; first + min_points <= end; first++) {
+            double total = cost[first] + penalty + fit_line(p, first, end).misfit;
             if (total < cost[end]) {
                 cost[end] = total;
                 start[end] = first;
@@ -147,7 +148,7 @@ static int find_cuts(const points *p, double price, int *start)
     return lines[p->count];
 }
 
-/* Where two lines cross between their points, that is where they part. */
+/* The size at which two lines cross, if that lies between their samples. */
 static int64_t breakpoint(line left, line right, double lower, double upper)
 {
     double crossing = (right.constant - left.constant) / (left.slope - right.slope);
@@ -163,10 +164,10 @@ curve segments_fit(const GArray *samples)
 
     take_points(samples, &p);
 
-    /* Schwarz's criterion, for a line's constant, slope and breakpoint. */
-    double price = 3 * log(p.count + 1) * pow(noise_of(&p), 2);
-    while (find_cuts(&p, price, start) > MAX_SEGMENTS)
-        price *= 1.5;
+    /* The Bayesian information criterion, for a line's constant, slope and breakpoint. */
+    double penalty = 3 * log(p.count + 1) * pow(noise_of(&p), 2);
+    while (find_cuts(&p, penalty, start) > MAX_SEGMENTS)
+        penalty *= 1.5;
     for (int end = p.count; end > 0; end = start[end])
         ends[count++] = end;
 

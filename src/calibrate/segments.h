@@ -1,4 +1,4 @@
-/* Straight lines through timings, with the sizes at which one gives way to the next. */
+/* Piecewise linear fits of time against size. */
 #ifndef CALIBRATE_SEGMENTS_H
 #define CALIBRATE_SEGMENTS_H
 
@@ -25,11 +25,6 @@ struct curve_range curve_range_at(const curve *c, int64_t bytes);
 static inline double range_at(struct curve_range range, int64_t bytes)
 {
     return range.constant + range.slope * (double)bytes;
-}
-
-static inline int64_t size_at(const GArray *sizes, unsigned index)
-{
-    return g_array_index(sizes, int64_t, index);
 }
 
 #endif

@@ -143,5 +143,5 @@ void source_note(const source *s, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_ptr_array_add(s->into->notes, g_strdup_printf("%s: %s", s->path, text));
+    note_add(&s->into->notes, "%s: %s", s->path, text);
 }

@@ -6,13 +6,13 @@
 #include <math.h>
 
 #define DEFAULT_GROWTH 1.15 /* of the flight time, when the size doubles */
-#define TOLD 0.6            /* the doubt below which an unknown counts as fitted */
+#define MAX_UNCERTAINTY 0.6 /* for an unknown to count as fitted */
 
 /* Work slows as a node's buffers outgrow a core's cache, the shared cache, and the reach of the
- * address caches. With all three, the rates are near the defaults of model/table.c. */
+ * TLB. With all three, the rates are near the defaults of model/table.c. */
 static const struct {
     int from, to; /* octaves */
-    double usual; /* seconds more per byte */
+    double prior; /* seconds more per byte */
 } spill_steps[] = {{20, 24, 2e-11}, {24, 27, 3e-11}, {27, 30, 1e-11}};
 
 static uint32_t octaves_around(int64_t bytes)
@@ -79,10 +79,10 @@ bool unknown_matters(const unknowns *u, int index, const activity *a)
     return is_base || role_matters(u->roles[index], a);
 }
 
-static void add(unknowns *u, struct role role, double usual, double spread)
+static void add(unknowns *u, struct role role, double prior, double spread)
 {
     u->roles[u->count] = role;
-    u->values[u->count++] = (unknown){usual, usual, spread, false, 1};
+    u->values[u->count++] = (unknown){prior, prior, spread, false, 1};
 }
 
 static void add_flight_times(unknowns *u, uint32_t octaves, double latency)
@@ -101,7 +101,7 @@ static void add_flight_times(unknowns *u, uint32_t octaves, double latency)
 }
 
 /* No round is quicker than the latency, and no byte quicker than the link. */
-static void add_network(unknowns *u, const model_params *known, const cluster_spec *b,
+static void add_network(unknowns *u, const model_params *known, const cluster_spec *spec,
                         const GArray *activities)
 {
     double latency = INFINITY, per_byte = INFINITY;
@@ -116,11 +116,11 @@ static void add_network(unknowns *u, const model_params *known, const cluster_sp
         }
     }
     add_flight_times(u, octaves, latency);
-    if (b->bandwidth > 0)
-        add(u, (struct role){FIT_BANDWIDTH, 0}, 1 / b->bandwidth, 0.1);
+    if (spec->bandwidth > 0)
+        add(u, (struct role){FIT_BANDWIDTH, 0}, 1 / spec->bandwidth, 0.1);
     else
         add(u, (struct role){FIT_BANDWIDTH, 0}, per_byte / 2, 1);
-    if (b->topology == SHAPE_FAT_TREE && known->far_latency == 0)
+    if (spec->topology == SHAPE_FAT_TREE && known->far_latency == 0)
         add(u, (struct role){FIT_FAR_LATENCY, 0}, latency / 2, 1);
 }
 
@@ -128,7 +128,7 @@ static void add_hosts(unknowns *u, const model_params *known, double latency)
 {
     const struct {
         fit_target target;
-        double usual, spread;
+        double prior, spread;
     } costs[] = {
         {FIT_SEND, default_send_overhead(latency), 1},
         {FIT_RECV, default_recv_overhead(latency), 1},
@@ -142,7 +142,7 @@ static void add_hosts(unknowns *u, const model_params *known, double latency)
         bool overhead = which == FIT_SEND || which == FIT_RECV;
 
         if (known->basis[which] == BASIS_ASSUMED && !(overhead && network_is_set))
-            add(u, (struct role){which, 0}, costs[i].usual, costs[i].spread);
+            add(u, (struct role){which, 0}, costs[i].prior, costs[i].spread);
     }
     for (const machine_parameter *p = machine_parameters; p->name; p++)
         if (p->fit.spread > 0 && known->basis[fitted_as(p)] == BASIS_ASSUMED)
@@ -152,15 +152,15 @@ static void add_hosts(unknowns *u, const model_params *known, double latency)
     /* Rates that were measured by size already have much of the slowing. */
     double left = known->basis[fitted_as(PARAMETER(reduce))] == BASIS_FITTED ? 0.2 : 1;
     for (int i = 0; i < (int)G_N_ELEMENTS(spill_steps); i++)
-        add(u, (struct role){fitted_as(PARAMETER(spill)), i}, left * spill_steps[i].usual, 1);
+        add(u, (struct role){fitted_as(PARAMETER(spill)), i}, left * spill_steps[i].prior, 1);
 }
 
-void unknowns_choose(unknowns *u, const model_params *known, const cluster_spec *b,
+void unknowns_choose(unknowns *u, const model_params *known, const cluster_spec *spec,
                      const GArray *activities)
 {
     u->count = 0;
     if (!known->flight.length)
-        add_network(u, known, b, activities);
+        add_network(u, known, spec, activities);
     add_hosts(u, known, u->count ? u->values[0].value : one_way_seconds(known, 0));
 }
 
@@ -210,53 +210,53 @@ static curve spill_rates(const double *steps)
     return rates;
 }
 
-static void apply_one(model_params *f, fit_target which, double value)
+static void apply_one(model_params *fit, fit_target which, double value)
 {
     switch (which) {
     case FIT_BANDWIDTH:
-        f->wire = constant_curve(value);
+        fit->wire = constant_curve(value);
         break;
     case FIT_SEND:
-        f->model.send = f->model.isend = constant_curve(value);
+        fit->model.send = fit->model.isend = constant_curve(value);
         break;
     case FIT_RECV:
-        f->model.recv = constant_curve(value);
+        fit->model.recv = constant_curve(value);
         break;
     case FIT_NODE_LATENCY:
-        f->node_latency = value;
+        fit->node_latency = value;
         break;
     case FIT_NODE_BANDWIDTH:
-        f->node_bandwidth = 1 / value;
+        fit->node_bandwidth = 1 / value;
         break;
     case FIT_LATENCY: /* these depend on other unknowns too */
     case FIT_FAR_LATENCY:
         break;
     default: {
         const machine_parameter *p = &machine_parameters[which - FIT_TABLE];
-        parameter_set(p, &f->model, as_time(p, value));
+        parameter_set(p, &fit->model, as_time(p, value));
     }
     }
 }
 
-void unknowns_apply(const unknowns *u, model_params *f)
+void unknowns_apply(const unknowns *u, model_params *fit)
 {
     double steps[G_N_ELEMENTS(spill_steps)] = {0}, further = 0;
 
     for (int i = 0; i < u->count; i++) {
         fit_target which = u->roles[i].target;
 
-        apply_one(f, which, u->values[i].value);
+        apply_one(fit, which, u->values[i].value);
         if (which == fitted_as(PARAMETER(spill)))
             steps[u->roles[i].level] = u->values[i].value;
         if (which == FIT_FAR_LATENCY)
             further = u->values[i].value;
-        if (u->values[i].doubt < TOLD)
-            f->basis[which] = BASIS_FITTED;
+        if (u->values[i].uncertainty < MAX_UNCERTAINTY)
+            fit->basis[which] = BASIS_FITTED;
     }
     if (u->roles[0].target == FIT_LATENCY)
-        f->flight = flight_stairs(u);
+        fit->flight = flight_stairs(u);
     if (further > 0)
-        f->far_latency = one_way_seconds(f, 0) + further;
+        fit->far_latency = one_way_seconds(fit, 0) + further;
     if (steps[0] > 0)
-        f->model.spill = spill_rates(steps);
+        fit->model.spill = spill_rates(steps);
 }

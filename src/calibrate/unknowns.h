@@ -1,4 +1,4 @@
-/* The costs that timings of collectives are to tell: those that no probe has told. */
+/* The costs that are fitted to timings of collectives: those that no probe has measured. */
 #ifndef CALIBRATE_UNKNOWNS_H
 #define CALIBRATE_UNKNOWNS_H
 
@@ -34,13 +34,13 @@ typedef struct {
     } roles[MAX_UNKNOWNS];
 } unknowns;
 
-/* Those that `known` lacks, at their usual values. */
-void unknowns_choose(unknowns *u, const model_params *known, const cluster_spec *b,
+/* Those that `known` lacks, at their priors. */
+void unknowns_choose(unknowns *u, const model_params *known, const cluster_spec *spec,
                      const GArray *activities);
 
 bool unknown_matters(const unknowns *u, int index, const activity *a);
 
 /* Sets what the unknowns stand for, and their bases. */
-void unknowns_apply(const unknowns *u, model_params *f);
+void unknowns_apply(const unknowns *u, model_params *fit);
 
 #endif

@@ -57,19 +57,20 @@ static void take_given(calibration *q, const machine_options *layout)
             MAX(q->cluster_spec->cores, g_array_index(timings, timing, i).ranks_per_node);
 }
 
-static bool note_origin(cluster_spec *b, const own_options *own, const char *files, GError **error)
+static bool note_origin(cluster_spec *spec, const own_options *own, const char *files,
+                        GError **error)
 {
     wiring plan;
-    if (!cluster_spec_wire(b, &plan, error))
+    if (!cluster_spec_wire(spec, &plan, error))
         return false;
 
     g_autofree char *start = g_strconcat("collsim calibrate", files, NULL);
     g_autofree char *typed = machine_options_spell(own->layout, start);
-    g_autofree char *summary = cluster_spec_summary(b, &plan);
-    cluster_spec_set(b, DESCRIPTION_PROPERTY, summary);
-    cluster_spec_set(b, SOURCE_PROPERTY,
+    g_autofree char *summary = cluster_spec_summary(spec, &plan);
+    cluster_spec_set(spec, DESCRIPTION_PROPERTY, summary);
+    cluster_spec_set(spec, SOURCE_PROPERTY,
                      own->source ? own->source : "Fitted to the measurements in the command.");
-    cluster_spec_set(b, COMMAND_PROPERTY, typed);
+    cluster_spec_set(spec, COMMAND_PROPERTY, typed);
     return true;
 }
 
@@ -86,11 +87,6 @@ static bool check_usage(const options *o, const own_options *own, GError **error
         (strcmp(own->output, "-") == 0 || g_strcmp0(layout->hostfile, "-") == 0))
         return fault_set(error, FAULT_INPUT, "standard output is taken by the result; name a file");
     return machine_options_check_outputs(layout, own->output, error);
-}
-
-static void print_nothing(const json_t *result)
-{
-    (void)result;
 }
 
 bool command_calibrate(char **words, GError **error)
@@ -120,20 +116,20 @@ bool command_calibrate(char **words, GError **error)
     g_autoptr(measurements) measured = measurements_new();
     g_autoptr(GString) files = g_string_new(NULL);
     g_auto(options) o = {0};
-    g_auto(cluster_spec) b = {0};
-    calibration q = {measured, .cluster_spec = &b};
+    g_auto(cluster_spec) spec = {0};
+    calibration q = {measured, .cluster_spec = &spec};
 
-    cluster_spec_init(&b);
+    cluster_spec_init(&spec);
     if (!options_parse(&o, &help, machine_options_entries(&layout, entries), words, error) ||
-        !machine_options_read(&layout, &b, error) ||
+        !machine_options_read(&layout, &spec, error) ||
         !read_files(measured, &o, &own, files, error) || !check_usage(&o, &own, error))
         return false;
     take_given(&q, &layout);
 
-    g_autoptr(json_t) result = study_calibrate(&q, &o.setup, error);
-    presentation how = {strcmp(own.output, "-") == 0 ? print_nothing : view_calibrate,
-                        VALIDATION_COLUMNS};
-    return result && note_origin(&b, &own, files->str, error) &&
-           write_platform(&b, own.output, layout.hostfile, error) &&
-           output_result(result, &o, &how, error);
+    const calibrate_result *result = study_calibrate(&q, &o.setup, error);
+    return result && note_origin(&spec, &own, files->str, error) &&
+           write_platform(&spec, own.output, layout.hostfile, error) &&
+           output_record(calibrate_result_type(), result,
+                         strcmp(own.output, "-") == 0 ? NULL : view_calibrate, VALIDATION_COLUMNS,
+                         &o, error);
 }

@@ -86,7 +86,7 @@ bool output_record(const record_type *type, const void *result, void (*view)(con
     g_autoptr(json_t) json = record_encode(type, result);
 
     tell_notes(((const result_header *)result)->notes);
-    if (!o->json && !o->csv)
+    if (view && !o->json && !o->csv)
         view(result);
     return output_json(json, csv_columns, o, error);
 }

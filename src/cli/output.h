@@ -6,7 +6,8 @@
 #include "cli/options.h"
 
 /* Tells the notes of a RESULT record, prints it as the options ask, and writes its report. `view`
- * prints it for people; `csv_columns` are fields of its rows, separated by commas. */
+ * prints it for people, unless it is NULL; `csv_columns` are fields of its rows, separated by
+ * commas. */
 bool output_record(const record_type *type, const void *result, void (*view)(const void *result),
                    const char *csv_columns, const options *o, GError **error);
 

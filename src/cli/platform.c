@@ -5,7 +5,6 @@
 #include "cli/platform_commands.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
-#include "study/platforms.h"
 
 #include <stdio.h>
 
@@ -22,17 +21,12 @@ bool write_output(const char *path, const char *text, GError **error)
     return true;
 }
 
-static void print_list(const json_t *result)
+static void view_list(const void *result)
 {
     table *t = table_new("platform|figures|machine");
-    const json_t *row;
-    size_t i;
 
-    json_array_foreach (json_object_get(result, "results"), i, row) {
-        table_cell(t, "%s", text_field(row, "name"));
-        table_cell(t, "%s", text_field(row, "basis") ? text_field(row, "basis") : "");
-        table_cell(t, "%s", text_field(row, "description") ? text_field(row, "description") : "");
-    }
+    FOR_EACH (row, ((const platform_result *)result)->results)
+        table_cells(t, row->name, row->basis, row->description);
     table_print(t);
     say("%s", "");
     say("'collsim platform show NAME' explains one; 'collsim platform new' describes your own.");
@@ -42,17 +36,17 @@ static bool list(char **words, GError **error)
 {
     static const usage help = {"", "Lists the shipped platforms, which -p takes by name.",
                                "collsim platform list", .takes = TAKES_FORMATS | TAKES_REPORT};
-    static const presentation how = {print_list, PLATFORM_COLUMNS};
     g_auto(options) o = {0};
 
     if (!options_parse(&o, &help, NULL, words, error))
         return false;
 
-    g_autoptr(json_t) result = study_shipped_platforms(error);
-    return result && output_result(result, &o, &how, error);
+    const platform_result *result = study_shipped_platforms(error);
+    return result &&
+           output_record(platform_result_type(), result, view_list, PLATFORM_COLUMNS, &o, error);
 }
 
-static bool holds(const char *path, const char *text)
+static bool file_contains(const char *path, const char *text)
 {
     g_autofree char *bytes = NULL;
 
@@ -82,7 +76,7 @@ static bool upgrade(char **words, GError **error)
         return fault_at(error, p->path, 0, "cannot be rewritten in place; add -o FILE");
 
     const char *target = output ? output : p->path;
-    bool current = !output && holds(p->path, p->xml);
+    bool current = !output && file_contains(p->path, p->xml);
     if (!current && !write_output(target, p->xml, error))
         return false;
     print_platform_notes(p);

@@ -4,14 +4,13 @@
 
 #include "cli/commands.h"
 #include "platform/cluster_spec.h"
-
-#include <jansson.h>
+#include "study/platforms.h"
 
 command_function platform_command_new;
 command_function platform_command_show;
 
-/* Prints a platform's zones and clusters: the "parts" of study/platforms.h. */
-void draw_parts(const json_t *parts);
+/* Prints a platform's zones and clusters. */
+void draw_parts(network_part_list parts);
 
 /* Writes a file whole, or standard output for "-". */
 bool write_output(const char *path, const char *text, GError **error);

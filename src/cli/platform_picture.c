@@ -2,8 +2,6 @@
 #include "base/format.h"
 #include "cli/platform_commands.h"
 #include "cli/terminal.h"
-#include "platform/shape.h"
-#include "study/result/fields.h"
 
 #include <stdio.h>
 
@@ -11,10 +9,10 @@ enum {
     MAX_DRAWN = 6,
     MAX_ROWS = 3,
     MAX_PARTS = 10,
-    FIGURE_WIDTH = 32
+    ROW_WIDTH = 32
 };
 
-/* So many things in a row. Where they are too many, `gap` stands before the last. */
+/* The symbols of a row. If it is too long to draw in full, `gap` stands before the last. */
 typedef struct {
     const char *first, *middle, *last, *between, *gap;
 } motif;
@@ -32,20 +30,19 @@ static const motif listed = {"┌", "┬", "┐", "╌╌╌", "╌ … ╌"};
 
 static G_GNUC_PRINTF(3, 4) void draw(const motif *m, double count, const char *caption, ...)
 {
-    g_autoptr(GString) figure =
+    g_autoptr(GString) row =
         g_string_new((m == &fan || m == &listed) && count == 1 ? "│" : m->first);
     int drawn = (int)MIN(count, MAX_DRAWN);
     va_list arguments;
 
     for (int i = 1; i < drawn; i++) {
-        g_string_append(figure, i == drawn - 1 && count > drawn ? m->gap : m->between);
-        g_string_append(figure, i == drawn - 1 ? m->last : m->middle);
+        g_string_append(row, i == drawn - 1 && count > drawn ? m->gap : m->between);
+        g_string_append(row, i == drawn - 1 ? m->last : m->middle);
     }
     va_start(arguments, caption);
     g_autofree char *text = g_strdup_vprintf(caption, arguments);
     va_end(arguments);
-    printf("    %s%*s%s\n", figure->str, *text ? FIGURE_WIDTH - text_width(figure->str) : 0, "",
-           text);
+    printf("    %s%*s%s\n", row->str, *text ? ROW_WIDTH - text_width(row->str) : 0, "", text);
 }
 
 static quantity counted(double count)
@@ -53,11 +50,11 @@ static quantity counted(double count)
     return format_count((int64_t)count);
 }
 
-static void draw_flat(const network_shape *shape, const json_t *part)
+static void draw_flat(const network_shape *shape, const double *backbone_rate)
 {
-    if (shape->kind == SHAPE_BACKBONE) {
+    if (backbone_rate) {
         draw(&backbone, shape->size[0], "a backbone of %s, which all messages cross",
-             format_rate(number_field(part, "backbone"), "B/s").text);
+             format_rate(*backbone_rate, "B/s").text);
         draw(&stubs, shape->size[0], "%s links", counted(shape->size[0]).text);
     } else {
         draw(&switches, 1, "one switch, which never blocks");
@@ -116,63 +113,53 @@ static void draw_dragonfly(const network_shape *shape)
     draw(&hosts, size[DRAGONFLY_ROUTER], "on a router, %d hosts", size[DRAGONFLY_ROUTER]);
 }
 
-static void draw_cluster(const json_t *part)
+static void draw_cluster(const network_part *part)
 {
-    network_shape shape = {.size = {(int)integer_field(part, "hosts")}};
-    shape_kind kind = SHAPE_DRAGONFLY;
+    const cluster_network *cluster = part->cluster;
+    network_shape shape = {.size = {part->hosts}};
 
-    while (kind > SHAPE_SWITCH && !field_is(part, "topology", shape_name(kind)))
-        kind--;
-    shape.kind = kind;
-    if (!shape_is_flat(kind))
-        shape_parse(kind, text_field(part, "parameters"), &shape);
-
-    if (kind == SHAPE_FAT_TREE)
+    if (cluster->parameters)
+        shape_parse(cluster->topology, cluster->parameters, &shape);
+    if (cluster->topology == SHAPE_FAT_TREE)
         draw_fat_tree(&shape);
-    else if (kind == SHAPE_TORUS)
+    else if (cluster->topology == SHAPE_TORUS)
         draw_torus(&shape);
-    else if (kind == SHAPE_DRAGONFLY)
+    else if (cluster->topology == SHAPE_DRAGONFLY)
         draw_dragonfly(&shape);
     else
-        draw_flat(&shape, part);
+        draw_flat(&shape, cluster->backbone);
 }
 
-static void print_part(const json_t *part)
+static void print_part(const network_part *part)
 {
-    int depth = (int)integer_field(part, "depth");
-    int64_t count = integer_field(part, "hosts");
-    g_autofree char *detail =
-        text_field(part, "routing")
-            ? g_strdup_printf("a zone with %s routing", text_field(part, "routing"))
-            : g_strdup_printf("a %s with links of %s and %s", text_field(part, "topology"),
-                              format_rate(number_field(part, "bandwidth"), "B/s").text,
-                              format_seconds(number_field(part, "latency")).text);
+    const cluster_network *c = part->cluster;
+    string detail =
+        c ? keep_printf("a %s with links of %s and %s", shape_name(c->topology),
+                        format_rate(c->bandwidth, "B/s").text, format_seconds(c->latency).text)
+          : keep_printf("a zone with %s routing", part->routing);
 
-    say("  %*s%s%s: %s host%s, %s", 3 * MAX(depth - 1, 0), "", depth ? "└─ " : "",
-        text_field(part, "id"), format_count(count).text, count == 1 ? "" : "s", detail);
+    say("  %*s%s%s: %s, %s", 3 * MAX(part->depth - 1, 0), "", part->depth ? "└─ " : "", part->id,
+        format_plural(part->hosts, "host").text, detail);
 }
 
-void draw_parts(const json_t *parts)
+void draw_parts(network_part_list parts)
 {
     static const motif boxes = {"▣", "▣", "▣", "   ", "  …  "};
-    const json_t *part, *largest = NULL;
-    double all = number_field(json_array_get(parts, 0), "hosts"), clusters = 0;
-    size_t i;
+    const network_part *largest = NULL;
+    int all = parts.count ? parts.at->hosts : 0, clusters = 0;
 
-    json_array_foreach (parts, i, part) {
-        if (i < MAX_PARTS)
+    FOR_EACH (part, parts) {
+        if (part - parts.at < MAX_PARTS)
             print_part(part);
-        if (!text_field(part, "topology"))
-            continue;
-        clusters++;
-        if (integer_field(part, "hosts") > integer_field(largest, "hosts"))
+        clusters += part->cluster != NULL;
+        if (part->cluster && (!largest || part->hosts > largest->hosts))
             largest = part;
     }
-    if (json_array_size(parts) > MAX_PARTS)
-        say("  and %zu more, which --json lists", json_array_size(parts) - MAX_PARTS);
+    if (parts.count > MAX_PARTS)
+        say("  and %zu more, which --json lists", parts.count - MAX_PARTS);
 
     say("%s", "");
-    if (clusters == 0) {
+    if (!largest) {
         draw(&listed, all, "links and routes as the file lists them");
         draw(&hosts, all, "%s hosts", counted(all).text);
         return;
@@ -182,7 +169,7 @@ void draw_parts(const json_t *parts)
         draw(&boxes, clusters, "%s clusters", counted(clusters).text);
         say("%s", "");
     }
-    if (number_field(largest, "hosts") < all)
-        say("  in %s:", text_field(largest, "id"));
+    if (largest->hosts < all)
+        say("  in %s:", largest->id);
     draw_cluster(largest);
 }

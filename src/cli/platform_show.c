@@ -5,123 +5,95 @@
 #include "cli/table.h"
 #include "cli/terminal.h"
 #include "model/curve.h"
-#include "study/platforms.h"
 
 enum {
     MAX_KINDS_SHOWN = 8,
     MAX_VALUE_WIDTH = 24
 };
 
-static void print_origin(const json_t *row)
+static void print_origin(const platform_row *row)
 {
-    static const char *const fields[][2] = {{"description", ""},      {"path", "file: "},
-                                            {"basis", "figures: "},   {"source", "source: "},
-                                            {"assumed", "assumed: "}, {"command", "made by: "}};
+    const string lines[][2] = {{"", row->description},      {"file: ", row->path},
+                               {"figures: ", row->basis},   {"source: ", row->source},
+                               {"assumed: ", row->assumed}, {"made by: ", row->command}};
 
-    heading("%s", text_field(row, "name"));
-    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
-        if (text_field(row, fields[i][0]))
-            say("  %s%s", fields[i][1], text_field(row, fields[i][0]));
+    heading("%s", row->name);
+    for (size_t i = 0; i < G_N_ELEMENTS(lines); i++)
+        if (lines[i][1])
+            say("  %s%s", lines[i][0], lines[i][1]);
 }
 
-static void print_hosts(const json_t *row)
+static void print_hosts(const platform_row *row)
 {
-    const json_t *kinds = json_object_get(row, "host_kinds"), *kind;
-    size_t i;
-
-    heading("Hosts: %s, with %s cores", format_count(integer_field(row, "hosts")).text,
-            format_count(integer_field(row, "cores")).text);
-
+    host_kind_list kinds = row->details->host_kinds;
     table *t = table_new(">hosts|>cores each|>speed of a core|first|last");
-    json_array_foreach (kinds, i, kind) {
-        if (i == MAX_KINDS_SHOWN)
-            break;
-        table_cell(t, "%s", format_count(integer_field(kind, "hosts")).text);
-        table_cell(t, "%s", format_count(integer_field(kind, "cores")).text);
-        table_cell(t, "%s", format_rate(number_field(kind, "flops"), "flop/s").text);
-        table_cell(t, "%s", text_field(kind, "first"));
-        table_cell(t, "%s", text_field(kind, "last"));
-    }
+
+    heading("Hosts: %s, with %s cores", format_count(row->hosts).text,
+            format_count(row->cores).text);
+    FOR_EACH (kind, kinds)
+        if (kind - kinds.at < MAX_KINDS_SHOWN)
+            table_cells(t, format_count(kind->hosts).text, format_count(kind->cores).text,
+                        format_rate(kind->flops, "flop/s").text, kind->first, kind->last);
     table_print(t);
-    if (json_array_size(kinds) > MAX_KINDS_SHOWN)
-        say("and %zu more kinds, which --json lists", json_array_size(kinds) - MAX_KINDS_SHOWN);
+    if (kinds.count > MAX_KINDS_SHOWN)
+        say("and %zu more kinds, which --json lists", kinds.count - MAX_KINDS_SHOWN);
 }
 
-static void print_routes(const json_t *routes)
+static void print_routes(host_route_list routes)
 {
-    const json_t *route;
-    size_t i;
-
-    if (json_array_size(routes) == 0)
-        return;
-    heading("Routes from %s, before the factors below",
-            text_field(json_array_get(routes, 0), "from"));
-
     table *t = table_new("route|to|>links|>latency|>narrowest link");
-    json_array_foreach (routes, i, route) {
-        table_cell(t, "%s", text_field(route, "route"));
-        table_cell(t, "%s", text_field(route, "to"));
-        table_cell(t, "%zu", json_array_size(json_object_get(route, "links")));
-        table_cell(t, "%s", format_seconds(number_field(route, "latency")).text);
-        table_cell(t, "%s", format_rate(number_field(route, "bandwidth"), "B/s").text);
-    }
+
+    heading("Routes from %s, before the factors below", routes.at->from);
+    FOR_EACH (r, routes)
+        table_cells(t, r->route, r->to, keep_printf("%zu", r->links.count),
+                    format_seconds(r->latency).text, format_rate(r->bandwidth, "B/s").text);
     table_print(t);
 }
 
-/* A long curve is told by its extremes. */
-static char *brief_value(const char *text)
+/* A long curve is shown by its extremes. */
+static string brief_value(string text)
 {
     curve c;
 
     if (strlen(text) <= MAX_VALUE_WIDTH || !curve_parse(text, true, &c, NULL))
-        return g_strdup(text);
+        return text;
 
-    double least = c.ranges[0].constant, most = least;
+    double lowest = c.ranges[0].constant, highest = lowest;
     for (int i = 1; i < c.length; i++) {
-        least = MIN(least, c.ranges[i].constant);
-        most = MAX(most, c.ranges[i].constant);
+        lowest = MIN(lowest, c.ranges[i].constant);
+        highest = MAX(highest, c.ranges[i].constant);
     }
-    return g_strdup_printf("%.3g to %.3g, by size", least, most);
+    return keep_printf("%.3g to %.3g, by size", lowest, highest);
 }
 
-static void print_settings(const char *title, const json_t *settings)
+static void print_settings(const char *title, platform_parameter_list settings)
 {
     table *t = table_new("setting|value|from|meaning");
-    const json_t *setting;
-    size_t i;
 
     heading("%s", title);
-    json_array_foreach (settings, i, setting) {
-        g_autofree char *value = brief_value(text_field(setting, "value"));
-        const char *meaning = text_field(setting, "meaning");
-
-        if (!meaning && field_is(setting, "from", "default"))
-            continue;
-        table_cell(t, "%s", text_field(setting, "name"));
-        table_cell(t, "%s", value);
-        table_cell(t, "%s", text_field(setting, "from"));
-        table_cell(t, "%s", meaning ? meaning : "");
-    }
+    FOR_EACH (s, settings)
+        if (s->meaning || strcmp(s->from, "default") != 0)
+            table_cells(t, s->name, brief_value(s->value), s->from, s->meaning);
     table_print(t);
 }
 
-static void print_platform(const json_t *result)
+static void view_platform(const void *result)
 {
-    const json_t *row = json_array_get(json_object_get(result, "results"), 0);
-    const json_t *missed = json_object_get(row, "stock_misses"), *text;
-    size_t i;
+    const platform_row *row = ((const platform_result *)result)->results.at;
+    const platform_details *details = row->details;
 
     print_origin(row);
     print_hosts(row);
     heading("Network");
-    draw_parts(json_object_get(row, "parts"));
-    print_routes(json_object_get(row, "routes"));
-    print_settings("Settings in force", json_object_get(row, "settings"));
-    print_settings("Local work", json_object_get(row, "local_work"));
+    draw_parts(details->parts);
+    if (details->routes.count)
+        print_routes(details->routes);
+    print_settings("Settings in force", details->settings);
+    print_settings("Local work", details->local_work);
     heading("What a stock program under plain smpirun would miss");
-    json_array_foreach (missed, i, text)
-        say("  %s", json_string_value(text));
-    if (json_array_size(missed) == 0)
+    FOR_EACH (sentence, details->stock_misses)
+        say("  %s", *sentence);
+    if (details->stock_misses.count == 0)
         say("  Nothing.");
 }
 
@@ -134,7 +106,6 @@ bool platform_command_show(char **words, GError **error)
                                .min_arguments = 1,
                                .max_arguments = 1,
                                .takes = TAKES_FORMATS | TAKES_REPORT};
-    static const presentation how = {print_platform, PLATFORM_COLUMNS};
     g_auto(options) o = {0};
 
     if (!options_parse(&o, &help, NULL, words, error))
@@ -147,6 +118,7 @@ bool platform_command_show(char **words, GError **error)
     o.setup.platforms = g_ptr_array_new_with_free_func((GDestroyNotify)platform_free);
     g_ptr_array_add(o.setup.platforms, p);
 
-    g_autoptr(json_t) result = study_platform(&o.setup, error);
-    return result && output_result(result, &o, &how, error);
+    const platform_result *result = study_platform(&o.setup, error);
+    return result && output_record(platform_result_type(), result, view_platform, PLATFORM_COLUMNS,
+                                   &o, error);
 }

@@ -16,7 +16,6 @@ bool command_validate(char **words, GError **error)
         G_MAXINT,
         TAKES_STUDY,
     };
-    static const presentation how = {view_validate, VALIDATION_COLUMNS};
     g_autoptr(measurements) measured = measurements_new();
     g_auto(options) o = {0};
 
@@ -32,6 +31,7 @@ bool command_validate(char **words, GError **error)
             return false;
     measurements_settle(measured);
 
-    g_autoptr(json_t) result = study_validate(measured, &o.setup, error);
-    return result && output_result(result, &o, &how, error);
+    const accuracy_result *result = study_validate(measured, &o.setup, error);
+    return result && output_record(accuracy_result_type(), result, view_validate,
+                                   VALIDATION_COLUMNS, &o, error);
 }

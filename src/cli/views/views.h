@@ -6,9 +6,9 @@
 
 #include <jansson.h>
 
-void view_calibrate(const json_t *result);
-void view_validate(const json_t *result);
-void view_compare(const void *result); /* a compare_result */
+void view_calibrate(const void *result); /* a calibrate_result */
+void view_validate(const void *result);  /* an accuracy_result */
+void view_compare(const void *result);   /* a compare_result */
 void view_hpl(const json_t *result);
 void view_hpl_lines(const json_t *result); /* as HPL prints them */
 void view_matmul(const json_t *result);

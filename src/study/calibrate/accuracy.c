@@ -5,7 +5,7 @@
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
-/* Bound by latency, by the protocol, by bandwidth, and by memory as well. */
+/* The sizes from which latency, the protocol, bandwidth, and also memory decide a time. */
 static const int64_t band_starts[] = {0, 1 << 10, 64 << 10, 4 << 20};
 
 typedef struct {
@@ -13,21 +13,10 @@ typedef struct {
     int64_t from, below;
 } scope;
 
-static GArray *values_within(const json_t *rows, const char *field, scope within)
+static bool is_within(scope s, string collective, int64_t bytes)
 {
-    GArray *values = g_array_new(FALSE, FALSE, sizeof(double));
-    const json_t *row;
-    size_t i;
-
-    json_array_foreach (rows, i, row) {
-        double value = fabs(number_field(row, field));
-        int64_t bytes = integer_field(row, "bytes");
-
-        if (json_object_get(row, field) && bytes >= within.from && bytes < within.below &&
-            (!within.collective || field_is(row, "collective", within.collective)))
-            g_array_append_val(values, value);
-    }
-    return values;
+    return bytes >= s.from && bytes < s.below &&
+           (!s.collective || strcmp(s.collective, collective) == 0);
 }
 
 static double mean_of(const GArray *values)
@@ -35,128 +24,94 @@ static double mean_of(const GArray *values)
     return gsl_stats_mean((const double *)values->data, 1, values->len);
 }
 
-/* NULL if there is no prediction in the scope. */
-static json_t *summarise(const json_t *result, scope within)
+/* It has no cells if there is no prediction in the scope. */
+static error_summary summarise(const accuracy_result *result, scope within)
 {
-    g_autoptr(GArray) errors = values_within(json_object_get(result, "results"), "error", within);
-    g_autoptr(GArray) regrets = values_within(json_object_get(result, "choices"), "regret", within);
+    g_autoptr(GArray) errors = g_array_new(FALSE, FALSE, sizeof(double));
+    g_autoptr(GArray) regrets = g_array_new(FALSE, FALSE, sizeof(double));
 
-    if (errors->len == 0)
-        return NULL;
+    FOR_EACH (row, result->results)
+        if (row->time && is_within(within, row->collective, row->bytes))
+            g_array_append_vals(errors, &(double){fabs(row->time->error)}, 1);
+    FOR_EACH (c, result->choices)
+        if (is_within(within, c->collective, c->bytes))
+            g_array_append_vals(regrets, &(double){fabs(c->regret)}, 1);
 
-    double mean = mean_of(errors);
-    json_t *summary = json_pack("{ss* si sf sf sf sf si}", "collective", within.collective, "cells",
-                                (int)errors->len, "median_error", quantile(errors, 0.5),
-                                "mean_error", mean, "p90_error", quantile(errors, 0.9), "max_error",
-                                quantile(errors, 1), "choices", (int)regrets->len);
-    if (regrets->len) {
-        json_object_set_new(summary, "mean_regret", json_real(mean_of(regrets)));
-        json_object_set_new(summary, "max_regret", json_real(quantile(regrets, 1)));
-    }
-    return summary;
+    error_summary s = {within.collective, (int)errors->len, .choices = (int)regrets->len};
+    s.mean_error = mean_of(errors);
+    s.median_error = quantile(errors, 0.5);
+    s.p90_error = quantile(errors, 0.9);
+    s.max_error = quantile(errors, 1);
+    s.mean_regret = s.choices ? KEEP(double, mean_of(regrets)) : NULL;
+    s.max_regret = s.choices ? KEEP(double, quantile(regrets, 1)) : NULL;
+    return s;
 }
 
-static json_t *by_size(const json_t *result, const char *collective)
+static size_band_list by_size(const accuracy_result *result, string collective)
 {
-    json_t *bands = json_array();
+    size_band_list bands = {0};
 
     for (size_t i = 0; i < G_N_ELEMENTS(band_starts); i++) {
         bool last = i + 1 == G_N_ELEMENTS(band_starts);
         scope band = {collective, band_starts[i], last ? G_MAXINT64 : band_starts[i + 1]};
-        json_t *summary = summarise(result, band);
+        error_summary errors = summarise(result, band);
 
-        if (!summary)
-            continue;
-        json_object_set_new(summary, "from", json_integer(band.from));
-        if (!last)
-            json_object_set_new(summary, "below", json_integer(band.below));
-        json_array_append_new(bands, summary);
+        if (errors.cells)
+            APPEND(bands, {errors, band.from, last ? NULL : KEEP(int64_t, band.below)});
     }
     return bands;
 }
 
-static json_t *by_collective(const json_t *result)
-{
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    json_t *all = json_array();
-    const json_t *row;
-    size_t i;
+/* The fastest rows of one case. Of equals the first stays, so that a predicted tie is not settled
+ * by the measurements. */
+RECORD(fastest_rows, FIELD(accuracy_row, picked) FIELD(accuracy_row, best) FIELD(int, rivals))
 
-    json_array_foreach (json_object_get(result, "results"), i, row) {
-        const char *name = text_field(row, "collective");
-        if (!field_is(row, "status", "ok") || !g_hash_table_add(seen, (char *)name))
+static bool is_faster(double seconds, double other)
+{
+    return seconds < other * (1 - 1e-9);
+}
+
+static accuracy_choice_list choices_of(accuracy_row_list rows)
+{
+    g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal); /* in cases, plus 1 */
+    fastest_rows_list cases = {0};
+    accuracy_choice_list choices = {0};
+
+    FOR_EACH (row, rows) {
+        if (!row->time || strcmp(row->collective, "probe") == 0)
             continue;
 
-        json_t *summary = summarise(result, (scope){name, 0, G_MAXINT64});
-        json_object_set_new(summary, "by_size", by_size(result, name));
-        json_array_append_new(all, summary);
+        string key = keep_printf("%s %d %d %" G_GINT64_FORMAT, row->collective, row->ranks,
+                                 row->ranks_per_node, row->bytes);
+        size_t place = GPOINTER_TO_SIZE(g_hash_table_lookup(places, key));
+        fastest_rows *c = place ? &cases.at[place - 1] : APPEND(cases, {*row, *row, 0});
+
+        g_hash_table_insert(places, (char *)key, GSIZE_TO_POINTER(c - cases.at + 1));
+        if (is_faster(row->time->predicted_seconds, c->picked.time->predicted_seconds))
+            c->picked = *row;
+        if (is_faster(row->measured_seconds, c->best.measured_seconds))
+            c->best = *row;
+        c->rivals++;
     }
-    return all;
-}
-
-/* The first of equals, so that a tie is not settled by the measurements. */
-static const json_t *fastest(const json_t *rivals, const char *field)
-{
-    const json_t *best = NULL, *row;
-    size_t i;
-
-    json_array_foreach (rivals, i, row)
-        if (!best || number_field(row, field) < number_field(best, field) * (1 - 1e-9))
-            best = row;
-    return best;
-}
-
-static json_t *judge(const json_t *rivals)
-{
-    static const char *const shared[] = {"collective", "ranks", "ranks_per_node", "bytes"};
-    const json_t *picked = fastest(rivals, "predicted_seconds");
-    const json_t *best = fastest(rivals, "measured_seconds");
-    json_t *verdict = json_object();
-
-    for (size_t i = 0; i < G_N_ELEMENTS(shared); i++)
-        json_object_set(verdict, shared[i], json_object_get(picked, shared[i]));
-    json_object_update_new(
-        verdict,
-        json_pack(
-            "{ss ss sf}", "picked", text_field(picked, "algorithm"), "best",
-            text_field(best, "algorithm"), "regret",
-            number_field(picked, "measured_seconds") / number_field(best, "measured_seconds") - 1));
-    return verdict;
-}
-
-static json_t *choices_of(const json_t *rows)
-{
-    g_autoptr(json_t) cases = json_object();
-    json_t *choices = json_array(), *row, *rivals;
-    const char *key;
-    size_t i;
-
-    json_array_foreach (rows, i, row) {
-        g_autofree char *name = g_strdup_printf(
-            "%s %g %g %.0f", text_field(row, "collective"), number_field(row, "ranks"),
-            number_field(row, "ranks_per_node"), number_field(row, "bytes"));
-
-        if (!field_is(row, "status", "ok") || field_is(row, "collective", "probe"))
-            continue;
-        if (!json_object_get(cases, name))
-            json_object_set_new(cases, name, json_array());
-        json_array_append(json_object_get(cases, name), row);
-    }
-    json_object_foreach (cases, key, rivals)
-        if (json_array_size(rivals) > 1)
-            json_array_append_new(choices, judge(rivals));
+    FOR_EACH (c, cases)
+        if (c->rivals > 1)
+            APPEND(choices, {c->best.collective, c->best.ranks, c->best.ranks_per_node,
+                             c->best.bytes, c->picked.algorithm, c->best.algorithm,
+                             c->picked.measured_seconds / c->best.measured_seconds - 1});
     return choices;
 }
 
-bool assess_accuracy(json_t *result)
+bool assess_accuracy(accuracy_result *result)
 {
-    json_object_set_new(result, "choices", choices_of(json_object_get(result, "results")));
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
 
-    json_t *summary = summarise(result, (scope){NULL, 0, G_MAXINT64});
-    if (!summary)
-        return false;
-    json_object_set_new(result, "summary", summary);
-    json_object_set_new(result, "by_size", by_size(result, NULL));
-    json_object_set_new(result, "by_collective", by_collective(result));
-    return true;
+    result->choices = choices_of(result->results);
+    result->summary = summarise(result, (scope){NULL, 0, G_MAXINT64});
+    result->by_size = by_size(result, NULL);
+    FOR_EACH (row, result->results)
+        if (row->time && g_hash_table_add(seen, (char *)row->collective))
+            APPEND(result->by_collective,
+                   {summarise(result, (scope){row->collective, 0, G_MAXINT64}),
+                    by_size(result, row->collective)});
+    return result->summary.cells > 0;
 }

@@ -4,19 +4,25 @@
 
 #include "calibrate/measurements.h"
 #include "calibrate/model_params.h"
-#include "study/setup.h"
+#include "study/calibrate/accuracy.h"
 
 typedef struct {
     measurements *measured;
     cluster_spec *cluster_spec; /* the user's, which becomes the calibrated one */
-    bool given[FIT_TARGETS];    /* which of its figures the user chose */
+    bool given[FIT_TARGETS];    /* which of its parameters the user chose */
 } calibration;
 
-/* A result of the kind "calibrate". It has the rows and sums of a validation against the input, and
- *
- *   figures      name, value (in words) and basis (fitted, given or assumed)
- *   ranges       of the ping-pong, if there is one: from (bytes), latency, bandwidth
- *   valid_up_to  bytes */
-json_t *study_calibrate(const calibration *question, const setup *s, GError **error);
+// clang-format off
+RECORD(fitted_parameter, FIELD(string, name) FIELD(string, value) FIELD(basis, basis))
+RECORD(pingpong_range, FIELD(int64_t, from) FIELD(double, latency) OPTIONAL(double, bandwidth))
+
+RECORD(calibrate_result,
+    INLINE(accuracy_result, accuracy) /* against the input */
+    FIELD(fitted_parameter_list, figures)
+    FIELD(pingpong_range_list, ranges)
+    FIELD(int64_t, valid_up_to))      /* bytes */
+// clang-format on
+
+calibrate_result *study_calibrate(const calibration *question, const setup *s, GError **error);
 
 #endif

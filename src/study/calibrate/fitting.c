@@ -1,4 +1,4 @@
-/* Gauss and Newton's method: simulate, find how each time moves with each cost by simulating again,
+/* The Gauss-Newton method: simulate, find how each time moves with each cost by simulating again,
  * solve the regression, and repeat. Few costs matter to any one time, which keeps this quick. */
 #include "study/calibrate/fitting.h"
 
@@ -15,9 +15,9 @@ enum {
     LARGE_MESSAGE = 32 << 10
 };
 
-#define NUDGE 0.2
+#define SLOPE_STEP 0.2
 #define SMALL_PART 0.05
-#define SETTLED 0.03        /* a round that gains less of the misfit is the last */
+#define MIN_GAIN 0.03       /* a round that gains less of the misfit is the last */
 #define MAX_MESSAGES 4e5    /* in the timings that are fitted: about a second of simulation */
 #define FREE_MESSAGES 5e3   /* a timing with no more is never left out */
 #define CLEARLY_BETTER 0.75 /* of the misfit, for another eager limit to be believed */
@@ -33,20 +33,20 @@ typedef struct {
     bool has_slopes;
 } fitting;
 
-platform *platform_of(const model_params *f, cluster_spec *b, GError **error)
+platform *platform_of(const model_params *params, cluster_spec *spec, GError **error)
 {
-    model_params_apply(f, b);
+    model_params_apply(params, spec);
 
-    g_autofree char *xml = cluster_spec_xml(b, error);
+    g_autofree char *xml = cluster_spec_xml(spec, error);
     return xml ? platform_parse(xml, "the calibrated platform", error) : NULL;
 }
 
 static platform *platform_at(const fitting *fit, const unknowns *values, GError **error)
 {
-    g_autofree model_params *f = g_memdup2(&fit->known, sizeof *f);
+    g_autofree model_params *params = g_memdup2(&fit->known, sizeof *params);
 
-    unknowns_apply(values, f);
-    return platform_of(f, fit->cluster_spec, error);
+    unknowns_apply(values, params);
+    return platform_of(params, fit->cluster_spec, error);
 }
 
 static const activity *activity_at(const fitting *fit, int row)
@@ -82,9 +82,9 @@ static bool predict(fitting *fit, GError **error)
 }
 
 /* A cost that has all but vanished still needs a step that the simulator's clock can show. */
-static double nudge_of(const unknown *u)
+static double step_of(const unknown *u)
 {
-    return NUDGE * (u->follows ? u->value : fmax(u->value, u->usual / 4));
+    return SLOPE_STEP * (u->follows ? u->value : fmax(u->value, u->prior / 4));
 }
 
 /* Once known, the slope of a cost that is a small part of a time need not be found again. */
@@ -105,10 +105,10 @@ static bool find_slopes(fitting *fit, GError **error)
     g_autofree const cell **cells = g_new0(const cell *, (size_t)r->rows * r->count);
 
     for (int i = 0; i < r->count; i++) {
-        unknowns nudged = fit->unknowns;
-        nudged.values[i].value += nudge_of(&nudged.values[i]);
+        unknowns stepped = fit->unknowns;
+        stepped.values[i].value += step_of(&stepped.values[i]);
 
-        platform *p = platform_at(fit, &nudged, error);
+        platform *p = platform_at(fit, &stepped, error);
         if (!p)
             return false;
         g_ptr_array_add(platforms, p);
@@ -122,7 +122,7 @@ static bool find_slopes(fitting *fit, GError **error)
     for (int at = 0; at < r->rows * r->count; at++)
         if (cells[at])
             r->slopes[at] = (predicted_seconds(cells[at]) - r->predicted[at / r->count]) /
-                            nudge_of(&r->unknowns[at % r->count]);
+                            step_of(&r->unknowns[at % r->count]);
     return true;
 }
 
@@ -149,7 +149,7 @@ static bool converge(fitting *fit, GError **error)
 {
     double last = INFINITY;
 
-    for (int round = 0; round < MAX_ROUNDS && last - fit->misfit > SETTLED * (fit->misfit + 10);
+    for (int round = 0; round < MAX_ROUNDS && last - fit->misfit > MIN_GAIN * (fit->misfit + 10);
          round++) {
         last = fit->misfit;
         fit->has_slopes = round > 1; /* the first round may move far */
@@ -218,10 +218,10 @@ static void thin_rows(fitting *fit, const GArray *efforts, measurements *m)
         }
     }
     if (fit->timings->len < efforts->len)
-        g_ptr_array_add(m->notes,
-                        g_strdup_printf("to save time, the fit used %u of %u timings; the errors "
-                                        "are those of all",
-                                        fit->timings->len, efforts->len));
+        note_add(&m->notes,
+                 "to save time, the fit used %u of %u timings; the errors "
+                 "are those of all",
+                 fit->timings->len, efforts->len);
 }
 
 /* Keeps the timings that our algorithms can serve, and that send something. */
@@ -255,25 +255,25 @@ static bool choose_rows(fitting *fit, measurements *m, GError **error)
 
 static bool check_enough(const fitting *fit, GError **error)
 {
-    int64_t least = G_MAXINT64, most = 0;
+    int64_t smallest = G_MAXINT64, largest = 0;
     int count = 0;
 
     for (int row = 0; row < (int)fit->activities->len; row++) {
         const activity *a = activity_at(fit, row);
         if (a->work & WORK_BETWEEN_NODES) {
             count++;
-            least = MIN(least, a->largest);
-            most = MAX(most, a->largest);
+            smallest = MIN(smallest, a->largest);
+            largest = MAX(largest, a->largest);
         }
     }
-    return (count >= MIN_TIMINGS && least <= SMALL_MESSAGE && most >= LARGE_MESSAGE) ||
+    return (count >= MIN_TIMINGS && smallest <= SMALL_MESSAGE && largest >= LARGE_MESSAGE) ||
            fault_set(error, FAULT_INPUT,
-                     "too little data: %d timing%s between nodes cannot tell latency from "
+                     "too little data: %s between nodes cannot tell latency from "
                      "bandwidth; measure at least %d, with messages from under %s to over %s, or "
                      "add a ping-pong between two nodes, as from 'mpirun -np 2 --map-by node "
                      "collsim measure -o FILE'",
-                     count, count == 1 ? "" : "s", MIN_TIMINGS, format_bytes(SMALL_MESSAGE).text,
-                     format_bytes(LARGE_MESSAGE).text);
+                     format_plural(count, "timing").text, MIN_TIMINGS,
+                     format_bytes(SMALL_MESSAGE).text, format_bytes(LARGE_MESSAGE).text);
 }
 
 static bool solve(fitting *fit, GError **error)
@@ -290,21 +290,21 @@ static bool solve(fitting *fit, GError **error)
            (fit->known.flight.length || try_eager_limits(fit, error));
 }
 
-bool fit_collectives(measurements *m, cluster_spec *b, const setup *s, model_params *f,
+bool fit_collectives(measurements *m, cluster_spec *spec, const setup *s, model_params *params,
                      GError **error)
 {
     g_autoptr(GArray) timings = g_array_new(FALSE, FALSE, sizeof(timing));
     g_autoptr(GArray) activities = g_array_new(FALSE, FALSE, sizeof(activity));
-    fitting fit = {s, b, *f, timings, .activities = activities};
+    fitting fit = {s, spec, *params, timings, .activities = activities};
 
-    if (!choose_rows(&fit, m, error) || (!f->flight.length && !check_enough(&fit, error)))
+    if (!choose_rows(&fit, m, error) || (!params->flight.length && !check_enough(&fit, error)))
         return false;
     if (timings->len == 0)
         return true;
-    unknowns_choose(&fit.unknowns, f, b, activities);
+    unknowns_choose(&fit.unknowns, params, spec, activities);
     if (!solve(&fit, error))
         return false;
-    *f = fit.known;
-    unknowns_apply(&fit.unknowns, f);
+    *params = fit.known;
+    unknowns_apply(&fit.unknowns, params);
     return true;
 }

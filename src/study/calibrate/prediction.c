@@ -14,27 +14,27 @@ prediction_set prediction_set_new(const setup *s)
                             cells_new()};
 }
 
-void prediction_set_clear(prediction_set *f)
+void prediction_set_clear(prediction_set *set)
 {
-    g_ptr_array_unref(f->cells);
-    g_ptr_array_unref(f->machines);
+    g_ptr_array_unref(set->cells);
+    g_ptr_array_unref(set->machines);
 }
 
-static const machine *machine_for(prediction_set *f, const platform *p, const timing *t,
+static const machine *machine_for(prediction_set *set, const platform *p, const timing *t,
                                   GError **error)
 {
     g_autoptr(GError) cause = NULL;
 
-    for (unsigned i = f->machines->len; i-- > 0;) {
-        const machine *m = f->machines->pdata[i];
+    for (unsigned i = set->machines->len; i-- > 0;) {
+        const machine *m = set->machines->pdata[i];
         if (m->platform == p && m->ranks == t->ranks && m->ranks_per_node == t->ranks_per_node)
             return m;
     }
-    f->setup.placement.ranks_per_node = t->ranks_per_node;
+    set->setup.placement.ranks_per_node = t->ranks_per_node;
 
-    machine *m = machine_new(&f->setup, p, t->ranks, &cause);
+    machine *m = machine_new(&set->setup, p, t->ranks, &cause);
     if (m)
-        g_ptr_array_add(f->machines, m);
+        g_ptr_array_add(set->machines, m);
     else
         fault_at(error, t->file ? t->file : p->name, t->line, "%s", cause->message);
     return m;
@@ -57,10 +57,10 @@ static bool describe_activity(const choice *ran, const collsim_call *call, activ
     return true;
 }
 
-bool prediction_set_add(prediction_set *f, const platform *p, const timing *t, prediction *result,
+bool prediction_set_add(prediction_set *set, const platform *p, const timing *t, prediction *result,
                         activity *doing, GError **error)
 {
-    const machine *m = machine_for(f, p, t, error);
+    const machine *m = machine_for(set, p, t, error);
     if (!m)
         return false;
 
@@ -76,19 +76,19 @@ bool prediction_set_add(prediction_set *f, const platform *p, const timing *t, p
     if (!choice_resolve(&t->choice, &call, &ran, why) ||
         !cost_evaluate(&ran, &call, &expected, why))
         return why->kind == PROBLEM_REFUSED || fault_from(error, why);
-    result->cell = cells_add_collective(f->cells, m, &call, &ran, expected.messages);
+    result->cell = cells_add_collective(set->cells, m, &call, &ran, expected.messages);
     if (!doing)
         return true;
     *doing = (activity){.seconds = t->seconds, .rounds = expected.rounds, .bytes = expected.bytes};
     return describe_activity(&ran, &call, doing, why) || fault_from(error, why);
 }
 
-bool prediction_set_run(prediction_set *f, GError **error)
+bool prediction_set_run(prediction_set *set, GError **error)
 {
-    if (!pool_run(f->cells, &f->setup.pool, error))
+    if (!pool_run(set->cells, &set->setup.pool, error))
         return false;
-    for (unsigned i = 0; i < f->cells->len; i++) {
-        const cell *c = f->cells->pdata[i];
+    for (unsigned i = 0; i < set->cells->len; i++) {
+        const cell *c = set->cells->pdata[i];
         if (c->result.status != JOB_OK)
             return fault_set(error, FAULT_RUN, "%s %s failed on %d ranks: %s",
                              collective_name(c->job.collective->call.collective),

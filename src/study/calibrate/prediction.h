@@ -13,7 +13,7 @@ typedef struct {
 
 /* The setup's ranks per node give way to each timing's. */
 prediction_set prediction_set_new(const setup *s);
-void prediction_set_clear(prediction_set *f);
+void prediction_set_clear(prediction_set *set);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(prediction_set, prediction_set_clear)
 
 typedef struct {
@@ -23,11 +23,11 @@ typedef struct {
 
 /* Adds the timing's cell. With `doing`, also finds what it does. Fails if the platform has no room
  * for its ranks. */
-bool prediction_set_add(prediction_set *f, const platform *p, const timing *t, prediction *result,
+bool prediction_set_add(prediction_set *set, const platform *p, const timing *t, prediction *result,
                         activity *doing, GError **error);
 
 /* Simulates all cells; fails if one does. */
-bool prediction_set_run(prediction_set *f, GError **error);
+bool prediction_set_run(prediction_set *set, GError **error);
 
 static inline double predicted_seconds(const cell *c)
 {

@@ -1,34 +1,23 @@
 #include "study/calibrate/validate.h"
 
 #include "calibrate/segments.h"
-#include "schedule/collective.h"
-#include "study/calibrate/accuracy.h"
 #include "study/calibrate/prediction.h"
-#include "study/result/untyped.h"
 
 typedef struct {
-    json_t *result;
+    accuracy_result *result;
     const platform *platform;
-    prediction_set all;
-    GPtrArray *rows; /* [cell] */
+    prediction_set all; /* a cell for each row that is ROW_OK */
 } validation;
 
-static json_t *new_row(json_t *result, const char *collective, const timing *t)
+static accuracy_row *add_row(accuracy_result *result, string collective, const timing *t)
 {
-    json_t *row =
-        json_pack("{ss so si si sI sf}", "collective", collective, "algorithm", json_text(t->label),
-                  "ranks", t->ranks, "ranks_per_node", t->ranks_per_node, "bytes",
-                  (json_int_t)t->bytes, "measured_seconds", t->seconds);
-
-    result_add(result, row);
-    return row;
+    return APPEND(result->results, {collective, keep_string(t->label), t->ranks, t->ranks_per_node,
+                                    t->bytes, t->seconds, .status = ROW_OK});
 }
 
-static void set_prediction(json_t *row, double seconds)
+static void set_prediction(accuracy_row *row, double seconds)
 {
-    json_object_update_new(row,
-                           json_pack("{ss sf sf}", "status", "ok", "predicted_seconds", seconds,
-                                     "error", seconds / number_field(row, "measured_seconds") - 1));
+    row->time = KEEP(predicted_time, {seconds, seconds / row->measured_seconds - 1});
 }
 
 static timing probe_timing(probe kind, sample measured)
@@ -41,25 +30,23 @@ static timing probe_timing(probe kind, sample measured)
                     .seconds = measured.seconds};
 }
 
-void add_probe_row(json_t *result, probe kind, sample measured, double predicted)
+void add_probe_row(accuracy_result *result, probe kind, sample measured, double predicted)
 {
     timing t = probe_timing(kind, measured);
-    set_prediction(new_row(result, "probe", &t), predicted);
+    set_prediction(add_row(result, "probe", &t), predicted);
 }
 
-static bool plan_row(validation *v, json_t *row, const timing *t, GError **error)
+static bool plan_row(validation *v, accuracy_row *row, const timing *t, GError **error)
 {
     prediction expected;
 
     if (!prediction_set_add(&v->all, v->platform, t, &expected, NULL, error))
         return false;
-    if (expected.cell) {
-        g_ptr_array_add(v->rows, row);
-        return true;
+    if (!expected.cell) {
+        row->status = ROW_NOT_APPLICABLE;
+        row->reason = keep_string(expected.refusal.text);
+        note_add(&v->result->header.notes, "timings are left out where %s", row->reason);
     }
-    json_object_update_new(
-        row, json_pack("{ss ss}", "status", "not-applicable", "reason", expected.refusal.text));
-    result_note(v->result, "timings are left out where %s", expected.refusal.text);
     return true;
 }
 
@@ -74,7 +61,7 @@ static bool plan_pingpong(validation *v, const GArray *samples, probe kind, GErr
         return fault_from(error, &why);
     for (unsigned i = 0; i < few->len; i++) {
         timing t = probe_timing(kind, *sample_at(few, i));
-        json_t *row = new_row(v->result, "probe", &t);
+        accuracy_row *row = add_row(v->result, "probe", &t);
 
         t.choice = one_send;
         t.bytes = MAX(t.bytes, 1);
@@ -90,54 +77,49 @@ static bool plan_all(validation *v, const measurements *m, GError **error)
         const timing *t = &g_array_index(m->timings, timing, i);
         const char *name = t->block_form ? "reduce_scatter_block" : collective_name(t->collective);
 
-        if (!plan_row(v, new_row(v->result, name, t), t, error))
+        if (!plan_row(v, add_row(v->result, name, t), t, error))
             return false;
     }
     return plan_pingpong(v, m->probes[PROBE_NEAR], PROBE_NEAR, error) &&
            plan_pingpong(v, m->probes[PROBE_INSIDE], PROBE_INSIDE, error);
 }
 
-bool add_predictions(json_t *result, const measurements *m, const platform *p, const setup *s,
-                     GError **error)
+bool add_predictions(accuracy_result *result, const measurements *m, const platform *p,
+                     const setup *s, GError **error)
 {
-    g_autoptr(GPtrArray) rows = g_ptr_array_new();
-    validation v = {result, p, prediction_set_new(s), rows};
+    validation v = {result, p, prediction_set_new(s)};
+    /* A ping-pong is simulated as a broadcast, but does not pay for entering a collective. */
     double entering = s->local_cost ? platform_number(p, PARAMETER(call)->name) : 0;
     bool done = plan_all(&v, m, error) && prediction_set_run(&v.all, error);
+    unsigned next = 0;
 
-    for (unsigned i = 0; done && i < rows->len; i++)
-        set_prediction(rows->pdata[i],
-                       predicted_seconds(v.all.cells->pdata[i]) -
-                           (field_is(rows->pdata[i], "collective", "probe") ? entering : 0));
+    FOR_EACH (row, result->results)
+        if (done && row->status == ROW_OK)
+            set_prediction(row, predicted_seconds(v.all.cells->pdata[next++]) -
+                                    (strcmp(row->collective, "probe") == 0 ? entering : 0));
     prediction_set_clear(&v.all);
-    for (unsigned i = 0; i < m->notes->len; i++)
-        result_note(result, "%s", (const char *)m->notes->pdata[i]);
+    FOR_EACH (note, m->notes)
+        note_add(&result->header.notes, "%s", *note);
     return done;
 }
 
-static void note_unpredicted(json_t *result, const measurements *m)
+accuracy_result *study_validate(const measurements *m, const setup *s, GError **error)
 {
-    g_autoptr(GString) names = g_string_new(NULL);
-
-    for (probe kind = 0; kind < PROBES; kind++)
-        if (m->probes[kind]->len && kind != PROBE_NEAR && kind != PROBE_INSIDE)
-            g_string_append_printf(names, "%s%s", names->len ? ", " : "", probe_name(kind));
-    if (names->len)
-        result_note(result, "experiments that only calibrate uses are left out: %s", names->str);
-}
-
-json_t *study_validate(const measurements *m, const setup *s, GError **error)
-{
-    g_autoptr(json_t) result = result_new("validate", s);
+    accuracy_result *result = KEEP(accuracy_result, {.header = result_header_new("validate", s)});
+    string_list unused = {0};
 
     if (!add_predictions(result, m, s->platforms->pdata[0], s, error))
         return NULL;
-    note_unpredicted(result, m);
-    if (!assess_accuracy(result)) {
-        fault_set(error, FAULT_INPUT,
-                  "nothing here can be predicted; give a ping-pong, or timings of algorithms that "
-                  "apply to their ranks and sizes");
-        return NULL;
-    }
-    return g_steal_pointer(&result);
+    for (probe kind = 0; kind < PROBES; kind++)
+        if (m->probes[kind]->len && kind != PROBE_NEAR && kind != PROBE_INSIDE)
+            APPEND(unused, probe_name(kind));
+    if (unused.count)
+        note_add(&result->header.notes, "experiments that only calibrate uses are left out: %s",
+                 join_strings(unused, ", "));
+    if (assess_accuracy(result))
+        return result;
+    fault_set(error, FAULT_INPUT,
+              "nothing here can be predicted; give a ping-pong, or timings of algorithms that "
+              "apply to their ranks and sizes");
+    return NULL;
 }
