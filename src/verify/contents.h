@@ -1,5 +1,5 @@
 /* What a buffer holds, symbolically: an interval map, so that its cost does not grow with counts.
- * Functions that return bool fail only when memory runs out. */
+ */
 #ifndef VERIFY_CONTENTS_H
 #define VERIFY_CONTENTS_H
 
@@ -29,12 +29,12 @@ int contents_find(const contents *c, int64_t offset);
 piece piece_clip(piece whole, int64_t start, int64_t end);
 
 /* Splits the pieces that straddle `start` or `end`. Those between are `*first` to `*last - 1`. */
-bool contents_isolate(contents *c, int64_t start, int64_t end, int *first, int *last);
+void contents_isolate(contents *c, int64_t start, int64_t end, int *first, int *last);
 
 /* Replaces pieces `first` to `last - 1` by `n` pieces for the caller to fill in. */
-bool contents_splice(contents *c, int first, int last, int n);
+void contents_splice(contents *c, int first, int last, int n);
 
 /* Adds a piece after the last, or lengthens the last if the new one continues it. */
-bool contents_append(contents *c, piece added);
+void contents_append(contents *c, piece added);
 
 #endif

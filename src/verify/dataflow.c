@@ -4,9 +4,9 @@
 #include "schedule/call.h"
 #include "schedule/collective.h"
 
+#include <glib.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 /* The rank whose block holds an element, or -1. */
 static int block_at(const collsim_call *call, collsim_range element)
@@ -32,11 +32,6 @@ place_word place_spell(const collsim_call *call, collsim_buffer buffer, int64_t 
         snprintf(word.text, sizeof word.text, "%s block %d (element %" PRId64 ")",
                  buffer_name(buffer), block, offset);
     return word;
-}
-
-static bool out_of_memory(const dataflow *d)
-{
-    return fail(d->why, PROBLEM_MEMORY, "out of memory");
 }
 
 /* "rank 1, step 4: a copy reads scratch element 0, which ..." */
@@ -100,8 +95,7 @@ static bool load(dataflow *d, step_ref at, collsim_range range, contents *into)
         piece part = piece_clip(c->pieces[i], range.offset, end);
         part.start += shift;
         part.end += shift;
-        if (!contents_append(into, part))
-            return out_of_memory(d);
+        contents_append(into, part);
     }
     return true;
 }
@@ -122,16 +116,15 @@ static bool may_write(const dataflow *d, step_ref at, collsim_range range)
 }
 
 /* Fills a range from `d->carried`, starting at element `from`. */
-static bool store(dataflow *d, step_ref at, collsim_range range, int64_t from)
+static void store(dataflow *d, step_ref at, collsim_range range, int64_t from)
 {
     contents *c = buffer_of(d, at, range);
     int source = contents_find(&d->carried, from);
     int n = contents_find(&d->carried, from + range.count - 1) - source + 1;
     int first, last;
 
-    if (!contents_isolate(c, range.offset, range.offset + range.count, &first, &last) ||
-        !contents_splice(c, first, last, n))
-        return out_of_memory(d);
+    contents_isolate(c, range.offset, range.offset + range.count, &first, &last);
+    contents_splice(c, first, last, n);
     for (int i = 0; i < n; i++) {
         piece part = piece_clip(d->carried.pieces[source + i], from, from + range.count);
         c->pieces[first + i] = (piece){
@@ -143,6 +136,13 @@ static bool store(dataflow *d, step_ref at, collsim_range range, int64_t from)
             .arriving = ref_step(at)->kind == STEP_RECV,
         };
     }
+}
+
+static bool overwrite(dataflow *d, step_ref at, collsim_range range)
+{
+    if (!may_write(d, at, range))
+        return false;
+    store(d, at, range, 0);
     return true;
 }
 
@@ -165,8 +165,7 @@ static bool start_sending(dataflow *d, step_ref at, collsim_range range)
     contents *c = buffer_of(d, at, range);
     int first, last;
 
-    if (!contents_isolate(c, range.offset, range.offset + range.count, &first, &last))
-        return out_of_memory(d);
+    contents_isolate(c, range.offset, range.offset + range.count, &first, &last);
     if (!may_read(d, at, range, first))
         return false;
     for (int i = first; i < last; i++)
@@ -177,9 +176,8 @@ static bool start_sending(dataflow *d, step_ref at, collsim_range range)
 static bool start_receiving(dataflow *d, step_ref at, collsim_range range)
 {
     d->carried.length = 0;
-    if (!contents_append(&d->carried, (piece){.end = range.count}))
-        return out_of_memory(d);
-    return may_write(d, at, range) && store(d, at, range, 0);
+    contents_append(&d->carried, (piece){.end = range.count});
+    return overwrite(d, at, range);
 }
 
 static bool started(watcher *w, step_ref at)
@@ -193,20 +191,18 @@ static bool started(watcher *w, step_ref at)
     return true;
 }
 
-static bool delivered(watcher *w, step_ref send, step_ref recv, int round)
+static bool delivered(watcher *w, step_ref send, step_ref recv, int round G_GNUC_UNUSED)
 {
     dataflow *d = (dataflow *)w;
     const step *out = ref_step(send), *in = ref_step(recv);
     int64_t stored = 0;
 
-    (void)round;
     d->carried.length = 0;
     for (int i = 0; i < range_count(out); i++)
         if (!load(d, send, range_at(out, i), &d->carried))
             return false;
     for (int i = 0; i < range_count(in); stored += range_at(in, i++).count)
-        if (!store(d, recv, range_at(in, i), stored))
-            return false;
+        store(d, recv, range_at(in, i), stored);
     return true;
 }
 
@@ -257,8 +253,7 @@ static bool combine(dataflow *d, step_ref at)
         if (left.origin != right.origin)
             return misaligned(d, at, left, right);
         right.term = terms_combine(d->terms, left.term, right.term);
-        if (right.term < 0 || !contents_append(&d->carried, right))
-            return out_of_memory(d);
+        contents_append(&d->carried, right);
         i += a.end == right.end;
         j += b.end == right.end;
     }
@@ -272,65 +267,57 @@ static bool worked(watcher *w, step_ref at)
 
     d->carried.length = 0;
     return (t->kind == STEP_COPY ? load(d, at, step_source(t), &d->carried) : combine(d, at)) &&
-           may_write(d, at, step_target(t)) && store(d, at, step_target(t), 0);
+           overwrite(d, at, step_target(t));
 }
 
 /* ---- The start ------------------------------------------------------------------------------- */
 
-static bool provide(dataflow *d, int rank, collsim_range range)
+static void provide(dataflow *d, int rank, collsim_range range)
 {
     contents *c = &d->buffers[rank][range.buffer];
     int index = contents_find(c, range.offset);
 
     if (range.count == 0)
-        return true;
-    if (!contents_splice(c, index, index, 1))
-        return false;
+        return;
+    contents_splice(c, index, index, 1);
     c->pieces[index] = (piece){.start = range.offset,
                                .end = range.offset + range.count,
                                .origin = range.offset,
                                .term = rank,
                                .writer = -1};
-    return true;
 }
 
 /* Gaps between the input's blocks stay unwritten: they are not the algorithm's to read. */
-static bool provide_input(dataflow *d, const collsim_call *call)
+static void provide_input(dataflow *d, const collsim_call *call)
 {
-    if (call->collective == COLLSIM_BCAST && call->rank != call->root)
-        return true;
-    if (collective_of(call->collective)->input != SHAPE_LISTED || !call->input_blocks.counts)
-        return provide(d, call->rank, call->input);
-    for (int block = 0; block < call->size; block++)
-        if (!provide(d, call->rank, collsim_input_block(call, block)))
-            return false;
-    return true;
+    if (collective_of(call->collective)->input == SHAPE_LISTED && call->input_blocks.counts)
+        for (int block = 0; block < call->size; block++)
+            provide(d, call->rank, collsim_input_block(call, block));
+    else if (call->collective != COLLSIM_BCAST || call->rank == call->root)
+        provide(d, call->rank, call->input);
 }
 
-bool dataflow_init(dataflow *d, const collsim_call *calls, problem *why)
+void dataflow_init(dataflow *d, const collsim_call *calls, problem *why)
 {
     *d = (dataflow){
         .watcher = {started, delivered, completed, worked},
         .calls = calls,
-        .buffers = calloc(calls->size, sizeof *d->buffers),
+        .buffers = g_malloc0_n(calls->size, sizeof *d->buffers),
         .terms = terms_new(calls->size, calls->commutative),
         .why = why,
     };
-
-    bool ready = d->buffers && d->terms;
-    for (int rank = 0; ready && rank < calls->size; rank++)
-        ready = provide_input(d, &calls[rank]);
-    return ready || out_of_memory(d);
+    for (int rank = 0; rank < calls->size; rank++)
+        provide_input(d, &calls[rank]);
 }
 
 void dataflow_clear(dataflow *d)
 {
     for (int rank = 0; d->buffers && rank < d->calls->size; rank++)
         for (int buffer = 0; buffer <= COLLSIM_SCRATCH; buffer++)
-            free(d->buffers[rank][buffer].pieces);
-    free(d->buffers);
+            g_free(d->buffers[rank][buffer].pieces);
+    g_free(d->buffers);
     terms_free(d->terms);
-    free(d->carried.pieces);
-    free(d->left.pieces);
-    free(d->right.pieces);
+    g_free(d->carried.pieces);
+    g_free(d->left.pieces);
+    g_free(d->right.pieces);
 }

@@ -16,8 +16,8 @@ typedef struct {
     problem *why;
 } dataflow;
 
-/* Fills every rank's input with that rank's term. Clear `d` afterwards, even if this fails. */
-bool dataflow_init(dataflow *d, const collsim_call *calls, problem *why);
+/* Fills every rank's input with that rank's term. */
+void dataflow_init(dataflow *d, const collsim_call *calls, problem *why);
 void dataflow_clear(dataflow *d);
 
 /* Names an element for a message: "output block 3 (element 12)". */

@@ -3,10 +3,10 @@
 #include "base/arith.h"
 #include "schedule/executor.h"
 
+#include <glib.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -199,9 +199,9 @@ static outcome prepare(executor *e)
 {
     rank_state *p = (rank_state *)e;
 
-    free(p->ends);
-    p->ends = calloc(e->schedule->slots + 1, sizeof *p->ends);
-    return outcome_of(p->ends || fail(e->why, PROBLEM_MEMORY, "out of memory"));
+    g_free(p->ends);
+    p->ends = g_new0(end, e->schedule->slots + 1);
+    return OUTCOME_DONE;
 }
 
 static outcome transfer(executor *e, const step *t)
@@ -362,27 +362,23 @@ bool lockstep_run(const choice *asked, const collsim_call *calls, watcher *w, ta
                   problem *why)
 {
     int size = calls->size;
+    g_autofree rank_state *ranks = g_new0(rank_state, size);
+    g_autofree rank_state **ready = g_new(rank_state *, size);
+    g_autofree queue *unmatched = g_new0(queue, (size_t)size * min_int(size, QUEUES_PER_RANK));
     watcher no_watcher = {0};
-    world all = {
-        .size = size,
-        .ranks = calloc(size, sizeof(rank_state)),
-        .ready = calloc(size, sizeof(rank_state *)),
-        .unmatched = calloc((size_t)size * min_int(size, QUEUES_PER_RANK), sizeof(queue)),
-        .watcher = w ? w : &no_watcher,
-        .why = why,
-    };
-    bool done = all.ranks && all.ready && all.unmatched
-                    ? build_schedules(&all, asked, calls) && run_rounds(&all)
-                    : fail(why, PROBLEM_MEMORY, "out of memory");
+    world all = {.size = size,
+                 .ranks = ranks,
+                 .ready = ready,
+                 .unmatched = unmatched,
+                 .watcher = w ? w : &no_watcher,
+                 .why = why};
+    bool done = build_schedules(&all, asked, calls) && run_rounds(&all);
 
     if (counted)
         *counted = all.tally;
-    for (int rank = 0; all.ranks && rank < size; rank++) {
-        schedule_free(all.ranks[rank].executor.schedule);
-        free(all.ranks[rank].ends);
+    for (int rank = 0; rank < size; rank++) {
+        schedule_free(ranks[rank].executor.schedule);
+        g_free(ranks[rank].ends);
     }
-    free(all.ranks);
-    free(all.ready);
-    free(all.unmatched);
     return done;
 }

@@ -4,6 +4,7 @@
 #include "schedule/collective.h"
 #include "verify/dataflow.h"
 
+#include <glib.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -130,17 +131,15 @@ static bool check_output(const dataflow *d, int rank, collsim_range *ranges)
 
 static bool prove_data(const choice *resolved, const collsim_call *calls, problem *why)
 {
-    collsim_range *ranges = calloc(calls->size, sizeof *ranges);
-    if (!ranges)
-        return fail(why, PROBLEM_MEMORY, "out of memory");
-
+    g_autofree collsim_range *ranges = g_new(collsim_range, calls->size);
     dataflow d;
-    bool proved =
-        dataflow_init(&d, calls, why) && lockstep_run(resolved, calls, &d.watcher, NULL, why);
+
+    dataflow_init(&d, calls, why);
+
+    bool proved = lockstep_run(resolved, calls, &d.watcher, NULL, why);
     for (int rank = 0; proved && rank < calls->size; rank++)
         proved = check_output(&d, rank, ranges);
     dataflow_clear(&d);
-    free(ranges);
     return proved;
 }
 
@@ -157,7 +156,6 @@ typedef struct {
     watcher watcher;
     size_t words; /* in a set */
     rank_sets *ranks;
-    problem *why;
 } barrier_proof;
 
 static uint64_t *message_set(const barrier_proof *g, step_ref transfer)
@@ -171,20 +169,17 @@ static bool barrier_started(watcher *w, step_ref at)
     rank_sets *h = &g->ranks[ref_rank(at)];
 
     if (h->room < at.schedule->slots) {
-        uint64_t *grown = reallocarray(h->sets, (1 + at.schedule->slots) * g->words, sizeof *grown);
-        if (!grown)
-            return fail(g->why, PROBLEM_MEMORY, "out of memory");
-        *h = (rank_sets){grown, at.schedule->slots};
+        h->room = at.schedule->slots;
+        h->sets = g_renew(uint64_t, h->sets, (1 + h->room) * g->words);
     }
     memcpy(message_set(g, at), h->sets, g->words * sizeof *h->sets);
     return true;
 }
 
-static bool barrier_delivered(watcher *w, step_ref send, step_ref recv, int round)
+static bool barrier_delivered(watcher *w, step_ref send, step_ref recv, int round G_GNUC_UNUSED)
 {
     const barrier_proof *g = (barrier_proof *)w;
 
-    (void)round;
     memcpy(message_set(g, recv), message_set(g, send), g->words * sizeof(uint64_t));
     return true;
 }
@@ -198,48 +193,33 @@ static bool barrier_completed(watcher *w, step_ref at)
     return true;
 }
 
-static bool heard_from_all(const barrier_proof *g, int rank, int size)
+static bool heard_from_all(const barrier_proof *g, int rank, int size, problem *why)
 {
     for (int other = 0; other < size; other++)
         if (!(g->ranks[rank].sets[other / 64] >> other % 64 & 1))
-            return fail(g->why, PROBLEM_ALGORITHM,
+            return fail(why, PROBLEM_ALGORITHM,
                         "rank %d, at the end: it may leave before rank %d has entered", rank,
                         other);
     return true;
 }
 
-static bool run_barrier(barrier_proof *g, const choice *resolved, const collsim_call *calls)
-{
-    const int size = calls->size;
-
-    for (int rank = 0; rank < size; rank++) {
-        g->ranks[rank].sets = calloc(g->words, sizeof(uint64_t));
-        if (!g->ranks[rank].sets)
-            return fail(g->why, PROBLEM_MEMORY, "out of memory");
-        g->ranks[rank].sets[rank / 64] = UINT64_C(1) << rank % 64;
-    }
-
-    bool proved = lockstep_run(resolved, calls, &g->watcher, NULL, g->why);
-    for (int rank = 0; proved && rank < size; rank++)
-        proved = heard_from_all(g, rank, size);
-    return proved;
-}
-
 static bool prove_barrier(const choice *resolved, const collsim_call *calls, problem *why)
 {
+    const int size = calls->size;
+    g_autofree rank_sets *ranks = g_new0(rank_sets, size);
     barrier_proof g = {
-        .watcher = {barrier_started, barrier_delivered, barrier_completed, NULL},
-        .words = ceil_div(calls->size, 64),
-        .ranks = calloc(calls->size, sizeof *g.ranks),
-        .why = why,
-    };
-    if (!g.ranks)
-        return fail(why, PROBLEM_MEMORY, "out of memory");
+        {barrier_started, barrier_delivered, barrier_completed, NULL}, ceil_div(size, 64), ranks};
 
-    bool proved = run_barrier(&g, resolved, calls);
-    for (int rank = 0; rank < calls->size; rank++)
-        free(g.ranks[rank].sets);
-    free(g.ranks);
+    for (int rank = 0; rank < size; rank++) {
+        ranks[rank].sets = g_new0(uint64_t, g.words);
+        ranks[rank].sets[rank / 64] = UINT64_C(1) << rank % 64;
+    }
+
+    bool proved = lockstep_run(resolved, calls, &g.watcher, NULL, why);
+    for (int rank = 0; rank < size; rank++) {
+        proved = proved && heard_from_all(&g, rank, size, why);
+        g_free(ranks[rank].sets);
+    }
     return proved;
 }
 

@@ -9,7 +9,6 @@
 
 #include <math.h>
 #include <search.h>
-#include <stdlib.h>
 #include <string.h>
 
 typedef enum {
@@ -138,11 +137,7 @@ static bool prove_once(verify_sweep *v, const proof_key *key, const collsim_call
     if (!tfind(key, &v->known, by_bytes)) {
         if (!prove_call(&key->resolved, calls, why))
             return false;
-
-        /* Without the memory to remember a proof, it is merely made again. */
-        proof_key *kept = malloc(sizeof *kept);
-        if (kept && !tsearch(memcpy(kept, key, sizeof *kept), &v->known, by_bytes))
-            free(kept);
+        tsearch(g_memdup2(key, sizeof *key), &v->known, by_bytes);
     }
     v->proved++;
     return true;
@@ -153,18 +148,17 @@ static double count_sends(const choice *resolved, const collsim_call *like, int6
                           double most)
 {
     test_case t = test_case_like(like);
-    test_case_calls all;
+    g_auto(test_case_calls) all = {0};
     double sends = 0;
 
     t.count = count;
-    bool ready = test_case_set_up(&t, &all);
-    for (int rank = 0; ready && rank < t.ranks && sends <= most; rank++) {
+    test_case_set_up(&t, &all);
+    for (int rank = 0; rank < t.ranks && sends <= most; rank++) {
         collsim_schedule *s = schedule_build(resolved, &all.calls[rank], NULL);
         for (int i = 0; s && i < s->length; i++)
             sends += s->steps[i].kind == STEP_SEND;
         schedule_free(s);
     }
-    test_case_calls_clear(&all);
     return sends;
 }
 
@@ -256,15 +250,14 @@ static verdict check_calls(sweep_state *q, const test_case *t, const collsim_cal
 
 static void keep_if_failing(sweep_state *q, test_case *failed, test_case simpler)
 {
-    test_case_calls all;
+    g_auto(test_case_calls) all = {0};
     problem why;
 
-    if (test_case_set_up(&simpler, &all) && !prove_call(&q->asked, all.calls, &why) &&
-        why.kind == PROBLEM_ALGORITHM) {
+    test_case_set_up(&simpler, &all);
+    if (!prove_call(&q->asked, all.calls, &why) && why.kind == PROBLEM_ALGORITHM) {
         *failed = simpler;
         q->why = why;
     }
-    test_case_calls_clear(&all);
 }
 
 /* Simplifies a failing case as far as it still fails, so that what is left points to the fault. */
@@ -294,14 +287,11 @@ static test_case minimize_failure(sweep_state *q, test_case failed)
 
 static verdict check_case(sweep_state *q, const test_case *t)
 {
-    test_case_calls all;
-    verdict result = VERDICT_FAILED;
+    g_auto(test_case_calls) all = {0};
 
-    if (test_case_set_up(t, &all))
-        result = check_calls(q, t, all.calls);
-    else
-        fail(&q->why, PROBLEM_MEMORY, "out of memory");
-    test_case_calls_clear(&all);
+    test_case_set_up(t, &all);
+
+    verdict result = check_calls(q, t, all.calls);
     if (result == VERDICT_FAILED) {
         /* For a simpler call, `choose` might pick an algorithm with far more messages. */
         bool strip = q->why.kind == PROBLEM_ALGORITHM && q->asked.algorithm->build;
@@ -388,6 +378,6 @@ bool sweep_run(verify_sweep *v, const choice *asked, bool vary, int ranks, probl
 
 void sweep_clear(verify_sweep *v)
 {
-    tdestroy(v->known, free);
+    tdestroy(v->known, g_free);
     *v = (verify_sweep){0};
 }

@@ -2,9 +2,7 @@
 
 #include "base/arith.h"
 
-#include <limits.h>
-#include <stdlib.h>
-#include <string.h>
+#include <glib.h>
 
 typedef struct {
     int left, right;
@@ -18,32 +16,22 @@ struct terms {
     bool commutative;
     node *nodes;
     int *stack; /* for walks; as long as `nodes` */
-    int length, capacity, walks;
+    size_t capacity;
+    int length, walks;
 };
 
-static bool reserve(terms *t, int capacity)
+static void reserve(terms *t, size_t capacity)
 {
-    node *nodes = reallocarray(t->nodes, capacity, sizeof *nodes);
-    if (!nodes)
-        return false;
-    t->nodes = nodes;
-
-    int *stack = reallocarray(t->stack, capacity, sizeof *stack);
-    if (!stack)
-        return false;
-    t->stack = stack;
+    t->nodes = g_renew(node, t->nodes, capacity);
+    t->stack = g_renew(int, t->stack, capacity);
     t->capacity = capacity;
-    return true;
 }
 
 terms *terms_new(int ranks, bool commutative)
 {
-    terms *t = calloc(1, sizeof *t);
+    terms *t = g_new0(terms, 1);
 
-    if (!t || !reserve(t, 2 * ranks)) {
-        terms_free(t);
-        return NULL;
-    }
+    reserve(t, 2 * ranks);
     t->ranks = t->length = ranks;
     t->commutative = commutative;
     for (int rank = 0; rank < ranks; rank++)
@@ -55,9 +43,9 @@ void terms_free(terms *t)
 {
     if (!t)
         return;
-    free(t->nodes);
-    free(t->stack);
-    free(t);
+    g_free(t->nodes);
+    g_free(t->stack);
+    g_free(t);
 }
 
 static bool is_followed_by(const node *a, const node *b)
@@ -67,8 +55,9 @@ static bool is_followed_by(const node *a, const node *b)
 
 int terms_combine(terms *t, int left, int right)
 {
-    if (t->length == t->capacity && (t->capacity > INT_MAX / 2 || !reserve(t, 2 * t->capacity)))
-        return -1;
+    g_assert(t->length < G_MAXINT);
+    if ((size_t)t->length == t->capacity)
+        reserve(t, 2 * t->capacity);
 
     const node *a = &t->nodes[left], *b = &t->nodes[right];
     t->nodes[t->length] = (node){

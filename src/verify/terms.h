@@ -9,11 +9,10 @@
 
 typedef struct terms terms;
 
-/* NULL if memory runs out. */
 terms *terms_new(int ranks, bool commutative);
 void terms_free(terms *t);
 
-/* The term `left op right`, or -1 if memory runs out. */
+/* The term `left op right`. */
 int terms_combine(terms *t, int left, int right);
 
 /* Adds a term's ranks to a bit set. */

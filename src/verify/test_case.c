@@ -1,6 +1,7 @@
 #include "verify/test_case.h"
 
 #include "base/arith.h"
+#include "base/interrupts.h"
 #include "schedule/call.h"
 #include "schedule/collective.h"
 #include "schedule/topology.h"
@@ -80,15 +81,13 @@ static void shape_torus(const test_case *t, collsim_topology *topology)
 
 static collsim_topology *place_ranks(const test_case *t)
 {
-    int *labels = calloc(t->ranks, sizeof *labels);
-    if (!labels)
-        return NULL;
+    g_autofree int *labels = g_new(int, t->ranks);
 
     label_nodes(t, labels);
     collsim_topology *topology = topology_new(t->ranks, labels);
-    if (topology)
-        shape_torus(t, topology);
-    free(labels);
+    if (!topology)
+        out_of_memory();
+    shape_torus(t, topology);
     return topology;
 }
 
@@ -172,27 +171,24 @@ static collsim_call rank_call(const test_case *t, int rank, const test_case_call
     return call;
 }
 
-bool test_case_set_up(const test_case *t, test_case_calls *all)
+void test_case_set_up(const test_case *t, test_case_calls *all)
 {
     bool listed = t->blocks >= BLOCKS_LISTED;
 
     *all = (test_case_calls){
-        .calls = calloc(t->ranks, sizeof *all->calls),
+        .calls = g_new(collsim_call, t->ranks),
         .topology = t->nodes == NODES_NONE ? NULL : place_ranks(t),
-        .tables = listed ? calloc(4 * (size_t)t->ranks * t->ranks, sizeof *all->tables) : NULL,
+        .tables = listed ? g_new0(int64_t, 4 * (size_t)t->ranks * t->ranks) : NULL,
     };
-    if (!all->calls || (t->nodes != NODES_NONE && !all->topology) || (listed && !all->tables))
-        return false;
     for (int rank = 0; rank < t->ranks; rank++)
         all->calls[rank] = rank_call(t, rank, all);
-    return true;
 }
 
 void test_case_calls_clear(test_case_calls *all)
 {
-    free(all->calls);
+    g_free(all->calls);
     free(all->topology);
-    free(all->tables);
+    g_free(all->tables);
 }
 
 test_case_word test_case_spell(const test_case *t)

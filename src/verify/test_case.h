@@ -4,6 +4,8 @@
 
 #include "collsim/schedule.h"
 
+#include <glib.h>
+
 /* The blocks of a v-form or a reduce_scatter. */
 typedef enum {
     BLOCKS_EQUAL,     /* not listed */
@@ -50,9 +52,9 @@ typedef struct {
     int64_t *tables;
 } test_case_calls;
 
-/* Fails if memory runs out. Clear `all` afterwards in either case. */
-bool test_case_set_up(const test_case *t, test_case_calls *all);
+void test_case_set_up(const test_case *t, test_case_calls *all);
 void test_case_calls_clear(test_case_calls *all);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(test_case_calls, test_case_calls_clear)
 
 /* "6 ranks, root 5, count 7, in place" */
 typedef struct {

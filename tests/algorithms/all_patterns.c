@@ -126,7 +126,7 @@ Test(all_patterns, only_leaders_leave_their_node)
 
         t.nodes = NODES_CYCLIC;
         t.per_node = 4;
-        cr_assert(test_case_set_up(&t, &all));
+        test_case_set_up(&t, &all);
         expect_sends("hierarchical", &all.calls[0], leader[i]);
         expect_sends("hierarchical", &all.calls[3], "1:8");
         test_case_calls_clear(&all);

@@ -127,7 +127,7 @@ static bool holds(const choice *chosen, int ranks, bool exact)
     problem why;
     bool result;
 
-    cr_assert(test_case_set_up(&t, &all));
+    test_case_set_up(&t, &all);
     if (lockstep_run(chosen, all.calls, NULL, &counted, &why) &&
         cost_evaluate(chosen, all.calls, &said, &why)) {
         result = compare(chosen, &t, said, counted.cost, exact);
@@ -173,7 +173,7 @@ static void check_bound(const collsim_algorithm *a)
         t.in_place = a->collective > COLLSIM_BCAST && draw(&state, 2);
         t.nodes = draw(&state, 2) ? NODES_BLOCK : NODES_CYCLIC;
         t.per_node = 1 + (int)draw(&state, 20);
-        cr_assert(test_case_set_up(&t, &all));
+        test_case_set_up(&t, &all);
         if (lockstep_run(&defaults, all.calls, NULL, &counted, NULL) &&
             cost_evaluate(&defaults, all.calls, &said, NULL)) {
             sound = at_most(said.busiest, counted.cost.busiest);

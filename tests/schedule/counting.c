@@ -19,7 +19,7 @@ static tally count(void (*build)(collsim_schedule *, const collsim_call *), test
     tally counted;
     problem why;
 
-    cr_assert(test_case_set_up(&t, &all));
+    test_case_set_up(&t, &all);
     cr_assert(prove_call(&asked, all.calls, &why), "%s", why.text);
     cr_assert(lockstep_run(&asked, all.calls, NULL, &counted, &why), "%s", why.text);
     test_case_calls_clear(&all);

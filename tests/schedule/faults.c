@@ -16,7 +16,7 @@ static problem verdict_on(const collsim_algorithm *a, test_case t)
     problem why = {0};
     test_case_calls all;
 
-    cr_assert(test_case_set_up(&t, &all));
+    test_case_set_up(&t, &all);
     bool proved = prove_call(&asked, all.calls, &why);
     cr_assert_eq(proved, why.kind == PROBLEM_NONE);
     test_case_calls_clear(&all);

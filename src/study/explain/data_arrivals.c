@@ -91,7 +91,7 @@ static bool barrier_completed(watcher *w, step_ref at)
     int *heard = &all->heard[ref_rank(at)];
 
     *heard = terms_combine(all->flow.terms, *heard, known_at(all, at));
-    return *heard >= 0 || fail(all->flow.why, PROBLEM_MEMORY, "out of memory");
+    return true;
 }
 
 static void follow_barrier(data_arrivals *all, int ranks)
@@ -109,8 +109,7 @@ bool data_arrivals_collect(data_arrivals *all, const choice *ran, const collsim_
                            problem *why)
 {
     *all = (data_arrivals){.list = g_array_new(FALSE, FALSE, sizeof(data_arrival))};
-    if (!dataflow_init(&all->flow, calls, why))
-        return false;
+    dataflow_init(&all->flow, calls, why);
     (calls->collective == COLLSIM_BARRIER ? follow_barrier : follow_data)(all, calls->size);
     return lockstep_run(ran, calls, &all->flow.watcher, NULL, why);
 }
