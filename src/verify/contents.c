@@ -66,13 +66,14 @@ void contents_isolate(contents *c, int64_t start, int64_t end, int *first, int *
 
 void contents_append(contents *c, piece added)
 {
-    piece *last = c->length > 0 ? &c->pieces[c->length - 1] : NULL;
-
-    if (last && last->term == added.term && last->end == added.start &&
-        last->origin - last->start == added.origin - added.start) {
-        last->end = added.end;
-    } else {
-        contents_splice(c, c->length, c->length, 1);
-        c->pieces[c->length - 1] = added;
+    if (c->length > 0) {
+        piece *last = &c->pieces[c->length - 1];
+        if (last->term == added.term && last->end == added.start &&
+            last->origin - last->start == added.origin - added.start) {
+            last->end = added.end;
+            return;
+        }
     }
+    contents_splice(c, c->length, c->length, 1);
+    c->pieces[c->length - 1] = added;
 }
