@@ -128,22 +128,36 @@ static bool refuse(const place *at, const char *complaint, GError **error)
 static bool decode(const record_type *type, const json_t *json, void *value, const place *at,
                    GError **error);
 
+/* See OPTIONAL_INLINE. */
+static bool has_inline(const record_type *type, const json_t *object)
+{
+    int others = 0, found = 0;
+
+    for (const record_field *f = type->fields + 1; f < type->fields + type->count; f++) {
+        bool required = !(f->flags & (FIELD_OPTIONAL | FIELD_INLINE));
+        others += required;
+        found += required && json_object_getn(object, f->name, key_length(f));
+    }
+    return json_object_getn(object, type->fields->name, key_length(type->fields)) ||
+           (others && found == others);
+}
+
 static bool decode_fields(const record_type *type, const json_t *object, char *record,
                           const place *at, GError **error)
 {
     for (const record_field *f = type->fields; f < type->fields + type->count; f++) {
         bool inlined = f->flags & FIELD_INLINE;
-        const record_field *sign = inlined ? f->type()->fields : f;
-        const json_t *json = json_object_getn(object, sign->name, key_length(sign));
+        const json_t *json = inlined ? object : json_object_getn(object, f->name, key_length(f));
+        bool present = inlined ? has_inline(f->type(), object) : json != NULL;
         place own = {at, f->name, key_length(f)};
         void *member = record + f->offset, *value = member;
 
-        if ((!json && f->flags & FIELD_OPTIONAL) ||
+        if ((!present && f->flags & FIELD_OPTIONAL) ||
             (json_is_null(json) && f->flags & FIELD_NULLABLE))
             continue;
         if (is_indirect(f))
             *(void **)member = value = keep_block(g_malloc(f->type()->size));
-        if (!decode(f->type(), inlined ? object : json, value, inlined ? at : &own, error))
+        if (!decode(f->type(), json, value, inlined ? at : &own, error))
             return false;
     }
     return true;

@@ -30,12 +30,9 @@ bool command_report(char **words, GError **error)
         (o.count == 2 && !(second = saved_load(o.arguments[1], error))))
         return false;
 
-    g_autoptr(json_t) result = second ? study_change((saved){o.arguments[0], first},
-                                                     (saved){o.arguments[1], second}, error)
-                                      : json_incref(first);
-    if (!result)
-        return false;
-    if (second)
-        json_object_set_new(result, "command", json_text(o.command));
-    return report_write(result, o.report, o.chart, error);
+    g_autoptr(json_t) result = second
+                                   ? study_change((saved){o.arguments[0], first},
+                                                  (saved){o.arguments[1], second}, o.command, error)
+                                   : json_incref(first);
+    return result && report_write(result, o.report, o.chart, error);
 }

@@ -92,6 +92,7 @@ Test(codec, names_the_field_that_is_wrong)
         {"\"for\"", "\"for_\"", "the field 'for' is missing"},
         {"\"to\":0,", "", "the field 'to' is missing"},
         {",\"y\":4.0", "", "the field 'y' is missing"},
+        {"\"x\":3,", "", "the field 'x' is missing"},
         {"\"x\":-2,", "", "the field 'points[1].x' is missing"},
         {"true", "1", "the field 'flag' is not true or false"},
         {"-2", "2.5", "the field 'points[1].x' is not an integer of 32 bits"},

@@ -13,6 +13,6 @@ bool fuzz(const fuzz_input *input, GError **error)
     json_object_clear(json_object_get(shorter, "settings"));
 
     g_autoptr(json_t) change =
-        study_change((saved){"before", result}, (saved){"after", shorter}, error);
+        study_change((saved){"before", result}, (saved){"after", shorter}, "collsim report", error);
     return change;
 }

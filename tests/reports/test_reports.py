@@ -3,6 +3,8 @@
 import importlib
 import json
 import shlex
+import subprocess
+import sys
 
 import pytest
 
@@ -123,15 +125,27 @@ def test_a_result_saved_on_windows_and_a_chart_by_name(collsim, draw):
 @pytest.mark.parametrize("edit, complaint", [
     (lambda r: "", "is not JSON"),
     (lambda r: "{\n\n oops", "a.json:3: is not JSON"),
-    (lambda r: "[1]", "'schema' is missing"),
+    (lambda r: "[1]", "a.json: is not a result: the JSON is not an object"),
+    (lambda r: "{}", "'schema' is missing"),
     (lambda r: json.dumps({**r, "schema": "collsim/2"}), "reads only 'collsim/1'"),
-    (lambda r: json.dumps({**r, "results": 3}), "'results' is of the wrong type"),
-    (lambda r: json.dumps({**r, "results": [{}]}), "lacks the field '"),
-    (lambda r: json.dumps({**r, "winners": 7}), "not as collsim writes it")])
+    (lambda r: json.dumps({**r, "results": 3}), "'results' is not an array"),
+    (lambda r: json.dumps({**r, "kind": "later", "results": [3]}), "'results[0]' is not an object"),
+    (lambda r: json.dumps(r).replace('"min_seconds"', '"x"'),
+     "a.json: is not a result: the field 'results[0].min_seconds' is missing"),
+    (lambda r: json.dumps({**r, "winners": 7}), "'winners' is not an array"),
+    (lambda r: json.dumps(r).replace('"seconds"', '"x"', 1), "'results[0].seconds' is missing"),
+    (lambda r: json.dumps(r).replace('"ok"', '"failed"', 1), "lacks the field 'reason'")])
 def test_what_is_no_result_is_refused(collsim, edit, complaint):
     (collsim.folder / "a.json").write_text(edit(collsim.json(*SMALL)))
     assert complaint in collsim("report", "a.json", "-o", "a.html", status=2).stderr
     assert not (collsim.folder / "a.html").exists()
+
+
+def test_the_drawing_script_reports_a_result_that_trips_it(collsim, root):
+    done = subprocess.run([sys.executable, "-B", root / "reports" / "draw.py", "html"], text=True,
+                          input=json.dumps({**collsim.json(*SMALL), "winners": 7}),
+                          capture_output=True)
+    assert done.returncode == 2 and "not as collsim writes it" in done.stderr
 
 
 def test_two_results_show_what_changed(collsim, root, read_page):

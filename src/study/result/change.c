@@ -1,9 +1,7 @@
 #include "study/result/change.h"
 
-#include "base/error.h"
 #include "base/format.h"
 #include "study/compare/ranking.h"
-#include "study/result/untyped.h"
 
 #include <math.h>
 
@@ -21,6 +19,11 @@ static const name_part name_parts[] = {
     {"p", "P ", ""},         {"q", "Q ", ""},       {"bcast", "BCAST ", ""},
     {"depth", "DEPTH ", ""}, {"swap", "SWAP ", ""}, {"platform", "on ", ""},
 };
+
+static const char *text_in(const json_t *object, const char *field)
+{
+    return json_string_value(json_object_get(object, field));
+}
 
 static void add_name_part(GString *label, const name_part *part, const json_t *value)
 {
@@ -48,7 +51,7 @@ static void put_row(json_t *flat, const json_t *row, const char *const *skipped,
     json_object_set(flat, label->str, value);
 }
 
-/* Its time; or why it has none; or else all that it says. */
+/* What is compared of a row: its time; its status if it has no time; or else the whole row. */
 static json_t *outcome_in(json_t *row)
 {
     json_t *time = json_object_get(row, "seconds");
@@ -71,7 +74,7 @@ static json_t *flatten_rows(const json_t *result, bool by_platform)
         bool counted = json_object_get(row, "calls"); /* its bytes are an amount, not a size */
         const char *const skipped[] = {place, counted ? "bytes" : "", NULL};
 
-        if (i == 0 && field_is(result, "kind", "replay"))
+        if (i == 0 && strcmp(text_in(result, "kind"), "replay") == 0)
             json_object_set(flat, "the run as asked for", outcome_in(row));
         else
             put_row(flat, row, skipped, counted ? row : outcome_in(row));
@@ -117,11 +120,14 @@ static json_t *pair(const char *label, json_t *before, json_t *after)
                      "after", after, "ratio", was > 0 && is > 0 ? json_real(is / was) : NULL);
 }
 
+/* Below 0 if nothing changed. */
 static double magnitude(const json_t *row)
 {
-    if (field_is(row, "status", "same"))
+    const json_t *ratio = json_object_get(row, "ratio");
+
+    if (strcmp(text_in(row, "status"), "same") == 0)
         return -1;
-    return json_object_get(row, "ratio") ? fabs(log(number_field(row, "ratio"))) : 0;
+    return ratio ? fabs(log(json_real_value(ratio))) : 0;
 }
 
 static int by_magnitude(const void *a, const void *b)
@@ -144,35 +150,36 @@ static json_t *pair_all(json_t *before, json_t *after, bool with_same)
             g_ptr_array_add(pairs, pair(label, NULL, value));
     g_ptr_array_sort(pairs, by_magnitude);
     for (unsigned i = 0; i < pairs->len; i++)
-        if (with_same || !field_is(pairs->pdata[i], "status", "same"))
+        if (with_same || magnitude(pairs->pdata[i]) >= 0)
             json_array_append(rows, pairs->pdata[i]);
     json_decref(before);
     json_decref(after);
     return rows;
 }
 
-json_t *study_change(saved before, saved after, GError **error)
+json_t *study_change(saved before, saved after, const char *command, GError **error)
 {
     const json_t *was = before.result, *is = after.result;
     bool by_platform = json_array_size(json_object_get(was, "platforms")) > 1 ||
                        json_array_size(json_object_get(is, "platforms")) > 1;
 
-    if (!same_field(was, is, "kind")) {
+    if (strcmp(text_in(was, "kind"), text_in(is, "kind")) != 0) {
         fault_at(error, after.path, 0,
                  "is a result of %s, but %s is one of %s; name two of the same kind",
-                 text_field(is, "kind"), before.path, text_field(was, "kind"));
+                 text_in(is, "kind"), before.path, text_in(was, "kind"));
         return NULL;
     }
 
-    json_t *result = result_new("change", NULL);
+    result_header header = result_header_new("change", NULL);
+    json_t *result = record_encode(result_header_type(), &header);
     json_object_update_new(
         result,
         json_pack(
-            "{so so so so so}", "before", json_text(before.path), "after", json_text(after.path),
-            "results",
-            pair_all(flatten_rows(was, by_platform), flatten_rows(is, by_platform), true),
-            "winners",
+            "{so ss ss so so ss}", "results",
+            pair_all(flatten_rows(was, by_platform), flatten_rows(is, by_platform), true), "before",
+            keep_string(before.path), "after", keep_string(after.path), "winners",
             pair_all(flatten_winners(was, by_platform), flatten_winners(is, by_platform), false),
-            "differences", pair_all(flatten_question(was), flatten_question(is), false)));
+            "differences", pair_all(flatten_question(was), flatten_question(is), false), "command",
+            keep_string(command)));
     return result;
 }

@@ -9,6 +9,6 @@
  *                `status` is same, changed, added or removed; `ratio` is after over before
  *   winners      those of a comparison that differ
  *   differences  the command, versions, settings and platform settings that differ */
-json_t *study_change(saved before, saved after, GError **error);
+json_t *study_change(saved before, saved after, const char *command, GError **error);
 
 #endif

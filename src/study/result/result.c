@@ -64,7 +64,7 @@ static void describe_setup(result_header *header, const setup *s)
 
 result_header result_header_new(string kind, const setup *s)
 {
-    result_header header = {"collsim/1", kind, .versions = {COLLSIM_VERSION, SIMGRID_RELEASE}};
+    result_header header = {RESULT_SCHEMA, kind, .versions = {COLLSIM_VERSION, SIMGRID_RELEASE}};
     plugin_digest_list plugins = plugins_describe();
 
     if (s)

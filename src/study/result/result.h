@@ -4,6 +4,8 @@
 
 #include "study/setup.h"
 
+#define RESULT_SCHEMA "collsim/1"
+
 // clang-format off
 RECORD(result_versions, FIELD(string, collsim) FIELD(string, simgrid))
 

@@ -1,38 +1,50 @@
 #include "study/result/saved.h"
 
 #include "base/files.h"
+#include "study/calibrate/calibrate.h"
+#include "study/checking.h"
+#include "study/compare/compare.h"
+#include "study/explain/explain.h"
+#include "study/platforms.h"
 
 #define MAX_RESULT ((size_t)256 << 20)
 #define WAY_OUT "save one with a command's --json"
 
+/* A result of a kind that this version does not know still gets a plain report of its rows. */
+RECORD(unknown_row, OPTIONAL(string, label))
+RESULT(unknown_result, FIELD(unknown_row_list, results))
+
+static const record_type *type_of(const char *kind)
+{
+    const struct {
+        const char *kind;
+        const record_type *type;
+    } known[] = {
+        {"calibrate", calibrate_result_type()}, {"check", check_result_type()},
+        {"compare", compare_result_type()},     {"explain", explain_result_type()},
+        {"list", list_result_type()},           {"platform", platform_result_type()},
+        {"validate", accuracy_result_type()},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(known); i++)
+        if (g_strcmp0(known[i].kind, kind) == 0)
+            return known[i].type;
+    return unknown_result_type();
+}
+
 static bool check_fields(const json_t *result, const char *path, GError **error)
 {
-    static const struct {
-        const char *name;
-        json_type type;
-    } fields[] = {{"schema", JSON_STRING},
-                  {"kind", JSON_STRING},
-                  {"versions", JSON_OBJECT},
-                  {"settings", JSON_OBJECT},
-                  {"results", JSON_ARRAY}};
-    const char *schema = text_field(result, "schema");
-    const json_t *row;
-    size_t i;
+    const char *schema = json_string_value(json_object_get(result, "schema"));
+    const record_type *type = type_of(json_string_value(json_object_get(result, "kind")));
+    g_autofree void *decoded = g_malloc(type->size);
+    g_autoptr(GError) cause = NULL;
 
-    if (schema && strcmp(schema, "collsim/1") != 0)
+    if (schema && strcmp(schema, RESULT_SCHEMA) != 0)
         return fault_at(error, path, 0,
-                        "has the schema '%s', and this collsim reads only 'collsim/1'", schema);
-    for (i = 0; i < G_N_ELEMENTS(fields); i++) {
-        const json_t *value = json_object_get(result, fields[i].name);
-        if (!value || json_typeof(value) != fields[i].type)
-            return fault_at(error, path, 0, "is not a result: its field '%s' is %s; " WAY_OUT,
-                            fields[i].name, value ? "of the wrong type" : "missing");
-    }
-    json_array_foreach (json_object_get(result, "results"), i, row)
-        if (!json_is_object(row))
-            return fault_at(error, path, 0, "is not a result: its row %zu is no object; " WAY_OUT,
-                            i + 1);
-    return true;
+                        "has the schema '%s', and this collsim reads only '" RESULT_SCHEMA "'",
+                        schema);
+    return record_decode(type, result, decoded, &cause) ||
+           fault_at(error, path, 0, "is not a result: %s; " WAY_OUT, cause->message);
 }
 
 json_t *saved_load(const char *path, GError **error)

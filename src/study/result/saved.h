@@ -2,14 +2,14 @@
 #ifndef STUDY_RESULT_SAVED_H
 #define STUDY_RESULT_SAVED_H
 
-#include "study/result/fields.h"
+#include "base/codec.h"
 
 typedef struct {
     const char *path;
     const json_t *result;
 } saved;
 
-/* Checks the fields that every kind of result has. */
+/* Fails unless the file has every field of its kind of result. It stays JSON, for the reports. */
 json_t *saved_load(const char *path, GError **error);
 
 #endif
