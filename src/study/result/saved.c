@@ -11,8 +11,13 @@
 #define WAY_OUT "save one with a command's --json"
 
 /* A result of a kind that this version does not know still gets a plain report of its rows. */
-RECORD(unknown_row, OPTIONAL(string, label))
-RESULT(unknown_result, FIELD(unknown_row_list, results))
+// clang-format off
+RECORD(any_object, OPTIONAL(string, label))
+RECORD(unknown_result,
+    FIELD(string, schema) FIELD(string, kind)
+    FIELD(any_object, versions) FIELD(any_object, settings)
+    FIELD(any_object_list, results))
+// clang-format on
 
 static const record_type *type_of(const char *kind)
 {
