@@ -1,4 +1,4 @@
-/* The dynamic rules of Open MPI 4.1's `tuned` component. See export.h for the contracts. */
+/* The dynamic rules of Open MPI's `tuned` component. See export.h for the contracts. */
 #ifndef STUDY_EXPORT_OPENMPI_H
 #define STUDY_EXPORT_OPENMPI_H
 
