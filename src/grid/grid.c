@@ -30,10 +30,9 @@ static bool check_shape(const context *c, MPI_Comm comm, const collsim_grid *gri
 static bool split(const context *parent, MPI_Comm comm, int colour, MPI_Comm *part,
                   collsim_error *error)
 {
-    const onlooker *watching = parent->process->onlooker;
+    const interposer_hooks *hooks = parent->process->hooks;
 
-    if (!mpi_ok((watching ? watching->split : PMPI_Comm_split)(comm, colour, parent->rank, part),
-                error))
+    if (!mpi_ok((hooks ? hooks->split : PMPI_Comm_split)(comm, colour, parent->rank, part), error))
         return false;
     if (*part == MPI_COMM_NULL)
         return true;
@@ -88,11 +87,11 @@ int collsim_grid_free(collsim_grid *grid)
         return error_report(&error);
 
     const process *self = process_self(&error);
-    const onlooker *watching = self ? self->onlooker : NULL;
+    const interposer_hooks *hooks = self ? self->hooks : NULL;
     MPI_Comm *comms[] = {&grid->column_comm, &grid->row_comm, &grid->all_comm};
     for (int i = 0; i < LENGTH(comms); i++)
         if (*comms[i] != MPI_COMM_NULL)
-            mpi_ok((watching ? watching->release : PMPI_Comm_free)(comms[i]), &error);
+            mpi_ok((hooks ? hooks->release : PMPI_Comm_free)(comms[i]), &error);
     set_outside(grid);
     return error_report(&error);
 }

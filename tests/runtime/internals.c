@@ -25,8 +25,8 @@ void test_interposing(int rank, int size)
     EXPECT_OK(collsim_use(WORLD, "allreduce=ring"));
 
     arguments given = allreduce_arguments(&in, &out, 1, MPI_INT, op, WORLD);
-    collsim_request r = operation_new(&given, (manner){FORM_NONBLOCKING, true}, &error);
-    service served = operation_service(r);
+    collsim_request r = operation_new(&given, (operation_options){FORM_NONBLOCKING, true}, &error);
+    algorithm_used served = operation_algorithm(r);
     EXPECT(served.refusal && strstr(served.refusal, "ring needs"));
     EXPECT(strcmp(served.ran.algorithm->name, "ring") != 0);
     request_begin(r);

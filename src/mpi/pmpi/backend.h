@@ -4,7 +4,7 @@
 
 #include "mpi/pmpi/session.h"
 
-/* The calling rank's. */
+/* The calling rank's session. */
 session *pmpi_backend_session(void);
 
 /* Just before MPI's own MPI_Init, and just after the session has opened. */
@@ -38,15 +38,15 @@ _Noreturn void pmpi_backend_fail(const char *message);
 /* Makes a communicator ready for our algorithms. */
 context *pmpi_backend_attach(MPI_Comm comm, collsim_error *error);
 
-/* What each rank says in a split. */
+/* One rank's arguments to a split. */
 typedef struct {
     int colour, key;
 } split_key;
 
-/* These do the work of MPI's calls once the ranks have met, and exchanged `ballots` if the session
- * is swapping. Under SMPI they take no time, nor do other calls that make a communicator between
- * host_making(true) and host_making(false). */
-void pmpi_backend_making(bool begins);
+/* Under SMPI, creating a communicator takes no time between pmpi_backend_creating(true) and
+ * (false). The next three do the work of MPI's calls after the collective that stands for their
+ * cost. `split_keys` has every rank's, if the session is intercepting. */
+void pmpi_backend_creating(bool begins);
 int pmpi_backend_split(MPI_Comm comm, split_key own, const split_key *split_keys, MPI_Comm *made);
 int pmpi_backend_split_type(MPI_Comm comm, split_key own, split_key *split_keys, MPI_Info info,
                             MPI_Comm *made);

@@ -2,7 +2,7 @@
 
 #include "mpi/pmpi/backend.h"
 #include "mpi/pmpi/pending.h"
-#include "mpi/pmpi/services.h"
+#include "mpi/pmpi/usage.h"
 #include "mpi/runtime/datatype.h"
 #include "schedule/collective.h"
 
@@ -115,15 +115,15 @@ static void count(const session *s, const arguments *given, const communicator *
                   collsim_request r)
 {
     if (c && c->rank == 0) {
-        service served = r ? operation_service(r) : (service){0};
-        services_count(s->routine, given->collective, r ? &served : NULL);
+        algorithm_used served = r ? operation_algorithm(r) : (algorithm_used){0};
+        usage_count(s->routine, given->collective, r ? &served : NULL);
     }
 }
 
 static collsim_request prepare(session *s, const arguments *given, operation_form form, int *result)
 {
     collsim_error error = {.routine = s->routine};
-    collsim_request r = operation_new(given, (manner){form, .falls_back = true}, &error);
+    collsim_request r = operation_new(given, (operation_options){form, .falls_back = true}, &error);
 
     *result = r ? MPI_SUCCESS : session_raise(s, given->comm, &error);
     return r;
@@ -141,13 +141,14 @@ static int run_ours(session *s, const arguments *given, const communicator *c)
                                 : MPI_SUCCESS;
 }
 
-/* Where some rank may have a collective of ours under way, all use the nonblocking form. */
+/* While intercepting, some rank may have a collective of ours to advance, so all ranks use the
+ * nonblocking form. */
 static int run_native(session *s, const arguments *given, const communicator *c)
 {
     MPI_Request inner;
-    int result = native_call(given, s->swapping ? &inner : NULL);
+    int result = native_call(given, s->intercepting ? &inner : NULL);
 
-    if (result == MPI_SUCCESS && s->swapping)
+    if (result == MPI_SUCCESS && s->intercepting)
         result = pending_await(s, &inner, MPI_STATUS_IGNORE);
     count(s, given, c, NULL);
     return session_check(s, given->comm, result);
@@ -184,7 +185,7 @@ int collective_start(const char *routine, arguments given, MPI_Request *request)
     return session_leave(s, result);
 }
 
-void collective_behind(session *s, arguments given)
+void collective_implicit(session *s, arguments given)
 {
     const communicator *c = communicator_use(s, given.comm);
 
@@ -211,5 +212,5 @@ static void count_for_library(collsim_request r)
         session_unmodelled(r->error.routine);
 }
 
-const onlooker collective_onlooker = {run_for_library, count_for_library, MPI_Comm_split,
-                                      MPI_Comm_free};
+const interposer_hooks collective_hooks = {run_for_library, count_for_library, MPI_Comm_split,
+                                           MPI_Comm_free};

@@ -49,8 +49,8 @@ static void forget(session *s, MPI_Comm comm)
     free(c);
 }
 
-/* `like` has the same members, and can be asked for them. */
-static void follow(session *s, MPI_Comm comm, MPI_Comm like)
+/* Starts to track `comm`. `like` has the same members, and may already be queried. */
+static void track(session *s, MPI_Comm comm, MPI_Comm like)
 {
     communicator c = {.handle = (uintptr_t)comm};
     collsim_error error = {0};
@@ -62,13 +62,13 @@ static void follow(session *s, MPI_Comm comm, MPI_Comm like)
     int *members = communicator_members(s, like, c.size);
     for (int i = 0; i < c.size; i++)
         inside = inside && members[i] != MPI_UNDEFINED;
-    if (inside && (c.number = s->communicators_made++) > 0)
+    if (inside && (c.number = s->communicators_created++) > 0)
         recorder_communicator(s->recorder, c.number, members, c.size);
     free(members);
     forget(s, comm);
     if (!inside)
         return;
-    if (s->swapping && comm == like && !(c.context = pmpi_backend_attach(comm, &error)))
+    if (s->intercepting && comm == like && !(c.context = pmpi_backend_attach(comm, &error)))
         session_fail(s, "%s", error.description);
 
     communicator *kept = session_resize(s, NULL, sizeof *kept);
@@ -79,8 +79,8 @@ static void follow(session *s, MPI_Comm comm, MPI_Comm like)
 
 void communicators_open(session *s)
 {
-    follow(s, MPI_COMM_WORLD, MPI_COMM_WORLD);
-    follow(s, MPI_COMM_SELF, MPI_COMM_SELF);
+    track(s, MPI_COMM_WORLD, MPI_COMM_WORLD);
+    track(s, MPI_COMM_SELF, MPI_COMM_SELF);
 }
 
 void communicators_close(session *s)
@@ -89,23 +89,23 @@ void communicators_close(session *s)
     s->communicators = NULL;
 }
 
-static void agree(session *s, MPI_Comm comm)
+static void agree_on_context(session *s, MPI_Comm comm)
 {
     int proposed = 0, agreed;
 
-    collective_behind(s, allreduce_arguments(&proposed, &agreed, 1, MPI_INT, MPI_MAX, comm));
+    collective_implicit(s, allreduce_arguments(&proposed, &agreed, 1, MPI_INT, MPI_MAX, comm));
 }
 
-static session *begin_making(const char *routine, MPI_Comm parent)
+static session *begin_creation(const char *routine, MPI_Comm parent)
 {
     session *s = session_enter(routine);
 
-    agree(s, parent);
-    pmpi_backend_making(true);
+    agree_on_context(s, parent);
+    pmpi_backend_creating(true);
     return s;
 }
 
-/* SMPI passes it on only to duplicates. */
+/* SMPI gives the parent's error handler only to duplicates. */
 static void inherit_handler(MPI_Comm parent, MPI_Comm made)
 {
     MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
@@ -121,84 +121,84 @@ static void adopt(session *s, MPI_Comm parent, int result, const MPI_Comm *made)
 {
     int is_inter = true;
 
-    pmpi_backend_making(false);
+    pmpi_backend_creating(false);
     if (result != MPI_SUCCESS || !s->process || *made == MPI_COMM_NULL)
         return;
     if (mpi_backend_is_simulated)
         inherit_handler(parent, *made);
     PMPI_Comm_test_inter(*made, &is_inter);
     if (!is_inter)
-        follow(s, *made, *made);
+        track(s, *made, *made);
 }
 
-static int end_making(session *s, MPI_Comm parent, int result, const MPI_Comm *made)
+static int end_creation(session *s, MPI_Comm parent, int result, const MPI_Comm *made)
 {
     adopt(s, parent, result, made);
     return session_leave(s, session_check(s, parent, result));
 }
 
-/* Everyone's ballots, for free(); NULL unless they were really exchanged. */
-static split_key *vote(session *s, MPI_Comm comm, split_key own)
+/* Every rank's colour and key, for free(); NULL unless they were really exchanged. */
+static split_key *exchange_split_keys(session *s, MPI_Comm comm, split_key own)
 {
     const communicator *c = communicator_find(s, comm);
     split_key *all = c && c->context ? session_resize(s, NULL, c->size * sizeof *all) : NULL;
 
-    collective_behind(s, allgather_arguments(&own, 2, MPI_INT, all, 2, MPI_INT, comm));
-    pmpi_backend_making(true);
+    collective_implicit(s, allgather_arguments(&own, 2, MPI_INT, all, 2, MPI_INT, comm));
+    pmpi_backend_creating(true);
     return all;
 }
 
 int MPI_Comm_split(MPI_Comm comm, int colour, int key, MPI_Comm *made)
 {
     session *s = session_enter(__func__);
-    split_key own = {colour, key}, *all = vote(s, comm, own);
+    split_key own = {colour, key}, *all = exchange_split_keys(s, comm, own);
     int result = pmpi_backend_split(comm, own, all, made);
 
     free(all);
-    return end_making(s, comm, result, made);
+    return end_creation(s, comm, result, made);
 }
 
 int MPI_Comm_split_type(MPI_Comm comm, int type, int key, MPI_Info info, MPI_Comm *made)
 {
     session *s = session_enter(__func__);
-    split_key own = {type, key}, *all = vote(s, comm, own);
+    split_key own = {type, key}, *all = exchange_split_keys(s, comm, own);
     int result = pmpi_backend_split_type(comm, own, all, info, made);
 
     free(all);
     recorder_note(s->recorder, "the program grouped its ranks by node, and those groups stay as "
                                "they were recorded");
-    return end_making(s, comm, result, made);
+    return end_creation(s, comm, result, made);
 }
 
 int MPI_Cart_sub(MPI_Comm comm, const int remain[], MPI_Comm *made)
 {
-    session *s = begin_making(__func__, comm);
-    return end_making(s, comm, pmpi_backend_cart_sub(comm, remain, made), made);
+    session *s = begin_creation(__func__, comm);
+    return end_creation(s, comm, pmpi_backend_cart_sub(comm, remain, made), made);
 }
 
 int MPI_Comm_dup(MPI_Comm comm, MPI_Comm *made)
 {
-    session *s = begin_making(__func__, comm);
-    return end_making(s, comm, PMPI_Comm_dup(comm, made), made);
+    session *s = begin_creation(__func__, comm);
+    return end_creation(s, comm, PMPI_Comm_dup(comm, made), made);
 }
 
 int MPI_Comm_dup_with_info(MPI_Comm comm, MPI_Info info, MPI_Comm *made)
 {
-    session *s = begin_making(__func__, comm);
-    return end_making(s, comm, PMPI_Comm_dup_with_info(comm, info, made), made);
+    session *s = begin_creation(__func__, comm);
+    return end_creation(s, comm, PMPI_Comm_dup_with_info(comm, info, made), made);
 }
 
 int MPI_Comm_create(MPI_Comm comm, MPI_Group group, MPI_Comm *made)
 {
-    session *s = begin_making(__func__, comm);
-    return end_making(s, comm, PMPI_Comm_create(comm, group, made), made);
+    session *s = begin_creation(__func__, comm);
+    return end_creation(s, comm, PMPI_Comm_create(comm, group, made), made);
 }
 
 int MPI_Cart_create(MPI_Comm comm, int n, const int extents[], const int periodic[], int reorder,
                     MPI_Comm *made)
 {
-    session *s = begin_making(__func__, comm);
-    return end_making(s, comm, PMPI_Cart_create(comm, n, extents, periodic, reorder, made), made);
+    session *s = begin_creation(__func__, comm);
+    return end_creation(s, comm, PMPI_Cart_create(comm, n, extents, periodic, reorder, made), made);
 }
 
 /* Only the members take part, so they agree on the new communicator. */
@@ -206,12 +206,12 @@ int MPI_Comm_create_group(MPI_Comm comm, MPI_Group group, int tag, MPI_Comm *mad
 {
     session *s = session_enter(__func__);
 
-    pmpi_backend_making(true);
+    pmpi_backend_creating(true);
     int result = mpi_backend_is_simulated ? PMPI_Comm_create(comm, group, made)
                                           : PMPI_Comm_create_group(comm, group, tag, made);
     adopt(s, comm, result, made);
     if (result == MPI_SUCCESS && *made != MPI_COMM_NULL)
-        agree(s, *made);
+        agree_on_context(s, *made);
     return session_leave(s, session_check(s, comm, result));
 }
 
@@ -263,26 +263,26 @@ int MPI_Comm_idup(MPI_Comm comm, MPI_Comm *made, MPI_Request *request)
     int result = PMPI_Comm_idup(comm, made, request);
 
     if (result == MPI_SUCCESS && communicator_use(s, comm))
-        follow(s, *made, comm);
+        track(s, *made, comm);
     return session_leave(s, pending_adopt(result, request, false));
 }
 
 int MPI_Graph_create(MPI_Comm comm, int nodes, const int index[], const int edges[], int reorder,
                      MPI_Comm *made)
 {
-    session *s = begin_making(__func__, comm);
-    return end_making(s, comm, PMPI_Graph_create(comm, nodes, index, edges, reorder, made), made);
+    session *s = begin_creation(__func__, comm);
+    return end_creation(s, comm, PMPI_Graph_create(comm, nodes, index, edges, reorder, made), made);
 }
 
 int MPI_Dist_graph_create(MPI_Comm comm, int n, const int nodes[], const int degrees[],
                           const int targets[], const int weights[], MPI_Info info, int reorder,
                           MPI_Comm *made)
 {
-    session *s = begin_making(__func__, comm);
+    session *s = begin_creation(__func__, comm);
     int result =
         PMPI_Dist_graph_create(comm, n, nodes, degrees, targets, weights, info, reorder, made);
 
-    return end_making(s, comm, result, made);
+    return end_creation(s, comm, result, made);
 }
 
 int MPI_Dist_graph_create_adjacent(MPI_Comm comm, int in, const int sources[],
@@ -290,17 +290,17 @@ int MPI_Dist_graph_create_adjacent(MPI_Comm comm, int in, const int sources[],
                                    const int out_weights[], MPI_Info info, int reorder,
                                    MPI_Comm *made)
 {
-    session *s = begin_making(__func__, comm);
+    session *s = begin_creation(__func__, comm);
     int result = PMPI_Dist_graph_create_adjacent(comm, in, sources, in_weights, out, targets,
                                                  out_weights, info, reorder, made);
 
-    return end_making(s, comm, result, made);
+    return end_creation(s, comm, result, made);
 }
 
 int MPI_Intercomm_merge(MPI_Comm comm, int high, MPI_Comm *made)
 {
-    session *s = begin_making(__func__, comm);
-    return end_making(s, comm, PMPI_Intercomm_merge(comm, high, made), made);
+    session *s = begin_creation(__func__, comm);
+    return end_creation(s, comm, PMPI_Intercomm_merge(comm, high, made), made);
 }
 
 int MPI_Comm_disconnect(MPI_Comm *comm)

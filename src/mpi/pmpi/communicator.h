@@ -1,4 +1,4 @@
-/* The communicators that the interposer follows: the intracommunicators within the world. Calls on
+/* The communicators that the interposer tracks: the intracommunicators within the world. Calls on
  * any other are passed on, and counted as unmodelled. */
 #ifndef MPI_PMPI_COMMUNICATOR_H
 #define MPI_PMPI_COMMUNICATOR_H
@@ -26,7 +26,7 @@ typedef struct {
 void communicators_open(session *s);
 void communicators_close(session *s);
 
-/* NULL if it is not followed. */
+/* NULL if it is not tracked. */
 const communicator *communicator_find(const session *s, MPI_Comm comm);
 
 /* The same for the call under way, which is counted if it cannot be recorded. */

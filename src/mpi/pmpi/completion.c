@@ -10,8 +10,8 @@ typedef struct batch {
     MPI_Request *handles;
     int count, capacity;
     pending **entries;
-    /* MPI's requests that are still active, lined up for one of its calls: */
-    MPI_Request *line;
+    /* MPI's requests that are still active, as an array for MPI_Waitany and the like: */
+    MPI_Request *waiting;
     pending **owners;
     MPI_Status *statuses;
     int *numbers; /* of those reported, in the trace */
@@ -28,7 +28,7 @@ static void make_room(session *s, batch *b, size_t n)
 {
     b->capacity = (int)n;
     b->entries = session_resize(s, b->entries, n * sizeof *b->entries);
-    b->line = session_resize(s, b->line, n * sizeof *b->line);
+    b->waiting = session_resize(s, b->waiting, n * sizeof *b->waiting);
     b->owners = session_resize(s, b->owners, n * sizeof *b->owners);
     b->statuses = session_resize(s, b->statuses, n * sizeof *b->statuses);
     b->numbers = session_resize(s, b->numbers, n * sizeof *b->numbers);
@@ -76,19 +76,19 @@ static bool is_in_mpi(const pending *p)
     return p && p->stage == PENDING_ACTIVE && !p->operation;
 }
 
-/* Returns the length of the line. Those that must stay `alone` are left out, and counted. */
-static int line_up(batch *b, int *alone)
+/* Fills `waiting`, and returns its length. Isolated requests are left out, and counted. */
+static int collect_active(batch *b, int *isolated)
 {
     int n = 0;
 
-    *alone = 0;
+    *isolated = 0;
     for (int i = 0; i < b->count; i++) {
         pending *p = b->entries[i];
-        if (is_in_mpi(p) && p->alone) {
-            ++*alone;
+        if (is_in_mpi(p) && p->isolated) {
+            ++*isolated;
         } else if (is_in_mpi(p)) {
             b->owners[n] = p;
-            b->line[n++] = p->inner;
+            b->waiting[n++] = p->inner;
         }
     }
     return n;
@@ -102,7 +102,7 @@ static void finish(pending *p, MPI_Request left, const MPI_Status *status, int r
     p->stage = PENDING_DONE;
 }
 
-static void test_alone(pending *p)
+static void test_isolated(pending *p)
 {
     MPI_Status status = p->status;
     int done = false, result = pmpi_backend_test(&p->inner, &done, &status);
@@ -111,39 +111,41 @@ static void test_alone(pending *p)
         finish(p, p->inner, &status, result);
 }
 
-/* Takes what is complete, as far as the goal needs it, without waiting. */
+/* Completes requests without waiting, until the goal is reached or none is ready. */
 static void test(batch *b, goal g)
 {
-    int alone, n = line_up(b, &alone);
+    int isolated, n = collect_active(b, &isolated);
 
     session_advance(b->session);
-    for (int i = 0; alone && i < b->count; i++)
-        if (is_in_mpi(b->entries[i]) && b->entries[i]->alone)
-            test_alone(b->entries[i]);
+    for (int i = 0; isolated && i < b->count; i++)
+        if (is_in_mpi(b->entries[i]) && b->entries[i]->isolated)
+            test_isolated(b->entries[i]);
     for (int left = n; left > 0 && !has_reached(b, g); left--) {
         MPI_Status status = status_empty(MPI_ANY_SOURCE);
-        int index = MPI_UNDEFINED, result = mpi_backend_test_any(n, b->line, &index, &status);
+        int index = MPI_UNDEFINED, result = mpi_backend_test_any(n, b->waiting, &index, &status);
 
         if (index == MPI_UNDEFINED)
             break;
-        finish(b->owners[index], b->line[index], &status, result);
-        b->line[index] = MPI_REQUEST_NULL;
+        finish(b->owners[index], b->waiting[index], &status, result);
+        b->waiting[index] = MPI_REQUEST_NULL;
     }
 }
 
-/* Waits for one of the line, or for a step of one of our collectives. */
+/* Waits for one of `waiting`, or for a step of one of our collectives. */
 static void wait_for_one(batch *b, int n)
 {
     session *s = b->session;
-    foreign_requests line = {b->line, n, MPI_UNDEFINED, .status = status_empty(MPI_ANY_SOURCE)};
+    foreign_requests waiting = {b->waiting, n, MPI_UNDEFINED,
+                                .status = status_empty(MPI_ANY_SOURCE)};
 
     if (!session_is_busy(s))
-        line.result = PMPI_Waitany(n, b->line, &line.index, &line.status);
+        waiting.result = PMPI_Waitany(n, b->waiting, &waiting.index, &waiting.status);
     else
-        session_wait(s, &line);
-    if (line.index != MPI_UNDEFINED)
-        finish(b->owners[line.index], b->line[line.index], &line.status, line.result);
-    else if (line.result != MPI_SUCCESS)
+        session_wait(s, &waiting);
+    if (waiting.index != MPI_UNDEFINED)
+        finish(b->owners[waiting.index], b->waiting[waiting.index], &waiting.status,
+               waiting.result);
+    else if (waiting.result != MPI_SUCCESS)
         session_fail(s, "MPI cannot wait for these requests");
 }
 
@@ -152,11 +154,11 @@ static void wait_together(batch *b, int n)
     for (int i = 0; i < n; i++)
         b->statuses[i] = status_empty(MPI_ANY_SOURCE);
 
-    int result = PMPI_Waitall(n, b->line, b->statuses);
+    int result = PMPI_Waitall(n, b->waiting, b->statuses);
     for (int i = 0; i < n; i++) {
         int own = mpi_class(result) == MPI_ERR_IN_STATUS ? b->statuses[i].MPI_ERROR : result;
         if (mpi_class(own) != MPI_ERR_PENDING)
-            finish(b->owners[i], b->line[i], &b->statuses[i], own);
+            finish(b->owners[i], b->waiting[i], &b->statuses[i], own);
     }
 }
 
@@ -177,11 +179,11 @@ static void wait_for_all(batch *b, int n)
 static void wait_until(batch *b, goal g)
 {
     while (!has_reached(b, g)) {
-        int alone, n = line_up(b, &alone);
+        int isolated, n = collect_active(b, &isolated);
 
-        if (!session_is_busy(b->session) && (g == GOAL_ALL || n + alone == 1)) {
+        if (!session_is_busy(b->session) && (g == GOAL_ALL || n + isolated == 1)) {
             wait_for_all(b, n);
-        } else if (!alone) {
+        } else if (!isolated) {
             wait_for_one(b, n);
         } else {
             test(b, g);
@@ -213,7 +215,7 @@ static int report(batch *b, int index, MPI_Status *status)
         int number = pending_record(b->session, p);
 
         pending_retire(b->session, p, &b->handles[index]);
-        session_wake(b->session);
+        session_reset_backoff(b->session);
         if (number != UNRECORDED)
             b->numbers[b->reported++] = number;
         found = p->status;
@@ -254,7 +256,7 @@ static int report_some(batch *b, int *count, int *indices, MPI_Status *statuses)
 static int close_batch(batch *b, int result, bool frozen)
 {
     if (!b->active && !frozen)
-        pending_waited_for_nothing(b->session);
+        pending_record_empty_wait(b->session);
     recorder_wait(b->session->recorder, b->numbers, b->reported, frozen);
     return session_leave(b->session, result);
 }

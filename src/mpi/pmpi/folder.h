@@ -1,5 +1,5 @@
-/* The folder of a recording, which holds a file for each rank. While the recording's own name is
- * taken, it is written beside it, as NAME.partial. */
+/* The folder of a recording, which holds a file for each rank. If NAME already exists, the
+ * recording is written `beside` it, as NAME.partial, and renamed at the end. */
 #ifndef MPI_PMPI_FOLDER_H
 #define MPI_PMPI_FOLDER_H
 

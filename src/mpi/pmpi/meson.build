@@ -13,8 +13,8 @@ interposer_sources = files(
   'pending.c',
   'probes.c',
   'recorder.c',
-  'services.c',
   'session.c',
+  'usage.c',
 )
 pmpi_backend_sources = {
   'smpi': files('../smpi/communicators.c', '../smpi/declared_work.c', '../smpi/pmpi_backend.c'),

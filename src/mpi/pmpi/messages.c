@@ -46,8 +46,8 @@ static trace_event event_on(session *s, event_kind kind, MPI_Comm comm)
 }
 
 /* Records a blocking call that is over; `out` or `in` may be NULL. Returns its result. */
-static int conclude(session *s, const p2p_message *out, send_mode mode, const p2p_message *in,
-                    const MPI_Status *status, int result)
+static int finish_blocking(session *s, const p2p_message *out, send_mode mode,
+                           const p2p_message *in, const MPI_Status *status, int result)
 {
     MPI_Comm comm = out ? out->comm : in->comm;
     bool sent = out && out->peer != MPI_PROC_NULL, received = in && in->peer != MPI_PROC_NULL;
@@ -85,7 +85,7 @@ static int send(const char *routine, p2p_message m, send_mode mode, send_call *b
         result = blocking(m.buffer, m.count, m.type, m.peer, m.tag, m.comm);
     else if (!(result = nonblocking(m.buffer, m.count, m.type, m.peer, m.tag, m.comm, &inner)))
         result = pending_await(s, &inner, MPI_STATUS_IGNORE);
-    return conclude(s, &m, mode, NULL, NULL, result);
+    return finish_blocking(s, &m, mode, NULL, NULL, result);
 }
 
 static int receive(session *s, const p2p_message *m, MPI_Status *status)
@@ -100,7 +100,7 @@ static int receive(session *s, const p2p_message *m, MPI_Status *status)
     return result ? result : pending_await(s, &inner, status);
 }
 
-/* SMPI makes such an exchange a plain copy, with the wrong source and tag in its status. */
+/* SMPI turns an exchange with oneself into a copy, with the wrong source and tag in its status. */
 static bool is_with_itself(const session *s, const p2p_message *out, const p2p_message *in)
 {
     const communicator *c = mpi_backend_is_simulated ? communicator_find(s, in->comm) : NULL;
@@ -132,9 +132,9 @@ static int exchange(session *s, const p2p_message *out, const p2p_message *in, M
     return pending_await(s, &sending, MPI_STATUS_IGNORE);
 }
 
-/* Follows a request that MPI has made with `result`. */
-static int follow(session *s, pending *model, const p2p_message *m, int result,
-                  MPI_Request *request)
+/* Tracks a request that MPI has made; `result` is that call's. */
+static int track_request(session *s, pending *model, const p2p_message *m, int result,
+                         MPI_Request *request)
 {
     if (result == MPI_SUCCESS) {
         trace_event e = event_on(s, model->event.kind, m->comm);
@@ -164,7 +164,7 @@ static int post_send(const char *routine, p2p_message m, send_mode mode, post_ca
         .inner = MPI_REQUEST_NULL, .persistent = init, .event = {.kind = EVENT_SEND, .mode = mode}};
 
     if (m.peer == MPI_PROC_NULL)
-        return follow(s, &model, &m, MPI_SUCCESS, request);
+        return track_request(s, &model, &m, MPI_SUCCESS, request);
 
     int result =
         (init ? init : isend)(m.buffer, m.count, m.type, m.peer, m.tag, m.comm, &model.inner);
@@ -173,7 +173,7 @@ static int post_send(const char *routine, p2p_message m, send_mode mode, post_ca
         model.repost = isend;
         model.message = m;
     }
-    return follow(s, &model, &m, result, request);
+    return track_request(s, &model, &m, result, request);
 }
 
 static int post_receive(const char *routine, p2p_message m, bool persistent, MPI_Request *request)
@@ -185,7 +185,7 @@ static int post_receive(const char *routine, p2p_message m, bool persistent, MPI
                      : (persistent ? PMPI_Recv_init : PMPI_Irecv)(m.buffer, m.count, m.type, m.peer,
                                                                   m.tag, m.comm, &model.inner);
 
-    return follow(s, &model, &m, result, request);
+    return track_request(s, &model, &m, result, request);
 }
 
 /* The three calls of a send mode. */
@@ -221,7 +221,7 @@ int MPI_Recv(void *buffer, int count, MPI_Datatype type, int peer, int tag, MPI_
     p2p_message in = {buffer, count, type, peer, tag, comm};
     MPI_Status own, *found = status == MPI_STATUS_IGNORE ? &own : status;
 
-    return conclude(s, NULL, SEND_STANDARD, &in, found, receive(s, &in, found));
+    return finish_blocking(s, NULL, SEND_STANDARD, &in, found, receive(s, &in, found));
 }
 
 int MPI_Irecv(void *buffer, int count, MPI_Datatype type, int peer, int tag, MPI_Comm comm,
@@ -247,7 +247,7 @@ int MPI_Sendrecv(const void *out_buffer, int out_count, MPI_Datatype out_type, i
     p2p_message in = {in_buffer, in_count, in_type, from, in_tag, comm};
     MPI_Status own, *found = status == MPI_STATUS_IGNORE ? &own : status;
 
-    return conclude(s, &out, SEND_STANDARD, &in, found, exchange(s, &out, &in, found));
+    return finish_blocking(s, &out, SEND_STANDARD, &in, found, exchange(s, &out, &in, found));
 }
 
 /* Makes a message a packed copy of itself, for free(). */
@@ -278,13 +278,13 @@ int MPI_Sendrecv_replace(void *buffer, int count, MPI_Datatype type, int to, int
     collsim_error error = {0};
 
     if (!mpi_backend_is_simulated && !session_is_busy(s))
-        return conclude(
+        return finish_blocking(
             s, &out, SEND_STANDARD, &in, found,
             PMPI_Sendrecv_replace(buffer, count, type, to, out_tag, from, in_tag, comm, found));
 
-    int result = pack_copy(s, &out, &error)
-                     ? conclude(s, &out, SEND_STANDARD, &in, found, exchange(s, &out, &in, found))
-                     : session_leave(s, session_raise(s, comm, &error));
+    int result = pack_copy(s, &out, &error) ? finish_blocking(s, &out, SEND_STANDARD, &in, found,
+                                                              exchange(s, &out, &in, found))
+                                            : session_leave(s, session_raise(s, comm, &error));
     free(out.buffer);
     return result;
 }

@@ -5,12 +5,12 @@
 
 #include <stdlib.h>
 
-/* A type or an operator that the program has freed. */
-typedef struct leftover {
+/* A type or an operator that the program has freed, but that a request may still use. */
+typedef struct deferred_free {
     MPI_Datatype type;
     MPI_Op op;
-    struct leftover *next;
-} leftover;
+    struct deferred_free *next;
+} deferred_free;
 
 MPI_Status status_empty(int source)
 {
@@ -34,8 +34,9 @@ static bool enter(session *s, pending *p)
     return handles_add(&s->requests, p);
 }
 
-/* A handle that the program still holds is kept from MPI until another has been found. */
-static MPI_Request stand_in_new(session *s)
+/* MPI may return a handle that the program still holds. That one is kept until MPI has given
+ * another, so that it is not returned again. */
+static MPI_Request placeholder_new(session *s)
 {
     MPI_Request handle;
 
@@ -44,7 +45,7 @@ static MPI_Request stand_in_new(session *s)
     if (!pending_is_known(s, handle))
         return handle;
 
-    MPI_Request other = stand_in_new(s);
+    MPI_Request other = placeholder_new(s);
     PMPI_Request_free(&handle);
     return other;
 }
@@ -56,9 +57,9 @@ pending *pending_new(session *s, const pending *model, MPI_Request *handle)
     *p = *model;
     p->number = UNRECORDED;
     p->handle = p->inner;
-    p->stand_in = p->inner == MPI_REQUEST_NULL || !enter(s, p);
-    if (p->stand_in) {
-        p->handle = stand_in_new(s);
+    p->placeholder = p->inner == MPI_REQUEST_NULL || !enter(s, p);
+    if (p->placeholder) {
+        p->handle = placeholder_new(s);
         if (!enter(s, p))
             session_fail(s, "out of memory");
     }
@@ -72,23 +73,23 @@ pending *pending_new(session *s, const pending *model, MPI_Request *handle)
 
 void pending_begin(session *s, pending *p, int size)
 {
-    bool is_nothing = p->inner == MPI_REQUEST_NULL && !p->operation;
+    bool is_proc_null = p->inner == MPI_REQUEST_NULL && !p->operation;
 
-    p->stage = is_nothing ? PENDING_DONE : PENDING_ACTIVE;
-    p->status = status_empty(is_nothing ? MPI_PROC_NULL : MPI_ANY_SOURCE);
+    p->stage = is_proc_null ? PENDING_DONE : PENDING_ACTIVE;
+    p->status = status_empty(is_proc_null ? MPI_PROC_NULL : MPI_ANY_SOURCE);
     p->result = MPI_SUCCESS;
-    p->number = is_nothing ? UNRECORDED : recorder_post(s->recorder, &p->event, size);
+    p->number = is_proc_null ? UNRECORDED : recorder_post(s->recorder, &p->event, size);
     if (p->event.kind == EVENT_COLLECTIVE) {
         p->next_collective = s->collectives;
         s->collectives = p;
     }
 }
 
-static pending *follow_stranger(session *s, MPI_Request *handle, bool persistent)
+static pending *track_foreign(session *s, MPI_Request *handle, bool persistent)
 {
     pending model = {.inner = *handle,
                      .persistent = persistent,
-                     .alone = true,
+                     .isolated = true,
                      .event.communicator = UNRECORDED};
     pending *p = pending_new(s, &model, handle);
 
@@ -100,7 +101,7 @@ static pending *follow_stranger(session *s, MPI_Request *handle, bool persistent
 int pending_adopt(int result, MPI_Request *handle, bool persistent)
 {
     if (result == MPI_SUCCESS && *handle != MPI_REQUEST_NULL)
-        follow_stranger(pmpi_backend_session(), handle, persistent);
+        track_foreign(pmpi_backend_session(), handle, persistent);
     return result;
 }
 
@@ -110,7 +111,7 @@ pending *pending_find(session *s, MPI_Request handle)
         return NULL;
 
     pending *p = handles_find(&s->requests, (uintptr_t)handle);
-    return p ? p : follow_stranger(s, &handle, false);
+    return p ? p : track_foreign(s, &handle, false);
 }
 
 bool pending_is_known(const session *s, MPI_Request handle)
@@ -125,21 +126,21 @@ pending_stage pending_stage_of(pending *p)
     return p ? p->stage : PENDING_INACTIVE;
 }
 
-static bool may_use_leftovers(const session *s)
+static bool must_defer_frees(const session *s)
 {
     return session_is_busy(s) || s->reposted > 0;
 }
 
-static void free_leftovers(session *s)
+static void run_deferred_frees(session *s)
 {
-    while (s->leftovers && !may_use_leftovers(s)) {
-        leftover *first = s->leftovers;
+    while (s->deferred_frees && !must_defer_frees(s)) {
+        deferred_free *first = s->deferred_frees;
 
         if (first->type != MPI_DATATYPE_NULL)
             PMPI_Type_free(&first->type);
         if (first->op != MPI_OP_NULL)
             PMPI_Op_free(&first->op);
-        s->leftovers = first->next;
+        s->deferred_frees = first->next;
         free(first);
     }
 }
@@ -161,13 +162,13 @@ static void end_collective(session *s, pending *p)
 static void discard(session *s, pending *p)
 {
     handles_remove(&s->requests, p);
-    if (p->stand_in)
+    if (p->placeholder)
         PMPI_Request_free(&p->handle);
     if (p->repost) {
         s->reposted--;
         communicator_release(s, p->message.comm);
     }
-    free_leftovers(s);
+    run_deferred_frees(s);
     free(p);
 }
 
@@ -195,7 +196,7 @@ void pending_retire(session *s, pending *p, MPI_Request *handle)
     if (p->event.kind == EVENT_COLLECTIVE)
         end_collective(s, p);
     p->stage = PENDING_INACTIVE;
-    p->cancelling = p->alone = false;
+    p->cancelling = p->isolated = false;
     if (!p->persistent)
         *handle = p->inner;
 }
@@ -223,7 +224,7 @@ void pending_drain(session *s)
 {
     while (session_is_busy(s))
         session_wait(s, NULL);
-    free_leftovers(s);
+    run_deferred_frees(s);
 }
 
 void pending_poll_failed(session *s)
@@ -232,12 +233,12 @@ void pending_poll_failed(session *s)
                          s->collectives ? s->collectives->number : UNRECORDED);
 }
 
-static int keep(session *s, MPI_Datatype type, MPI_Op op)
+static int defer_free(session *s, MPI_Datatype type, MPI_Op op)
 {
-    leftover *kept = session_resize(s, NULL, sizeof *kept);
+    deferred_free *kept = session_resize(s, NULL, sizeof *kept);
 
-    *kept = (leftover){type, op, s->leftovers};
-    s->leftovers = kept;
+    *kept = (deferred_free){type, op, s->deferred_frees};
+    s->deferred_frees = kept;
     return MPI_SUCCESS;
 }
 
@@ -245,24 +246,24 @@ int MPI_Type_free(MPI_Datatype *type)
 {
     session *s = pmpi_backend_session();
 
-    if (!may_use_leftovers(s))
+    if (!must_defer_frees(s))
         return session_check(s, MPI_COMM_WORLD, PMPI_Type_free(type));
 
     MPI_Datatype freed = *type;
     *type = MPI_DATATYPE_NULL;
-    return keep(s, freed, MPI_OP_NULL);
+    return defer_free(s, freed, MPI_OP_NULL);
 }
 
 int MPI_Op_free(MPI_Op *op)
 {
     session *s = pmpi_backend_session();
 
-    if (!may_use_leftovers(s))
+    if (!must_defer_frees(s))
         return session_check(s, MPI_COMM_WORLD, PMPI_Op_free(op));
 
     MPI_Op freed = *op;
     *op = MPI_OP_NULL;
-    return keep(s, MPI_DATATYPE_NULL, freed);
+    return defer_free(s, MPI_DATATYPE_NULL, freed);
 }
 
 static int restart(pending *p)
@@ -327,14 +328,14 @@ int MPI_Cancel(MPI_Request *request)
     if (!p) {
         result = PMPI_Cancel(request);
     } else if (p->stage == PENDING_ACTIVE) {
-        p->cancelling = p->alone = true;
+        p->cancelling = p->isolated = true;
         result = PMPI_Cancel(&p->inner);
     }
     return session_leave(s, session_check(s, MPI_COMM_WORLD, result));
 }
 
 /* Only its status tells whether a request was cancelled, and a cancelled receive ends at once. */
-static void settle_cancellation(session *s, pending *p)
+static void finish_cancellation(session *s, pending *p)
 {
     if (p->stage == PENDING_ACTIVE && p->event.kind == EVENT_RECV) {
         PMPI_Wait(&p->inner, &p->status);
@@ -355,7 +356,7 @@ int MPI_Request_free(MPI_Request *request)
     if (p->event.kind == EVENT_COLLECTIVE)
         return session_leave(s, refuse_collective(s));
     if (p->cancelling)
-        settle_cancellation(s, p);
+        finish_cancellation(s, p);
     if (p->inner != MPI_REQUEST_NULL)
         result = p->stage == PENDING_ACTIVE ? mpi_backend_request_free(&p->inner)
                                             : PMPI_Request_free(&p->inner);
@@ -364,7 +365,7 @@ int MPI_Request_free(MPI_Request *request)
     return session_leave(s, session_check(s, MPI_COMM_WORLD, result));
 }
 
-void pending_waited_for_nothing(session *s)
+void pending_record_empty_wait(session *s)
 {
     if (s->collectives && s->collectives->number != UNRECORDED)
         recorder_event(

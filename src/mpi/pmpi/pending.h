@@ -1,8 +1,9 @@
-/* The program's requests. It holds MPI's own handle where that is unique; otherwise, and for our
- * collectives, it holds a stand-in: a persistent request that is never started.
+/* The program's requests. The program gets MPI's own handle if that is unique. Otherwise, and for
+ * our collectives, it gets a placeholder: a persistent request that is never started.
  *
- * Open MPI and MPICH give one handle to all the sends that are over at once. And any MPI uses a
- * handle again as soon as a test has completed its request, which the program may not yet know. */
+ * Handles are not always unique: Open MPI and MPICH give one handle to all sends that complete
+ * immediately, and any MPI reuses a handle once a test has completed its request, even if we have
+ * not yet reported that to the program. */
 #ifndef MPI_PMPI_PENDING_H
 #define MPI_PMPI_PENDING_H
 
@@ -23,8 +24,8 @@ typedef struct pending {
     collsim_request operation; /* or ours, or NULL */
     MPI_Comm comm;
     pending_stage stage;
-    bool persistent, stand_in;
-    bool alone; /* it is safe only in MPI_Test and MPI_Wait: it is being cancelled, or not ours */
+    bool persistent, placeholder;
+    bool isolated; /* safe only in MPI_Test and MPI_Wait: being cancelled, or not ours */
     bool cancelling;
     /* SMPI prices a persistent send as a blocking one, and packs its data too early; so there each
      * start posts a new one. */
@@ -37,17 +38,17 @@ typedef struct pending {
     struct pending *next_collective;
 } pending;
 
-/* Follows a request like `model`, whose event has not been recorded, and leaves its handle in
+/* Tracks a request like `model`, whose event has not been recorded, and leaves its handle in
  * `*handle`. It is inactive. */
 pending *pending_new(session *s, const pending *model, MPI_Request *handle);
 
 /* Records its start. `size` is that of a collective's communicator. */
 void pending_begin(session *s, pending *p, int size);
 
-/* Follows the request that an unmodelled call has made with `result`, and returns that. */
+/* Tracks the request that an unmodelled call has made. Returns `result`, that call's. */
 int pending_adopt(int result, MPI_Request *handle, bool persistent);
 
-/* The entry of a handle; one that some other call made gets one now. NULL for a null handle. */
+/* A handle's entry, which is created if the handle is unknown. NULL for a null handle. */
 pending *pending_find(session *s, MPI_Request handle);
 
 bool pending_is_known(const session *s, MPI_Request handle);
@@ -75,7 +76,7 @@ void pending_drain(session *s);
 void pending_poll_failed(session *s);
 
 /* A wait for inactive requests lets open collectives go on, so the trace gets a poll for it. */
-void pending_waited_for_nothing(session *s);
+void pending_record_empty_wait(session *s);
 
 MPI_Status status_empty(int source);
 

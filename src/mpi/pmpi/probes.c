@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-static void account(session *s, bool found, bool is_choice)
+static void record_probe(session *s, bool found, bool timing_dependent)
 {
     if (!found) {
         session_advance(s);
@@ -13,8 +13,8 @@ static void account(session *s, bool found, bool is_choice)
         return;
     }
     recorder_poll_succeeded(s->recorder);
-    s->probed = is_choice;
-    session_wake(s);
+    s->probed = timing_dependent;
+    session_reset_backoff(s);
 }
 
 int MPI_Iprobe(int source, int tag, MPI_Comm comm, int *found, MPI_Status *status)
@@ -23,7 +23,7 @@ int MPI_Iprobe(int source, int tag, MPI_Comm comm, int *found, MPI_Status *statu
     int result = PMPI_Iprobe(source, tag, comm, found, status);
 
     if (result == MPI_SUCCESS)
-        account(s, *found, source != MPI_PROC_NULL);
+        record_probe(s, *found, source != MPI_PROC_NULL);
     return session_leave(s, session_check(s, comm, result));
 }
 
@@ -36,7 +36,7 @@ int MPI_Probe(int source, int tag, MPI_Comm comm, MPI_Status *status)
         session_advance(s);
         pmpi_backend_idle(s);
     }
-    account(s, true, source == MPI_ANY_SOURCE || tag == MPI_ANY_TAG);
+    record_probe(s, true, source == MPI_ANY_SOURCE || tag == MPI_ANY_TAG);
     return session_leave(s, session_check(s, comm, result));
 }
 
@@ -90,7 +90,7 @@ int MPI_Improbe(int source, int tag, MPI_Comm comm, int *found, MPI_Message *mes
     int result = probe_and_take(s, source, tag, comm, found, message, status);
 
     if (result == MPI_SUCCESS)
-        account(s, *found, false);
+        record_probe(s, *found, false);
     return session_leave(s, result);
 }
 

@@ -46,7 +46,7 @@ struct recorder {
     trace_writer writer;
 };
 
-/* The file is open only meanwhile, because a simulation has more ranks than descriptors. */
+/* Opens the file for each write, because a simulation may have more ranks than file descriptors. */
 static bool append(void *owner, const char *text, size_t length)
 {
     recorder *r = owner;
@@ -101,7 +101,7 @@ recorder *recorder_new(const char *path, bool beside, int rank, int size, proble
     return r;
 }
 
-/* Real work follows, so the last poll was a part of it. */
+/* Adds computation. The failed poll just before it counts as computation too, not as waiting. */
 static void add_work(gap *g, double seconds, double length)
 {
     g->seconds += seconds + g->last_poll;
@@ -112,7 +112,7 @@ static void add_work(gap *g, double seconds, double length)
 
 void recorder_enter(recorder *r)
 {
-    if (!r || r->in_call) /* a callback of the program's calls MPI */
+    if (!r || r->in_call) /* a callback of the program is calling MPI */
         return;
     r->in_call = true;
     r->entered = pmpi_backend_clock();
@@ -160,8 +160,8 @@ static void write_gap(recorder *r)
     r->gap = (gap){.seconds = mpi_backend_is_simulated ? 0 : seconds - work.seconds};
 }
 
-/* A poll is written only where it lets a collective go on amid computation; and ever more rarely,
- * so that a long loop takes a logarithmic number of lines. */
+/* A poll is recorded only if it advances a collective during computation. Recorded polls grow
+ * further apart, so that a long loop takes a logarithmic number of lines. */
 void recorder_poll_failed(recorder *r, double seconds, int collective)
 {
     if (!r)

@@ -22,14 +22,14 @@ void recorder_free(recorder *r);
 void recorder_enter(recorder *r);
 void recorder_leave(recorder *r);
 
-/* In place of leaving, after a call that was nothing but this work or this sleep. */
+/* Replaces recorder_leave after a call that only declared work, or slept. */
 void recorder_declared(recorder *r, double flops, double asleep);
 
 /* A poll has found nothing, and has cost `seconds`. `collective` is the request of one that it has
  * advanced, or UNRECORDED. */
 void recorder_poll_failed(recorder *r, double seconds, int collective);
 
-/* A poll has found what it was after: a spin that led up to it was only waiting. */
+/* A poll has succeeded, so the failed polls just before it count as waiting. */
 void recorder_poll_succeeded(recorder *r);
 
 /* `size` is that of the event's communicator. */

@@ -99,8 +99,8 @@ void session_unmodelled(const char *routine)
     recorder_unmodelled(pmpi_backend_session()->recorder, routine);
 }
 
-/* A launcher may pass a variable on only to the ranks of its own node, and those would then wait
- * for the others for ever. */
+/* Reads a variable that all ranks or none must have. A launcher may pass it only to the ranks of
+ * its own node, which would then wait for the others for ever. */
 static const char *setting(const session *s, const char *name)
 {
     const char *value = getenv(name);
@@ -121,12 +121,12 @@ static void start_recording(session *s, const char *path)
 
     if (s->rank == 0 && !folder_prepare(path, taken, &why))
         session_fail(s, "COLLSIM_RECORD: %s", why.text);
-    pmpi_backend_any(s, true); /* the folder is there */
+    pmpi_backend_any(s, true); /* a barrier, until the folder exists */
     if (!(s->recorder = recorder_new(path, taken, s->rank, s->size, &why)))
         session_fail(s, "COLLSIM_RECORD: %s", why.text);
 }
 
-/* A trace that was in the way is replaced only once every rank's file is whole. */
+/* An existing trace is replaced only once every rank's file is complete. */
 static void finish_recording(session *s)
 {
     recorder *r = s->recorder;
@@ -149,12 +149,12 @@ static void open_session(session *s)
     PMPI_Comm_size(MPI_COMM_WORLD, &s->size);
     if (!(s->process = process_self(&error)))
         session_fail(s, "%s", error.description);
-    s->process->onlooker = &collective_onlooker;
+    s->process->hooks = &collective_hooks;
 
     const char *use = setting(s, "COLLSIM_USE");
     const char *rules_file = setting(s, "COLLSIM_RULES");
     const char *path = setting(s, "COLLSIM_RECORD");
-    s->swapping = mpi_backend_is_simulated || use || rules_file;
+    s->intercepting = mpi_backend_is_simulated || use || rules_file;
     if (path && !pmpi_backend_is_spawned())
         start_recording(s, path);
     communicators_open(s);
@@ -201,9 +201,9 @@ int MPI_Finalize(void)
         if (s->recorder)
             finish_recording(s);
         communicators_close(s);
-        s->process->onlooker = NULL;
+        s->process->hooks = NULL;
         s->process = NULL;
-        s->swapping = false;
+        s->intercepting = false;
     }
     return session_leave(s, PMPI_Finalize());
 }

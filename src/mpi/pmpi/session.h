@@ -1,27 +1,27 @@
-/* What the interposer keeps for one rank, and the frame round every call that it takes over. */
+/* The interposer's state for one rank, and the prologue and epilogue of each MPI call. */
 #ifndef MPI_PMPI_SESSION_H
 #define MPI_PMPI_SESSION_H
 
 #include "mpi/pmpi/recorder.h"
 #include "mpi/runtime/request.h"
 
-/* Zeroed, as it is outside MPI_Init and MPI_Finalize, a session passes every call on. */
+/* Outside MPI_Init and MPI_Finalize a session is zeroed, and passes every call on to MPI. */
 typedef struct {
     process *process;
     int rank, size;
-    bool swapping;      /* collectives run by our algorithms */
+    bool intercepting;  /* collectives run by our algorithms */
     recorder *recorder; /* or NULL */
 
     const char *routine;   /* the call under way, or NULL */
     trace_message awaited; /* by a blocking send or receive; otherwise the peer is UNRECORDED */
-    bool making;           /* a communicator, between the calls of host_making */
+    bool creating;         /* a communicator: see pmpi_backend_creating */
     bool probed;           /* with a wildcard, so the next receive repeats a choice */
 
     void *communicators, *requests, *messages; /* see handles.h */
-    int communicators_made;
-    struct pending *collectives; /* nonblocking and not yet reported */
-    int reposted;                /* requests that keep a datatype for their next start */
-    struct leftover *leftovers;  /* types and operators that either may still use */
+    int communicators_created;
+    struct pending *collectives;          /* nonblocking and not yet reported */
+    int reposted;                         /* requests that keep a datatype for their next start */
+    struct deferred_free *deferred_frees; /* types and operators that those may still use */
     struct batch *batch;
 } session;
 
@@ -37,10 +37,10 @@ static inline bool session_is_busy(const session *s)
 }
 
 /* Ends a run of failed polls, so that the next one starts with the shortest pause again. */
-static inline void session_wake(session *s)
+static inline void session_reset_backoff(session *s)
 {
     if (s->process)
-        s->process->idle = (idling){0};
+        s->process->idle = (poll_backoff){0};
 }
 
 /* Advances those collectives as far as they go without waiting. */

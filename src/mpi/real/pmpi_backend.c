@@ -1,6 +1,6 @@
-/* On a real MPI, a process is one rank, and time passes by itself. */
+/* The interposer on a real MPI, where a process is one rank and no time needs simulating. */
 #include "mpi/pmpi/backend.h"
-#include "mpi/pmpi/services.h"
+#include "mpi/pmpi/usage.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -22,8 +22,8 @@ session *pmpi_backend_session(void)
     return &only;
 }
 
-/* The file of the MPI that a loaded object is or needs; NULL if there is none. Unlike PMPI_Init,
- * this is a call that no profiler defines. */
+/* The path of the MPI library that a loaded object is or links; NULL if there is none. It looks up
+ * PMPI_Get_version because, unlike PMPI_Init, no profiler defines that. */
 static const char *mpi_of(const char *object)
 {
     void *handle = dlopen(object, RTLD_LAZY | RTLD_NOLOAD);
@@ -35,7 +35,7 @@ static const char *mpi_of(const char *object)
     return call && dladdr(call, &found) ? found.dli_fname : NULL;
 }
 
-/* The handles and constants of one MPI would crash another. */
+/* Refuses a program built for another MPI, whose handles and constants would crash this one. */
 void pmpi_backend_prepare(void)
 {
     struct link_map *object;
@@ -76,7 +76,8 @@ static bool ranks_outnumber_cores(void)
     return ranks > CPU_COUNT(&cores);
 }
 
-/* Waiting for a core is not computation. The clock that leaves it out is slower to read. */
+/* With more ranks than cores, use CPU time, so that waiting for a core does not count as
+ * computation. That clock is slower to read, so it is not the default. */
 void pmpi_backend_open(session *s)
 {
     if (s->recorder && ranks_outnumber_cores()) {
@@ -87,22 +88,22 @@ void pmpi_backend_open(session *s)
     }
 }
 
-static void collect_services(const session *s)
+static void collect_usage(const session *s)
 {
     int own = 0, *counts = session_resize(s, NULL, s->size * sizeof *counts);
     MPI_Comm comm;
-    service_row row;
+    usage_row row;
 
-    while (services_at(own))
+    while (usage_at(own))
         own++;
     PMPI_Comm_split(MPI_COMM_WORLD, 0, s->rank, &comm); /* a duplicate would copy attributes */
     PMPI_Gather(&own, 1, MPI_INT, counts, 1, MPI_INT, 0, comm);
     for (int i = 0; s->rank > 0 && i < own; i++)
-        PMPI_Send(services_at(i), sizeof row, MPI_BYTE, 0, 0, comm);
+        PMPI_Send(usage_at(i), sizeof row, MPI_BYTE, 0, 0, comm);
     for (int rank = 1; s->rank == 0 && rank < s->size; rank++) {
         for (int i = 0; i < counts[rank]; i++) {
             PMPI_Recv(&row, sizeof row, MPI_BYTE, rank, 0, comm, MPI_STATUS_IGNORE);
-            services_merge(&row);
+            usage_merge(&row);
         }
     }
     PMPI_Comm_free(&comm);
@@ -111,9 +112,9 @@ static void collect_services(const session *s)
 
 void pmpi_backend_close(session *s)
 {
-    collect_services(s);
+    collect_usage(s);
     if (s->rank == 0)
-        services_tell();
+        usage_report();
 }
 
 bool pmpi_backend_is_spawned(void)
@@ -179,7 +180,7 @@ context *pmpi_backend_attach(MPI_Comm comm, collsim_error *error)
     return context_attach(comm, error);
 }
 
-void pmpi_backend_making(bool begins)
+void pmpi_backend_creating(bool begins)
 {
     (void)begins;
 }

@@ -1,4 +1,4 @@
-/* On a real MPI, time passes by itself. */
+/* The library on a real MPI, where no time needs simulating. */
 #include "mpi/runtime/backend.h"
 
 #include "base/arith.h"
@@ -65,7 +65,7 @@ int mpi_backend_request_free(MPI_Request *request)
     return PMPI_Request_free(request);
 }
 
-void mpi_backend_idle(idling *run)
+void mpi_backend_idle(poll_backoff *run)
 {
     (void)run;
 }

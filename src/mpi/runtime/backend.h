@@ -6,7 +6,7 @@
 #include "model/local_cost.h"
 #include "mpi/runtime/error.h"
 
-/* If so, all ranks share the library's globals. */
+/* True under SMPI, where all ranks share the library's globals. */
 extern const bool mpi_backend_is_simulated;
 
 /* By which the library prices its own work; zeroed where time passes anyway. NULL on an error. */
@@ -29,7 +29,7 @@ const char *mpi_backend_torus(void);
 /* MPI_Testany, at no cost in simulated time. The index is MPI_UNDEFINED if none is complete. */
 int mpi_backend_test_any(int n, MPI_Request *requests, int *index, MPI_Status *status);
 
-/* Whether a message of this size needs a tag apart from longer ones to reach its own receive. */
+/* Whether a message of this size may overtake a longer one, and so needs a different tag. */
 bool mpi_backend_may_overtake(int bytes);
 
 /* MPI_Request_free, after which an active transfer goes on. */
@@ -38,10 +38,10 @@ int mpi_backend_request_free(MPI_Request *request);
 /* A rank's current run of tests that found nothing. */
 typedef struct {
     double since, until;
-} idling;
+} poll_backoff;
 
 /* Lets time pass after a test that found nothing. */
-void mpi_backend_idle(idling *run);
+void mpi_backend_idle(poll_backoff *run);
 
 /* Whether a type made by MPI_Type_contiguous repeats a predefined type. */
 bool mpi_backend_repeats_predefined(MPI_Datatype contiguous);

@@ -10,8 +10,7 @@ typedef struct {
     reducer reducer;
 } binding;
 
-/* Checks the arguments that matter on this rank. `b` starts zeroed, and is closed even on failure.
- */
+/* Checks the arguments that matter on this rank. Zero `b` first, and close it even on failure. */
 bool binding_open(binding *b, const arguments *given, const context *c, collsim_error *error);
 void binding_close(binding *b);
 

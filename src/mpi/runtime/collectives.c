@@ -8,7 +8,7 @@ static int start(const char *routine, arguments given, collsim_request *result)
     collsim_error error = {.routine = routine};
 
     if (request_clear(result, &error) &&
-        (*result = operation_new(&given, (manner){.form = FORM_NONBLOCKING}, &error)))
+        (*result = operation_new(&given, (operation_options){.form = FORM_NONBLOCKING}, &error)))
         request_begin(*result);
     return error_report(&error);
 }
@@ -19,7 +19,7 @@ static int prepare(const char *routine, arguments given, MPI_Info info, collsim_
 
     (void)info;
     if (request_clear(result, &error))
-        *result = operation_new(&given, (manner){.form = FORM_PERSISTENT}, &error);
+        *result = operation_new(&given, (operation_options){.form = FORM_PERSISTENT}, &error);
     return error_report(&error);
 }
 

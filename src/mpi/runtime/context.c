@@ -31,8 +31,8 @@ void context_release(context *c)
         return;
     if (c->inner != MPI_COMM_NULL)
         PMPI_Comm_free(&c->inner);
-    if (c->mail != MPI_COMM_NULL)
-        PMPI_Comm_free(&c->mail);
+    if (c->user_comm != MPI_COMM_NULL)
+        PMPI_Comm_free(&c->user_comm);
     drop_rules(c);
     free(c->topology);
     free(c);
@@ -47,7 +47,7 @@ static int delete_context(MPI_Comm comm, int key, void *attribute, void *unused)
     return MPI_SUCCESS;
 }
 
-/* The rank's state, if `comm` can be asked questions. */
+/* The rank's state; NULL if MPI is not running or `comm` is null. */
 static process *process_of(MPI_Comm comm, collsim_error *error)
 {
     process *self = process_self(error);
@@ -125,10 +125,10 @@ static bool describe(context *c, MPI_Comm comm, collsim_error *error)
     return read_rules(c->process, error) && (c->process->model = mpi_backend_model(error));
 }
 
-/* Returns once all ranks have come, and meanwhile serves the open requests, for which another rank
- * may be waiting before it comes. It takes two barriers, because SMPI's lets a rank go as soon as
- * rank 0 has come; and it polls, because SMPI's MPI_Waitany blocks on a barrier. */
-static bool meet(process *self, MPI_Comm comm, collsim_error *error)
+/* A barrier that advances the open requests, since another rank may need them before it can enter.
+ * It takes two MPI barriers, because SMPI's releases a rank as soon as rank 0 has entered. It
+ * polls, because SMPI's MPI_Waitany blocks on a barrier. */
+static bool barrier_with_progress(process *self, MPI_Comm comm, collsim_error *error)
 {
     for (int round = 0; round < 2; round++) {
         MPI_Request barrier;
@@ -186,7 +186,7 @@ static bool find_torus(context *c, collsim_error *error)
     return true;
 }
 
-/* A simulation holds every rank's tables at once: drop those that say nothing. */
+/* A simulation holds every rank's tables at once: drop a topology of one rank a node. */
 static void trim_topology(context *c)
 {
     if (c->topology->nodes == c->size && c->topology->dimensions == 0) {
@@ -209,7 +209,7 @@ static bool make_private(MPI_Comm comm, MPI_Comm *copy, collsim_error *error)
            mpi_ok(PMPI_Comm_set_errhandler(*copy, MPI_ERRORS_RETURN), error);
 }
 
-static context *attach(MPI_Comm comm, bool alone, collsim_error *error)
+static context *attach(MPI_Comm comm, bool local, collsim_error *error)
 {
     process *self = process_of(comm, error);
     context *c = self ? look_up(self, comm) : NULL;
@@ -220,11 +220,12 @@ static context *attach(MPI_Comm comm, bool alone, collsim_error *error)
         error_no_memory(error);
         return NULL;
     }
-    *c = (context){.process = self, .inner = MPI_COMM_NULL, .mail = MPI_COMM_NULL, .holders = 1};
-    if (describe(c, comm, error) && (alone || meet(self, comm, error)) &&
-        find_nodes(c, comm, error) && (alone || meet(self, comm, error)) && find_torus(c, error) &&
-        make_private(comm, &c->inner, error) && make_private(comm, &c->mail, error) &&
-        store(c, comm, error)) {
+    *c = (context){
+        .process = self, .inner = MPI_COMM_NULL, .user_comm = MPI_COMM_NULL, .holders = 1};
+    if (describe(c, comm, error) && (local || barrier_with_progress(self, comm, error)) &&
+        find_nodes(c, comm, error) && (local || barrier_with_progress(self, comm, error)) &&
+        find_torus(c, error) && make_private(comm, &c->inner, error) &&
+        make_private(comm, &c->user_comm, error) && store(c, comm, error)) {
         trim_topology(c);
         return c;
     }
@@ -237,7 +238,7 @@ context *context_attach(MPI_Comm comm, collsim_error *error)
     return attach(comm, false, error);
 }
 
-context *context_attach_alone(MPI_Comm comm, collsim_error *error)
+context *context_attach_local(MPI_Comm comm, collsim_error *error)
 {
     return attach(comm, true, error);
 }

@@ -16,8 +16,8 @@ typedef enum {
 
 typedef struct context {
     process *process;
-    MPI_Comm inner; /* carries the library's tags */
-    MPI_Comm mail;  /* carries the program's tags, and is open to wildcards */
+    MPI_Comm inner;     /* carries the library's tags */
+    MPI_Comm user_comm; /* carries the program's tags, and is open to wildcards */
     int rank, size;
     int largest_tag;
     int tags_taken[TRAFFIC_KINDS];
@@ -33,9 +33,9 @@ context *context_find(MPI_Comm comm, collsim_error *error);
 /* The same, but attaches the communicator if need be, which is collective. */
 context *context_attach(MPI_Comm comm, collsim_error *error);
 
-/* The same without waiting for the others, where making a communicator never blocks and no
- * rank ends before all have attached. */
-context *context_attach_alone(MPI_Comm comm, collsim_error *error);
+/* The same without synchronizing. Only for SMPI, where creating a communicator never blocks; no
+ * rank may end before all have attached. */
+context *context_attach_local(MPI_Comm comm, collsim_error *error);
 
 /* The algorithm that is asked to serve a call. */
 const choice *context_choose(const context *c, const collsim_call *call);

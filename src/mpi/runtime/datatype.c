@@ -51,7 +51,8 @@ static int convert_run(const datatype *type, void *memory, int n, char *packed, 
                    : PMPI_Unpack(packed, bytes, &position, memory, n, type->handle, type->comm);
 }
 
-/* Reaches items at address 0 from a real object, since SMPI's MPI_Unpack misreads MPI_BOTTOM. */
+/* Addresses items at MPI_BOTTOM relative to a real object, since SMPI's MPI_Unpack misreads
+ * MPI_BOTTOM. */
 static int convert_from_bottom(const datatype *type, int n, char *packed, bool packing)
 {
     datatype shifted = {.comm = type->comm, .size = n * type->size};
@@ -66,15 +67,15 @@ static int convert_from_bottom(const datatype *type, int n, char *packed, bool p
     return result;
 }
 
-static bool convert(const datatype *type, items loose, char *packed, bool packing,
+static bool convert(const datatype *type, items unpacked, char *packed, bool packing,
                     collsim_error *error)
 {
     int64_t most =
         min64(type->dense ? INT_MAX : mpi_backend_pack_limit(), INT_MAX / max64(type->size, 1));
 
-    for (int64_t done = 0; done < loose.count; done += most) {
-        int n = (int)min64(most, loose.count - done);
-        void *memory = (void *)(loose.address + (uintptr_t)(done * type->extent));
+    for (int64_t done = 0; done < unpacked.count; done += most) {
+        int n = (int)min64(most, unpacked.count - done);
+        void *memory = (void *)(unpacked.address + (uintptr_t)(done * type->extent));
         char *run = packed + done * type->size;
         int result = memory ? convert_run(type, memory, n, run, packing)
                             : convert_from_bottom(type, n, run, packing);
@@ -121,7 +122,8 @@ static int64_t align_down(int64_t offset)
     return offset & -(int64_t)alignof(max_align_t);
 }
 
-/* An operator may touch an item's padding as well as its data, and either may stick out. */
+/* Allocates two unpacked batches. An operator may touch an item's padding as well as its data, so
+ * each spans both the extent and the true extent. */
 static bool make_room(reducer *r, collsim_error *error)
 {
     const datatype *type = &r->type;

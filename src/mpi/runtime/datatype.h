@@ -21,7 +21,8 @@ static inline uintptr_t buffer_address(const void *buffer)
     return buffer == MPI_BOTTOM ? 0 : (uintptr_t)buffer;
 }
 
-/* Whether items lie at address 0, which only a type of absolute addresses moves them off. */
+/* Whether the items start at address 0: the buffer is NULL or MPI_BOTTOM, and the type has no
+ * absolute addresses. */
 bool datatype_lies_at_null(const datatype *type, const void *buffer);
 
 /* Items in memory. */

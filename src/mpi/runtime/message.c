@@ -30,7 +30,7 @@ context *envelope_check(envelope e, collsim_error *error)
     return c;
 }
 
-void note_arrival(collsim_request r, const MPI_Status *status)
+void status_set_received(collsim_request r, const MPI_Status *status)
 {
     int bytes = 0;
 
@@ -43,7 +43,7 @@ static bool begin(collsim_request r)
     message *m = (message *)r;
     payload d = m->data;
     envelope e = m->envelope;
-    MPI_Comm mail = r->context->mail;
+    MPI_Comm user_comm = r->context->user_comm;
 
     if (e.peer == MPI_PROC_NULL) {
         r->status.source = MPI_PROC_NULL;
@@ -52,12 +52,13 @@ static bool begin(collsim_request r)
     r->awaited = &m->transfer;
     r->awaited_count = 1;
     if (e.direction == RECEIVING)
-        return mpi_ok(PMPI_Irecv(r->value, d.count, d.type, e.peer, e.tag, mail, &m->transfer),
+        return mpi_ok(PMPI_Irecv(r->value, d.count, d.type, e.peer, e.tag, user_comm, &m->transfer),
                       &r->error);
     if (!m->blocking || r->context->process->open)
-        return mpi_ok(PMPI_Isend(d.address, d.count, d.type, e.peer, e.tag, mail, &m->transfer),
-                      &r->error);
-    mpi_ok(mpi_backend_send(d.address, d.count, d.type, e.peer, e.tag, mail), &r->error);
+        return mpi_ok(
+            PMPI_Isend(d.address, d.count, d.type, e.peer, e.tag, user_comm, &m->transfer),
+            &r->error);
+    mpi_ok(mpi_backend_send(d.address, d.count, d.type, e.peer, e.tag, user_comm), &r->error);
     return false;
 }
 
@@ -69,7 +70,7 @@ static bool resume(collsim_request r, MPI_Request *finished, const MPI_Status *s
         transfer_abandon(r->awaited, m->envelope.direction == RECEIVING);
     if (!finished || m->envelope.direction == SENDING)
         return false;
-    note_arrival(r, status);
+    status_set_received(r, status);
     if (m->data.exact && r->status.bytes != m->bytes)
         error_set(&r->error, MPI_ERR_COUNT, "rank %d sent %zu bytes for a content of %zu",
                   r->status.source, r->status.bytes, m->bytes);

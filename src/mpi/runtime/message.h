@@ -18,7 +18,7 @@ typedef struct {
 context *envelope_check(envelope e, collsim_error *error);
 
 /* Notes in a receive's status who sent the message, and its length. */
-void note_arrival(collsim_request r, const MPI_Status *status);
+void status_set_received(collsim_request r, const MPI_Status *status);
 
 typedef struct {
     const void *address;

@@ -93,7 +93,7 @@ static bool choose(operation *o, bool falls_back, collsim_error *error)
     return error_from_problem(error, &o->why);
 }
 
-collsim_request operation_new(const arguments *given, manner how, collsim_error *error)
+collsim_request operation_new(const arguments *given, operation_options how, collsim_error *error)
 {
     bool blocking = how.form == FORM_BLOCKING;
     context *c = (blocking ? context_attach : context_find)(given->comm, error);
@@ -117,18 +117,18 @@ collsim_request operation_new(const arguments *given, manner how, collsim_error 
 int operation_run(const char *routine, arguments given)
 {
     collsim_error error = {.routine = routine};
-    collsim_request r = operation_new(&given, (manner){.form = FORM_BLOCKING}, &error);
+    collsim_request r = operation_new(&given, (operation_options){.form = FORM_BLOCKING}, &error);
 
     if (!r)
         return error_report(&error);
 
-    const onlooker *watching = r->context->process->onlooker;
-    return watching ? watching->run(r, &given) : request_run(r, NULL);
+    const interposer_hooks *hooks = r->context->process->hooks;
+    return hooks ? hooks->run(r, &given) : request_run(r, NULL);
 }
 
-service operation_service(collsim_request r)
+algorithm_used operation_algorithm(collsim_request r)
 {
     const operation *o = (const operation *)r;
 
-    return (service){o->transport.executor.schedule->ran, o->refusal};
+    return (algorithm_used){o->transport.executor.schedule->ran, o->refusal};
 }

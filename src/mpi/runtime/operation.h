@@ -22,10 +22,10 @@ typedef enum {
 typedef struct {
     operation_form form;
     bool falls_back; /* to `auto`, if the communicator's algorithm refuses the call */
-} manner;
+} operation_options;
 
 /* An inactive request with its schedule built; NULL on failure. */
-collsim_request operation_new(const arguments *given, manner how, collsim_error *error);
+collsim_request operation_new(const arguments *given, operation_options how, collsim_error *error);
 
 /* A blocking call, in the name of a public routine. */
 int operation_run(const char *routine, arguments given);
@@ -33,9 +33,9 @@ int operation_run(const char *routine, arguments given);
 typedef struct {
     choice ran;          /* the one that built the schedule */
     const char *refusal; /* why it fell back, or NULL; lives as long as the request */
-} service;
+} algorithm_used;
 
 /* Which algorithm serves a request from operation_new. */
-service operation_service(collsim_request r);
+algorithm_used operation_algorithm(collsim_request r);
 
 #endif

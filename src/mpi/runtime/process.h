@@ -8,7 +8,7 @@
 
 struct arguments;
 
-/* An interposer that follows the program's own calls of the library. */
+/* Hooks by which an interposer sees the program's own calls of the library. */
 typedef struct {
     /* Does the work of request_run for a blocking collective. */
     int (*run)(collsim_request r, const struct arguments *given);
@@ -16,7 +16,7 @@ typedef struct {
     /* For communicators that the library makes for the program. */
     int (*split)(MPI_Comm comm, int colour, int key, MPI_Comm *part);
     int (*release)(MPI_Comm *comm);
-} onlooker;
+} interposer_hooks;
 
 typedef struct {
     collsim_error last_error;
@@ -24,11 +24,11 @@ typedef struct {
     const machine_model *model;
     rules rules; /* of COLLSIM_RULES */
     bool rules_read;
-    const onlooker *onlooker; /* or NULL */
-    collsim_request open;     /* oldest first */
-    MPI_Request *awaited;     /* room for all that they wait for */
+    const interposer_hooks *hooks; /* or NULL */
+    collsim_request open;          /* oldest first */
+    MPI_Request *awaited;          /* room for all that they wait for */
     int awaited_capacity;
-    idling idle;
+    poll_backoff idle;
     MPI_Op valid_op; /* the last predefined operator and type that were found to go together */
     MPI_Datatype valid_type;
 } process;

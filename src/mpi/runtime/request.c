@@ -46,10 +46,10 @@ static collsim_request *link_to(process *self, collsim_request r)
 
 void request_begin(collsim_request r)
 {
-    const onlooker *watching = r->context->process->onlooker;
+    const interposer_hooks *hooks = r->context->process->hooks;
 
-    if (watching)
-        watching->begun(r);
+    if (hooks)
+        hooks->begun(r);
     r->status = EMPTY_STATUS;
     r->next_open = NULL;
     r->stage = r->kind->begin(r) ? REQUEST_OPEN : REQUEST_COMPLETE;
@@ -101,8 +101,9 @@ static void resume(collsim_request r, int index, const MPI_Status *status, int r
     }
 }
 
-/* Lines up all that is awaited, the foreign requests last. Returns how many, or -1. */
-static int line_up(process *self, const foreign_requests *foreign)
+/* Collects all awaited MPI requests in `self->awaited`, foreign ones last. Returns how many, or
+ * -1. */
+static int collect_awaited(process *self, const foreign_requests *foreign)
 {
     int total = foreign->count, n = 0;
 
@@ -122,9 +123,9 @@ static int line_up(process *self, const foreign_requests *foreign)
     return total;
 }
 
-/* Hands the completion of the line's request `index` to its owner. */
-static void hand_over(process *self, foreign_requests *foreign, int index, const MPI_Status *status,
-                      int result)
+/* Passes the completion of `self->awaited[index]` to its owner. */
+static void dispatch_completion(process *self, foreign_requests *foreign, int index,
+                                const MPI_Status *status, int result)
 {
     MPI_Request left = self->awaited[index];
     collsim_request r = self->open;
@@ -149,7 +150,7 @@ static bool complete_one(process *self, any_call *any, foreign_requests *foreign
                          collsim_error *error)
 {
     MPI_Status status = {.MPI_ERROR = MPI_SUCCESS};
-    int n = line_up(self, foreign), index = MPI_UNDEFINED;
+    int n = collect_awaited(self, foreign), index = MPI_UNDEFINED;
 
     foreign->index = MPI_UNDEFINED;
     if (n <= 0)
@@ -160,8 +161,8 @@ static bool complete_one(process *self, any_call *any, foreign_requests *foreign
         mpi_ok(result, error);
         return false;
     }
-    self->idle = (idling){0};
-    hand_over(self, foreign, index, &status, transfer_result(result, &status));
+    self->idle = (poll_backoff){0};
+    dispatch_completion(self, foreign, index, &status, transfer_result(result, &status));
     return true;
 }
 
@@ -174,7 +175,7 @@ bool progress_wait(process *self, foreign_requests *foreign, collsim_error *erro
     return error->code == MPI_SUCCESS;
 }
 
-static bool sweep_moves(process *self, collsim_error *error)
+static bool complete_ready(process *self, collsim_error *error)
 {
     foreign_requests none = {0};
     bool moved = false;
@@ -186,13 +187,13 @@ static bool sweep_moves(process *self, collsim_error *error)
 
 bool progress_sweep(process *self, collsim_error *error)
 {
-    sweep_moves(self, error);
+    complete_ready(self, error);
     return error->code == MPI_SUCCESS;
 }
 
 bool progress_poll(process *self, collsim_error *error)
 {
-    if (!sweep_moves(self, error))
+    if (!complete_ready(self, error))
         mpi_backend_idle(&self->idle);
     return error->code == MPI_SUCCESS;
 }

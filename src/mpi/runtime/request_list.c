@@ -6,11 +6,11 @@ typedef struct {
     collsim_request *list;
     process *self;
     collsim_error error;
-} listing;
+} request_list;
 
-static bool open_listing(listing *l, const char *routine, int n, collsim_request *list)
+static bool open_list(request_list *l, const char *routine, int n, collsim_request *list)
 {
-    *l = (listing){n, list, .error.routine = routine};
+    *l = (request_list){n, list, .error.routine = routine};
     if (n < 0)
         return error_set(&l->error, MPI_ERR_COUNT, "the list has %d requests", n);
     l->self = process_self(&l->error);
@@ -22,7 +22,7 @@ static bool is_at(collsim_request r, request_stage stage)
     return r && r->stage == stage;
 }
 
-static int first_at(const listing *l, request_stage stage)
+static int first_at(const request_list *l, request_stage stage)
 {
     for (int i = 0; i < l->n; i++)
         if (is_at(l->list[i], stage))
@@ -30,19 +30,19 @@ static int first_at(const listing *l, request_stage stage)
     return MPI_UNDEFINED;
 }
 
-typedef bool condition(const listing *l);
+typedef bool condition(const request_list *l);
 
-static bool all_are_ready(const listing *l)
+static bool all_are_ready(const request_list *l)
 {
     return first_at(l, REQUEST_OPEN) == MPI_UNDEFINED;
 }
 
-static bool one_is_ready(const listing *l)
+static bool one_is_ready(const request_list *l)
 {
     return first_at(l, REQUEST_COMPLETE) != MPI_UNDEFINED || all_are_ready(l);
 }
 
-static bool wait_until(listing *l, condition *holds)
+static bool wait_until(request_list *l, condition *holds)
 {
     while (!holds(l))
         if (!progress_wait(l->self, NULL, &l->error))
@@ -50,7 +50,7 @@ static bool wait_until(listing *l, condition *holds)
     return true;
 }
 
-static bool test_whether(listing *l, condition *holds, bool *done)
+static bool test_whether(request_list *l, condition *holds, bool *done)
 {
     if (!is_given(done, "done", &l->error))
         return false;
@@ -59,7 +59,7 @@ static bool test_whether(listing *l, condition *holds, bool *done)
 }
 
 /* Takes the outcome of a complete request, which ends it. */
-static void *retire(listing *l, int index, collsim_status *status)
+static void *retire(request_list *l, int index, collsim_status *status)
 {
     collsim_request r = l->list[index];
     void *value = r->value;
@@ -76,7 +76,7 @@ static void *retire(listing *l, int index, collsim_status *status)
     return value;
 }
 
-static int report_first(listing *l, void **value, collsim_status *status)
+static int report_first(request_list *l, void **value, collsim_status *status)
 {
     int index = first_at(l, REQUEST_COMPLETE);
     collsim_status found = EMPTY_STATUS;
@@ -89,7 +89,7 @@ static int report_first(listing *l, void **value, collsim_status *status)
     return index;
 }
 
-static void report_each(listing *l, collsim_callback *callback, void *state)
+static void report_each(request_list *l, collsim_callback *callback, void *state)
 {
     for (int i = 0; i < l->n; i++) {
         if (!is_at(l->list[i], REQUEST_COMPLETE))
@@ -104,7 +104,7 @@ static void report_each(listing *l, collsim_callback *callback, void *state)
 
 /* Moves the active requests to the front, and counts them. A callback that calls the library may
  * have let some complete; they stay pending until they are reported. */
-static int partition(listing *l)
+static int partition(request_list *l)
 {
     int pending = 0;
 
@@ -120,18 +120,18 @@ static int partition(listing *l)
 
 int collsim_request_wait(collsim_request *request, collsim_status *status)
 {
-    listing l;
+    request_list l;
 
-    if (open_listing(&l, __func__, 1, request) && wait_until(&l, all_are_ready))
+    if (open_list(&l, __func__, 1, request) && wait_until(&l, all_are_ready))
         report_first(&l, NULL, status);
     return error_report(&l.error);
 }
 
 int collsim_request_test(collsim_request *request, bool *done, collsim_status *status)
 {
-    listing l;
+    request_list l;
 
-    if (open_listing(&l, __func__, 1, request) && test_whether(&l, all_are_ready, done))
+    if (open_list(&l, __func__, 1, request) && test_whether(&l, all_are_ready, done))
         report_first(&l, NULL, status);
     return error_report(&l.error);
 }
@@ -168,9 +168,9 @@ int collsim_request_free(collsim_request *request)
 int collsim_requests_wait_any(int n, collsim_request list[], int *index, void **value,
                               collsim_status *status)
 {
-    listing l;
+    request_list l;
 
-    if (open_listing(&l, __func__, n, list) && is_given(index, "index", &l.error) &&
+    if (open_list(&l, __func__, n, list) && is_given(index, "index", &l.error) &&
         wait_until(&l, one_is_ready))
         *index = report_first(&l, value, status);
     return error_report(&l.error);
@@ -179,9 +179,9 @@ int collsim_requests_wait_any(int n, collsim_request list[], int *index, void **
 int collsim_requests_test_any(int n, collsim_request list[], bool *done, int *index, void **value,
                               collsim_status *status)
 {
-    listing l;
+    request_list l;
 
-    if (open_listing(&l, __func__, n, list) && is_given(index, "index", &l.error))
+    if (open_list(&l, __func__, n, list) && is_given(index, "index", &l.error))
         *index =
             test_whether(&l, one_is_ready, done) ? report_first(&l, value, status) : MPI_UNDEFINED;
     return error_report(&l.error);
@@ -190,9 +190,9 @@ int collsim_requests_test_any(int n, collsim_request list[], bool *done, int *in
 int collsim_requests_wait_all(int n, collsim_request list[], collsim_callback *callback,
                               void *state)
 {
-    listing l;
+    request_list l;
 
-    if (open_listing(&l, __func__, n, list) && wait_until(&l, all_are_ready))
+    if (open_list(&l, __func__, n, list) && wait_until(&l, all_are_ready))
         report_each(&l, callback, state);
     return error_report(&l.error);
 }
@@ -200,9 +200,9 @@ int collsim_requests_wait_all(int n, collsim_request list[], collsim_callback *c
 int collsim_requests_test_all(int n, collsim_request list[], bool *done, collsim_callback *callback,
                               void *state)
 {
-    listing l;
+    request_list l;
 
-    if (open_listing(&l, __func__, n, list) && test_whether(&l, all_are_ready, done))
+    if (open_list(&l, __func__, n, list) && test_whether(&l, all_are_ready, done))
         report_each(&l, callback, state);
     return error_report(&l.error);
 }
@@ -210,9 +210,9 @@ int collsim_requests_test_all(int n, collsim_request list[], bool *done, collsim
 int collsim_requests_wait_some(int n, collsim_request list[], int *first_completed,
                                collsim_callback *callback, void *state)
 {
-    listing l;
+    request_list l;
 
-    if (open_listing(&l, __func__, n, list) &&
+    if (open_list(&l, __func__, n, list) &&
         is_given(first_completed, "first_completed", &l.error) && wait_until(&l, one_is_ready) &&
         progress_sweep(l.self, &l.error)) {
         report_each(&l, callback, state);
@@ -224,10 +224,10 @@ int collsim_requests_wait_some(int n, collsim_request list[], int *first_complet
 int collsim_requests_test_some(int n, collsim_request list[], int *first_completed,
                                collsim_callback *callback, void *state)
 {
-    listing l;
+    request_list l;
     bool any;
 
-    if (open_listing(&l, __func__, n, list) &&
+    if (open_list(&l, __func__, n, list) &&
         is_given(first_completed, "first_completed", &l.error)) {
         if (test_whether(&l, one_is_ready, &any))
             report_each(&l, callback, state);

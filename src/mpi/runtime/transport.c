@@ -7,7 +7,7 @@
 /* An open transfer. */
 struct open_message {
     const step *step;
-    char *bundle; /* the ranges of a list, back to back */
+    char *packed; /* the ranges of a list, back to back */
 };
 
 static char *locate(const transport *t, collsim_range range)
@@ -49,11 +49,11 @@ static outcome prepare(executor *e)
     return OUTCOME_DONE;
 }
 
-/* Copies a list's ranges into its bundle for a send, or out of it for a receive. */
-static void copy_bundle(const transport *t, const struct open_message *opened)
+/* Copies a list's ranges into its packed buffer for a send, or out of it for a receive. */
+static void copy_packed(const transport *t, const struct open_message *opened)
 {
     const step *message = opened->step;
-    char *next = opened->bundle;
+    char *next = opened->packed;
 
     for (int i = 0; i < message->items; i++) {
         char *range = locate(t, message->list[i]);
@@ -69,7 +69,7 @@ static void copy_bundle(const transport *t, const struct open_message *opened)
 
 static void close_message(struct open_message *opened)
 {
-    free(opened->bundle);
+    free(opened->packed);
     *opened = (struct open_message){0};
 }
 
@@ -109,10 +109,10 @@ static outcome transfer(executor *e, const step *message)
     } else if (message->payload == PAYLOAD_RANGE) {
         data = locate(t, message->kind == STEP_SEND ? step_source(message) : step_target(message));
     } else {
-        if (!(data = opened->bundle = malloc(bytes)))
+        if (!(data = opened->packed = malloc(bytes)))
             return outcome_of(error_no_memory(error));
         if (message->kind == STEP_SEND)
-            copy_bundle(t, opened);
+            copy_packed(t, opened);
     }
     mpi_backend_charge(meter_step(&t->meter, e->schedule, message));
     return outcome_of(mpi_ok(post(t, message, data, (int)bytes), error));
@@ -164,8 +164,8 @@ bool transport_arrive(transport *t, const MPI_Request *finished, const MPI_Statu
                              "rank %d sent %d bytes where %" PRId64 " were expected; do all ranks "
                              "make the same call?",
                              message->peer, bytes, expected);
-        if (opened->bundle)
-            copy_bundle(t, opened);
+        if (opened->packed)
+            copy_packed(t, opened);
         mpi_backend_charge(meter_arrival(&t->meter, t->executor.schedule, message));
     }
     close_message(opened);

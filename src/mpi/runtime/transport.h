@@ -11,7 +11,7 @@ typedef struct {
     collsim_request owner; /* gets the errors, and the transfers that a blocked wait awaits */
     const binding *binding;
     int tag;
-    bool blocking; /* the call is */
+    bool blocking; /* whether the call is blocking */
     work_meter meter;
     char *scratch;
     int slots;

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* In a message each value follows its length, which is this if the value is missing. */
+/* In a message each value is preceded by its length, or by this if the value is missing. */
 #define MISSING SIZE_MAX
 
 typedef struct {
@@ -24,20 +24,20 @@ typedef struct {
     int tag;
     open_transfer *transfers; /* [slot] */
     collsim_error *error;
-    collsim_error setback; /* after which the schedule goes on */
+    collsim_error deferred_error; /* does not stop the schedule, and is reported at its end */
 } value_backend;
 
 /* Walks over the cells of a message. */
 typedef struct {
-    const value_backend *value_backend;
+    const value_backend *backend;
     const step *message;
     int range;
     int64_t index;
 } cursor;
 
-static collsim_bytes *cell_at(const value_backend *k, collsim_range range, int64_t index)
+static collsim_bytes *cell_at(const value_backend *self, collsim_range range, int64_t index)
 {
-    return &k->buffers[range.buffer][range.offset + index];
+    return &self->buffers[range.buffer][range.offset + index];
 }
 
 static collsim_bytes *next_cell(cursor *at)
@@ -45,13 +45,13 @@ static collsim_bytes *next_cell(cursor *at)
     const step *m = at->message;
 
     if (m->payload == PAYLOAD_RANGE)
-        return cell_at(at->value_backend, m->kind == STEP_SEND ? step_source(m) : step_target(m),
+        return cell_at(at->backend, m->kind == STEP_SEND ? step_source(m) : step_target(m),
                        at->index++);
     if (at->index == m->list[at->range].count) {
         at->range++;
         at->index = 0;
     }
-    return cell_at(at->value_backend, m->list[at->range], at->index++);
+    return cell_at(at->backend, m->list[at->range], at->index++);
 }
 
 static void replace(collsim_bytes *cell, collsim_bytes content)
@@ -60,19 +60,19 @@ static void replace(collsim_bytes *cell, collsim_bytes content)
     *cell = content;
 }
 
-static void fill(value_backend *k, collsim_bytes *cell, const void *data, size_t length)
+static void fill(value_backend *self, collsim_bytes *cell, const void *data, size_t length)
 {
     void *copy = data ? bytes_copy(data, length) : NULL;
 
     if (data && !copy)
-        error_no_memory(&k->setback);
+        error_no_memory(&self->deferred_error);
     replace(cell, (collsim_bytes){copy, copy ? length : 0});
 }
 
 /* Writes a message's values, unless `bytes` is NULL; returns their length. */
-static size_t encode(const value_backend *k, const step *message, char *bytes)
+static size_t encode(const value_backend *self, const step *message, char *bytes)
 {
-    cursor at = {k, message, 0, 0};
+    cursor at = {self, message, 0, 0};
     size_t used = 0;
 
     for (int64_t i = 0; i < message->count; i++) {
@@ -88,9 +88,9 @@ static size_t encode(const value_backend *k, const step *message, char *bytes)
     return used;
 }
 
-static bool decode(value_backend *k, const step *message, collsim_bytes body)
+static bool decode(value_backend *self, const step *message, collsim_bytes body)
 {
-    cursor at = {k, message, 0, 0};
+    cursor at = {self, message, 0, 0};
     const char *next = body.data, *end = next + body.length;
     int64_t found = 0;
 
@@ -99,64 +99,64 @@ static bool decode(value_backend *k, const step *message, collsim_bytes body)
         next += sizeof length;
         if (length != MISSING && length > (size_t)(end - next))
             break;
-        fill(k, next_cell(&at), length == MISSING ? NULL : next, length);
+        fill(self, next_cell(&at), length == MISSING ? NULL : next, length);
         next += length == MISSING ? 0 : length;
     }
     return (found == message->count && next == end) ||
-           error_set(k->error, MPI_ERR_COUNT, "rank %d is in another call", message->peer);
+           error_set(self->error, MPI_ERR_COUNT, "rank %d is in another call", message->peer);
 }
 
 static outcome prepare(executor *e)
 {
-    value_backend *k = (value_backend *)e;
+    value_backend *self = (value_backend *)e;
 
-    k->transfers = calloc(e->schedule->slots + 1, sizeof *k->transfers);
-    return outcome_of(k->transfers || error_no_memory(k->error));
+    self->transfers = calloc(e->schedule->slots + 1, sizeof *self->transfers);
+    return outcome_of(self->transfers || error_no_memory(self->error));
 }
 
 static outcome transfer(executor *e, const step *message)
 {
-    value_backend *k = (value_backend *)e;
-    envelope to = {message->kind == STEP_SEND ? SENDING : RECEIVING, message->peer, k->tag,
-                   k->context->inner};
+    value_backend *self = (value_backend *)e;
+    envelope to = {message->kind == STEP_SEND ? SENDING : RECEIVING, message->peer, self->tag,
+                   self->context->inner};
     collsim_bytes body = {0};
 
     if (to.direction == SENDING) {
-        if (!(body.data = malloc(encode(k, message, NULL) + 1)))
-            return outcome_of(error_no_memory(k->error));
-        body.length = encode(k, message, body.data);
+        if (!(body.data = malloc(encode(self, message, NULL) + 1)))
+            return outcome_of(error_no_memory(self->error));
+        body.length = encode(self, message, body.data);
     }
 
-    collsim_request variable_message = variable_message_new(k->context, to, body, k->error);
-    if (variable_message)
-        request_begin(variable_message);
-    k->transfers[message->slot] = (open_transfer){variable_message, message};
-    return outcome_of(variable_message);
+    collsim_request request = variable_message_new(self->context, to, body, self->error);
+    if (request)
+        request_begin(request);
+    self->transfers[message->slot] = (open_transfer){request, message};
+    return outcome_of(request);
 }
 
-static bool finish(value_backend *k, open_transfer *errand)
+static bool finish(value_backend *self, open_transfer *transfer_slot)
 {
-    collsim_request variable_message = errand->request;
-    bool ok = variable_message->error.code == MPI_SUCCESS;
+    collsim_request request = transfer_slot->request;
+    bool ok = request->error.code == MPI_SUCCESS;
 
     if (!ok)
-        *k->error = variable_message->error;
-    else if (errand->step->kind == STEP_RECV)
-        ok = decode(k, errand->step, variable_message_body(variable_message));
-    request_free(variable_message);
-    errand->request = NULL;
+        *self->error = request->error;
+    else if (transfer_slot->step->kind == STEP_RECV)
+        ok = decode(self, transfer_slot->step, variable_message_body(request));
+    request_free(request);
+    transfer_slot->request = NULL;
     return ok;
 }
 
 static outcome await(executor *e, const step *wait)
 {
-    value_backend *k = (value_backend *)e;
-    open_transfer *window = k->transfers + wait->slot;
+    value_backend *self = (value_backend *)e;
+    open_transfer *window = self->transfers + wait->slot;
     int open = 0;
 
     for (int i = 0; i < wait->slots; i++) {
         if (window[i].request && window[i].request->stage == REQUEST_COMPLETE &&
-            !finish(k, &window[i]))
+            !finish(self, &window[i]))
             return OUTCOME_FAILED;
         open += window[i].request != NULL;
     }
@@ -164,25 +164,25 @@ static outcome await(executor *e, const step *wait)
 }
 
 /* The packed result of the program's function; without data if there is none. */
-static collsim_bytes combine(value_backend *k, collsim_bytes left, collsim_bytes right)
+static collsim_bytes combine(value_backend *self, collsim_bytes left, collsim_bytes right)
 {
-    const collsim_type *type = k->op.type;
+    const collsim_type *type = self->op.type;
     collsim_bytes packed = {0};
     char *values = calloc(3, type->size);
 
     if (!values) {
-        error_no_memory(&k->setback);
+        error_no_memory(&self->deferred_error);
         return packed;
     }
 
     void *a = values, *b = values + type->size, *result = values + 2 * type->size;
-    bool has_a = left.data && value_unpack(type, left, a, &k->setback);
-    bool has_b = right.data && value_unpack(type, right, b, &k->setback);
-    if (has_a && has_b && k->op.function(a, b, result, k->op.state)) {
-        value_pack(type, result, &packed, &k->setback);
+    bool has_a = left.data && value_unpack(type, left, a, &self->deferred_error);
+    bool has_b = right.data && value_unpack(type, right, b, &self->deferred_error);
+    if (has_a && has_b && self->op.function(a, b, result, self->op.state)) {
+        value_pack(type, result, &packed, &self->deferred_error);
         value_release(type, result);
     } else if (has_a && has_b) {
-        error_set(&k->setback, MPI_ERR_OP, "the function failed");
+        error_set(&self->deferred_error, MPI_ERR_OP, "the function failed");
     }
     if (has_a)
         value_release(type, a);
@@ -194,23 +194,23 @@ static collsim_bytes combine(value_backend *k, collsim_bytes left, collsim_bytes
 
 static outcome work(executor *e, const step *task)
 {
-    value_backend *k = (value_backend *)e;
+    value_backend *self = (value_backend *)e;
     bool backwards = task->offset > task->source_offset; /* the ranges of a copy may overlap */
     int64_t bytes = 0;
 
     for (int64_t n = 0; n < task->count; n++) {
         int64_t i = backwards ? task->count - 1 - n : n;
-        const collsim_bytes *source = cell_at(k, step_source(task), i);
-        collsim_bytes *target = cell_at(k, step_target(task), i);
+        const collsim_bytes *source = cell_at(self, step_source(task), i);
+        collsim_bytes *target = cell_at(self, step_target(task), i);
 
         if (task->kind == STEP_COPY)
-            fill(k, target, source->data, source->length);
+            fill(self, target, source->data, source->length);
         else
-            replace(target, combine(k, *source, *target));
+            replace(target, combine(self, *source, *target));
         bytes += (int64_t)target->length;
     }
     /* What the function of a reduction computes is the program's to declare. */
-    mpi_backend_charge(copy_seconds(k->context->process->model, bytes));
+    mpi_backend_charge(copy_seconds(self->context->process->model, bytes));
     return OUTCOME_DONE;
 }
 
@@ -220,7 +220,7 @@ bool value_backend_run(context *c, collsim_schedule *s, collsim_bytes *cells, va
                        collsim_error *error)
 {
     collsim_bytes *output = cells + call_extent(&s->call, COLLSIM_INPUT);
-    value_backend k = {
+    value_backend self = {
         .executor = {&on_values, .schedule = s},
         .context = c,
         .op = op,
@@ -229,13 +229,13 @@ bool value_backend_run(context *c, collsim_schedule *s, collsim_bytes *cells, va
         .error = error,
     };
 
-    while (executor_advance(&k.executor) == OUTCOME_BLOCKED &&
+    while (executor_advance(&self.executor) == OUTCOME_BLOCKED &&
            progress_wait(c->process, NULL, error))
         continue;
-    for (int slot = 0; k.transfers && slot < s->slots; slot++)
-        request_abandon(k.transfers[slot].request);
-    free(k.transfers);
-    if (k.setback.code != MPI_SUCCESS)
-        error_set(error, k.setback.code, "%s", k.setback.description);
+    for (int slot = 0; self.transfers && slot < s->slots; slot++)
+        request_abandon(self.transfers[slot].request);
+    free(self.transfers);
+    if (self.deferred_error.code != MPI_SUCCESS)
+        error_set(error, self.deferred_error.code, "%s", self.deferred_error.description);
     return error->code == MPI_SUCCESS;
 }

@@ -1,5 +1,5 @@
 /* The executor's backend for values: runs an ordinary schedule, in which each element is one packed
- * value and each message a parcel. */
+ * value and each message has a variable length. */
 #ifndef MPI_RUNTIME_VALUE_BACKEND_H
 #define MPI_RUNTIME_VALUE_BACKEND_H
 

@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-/* Logarithmic, keeping rank order, and blind to sizes, which no rank knows. */
+/* These take logarithmic time, keep rank order, and do not depend on sizes, which no rank knows. */
 static const char *const algorithms[COLLSIM_COLLECTIVES] = {
     [COLLSIM_BCAST] = "binomial",
     [COLLSIM_GATHER] = "binomial",

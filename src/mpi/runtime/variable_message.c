@@ -24,14 +24,14 @@ typedef struct {
     int open;                 /* transfers */
 } variable_message;
 
-static bool is_receive(const variable_message *p)
+static bool is_receive(const variable_message *m)
 {
-    return p->envelope.direction == RECEIVING;
+    return m->envelope.direction == RECEIVING;
 }
 
-static bool post(variable_message *p, void *data, int bytes, envelope e)
+static bool post(variable_message *m, void *data, int bytes, envelope e)
 {
-    collsim_request r = &p->request;
+    collsim_request r = &m->request;
     MPI_Request *grown = realloc(r->awaited, (r->awaited_count + 1) * sizeof(MPI_Request));
 
     if (!grown)
@@ -39,76 +39,76 @@ static bool post(variable_message *p, void *data, int bytes, envelope e)
     r->awaited = grown;
 
     MPI_Request *added = &grown[r->awaited_count];
-    if (!mpi_ok(is_receive(p) ? PMPI_Irecv(data, bytes, MPI_BYTE, e.peer, e.tag, e.comm, added)
+    if (!mpi_ok(is_receive(m) ? PMPI_Irecv(data, bytes, MPI_BYTE, e.peer, e.tag, e.comm, added)
                               : PMPI_Isend(data, bytes, MPI_BYTE, e.peer, e.tag, e.comm, added),
                 &r->error))
         return false;
     r->awaited_count++;
-    p->open++;
+    m->open++;
     return true;
 }
 
-static bool post_body(variable_message *p, int peer)
+static bool post_body(variable_message *m, int peer)
 {
-    envelope e = {p->envelope.direction, peer, p->header.body_tag, p->request.context->inner};
+    envelope e = {m->envelope.direction, peer, m->header.body_tag, m->request.context->inner};
 
-    for (int64_t done = 0; done < p->header.length; done += MAX_MESSAGE_BYTES)
-        if (!post(p, (char *)p->body.data + done,
-                  (int)min64(MAX_MESSAGE_BYTES, p->header.length - done), e))
+    for (int64_t done = 0; done < m->header.length; done += MAX_MESSAGE_BYTES)
+        if (!post(m, (char *)m->body.data + done,
+                  (int)min64(MAX_MESSAGE_BYTES, m->header.length - done), e))
             return false;
     return true;
 }
 
-static bool give_up(variable_message *p)
+static bool give_up(variable_message *m)
 {
-    for (int i = 0; i < p->request.awaited_count; i++)
-        transfer_abandon(&p->request.awaited[i], is_receive(p));
-    if (!is_receive(p))
-        p->body.data = NULL; /* the peer may still read it */
+    for (int i = 0; i < m->request.awaited_count; i++)
+        transfer_abandon(&m->request.awaited[i], is_receive(m));
+    if (!is_receive(m))
+        m->body.data = NULL; /* the peer may still read it */
     return false;
 }
 
 static bool begin(collsim_request r)
 {
-    variable_message *p = (variable_message *)r;
+    variable_message *m = (variable_message *)r;
 
-    if (p->envelope.peer == MPI_PROC_NULL) {
+    if (m->envelope.peer == MPI_PROC_NULL) {
         r->status.source = MPI_PROC_NULL;
         return false;
     }
-    if (!is_receive(p))
-        p->header = (header){(int64_t)p->body.length, context_take_tag(r->context, TRAFFIC_BODY),
+    if (!is_receive(m))
+        m->header = (header){(int64_t)m->body.length, context_take_tag(r->context, TRAFFIC_BODY),
                              HEADER_MARK};
-    return (post(p, &p->header, sizeof p->header, p->envelope) &&
-            (is_receive(p) || post_body(p, p->envelope.peer))) ||
-           give_up(p);
+    return (post(m, &m->header, sizeof m->header, m->envelope) &&
+            (is_receive(m) || post_body(m, m->envelope.peer))) ||
+           give_up(m);
 }
 
-static bool accept_header(variable_message *p, const MPI_Status *status)
+static bool accept_header(variable_message *m, const MPI_Status *status)
 {
-    collsim_request r = &p->request;
+    collsim_request r = &m->request;
 
-    note_arrival(r, status);
-    if (r->status.bytes != sizeof p->header || p->header.mark != HEADER_MARK ||
-        p->header.length < 0)
+    status_set_received(r, status);
+    if (r->status.bytes != sizeof m->header || m->header.mark != HEADER_MARK ||
+        m->header.length < 0)
         return error_set(&r->error, MPI_ERR_TYPE, "what rank %d sent with tag %d is not a value",
                          r->status.source, r->status.tag);
-    r->status.bytes = p->body.length = p->header.length;
-    if (!(p->body.data = malloc(p->body.length + 1)))
+    r->status.bytes = m->body.length = m->header.length;
+    if (!(m->body.data = malloc(m->body.length + 1)))
         return error_no_memory(&r->error);
-    return post_body(p, r->status.source);
+    return post_body(m, r->status.source);
 }
 
 static bool resume(collsim_request r, MPI_Request *finished, const MPI_Status *status)
 {
-    variable_message *p = (variable_message *)r;
+    variable_message *m = (variable_message *)r;
 
     if (r->error.code != MPI_SUCCESS ||
-        (is_receive(p) && finished == r->awaited && !accept_header(p, status)))
-        return give_up(p);
-    if (--p->open == 0 && p->type)
-        value_unpack(p->type, p->body, r->value, &r->error);
-    return p->open > 0;
+        (is_receive(m) && finished == r->awaited && !accept_header(m, status)))
+        return give_up(m);
+    if (--m->open == 0 && m->type)
+        value_unpack(m->type, m->body, r->value, &r->error);
+    return m->open > 0;
 }
 
 static void clear(collsim_request r)
@@ -117,20 +117,20 @@ static void clear(collsim_request r)
     free(variable_message_body(r).data);
 }
 
-static const request_kind variable_message_kind = {begin, resume, clear};
+static const request_kind kind = {begin, resume, clear};
 
 collsim_request variable_message_new(context *c, envelope e, collsim_bytes body,
                                      collsim_error *error)
 {
-    variable_message *p = request_new(&variable_message_kind, sizeof *p, c, error);
+    variable_message *m = request_new(&kind, sizeof *m, c, error);
 
-    if (!p) {
+    if (!m) {
         free(body.data);
         return NULL;
     }
-    p->envelope = e;
-    p->body = body;
-    return &p->request;
+    m->envelope = e;
+    m->body = body;
+    return &m->request;
 }
 
 collsim_bytes variable_message_body(collsim_request r)
@@ -138,8 +138,8 @@ collsim_bytes variable_message_body(collsim_request r)
     return ((const variable_message *)r)->body;
 }
 
-static collsim_request variable_message_of_value(const void *value, const collsim_type *type,
-                                                 envelope e, collsim_error *error)
+static collsim_request value_request_new(const void *value, const collsim_type *type, envelope e,
+                                         collsim_error *error)
 {
     context *c = envelope_check(e, error);
     collsim_bytes body = {0};
@@ -147,7 +147,7 @@ static collsim_request variable_message_of_value(const void *value, const collsi
     if (!c || !type_check(type, error) || !is_given(value, "value", error) ||
         (e.direction == SENDING && !value_pack(type, value, &body, error)))
         return NULL;
-    e.comm = c->mail;
+    e.comm = c->user_comm;
 
     collsim_request r = variable_message_new(c, e, body, error);
     if (r && e.direction == RECEIVING) {
@@ -161,18 +161,17 @@ int variable_message_run(const char *routine, const void *value, const collsim_t
                          envelope e, collsim_status *status)
 {
     collsim_error error = {.routine = routine};
-    collsim_request r = variable_message_of_value(value, type, e, &error);
+    collsim_request r = value_request_new(value, type, e, &error);
 
     return r ? request_run(r, status) : error_report(&error);
 }
 
-static int variable_message_start(const char *routine, const void *value, const collsim_type *type,
-                                  envelope e, collsim_request *result)
+static int start_value(const char *routine, const void *value, const collsim_type *type, envelope e,
+                       collsim_request *result)
 {
     collsim_error error = {.routine = routine};
 
-    if (request_clear(result, &error) &&
-        (*result = variable_message_of_value(value, type, e, &error)))
+    if (request_clear(result, &error) && (*result = value_request_new(value, type, e, &error)))
         request_begin(*result);
     return error_report(&error);
 }
@@ -194,13 +193,11 @@ int collsim_recv_value(void *value, const collsim_type *type, int source, int ta
 int collsim_isend_value(const void *value, const collsim_type *type, int destination, int tag,
                         MPI_Comm comm, collsim_request *request)
 {
-    return variable_message_start(__func__, value, type,
-                                  (envelope){SENDING, destination, tag, comm}, request);
+    return start_value(__func__, value, type, (envelope){SENDING, destination, tag, comm}, request);
 }
 
 int collsim_irecv_value(void *value, const collsim_type *type, int source, int tag, MPI_Comm comm,
                         collsim_request *request)
 {
-    return variable_message_start(__func__, value, type, (envelope){RECEIVING, source, tag, comm},
-                                  request);
+    return start_value(__func__, value, type, (envelope){RECEIVING, source, tag, comm}, request);
 }

@@ -1,7 +1,7 @@
 /* A message whose length the receiver does not know: a header, and then the body.
  *
- * The header names a tag that only this body has, so any number of parcels may be under way between
- * two ranks, and nothing is probed.
+ * The header names a tag that only this body has, so any number of such messages may be under way
+ * between two ranks, and nothing is probed.
  */
 #ifndef MPI_RUNTIME_VARIABLE_MESSAGE_H
 #define MPI_RUNTIME_VARIABLE_MESSAGE_H
@@ -10,7 +10,7 @@
 #include "mpi/runtime/message.h"
 
 /* An inactive request, whose header travels in `e`, on one of the context's own communicators. It
- * takes over `body`, which a receive leaves empty, even if it fails. */
+ * takes ownership of `body`, even on failure; pass an empty one for a receive. */
 collsim_request variable_message_new(context *c, envelope e, collsim_bytes body,
                                      collsim_error *error);
 

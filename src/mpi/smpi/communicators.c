@@ -26,12 +26,12 @@ static struct {
     bcast_call *original;
     unfinished *oldest;
     int last_id;
-} making = {.last_id = 1 << 30}; /* above SMPI's own */
+} creating = {.last_id = 1 << 30}; /* above SMPI's own */
 
 /* Ranks make communicators of the same members in the same order. */
 static int take_id(const session *s, int *members, int size, int rank)
 {
-    unfinished **link = &making.oldest;
+    unfinished **link = &creating.oldest;
 
     while (*link && ((*link)->size != size || (*link)->members[size + rank] ||
                      memcmp((*link)->members, members, size * sizeof *members) != 0))
@@ -42,7 +42,7 @@ static int take_id(const session *s, int *members, int size, int rank)
         members = session_resize(s, members, 2 * (size_t)size * sizeof *members);
         memset(members + size, 0, size * sizeof *members);
         *link = session_resize(s, NULL, sizeof **link);
-        **link = (unfinished){++making.last_id, size, size, members, NULL};
+        **link = (unfinished){++creating.last_id, size, size, members, NULL};
     }
 
     unfinished *found = *link;
@@ -61,29 +61,29 @@ static int share_id(void *buffer, int count, MPI_Datatype type, int root, MPI_Co
     const session *s = pmpi_backend_session();
     int rank, size;
 
-    if (!s->making)
-        return making.original(buffer, count, type, root, comm);
+    if (!s->creating)
+        return creating.original(buffer, count, type, root, comm);
     PMPI_Comm_rank(comm, &rank);
     PMPI_Comm_size(comm, &size);
     *(int *)buffer = take_id(s, communicator_members(s, comm, size), size, rank);
     return MPI_SUCCESS;
 }
 
-void pmpi_backend_making(bool begins)
+void pmpi_backend_creating(bool begins)
 {
     if (&smpi_bcast && smpi_bcast != share_id) {
-        making.original = smpi_bcast;
+        creating.original = smpi_bcast;
         smpi_bcast = share_id;
     }
-    pmpi_backend_session()->making = begins;
+    pmpi_backend_session()->creating = begins;
 }
 
 context *pmpi_backend_attach(MPI_Comm comm, collsim_error *error)
 {
-    pmpi_backend_making(true);
+    pmpi_backend_creating(true);
 
-    context *attached = (&smpi_bcast ? context_attach_alone : context_attach)(comm, error);
-    pmpi_backend_making(false);
+    context *attached = (&smpi_bcast ? context_attach_local : context_attach)(comm, error);
+    pmpi_backend_creating(false);
     return attached;
 }
 

@@ -2,7 +2,7 @@
  * deadlocked or aborted program with status 0, so how it ended is told from here. */
 #include "mpi/pmpi/backend.h"
 #include "mpi/pmpi/outcome.h"
-#include "mpi/pmpi/services.h"
+#include "mpi/pmpi/usage.h"
 #include "mpi/smpi/costs.h"
 
 #include <float.h>
@@ -141,17 +141,17 @@ static void tell_seconds(FILE *outcome)
 static void at_the_end(int status, void *unused)
 {
     FILE *outcome = open_outcome();
-    const service_row *row;
+    const usage_row *row;
 
     (void)unused;
     if (tell_unfinished(outcome)) {
         if (status == 0)
             fail_now();
     } else if (!outcome) {
-        services_tell();
+        usage_report();
     } else {
         tell_seconds(outcome);
-        for (int i = 0; (row = services_at(i)); i++)
+        for (int i = 0; (row = usage_at(i)); i++)
             fprintf(outcome, "served\t%s\t%s\t%s\t%" PRId64 "\t%s\n", row->routine, row->collective,
                     row->algorithm.text, row->calls, row->refusal);
     }
@@ -248,7 +248,7 @@ int pmpi_backend_test(MPI_Request *request, int *done, MPI_Status *status)
 
 double pmpi_backend_idle(session *s)
 {
-    idling outside = {0}, *run = s->process ? &s->process->idle : &outside;
+    poll_backoff outside = {0}, *run = s->process ? &s->process->idle : &outside;
     double before = pmpi_backend_clock();
 
     mpi_backend_idle(run);

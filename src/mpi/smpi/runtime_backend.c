@@ -126,7 +126,7 @@ int mpi_backend_request_free(MPI_Request *request)
 }
 
 /* The pause grows with the run, so that a long one takes few tests and overshoots little. */
-void mpi_backend_idle(idling *run)
+void mpi_backend_idle(poll_backoff *run)
 {
     smpi_bench_end();
 

@@ -1,4 +1,4 @@
-#include "mpi/pmpi/services.h"
+#include "mpi/pmpi/usage.h"
 
 #include "mpi/pmpi/backend.h"
 #include "schedule/collective.h"
@@ -11,7 +11,7 @@ typedef struct {
     const char *routine;
     choice ran; /* zeroed for the MPI's own */
     bool refused;
-    service_row row;
+    usage_row row;
 } entry;
 
 static entry *entries;
@@ -24,7 +24,7 @@ static entry *add(void)
     return &entries[entry_count++];
 }
 
-void services_count(const char *routine, collsim_collective collective, const service *served)
+void usage_count(const char *routine, collsim_collective collective, const algorithm_used *served)
 {
     choice ran = served ? served->ran : (choice){0};
     bool refused = served && served->refusal;
@@ -45,12 +45,12 @@ void services_count(const char *routine, collsim_collective collective, const se
     snprintf(e->row.refusal, sizeof e->row.refusal, "%s", refused ? served->refusal : "");
 }
 
-const service_row *services_at(int index)
+const usage_row *usage_at(int index)
 {
     return index < entry_count ? &entries[index].row : NULL;
 }
 
-void services_merge(const service_row *row)
+void usage_merge(const usage_row *row)
 {
     for (entry *e = entries; e < entries + entry_count; e++) {
         if (strcmp(e->row.routine, row->routine) == 0 && !*e->row.refusal == !*row->refusal &&
@@ -62,13 +62,13 @@ void services_merge(const service_row *row)
     add()->row = *row;
 }
 
-void services_tell(void)
+void usage_report(void)
 {
     const char *verbose = getenv("COLLSIM_VERBOSE");
     bool all = verbose && *verbose && strcmp(verbose, "0") != 0;
-    const service_row *row;
+    const usage_row *row;
 
-    for (int i = 0; (row = services_at(i)); i++)
+    for (int i = 0; (row = usage_at(i)); i++)
         if (all || *row->refusal)
             fprintf(stderr, "collsim: %s: %s=%s served %" PRId64 " call%s%s%s\n", row->routine,
                     row->collective, row->algorithm.text, row->calls, row->calls == 1 ? "" : "s",

@@ -1,6 +1,6 @@
 /* Which algorithm has served which calls. Under SMPI all ranks add to one tally. */
-#ifndef MPI_PMPI_SERVICES_H
-#define MPI_PMPI_SERVICES_H
+#ifndef MPI_PMPI_USAGE_H
+#define MPI_PMPI_USAGE_H
 
 #include "mpi/runtime/operation.h"
 
@@ -12,17 +12,17 @@ typedef struct {
     choice_word algorithm;
     char refusal[sizeof(problem)]; /* why it is not the one asked for; or empty */
     int64_t calls;
-} service_row;
+} usage_row;
 
 /* `served` is NULL for the MPI's own algorithm. */
-void services_count(const char *routine, collsim_collective collective, const service *served);
+void usage_count(const char *routine, collsim_collective collective, const algorithm_used *served);
 
 /* NULL past the last. */
-const service_row *services_at(int index);
+const usage_row *usage_at(int index);
 
-void services_merge(const service_row *row);
+void usage_merge(const usage_row *row);
 
-/* Tells the user of every row if COLLSIM_VERBOSE is set, and else only of the refusals. */
-void services_tell(void);
+/* Prints every row if COLLSIM_VERBOSE is set, and otherwise only those with a refusal. */
+void usage_report(void);
 
 #endif
