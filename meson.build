@@ -29,7 +29,8 @@ install_data('examples/my_bcast.c', install_dir: data_dir / 'examples')
 install_subdir('reports', install_dir: data_dir, exclude_directories: 'collsim_reports/__pycache__')
 install_subdir('docs', install_dir: get_option('datadir') / 'doc' / 'collsim')
 install_subdir('examples', install_dir: get_option('datadir') / 'doc' / 'collsim')
-install_data('README.md', 'LICENSE', install_dir: get_option('datadir') / 'doc' / 'collsim')
+install_data('README.md', 'CHANGELOG.md', 'LICENSE',
+             install_dir: get_option('datadir') / 'doc' / 'collsim')
 install_data('scripts/completion.sh', rename: 'collsim',
              install_dir: get_option('datadir') / 'bash-completion' / 'completions')
 custom_target('manual', output: 'collsim.1', capture: true,

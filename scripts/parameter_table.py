@@ -29,7 +29,7 @@ These are `<prop>`s in `<config>`. Plain `smpirun` applies them too. A host may 
 ## collsim's properties
 
 These are `<prop>`s at the top of the outermost `<zone>`. Plain SMPI ignores them.
-`--no-local-cost` leaves out all but the last three, which are for [HPL](hpl.md#the-model).
+`--no-local-cost` leaves them out, except the three that [HPL](hpl.md#the-model) uses.
 
 {local_work}"""
 
