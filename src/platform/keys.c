@@ -18,8 +18,6 @@ const setting_key machine_keys[] = {
     {"cpu/model", KEY_CHOICE, "Cas01", .choices = "Cas01"},
     {"cpu/optim", KEY_CHOICE, "Lazy", .choices = "Lazy Full TI"},
     {"cpu/solver", KEY_CHOICE, "maxmin", .choices = "maxmin fairbottleneck bmf"},
-    /* Naming the model "default" would bring in another network model. */
-    {"host/model", KEY_OVERRULED, "compound", .aliases = "workstation/model"},
     {"surf/precision", KEY_OVERRULED, "1e-9", .aliases = "precision/timing"},
     {"maxmin/precision", KEY_POSITIVE, "1e-5", .aliases = "precision/work-amount"},
     {"maxmin/concurrency-limit", KEY_WHOLE, .standard = "-1"},
@@ -37,7 +35,9 @@ const setting_key machine_keys[] = {
     {"smpi/finalization-barrier", KEY_FLAG, "0", .aliases = "smpi/barrier-finalization"},
     {0}};
 
-static const setting_key renamed_host_keys[] = {
+static const setting_key other_keys[] = {
+    /* No value means SMPI's own model in both versions, so it is never saved. */
+    {"host/model", KEY_OVERRULED, "compound", .aliases = "workstation/model"},
     {"smpi/privatization", KEY_HOST_SIDE, .aliases = "smpi/privatize-global-variables"},
     {"smpi/shared-malloc", KEY_HOST_SIDE, .aliases = "smpi/use-shared-malloc"},
     {"debug/clean-atexit", KEY_HOST_SIDE, .aliases = "clean-atexit"},
@@ -99,7 +99,7 @@ bool key_find(const char *name, setting_key *key)
                                  .standard = p->standard};
             return true;
         }
-    if (find_in(machine_keys, name, key) || find_in(renamed_host_keys, name, key))
+    if (find_in(machine_keys, name, key) || find_in(other_keys, name, key))
         return true;
 
     g_auto(GStrv) names = g_strsplit(host_keys, " ", -1);
@@ -123,7 +123,7 @@ void key_offer_all(nearest_name *search)
             nearest_offer(search, p->name);
     for (const setting_key *key = machine_keys; key->name; key++)
         nearest_offer(search, key->name);
-    for (const setting_key *key = renamed_host_keys; key->name; key++)
+    for (const setting_key *key = other_keys; key->name; key++)
         nearest_offer(search, key->name);
     for (char **name = names; *name; name++)
         nearest_offer(search, g_intern_string(*name));

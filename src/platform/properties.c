@@ -199,23 +199,20 @@ static void keep_hosts_on(reading *r)
     }
 }
 
-/* Only a flat cluster gives its properties to its zone, so an outermost one gets a zone around it
- * that has ours. */
-static void lift_to_zone(reading *r)
+/* SimGrid 4 crashes on an outermost cluster that is not flat, and no version gives such a cluster's
+ * properties to its zone. */
+static void wrap_in_zone(reading *r)
 {
     const element *cluster = r->world;
-    element *zone = NULL;
 
+    r->world = element_wrap(r->world, "zone");
+    element_set(r->world, "id", "collsim/world");
+    element_set(r->world, "routing", "Full");
     for (element *prop = element_first(cluster); prop; prop = element_next(prop)) {
-        if (!g_str_has_prefix(element_get(prop, "id", ""), "collsim/"))
-            continue;
-        if (!zone) {
-            zone = r->world = element_wrap(r->world, "zone");
-            element_set(zone, "id", "collsim/world");
-            element_set(zone, "routing", "Full");
+        if (g_str_has_prefix(element_get(prop, "id", ""), "collsim/")) {
+            prepend_property(r->world, element_get(prop, "id", ""), element_get(prop, "value", ""));
+            element_drop(prop);
         }
-        prepend_property(zone, element_get(prop, "id", ""), element_get(prop, "value", ""));
-        element_drop(prop);
     }
 }
 
@@ -240,8 +237,13 @@ bool read_properties(reading *r, GError **error)
         announce_torus(r);
         keep_hosts_on(r);
         inform_engine(r);
-        if (element_is(r->world, "cluster"))
-            lift_to_zone(r);
+    }
+    if (element_is(r->world, "cluster") &&
+        (!r->for_saving || !among(element_get(r->world, "topology", "FLAT"), "FLAT"))) {
+        if (r->for_saving)
+            note_change(r, CHANGE_FORMAT,
+                        "the outermost <cluster> to one inside a <zone>, for SimGrid 4");
+        wrap_in_zone(r);
     }
     return true;
 }

@@ -105,9 +105,9 @@ static void set_aside(reading *r, element *prop, const setting_key *key)
           value == standard))
         warn_at(r, prop, "%s is ignored: collsim uses %s, not '%s'", key->name, key->standard,
                 text);
-    if (r->for_saving)
+    if (r->for_saving && strcmp(key->name, "host/model") != 0)
         return;
-    if (key->kind == KEY_HOST_SIDE)
+    if (key->kind == KEY_HOST_SIDE || r->for_saving)
         note_change(r, CHANGE_UNUSED, "%s", key->name);
     element_drop(prop);
 }

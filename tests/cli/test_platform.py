@@ -263,7 +263,9 @@ def test_what_simgrid_takes_means_the_same(collsim, slowest, tmp_path, body):
                                     f'<platform version="4.1">{body}</platform>')
     row, = collsim.json("compare", "bcast", "-p", "p.xml", "-n", 2, "-s", MEGABYTE,
                         "-a", "binomial")["results"]
-    assert row["seconds"] == about(slowest("p.xml", MEGABYTE, nodes((0, 1))))
+    collsim("platform", "upgrade", "p.xml", "-o", "q.xml")
+    saved = "q.xml" if "TORUS" in body else "p.xml"  # SimGrid 4 needs a zone around a torus
+    assert row["seconds"] == about(slowest(saved, MEGABYTE, nodes((0, 1))))
 
 
 def check_against_smpirun(collsim, smpirun, tmp_path, path):
