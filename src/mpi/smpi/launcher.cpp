@@ -88,6 +88,7 @@ int main(int argc, char **argv)
         masked.clear();
     });
     s4u::Engine::on_platform_created_cb(prepare_network);
+    s4u::Engine::on_platform_created_cb(catch_crashes); /* SimGrid 4 has replaced our handlers */
     words.insert(words.end(), masked.begin(), masked.end());
     words.push_back(nullptr);
     catch_crashes();

@@ -9,9 +9,9 @@
 #include <inttypes.h>
 #include <math.h>
 #include <simgrid/actor.h>
-#include <simgrid/barrier.h>
 #include <simgrid/engine.h>
 #include <simgrid/host.h>
+#include <simgrid/semaphore.h>
 #include <smpi/smpi_helpers_internal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,8 +37,9 @@ static struct {
     simulated_rank **ranks; /* by actor, which is the rank plus one */
     int known;
     bool measures_cpu;
-    sg_bar_t barrier;
-    bool vote;
+    sg_sem_t all_came; /* to pmpi_backend_any */
+    int arrived;
+    bool any_so_far, any;
     double seconds; /* when the last rank reached MPI_Finalize */
 } world;
 
@@ -222,20 +223,24 @@ double pmpi_backend_flops(double seconds)
     return seconds * sg_host_get_speed(sg_host_self());
 }
 
+/* Not on SimGrid's barrier: version 4 crashes if a deadlock finds a rank there. */
 bool pmpi_backend_any(const session *s, bool holds)
 {
-    if (!world.barrier)
-        world.barrier = sg_barrier_init(s->size);
+    if (!world.all_came)
+        world.all_came = sg_sem_init(0);
     smpi_bench_end();
-    world.vote |= holds;
-    sg_barrier_wait(world.barrier);
-
-    bool any = world.vote;
-    sg_barrier_wait(world.barrier);
-    world.vote = false;
-    sg_barrier_wait(world.barrier);
+    world.any_so_far |= holds;
+    if (++world.arrived < s->size) {
+        sg_sem_acquire(world.all_came);
+    } else {
+        world.any = world.any_so_far;
+        world.any_so_far = false;
+        world.arrived = 0;
+        for (int i = 1; i < s->size; i++)
+            sg_sem_release(world.all_came);
+    }
     smpi_bench_begin();
-    return any;
+    return world.any;
 }
 
 int pmpi_backend_test(MPI_Request *request, int *done, MPI_Status *status)
