@@ -2,7 +2,6 @@
 #include "engine/simgrid.hpp"
 
 #include <simgrid/kernel/Timer.hpp>
-#include <simgrid/kernel/resource/Model.hpp>
 #include <xbt/config.hpp>
 
 #include <queue>
@@ -11,7 +10,6 @@
 
 extern "C" void smpi_init_options(); /* smpi.h would bring all of MPI's macros */
 
-using simgrid::kernel::resource::Model;
 using simgrid::kernel::timer::Timer;
 
 namespace
@@ -52,17 +50,13 @@ void collect_delays()
 
 /* ---- Transfers ------------------------------------------------------------------------------- */
 
-Model *network;               /* once there has been a flow */
 const message_cost *starting; /* while SimGrid asks for its factors */
 size_t flows_open;            /* those that failed stay open */
 size_t merge_above = SIZE_MAX;
 
 void collect_flows()
 {
-    if (!network)
-        return;
-
-    auto &finished = *network->get_finished_action_set();
+    auto &finished = *network_model()->get_finished_action_set();
     for (auto next = finished.begin(); next != finished.end();) {
         flow_aggregate_collect(*next, due); /* which may add to the list */
         if (std::optional<sim_event *> event = flow_end(*next++)) {
@@ -158,7 +152,6 @@ Action *transfer_start(s4u::Host *from, s4u::Host *to, const message_cost &cost,
     double limit = cost.max_rate / cost.bandwidth_factor;
     if (limit > 0 && (flow->get_bound() <= 0 || limit < flow->get_bound()))
         flow->set_bound(limit);
-    network = flow->get_model();
     return flow;
 }
 
@@ -166,7 +159,7 @@ void engine_transfer(const node_model *from, const node_model *to, const message
                      sim_event *event)
 {
     if (flows_open + flow_aggregate_size() <= merge_above ||
-        !flow_aggregate_add(host_of(from), host_of(to), *cost, event))
+        !flow_aggregate_add(from, to, *cost, event))
         transfer_start(host_of(from), host_of(to), *cost, event);
 }
 
@@ -194,7 +187,7 @@ engine_end engine_run(void)
 {
     set_alarm();
     s4u::Engine::get_instance()->run();
-    if (flows_open > (network ? network->get_started_action_set()->size() : 0))
+    if (flows_open > network_model()->get_started_action_set()->size())
         return ENGINE_FAILURE;
     return flows_open > 0 || !computations.empty() ? ENGINE_STALLED : ENGINE_IDLE;
 }

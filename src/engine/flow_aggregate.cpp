@@ -2,8 +2,6 @@
 
 #include "base/arith.h"
 
-#include <simgrid/kernel/routing/NetPoint.hpp>
-
 #include <boost/functional/hash.hpp>
 
 #include <algorithm>
@@ -41,7 +39,7 @@ void look_up(Route &route, s4u::Host *from, s4u::Host *to)
     from->route_to(to, links, &latency);
     if (cross_traffic)
         to->route_to(from, back, nullptr);
-    route = {route.hosts, true, latency / network_latency_scale(), latency};
+    route = {route.hosts, true, latency / solver_latency_scale(), latency};
     for (const s4u::Link *link : links)
         route.penalty += per_link / link->get_bandwidth();
     if (links.empty() || !all_shared(links) || !all_shared(back))
@@ -49,11 +47,11 @@ void look_up(Route &route, s4u::Host *from, s4u::Host *to)
 }
 
 /* NULL unless the route was used of late. An all-to-all may have a great many that are used once,
- * and should not pay for an aggregate on each. The hash is of ids, which every run gives alike. */
-const Route *repeated_route(s4u::Host *from, s4u::Host *to)
+ * and should not pay for an aggregate on each. */
+const Route *repeated_route(const node_model *from, const node_model *to)
 {
     static std::array<Route, 1 << 16> recent;
-    uint64_t hosts = 1 + (uint64_t{from->get_netpoint()->id()} << 32 | to->get_netpoint()->id());
+    uint64_t hosts = uint64_t{node_index(from)} << 32 | node_index(to);
     Route &route = recent[scramble(hosts) % recent.size()];
 
     if (route.hosts != hosts) {
@@ -61,7 +59,7 @@ const Route *repeated_route(s4u::Host *from, s4u::Host *to)
         return nullptr;
     }
     if (!route.known)
-        look_up(route, from, to);
+        look_up(route, host_of(from), host_of(to));
     return &route;
 }
 
@@ -135,13 +133,14 @@ void latency_passed(sim_event *event)
 
 } // namespace
 
-bool flow_aggregate_add(s4u::Host *from, s4u::Host *to, const message_cost &cost, sim_event *event)
+bool flow_aggregate_add(const node_model *from, const node_model *to, const message_cost &cost,
+                        sim_event *event)
 {
     const Route *route = repeated_route(from, to);
     if (!route || route->penalty == 0 || route->latency * cost.latency_factor == 0)
         return false;
 
-    Kind kind = {from, to, cost.wire_bytes};
+    Kind kind = {host_of(from), host_of(to), cost.wire_bytes};
     Aggregate &a = aggregates[kind];
 
     a.fire = latency_passed;

@@ -14,7 +14,8 @@
 #include "engine/simgrid.hpp"
 
 /* Takes over a transfer, unless its route is unsuitable. */
-bool flow_aggregate_add(s4u::Host *from, s4u::Host *to, const message_cost &cost, sim_event *event);
+bool flow_aggregate_add(const node_model *from, const node_model *to, const message_cost &cost,
+                        sim_event *event);
 
 /* For any flow that has finished. If it is an aggregate's, this appends the events of the messages
  * that have arrived. */

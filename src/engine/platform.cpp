@@ -14,6 +14,7 @@ namespace
 
 struct Node : node_model {
     const s4u::Host *host;
+    size_t index;
 };
 
 std::unordered_map<const s4u::Host *, Node> nodes;
@@ -99,8 +100,14 @@ node_model *node_of(const s4u::Host *host)
     auto [entry, is_new] = nodes.try_emplace(host);
 
     if (is_new)
-        entry->second = {{model_of(host), host->get_speed(), host->get_core_count(), 0}, host};
+        entry->second = {
+            {model_of(host), host->get_speed(), host->get_core_count(), 0}, host, nodes.size()};
     return &entry->second;
+}
+
+size_t node_index(const node_model *node)
+{
+    return static_cast<const Node *>(node)->index;
 }
 
 s4u::Host *host_of(const node_model *node)
@@ -146,6 +153,6 @@ engine_route engine_find_route(const node_model *from, const node_model *to)
         crossed.push_back(reinterpret_cast<const engine_link *>(link));
         bandwidth = std::min(bandwidth, link->get_bandwidth());
     }
-    return {latency / network_latency_scale(), bandwidth, static_cast<int>(links.size()),
+    return {latency / solver_latency_scale(), bandwidth, static_cast<int>(links.size()),
             crossed.data()};
 }

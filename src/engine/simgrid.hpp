@@ -4,7 +4,7 @@
 
 #include "engine/engine.h"
 
-#include <simgrid/kernel/resource/Action.hpp>
+#include <simgrid/kernel/resource/Model.hpp>
 #include <simgrid/s4u.hpp>
 #include <simgrid/version.h>
 
@@ -15,11 +15,15 @@
 
 namespace s4u = simgrid::s4u;
 using simgrid::kernel::resource::Action;
+using simgrid::kernel::resource::Model;
 
 /* ---- platform.cpp ---------------------------------------------------------------------------- */
 
 node_model *node_of(const s4u::Host *host);
 s4u::Host *host_of(const node_model *node);
+
+/* From 1, in the order of first use. Unlike an address, it is the same in every run. */
+size_t node_index(const node_model *node);
 
 /* ---- engine.cpp ------------------------------------------------------------------------------ */
 
@@ -36,8 +40,19 @@ std::vector<std::string> smpirun_options();
 using MessagePricer = message_cost(double wire_bytes, const s4u::Host *from, const s4u::Host *to);
 void network_prepare(MessagePricer *price);
 
+Model *network_model();
+void network_scale_latencies(double factor);
+
+/* ---- solver.cpp ------------------------------------------------------------------------------ */
+
+void solver_normalise_weights();
+
 /* The latencies that SimGrid holds are this many times the real ones. */
-double network_latency_scale();
+double solver_latency_scale();
+
+/* For when SimGrid is making a flow, and for when its clock has advanced. */
+void solver_watch_new_flow(double latency);
+void solver_mark_links(double elapsed);
 
 /* ---- simgrid_3_32.cpp or simgrid_4.cpp: all that depends on SimGrid's version ---------------- */
 

@@ -5,7 +5,6 @@
 
 #if SIMGRID_VERSION == 33200
 
-#include <simgrid/kernel/resource/Model.hpp>
 #include <simgrid/kernel/resource/NetworkModelIntf.hpp>
 
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations" /* an action's data */
@@ -24,9 +23,7 @@ const char *const timing_precision_setting = "surf/precision";
 
 static NetworkModel *network()
 {
-    static auto *model = static_cast<NetworkModel *>(
-        s4u::Engine::get_instance()->get_netzone_root()->get_network_model());
-    return model;
+    return static_cast<NetworkModel *>(network_model());
 }
 
 void set_factor_callbacks(const FactorCallback &latency, const FactorCallback &bandwidth)

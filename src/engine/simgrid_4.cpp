@@ -3,12 +3,7 @@
 
 #if SIMGRID_VERSION != 33200
 
-#include <simgrid/kernel/resource/Model.hpp>
-
-#include <algorithm>
 #include <unordered_map>
-
-using simgrid::kernel::resource::Model;
 
 const char *const timing_precision_setting = "precision/timing";
 
@@ -19,17 +14,6 @@ std::unordered_map<const Action *, std::pair<s4u::CommPtr, sim_event *>> flows;
 
 /* SimGrid still needs a transfer after we have seen it finish, until it has freed the flow. */
 std::vector<s4u::CommPtr> ending;
-
-Model *find_network()
-{
-    const auto &models = s4u::Engine::get_instance()->get_all_models();
-    auto found = std::find_if(models.begin(), models.end(), [](const Model *model) {
-        return model->get_name() == "Network_SMPI";
-    });
-
-    xbt_assert(found != models.end(), "collsim does not find this SimGrid's network model");
-    return *found;
-}
 
 } // namespace
 
@@ -43,7 +27,7 @@ void set_factor_callbacks(const FactorCallback &latency, const FactorCallback &b
 
 Action *flow_start(s4u::Host *from, s4u::Host *to, double bytes, sim_event *event)
 {
-    static Action::StateSet *started = find_network()->get_started_action_set();
+    Action::StateSet *started = network_model()->get_started_action_set();
     size_t before = started->size();
     s4u::CommPtr comm = s4u::Comm::sendto_async(from, to, static_cast<uint64_t>(bytes));
 

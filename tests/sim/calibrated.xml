@@ -8,8 +8,6 @@
     <prop id="smpi/or" value="0:3e-6:3e-10;1400:7e-6:2e-10;60000:4e-5:9e-10"/>
     <prop id="smpi/lat-factor" value="0:1.2;1400:2.5;60000:4"/>
     <prop id="smpi/bw-factor" value="0:0.3;1400:0.7;60000:0.95"/>
-    <!-- The lazy solver's result can depend on the order of simultaneous events. -->
-    <prop id="network/optim" value="Full"/>
     <prop id="smpi/async-small-thresh" value="8000"/>
     <prop id="smpi/send-is-detached-thresh" value="100000"/>
   </config>

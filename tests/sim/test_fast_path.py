@@ -23,6 +23,7 @@ def hold_against_smpirun(collsim, build, platform, hosts, collective, algorithm,
     real = subprocess.run(
         ["smpirun", "-platform", platform, "-hostfile", hostfile, "-np", str(len(hosts)),
          "--cfg=smpi/simulate-computation:no", "--cfg=smpi/privatization:no",
+         "--cfg=network/optim:Full",  # the lazy solver may overlook a link
          build / "tests" / "runtime" / "time-collective.so", collective, algorithm, str(size),
          str(root)], capture_output=True, text=True, check=True, cwd=collsim.folder)
     assert row["seconds"] == pytest.approx(float(real.stdout), 1e-3), (collective, algorithm, size)
@@ -59,6 +60,7 @@ def test_with_overheads_eager_sends_and_shared_cores(collsim, build, collective)
 
 PILING = {
     "plain": {},
+    "leaves that are zones": None,
     "cross-traffic and a TCP window": {'crosstraffic" value="0"': 'crosstraffic" value="1"',
                                        'TCP-gamma" value="0"': 'TCP-gamma" value="4000"'},
     "rates by size": {'bw-factor" value="0:1"': 'bw-factor" value="0:0.5;5000:0.9"'},
@@ -70,9 +72,10 @@ PILING = {
 def test_equal_flows_that_pile_up_are_merged_without_changing_a_time(collsim, root, edits):
     """Flows are not merged if links limit their number, even to more than there are."""
     collsim("calibrate", root / "tests/fuzz/seeds/measurements/osu-latency", "--nodes", 16,
-            "--topology", "fat-tree", "--nodes-per-switch", 4, "--oversubscription", 2, "-o", "p")
+            "--topology", "fat-tree", "--nodes-per-switch", 4, "--oversubscription", 2, "-o", "p",
+            *(["--far-latency", "9us"] if edits is None else []))
     text = (collsim.folder / "p").read_text()
-    for old, new in edits.items():
+    for old, new in (edits or {}).items():
         assert old in text
         text = text.replace(old, new)
     (collsim.folder / "p").write_text(text)

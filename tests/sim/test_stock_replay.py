@@ -24,18 +24,22 @@ def stock_seconds(index, platform, hosts):
     hostfile.write_text("".join(host + "\n" for host in hosts))
     done = subprocess.run(
         ["smpirun", "-platform", platform, "-hostfile", hostfile, "-np", str(len(hosts)),
+         "--cfg=network/optim:Full",  # the lazy solver may overlook a link
          "-replay", index, "--log=smpi_replay.fmt:%.9r%e%m%n"],
         capture_output=True, text=True, check=True, cwd=index.parent)
     return float(re.search(r"([\d.]+) Simulation time", done.stderr)[1])
 
 
 def random_program(seed, size):
-    """Phases that cannot deadlock, in every style of sending and waiting."""
+    """Phases that cannot deadlock, in every style of sending and waiting.
+
+    No message is empty, as SimGrid 4 charges such a one no overhead.
+    """
     chance = random.Random(seed)
     ranks = [[f"{rank} init"] for rank in range(size)]
     for tag in range(25):
         shift = chance.randrange(1, size)
-        count = chance.choice([0, 8, 1500, 9000, 70000, 300000])
+        count = chance.choice([1, 8, 1500, 9000, 70000, 300000])
         style = chance.choice(["wait", "waitall", "sendRecv", "pairs", "any", "test"])
         for rank, lines in enumerate(ranks):
             to, source = (rank + shift) % size, (rank - shift) % size
