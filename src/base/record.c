@@ -58,6 +58,15 @@ void *list_append(void *list, const void *item, size_t size)
     return added;
 }
 
+void list_sort(void *items, size_t count, size_t size, GCompareFunc compare)
+{
+    g_autoptr(GArray) copy = g_array_append_vals(g_array_new(FALSE, FALSE, size), items, count);
+
+    g_array_sort(copy, compare);
+    if (count)
+        memcpy(items, copy->data, count * size);
+}
+
 void *map_find(void *items, size_t count, size_t size, string key)
 {
     for (size_t i = 0; i < count; i++) {

@@ -59,6 +59,13 @@ typedef const char *string;
 /* Declares `name_list`, which is empty when zeroed. Every record has one already. */
 #define LIST(name) LIST_OF(name##_list, name, name##_type, TYPE_LIST)
 
+/* Declares a list of any type, without a description: the codec cannot read or write it. */
+#define PLAIN_LIST(name, type)                                                                     \
+    typedef struct {                                                                               \
+        type *at;                                                                                  \
+        size_t count, room;                                                                        \
+    } name;
+
 /* Declares a list of {key, value} that is an object in JSON. */
 #define MAP(name, type)                                                                            \
     RECORD(name##_item, FIELD(string, key) FIELD(type, value))                                     \
@@ -100,6 +107,9 @@ void kept_free_all(void);
 /* Runs a pointer through a list. */
 #define FOR_EACH(item, list)                                                                       \
     for (__auto_type item = (list).at; item && item < (list).at + (list).count; item++)
+
+/* Sorts a list, and leaves equal items in their order. */
+#define SORT(list, compare) list_sort((list).at, (list).count, sizeof *(list).at, compare)
 
 /* The address of a key's value, or NULL. */
 #define MAP_FIND(map, key)                                                                         \
@@ -150,6 +160,7 @@ typedef struct {
 } any_list;
 
 void *list_append(void *list, const void *item, size_t size);
+void list_sort(void *items, size_t count, size_t size, GCompareFunc compare);
 void *map_find(void *items, size_t count, size_t size, string key);
 
 #define TYPE_FUNCTION(function, ...)                                                               \
@@ -160,10 +171,7 @@ void *map_find(void *items, size_t count, size_t size, string key);
     }
 
 #define LIST_OF(name, type, described, kind)                                                       \
-    typedef struct {                                                                               \
-        type *at;                                                                                  \
-        size_t count, room;                                                                        \
-    } name;                                                                                        \
+    PLAIN_LIST(name, type)                                                                         \
     TYPE_FUNCTION(name##_type, kind, sizeof(name), .item = (described))
 
 // clang-format off

@@ -157,3 +157,18 @@ Test(record, a_copy_of_a_list_outlasts_its_growth)
         sum += *n;
     cr_expect(sum == 5050 && copy.count == 1 && copy.at[0] == 1);
 }
+
+static int by_first_letter(const void *a, const void *b)
+{
+    return **(const string *)a - **(const string *)b;
+}
+
+Test(record, sorting_leaves_equal_items_in_their_order)
+{
+    string_list words = {(string[]){"b2", "a2", "", "b1", "a3", "a1"}, 6, 6}, none = {0};
+
+    SORT(words, by_first_letter);
+    SORT(none, by_first_letter);
+    cr_expect_str_eq(join_strings(words, ", "), ", a2, a3, a1, b2, b1");
+    cr_expect_str_eq(join_strings(none, ", "), "");
+}
