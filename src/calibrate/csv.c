@@ -147,7 +147,7 @@ static bool add_timing(const source *s, const char *const *cells, timing *t, GEr
     t->block_form = g_str_has_suffix(name, "block");
     t->label = g_intern_string(cells[ALGORITHM]);
     t->ranks_per_node = MIN(t->ranks_per_node, t->ranks);
-    g_array_append_val(s->into->timings, *t);
+    APPEND(s->into->timings, *t);
     return true;
 }
 

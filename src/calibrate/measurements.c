@@ -22,30 +22,12 @@ const char *probe_name(probe kind)
     return names[kind];
 }
 
-measurements *measurements_new(void)
+static size_t count_all(const measurements *m)
 {
-    measurements *m = g_new0(measurements, 1);
+    size_t count = m->timings.count;
 
     for (probe kind = 0; kind < PROBES; kind++)
-        m->probes[kind] = g_array_new(FALSE, FALSE, sizeof(sample));
-    m->timings = g_array_new(FALSE, FALSE, sizeof(timing));
-    return m;
-}
-
-void measurements_free(measurements *m)
-{
-    for (probe kind = 0; kind < PROBES; kind++)
-        g_array_unref(m->probes[kind]);
-    g_array_unref(m->timings);
-    g_free(m);
-}
-
-static unsigned count_all(const measurements *m)
-{
-    unsigned count = m->timings->len;
-
-    for (probe kind = 0; kind < PROBES; kind++)
-        count += m->probes[kind]->len;
+        count += m->probes[kind].count;
     return count;
 }
 
@@ -74,19 +56,17 @@ bool measurements_read(measurements *m, const char *path, probe path_kind, GErro
     if (!source_split_lines(&s, text, error))
         return false;
 
-    unsigned before = count_all(m);
+    size_t before = count_all(m);
     int header = find_csv_header(&s);
     if (!(header < 0 ? read_benchmark(&s, error) : read_csv(&s, header, error)))
         return false;
     return count_all(m) > before || refuse_as_empty(&s, error);
 }
 
-double quantile(GArray *values, double share)
+double quantile(double_list values, double share)
 {
-    double *data = (double *)values->data;
-
-    gsl_sort(data, 1, values->len);
-    return gsl_stats_quantile_from_sorted_data(data, 1, values->len, share);
+    gsl_sort(values.at, 1, values.count);
+    return gsl_stats_quantile_from_sorted_data(values.at, 1, values.count, share);
 }
 
 static int compare_numbers(int64_t a, int64_t b)
@@ -118,36 +98,39 @@ static int by_case(const void *a, const void *b)
 
 /* Sorts rows whose time is at `offset`, and leaves one of each run of equal rows. Returns whether
  * the times of most runs disagree. */
-static bool merge_repeats(GArray *rows, GCompareFunc order, size_t offset)
+static bool merge_repeats(void *items, size_t *count, size_t size, GCompareFunc order,
+                          size_t offset)
 {
-    g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(double));
-    size_t size = g_array_get_element_size(rows);
-    unsigned kept = 0, scattered = 0;
+    char *rows = items;
+    double_list times = {0};
+    size_t kept = 0, scattered = 0;
 
-    g_array_sort(rows, order);
-    for (unsigned first = 0; first < rows->len; first += times->len, kept++) {
-        const char *row = rows->data + first * size, *end = rows->data + rows->len * size;
+    list_sort(rows, *count, size, order);
+    for (size_t first = 0; first < *count; first += times.count, kept++) {
+        const char *row = rows + first * size, *end = rows + *count * size;
 
-        g_array_set_size(times, 0);
+        times.count = 0;
         for (const char *same = row; same < end && order(row, same) == 0; same += size)
-            g_array_append_vals(times, same + offset, 1);
+            APPEND(times, *(const double *)(same + offset));
 
         double median = quantile(times, 0.5);
         scattered += quantile(times, 0.75) > MAX_QUARTILE_RATIO * quantile(times, 0.25);
-        memmove(rows->data + kept * size, row, size);
-        memcpy(rows->data + kept * size + offset, &median, sizeof median);
+        memmove(rows + kept * size, row, size);
+        memcpy(rows + kept * size + offset, &median, sizeof median);
     }
-    g_array_set_size(rows, kept);
+    *count = kept;
     return 2 * scattered > kept;
 }
 
 void measurements_settle(measurements *m)
 {
     for (probe kind = 0; kind < PROBES; kind++)
-        if (merge_repeats(m->probes[kind], by_size, offsetof(sample, seconds)) &&
+        if (merge_repeats(m->probes[kind].at, &m->probes[kind].count, sizeof(sample), by_size,
+                          offsetof(sample, seconds)) &&
             kind == PROBE_NEAR)
             note_add(&m->notes, "the ping-pongs disagree at most sizes, and their median is "
                                 "used; those inside a node or between far nodes need files of "
                                 "their own, for calibrate's --inside-node and --far");
-    merge_repeats(m->timings, by_case, offsetof(timing, seconds));
+    merge_repeats(m->timings.at, &m->timings.count, sizeof(timing), by_case,
+                  offsetof(timing, seconds));
 }

@@ -29,6 +29,7 @@ typedef struct {
     int64_t bytes;
     double seconds;
 } sample;
+PLAIN_LIST(sample_list, sample)
 
 typedef struct {
     collsim_collective collective;
@@ -41,16 +42,14 @@ typedef struct {
     const char *file;
     int line;
 } timing;
+PLAIN_LIST(timing_list, timing)
 
+/* Start with a zeroed one. */
 typedef struct {
-    GArray *probes[PROBES]; /* sample */
-    GArray *timings;        /* timing */
-    string_list notes;      /* for the user: how the files were understood */
+    sample_list probes[PROBES];
+    timing_list timings;
+    string_list notes; /* for the user: how the files were understood */
 } measurements;
-
-measurements *measurements_new(void);
-void measurements_free(measurements *m);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(measurements, measurements_free)
 
 /* Adds a file of any known kind. A ping-pong that does not say where it ran counts as `path_kind`:
  * PROBE_NEAR, PROBE_FAR or PROBE_INSIDE. */
@@ -63,16 +62,11 @@ void measurements_settle(measurements *m);
 const char *probe_name(probe kind);
 
 /* Of values in any order, which it sorts; interpolated. 0 if there are none. */
-double quantile(GArray *values, double share);
+double quantile(double_list values, double share);
 
-static inline const sample *sample_at(const GArray *samples, unsigned index)
+static inline const sample *last_sample(sample_list samples)
 {
-    return &g_array_index(samples, sample, index);
-}
-
-static inline const sample *last_sample(const GArray *samples)
-{
-    return sample_at(samples, samples->len - 1);
+    return &samples.at[samples.count - 1];
 }
 
 #endif

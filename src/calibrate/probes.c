@@ -25,44 +25,41 @@ static bool probes_cover_network(const measurements *m)
 {
     bool only_inside = true;
 
-    for (unsigned i = 0; i < m->timings->len; i++) {
-        const timing *t = &g_array_index(m->timings, timing, i);
+    FOR_EACH (t, m->timings)
         only_inside = only_inside && t->ranks == t->ranks_per_node;
-    }
-    return m->probes[PROBE_NEAR]->len > 0 ||
-           (only_inside && m->probes[PROBE_STREAM]->len + m->probes[PROBE_INSIDE]->len > 0);
+    return m->probes[PROBE_NEAR].count > 0 ||
+           (only_inside && m->probes[PROBE_STREAM].count + m->probes[PROBE_INSIDE].count > 0);
 }
 
 /* A latency and a bandwidth need a small message, and one that takes clearly longer. */
-static bool check_span(const GArray *samples, const char *what, GError **error)
+static bool check_span(sample_list samples, const char *what, GError **error)
 {
-    if (samples->len == 0)
+    if (samples.count == 0)
         return true;
 
-    const sample *first = sample_at(samples, 0), *last = last_sample(samples);
-    return (samples->len >= MIN_SIZES && first->bytes <= SMALL_MESSAGE &&
+    const sample *first = samples.at, *last = last_sample(samples);
+    return (samples.count >= MIN_SIZES && first->bytes <= SMALL_MESSAGE &&
             last->bytes > SMALL_MESSAGE && last->seconds >= 2 * first->seconds) ||
            fault_set(error, FAULT_INPUT,
                      "too little data: %s has %s, from %s to %s, which cannot tell latency "
                      "from bandwidth; measure sizes from 1 byte to 4 MiB, with 'mpirun -np 2 "
                      "osu_latency' or 'mpirun -np 2 collsim measure -o FILE'",
-                     what, format_plural(samples->len, "size").text,
+                     what, format_plural((int64_t)samples.count, "size").text,
                      format_bytes(first->bytes).text, format_bytes(last->bytes).text);
 }
 
 /* A ping-pong's first size also pays for connecting, unless the benchmark has warmed up. */
-static curve fit_warm(const GArray *samples)
+static curve fit_warm(sample_list samples)
 {
-    const sample *s = sample_at(samples, 0);
+    const sample *s = samples.at;
     bool cold =
-        samples->len > MIN_SIZES && s->seconds > COLD_START * fmax(s[1].seconds, s[2].seconds);
-    g_autoptr(GArray) warm = g_array_new(FALSE, FALSE, sizeof(sample));
+        samples.count > MIN_SIZES && s->seconds > COLD_START * fmax(s[1].seconds, s[2].seconds);
 
-    return segments_fit(g_array_append_vals(warm, s + cold, samples->len - cold));
+    return segments_fit((sample_list){.at = samples.at + cold, .count = samples.count - cold});
 }
 
 /* The last line stands for all larger sizes, so it must not be nearly flat by chance. */
-static curve fit_one_way(const GArray *samples)
+static curve fit_one_way(sample_list samples)
 {
     curve times = fit_warm(samples);
     struct curve_range *last = &times.ranges[times.length - 1];
@@ -74,18 +71,17 @@ static curve fit_one_way(const GArray *samples)
     return times;
 }
 
-static double least_time_per_byte(const GArray *samples)
+static double least_time_per_byte(sample_list samples)
 {
     double least = INFINITY;
 
-    for (unsigned i = 0; i < samples->len; i++)
-        least = fmin(least, sample_at(samples, i)->seconds /
-                                (double)(sample_at(samples, i)->bytes + ENVELOPE_BYTES));
+    FOR_EACH (s, samples)
+        least = fmin(least, s->seconds / (double)(s->bytes + ENVELOPE_BYTES));
     return least;
 }
 
 /* Seconds per byte at the best rate that any size reaches or tends to. */
-static double link_time(const curve *one_way, const GArray *stream)
+static double link_time(const curve *one_way, sample_list stream)
 {
     double least = fmin(one_way->ranges[one_way->length - 1].slope, least_time_per_byte(stream));
 
@@ -97,21 +93,20 @@ static double link_time(const curve *one_way, const GArray *stream)
 
 /* The size above the last two in a row at which a call took under `share` of the one-way time, so
  * that it cannot have waited for the transfer; 0 if the samples show no such change. */
-static int64_t limit_by_calls(const GArray *calls, const curve *one_way, double share)
+static int64_t limit_by_calls(sample_list calls, const curve *one_way, double share)
 {
     int quick = 0;
     unsigned slow = 0;
 
-    for (unsigned i = 0; i < calls->len && sample_at(calls, i)->bytes <= MAX_EAGER_LIMIT; i++) {
-        const sample *s = sample_at(calls, i);
+    for (unsigned i = 0; i < calls.count && calls.at[i].bytes <= MAX_EAGER_LIMIT; i++) {
+        const sample *s = &calls.at[i];
         quick = s->seconds < share * curve_at(one_way, s->bytes) ? quick + 1 : 0;
         if (quick >= 2)
             slow = i + 1;
     }
-    if (slow == 0 || slow == calls->len)
+    if (slow == 0 || slow == calls.count)
         return 0;
-    return 1 + MIN(MAX_EAGER_LIMIT,
-                   size_between(sample_at(calls, slow - 1)->bytes, sample_at(calls, slow)->bytes));
+    return 1 + MIN(MAX_EAGER_LIMIT, size_between(calls.at[slow - 1].bytes, calls.at[slow].bytes));
 }
 
 /* A handshake shows as a step of at least one latency; 0 if there is none. */
@@ -153,13 +148,13 @@ static void fit_eager_limit(const measurements *m, const curve *one_way, model_p
 }
 
 /* Fits the samples below the eager limit; constant after the last. No ranges if there are none. */
-static curve fit_overhead(const GArray *samples, int64_t eager_limit)
+static curve fit_overhead(sample_list samples, int64_t eager_limit)
 {
-    g_autoptr(GArray) eager = g_array_new(FALSE, FALSE, sizeof(sample));
+    sample_list eager = {.at = samples.at};
 
-    for (unsigned i = 0; i < samples->len && sample_at(samples, i)->bytes < eager_limit; i++)
-        g_array_append_vals(eager, sample_at(samples, i), 1);
-    if (eager->len == 0)
+    FOR_EACH (s, samples)
+        eager.count += s->bytes < eager_limit;
+    if (eager.count == 0)
         return (curve){0};
 
     curve seconds = segments_fit(eager);
@@ -171,17 +166,17 @@ static curve fit_overhead(const GArray *samples, int64_t eager_limit)
 
 /* While the link could carry more, it is the sender that paces a stream. Each window of messages
  * also waits for its last one and for an answer. */
-static curve overhead_by_stream(const GArray *stream, const curve *one_way, const model_params *fit)
+static curve overhead_by_stream(sample_list stream, const curve *one_way, const model_params *fit)
 {
-    g_autoptr(GArray) paced = g_array_new(FALSE, FALSE, sizeof(sample));
+    sample_list paced = {0};
     double link = link_time(one_way, stream);
 
-    for (unsigned i = 0; i < stream->len; i++) {
-        sample s = *sample_at(stream, i);
+    for (unsigned i = 0; i < stream.count; i++) {
+        sample s = stream.at[i];
         s.seconds -= (curve_at(one_way, s.bytes) + curve_at(one_way, 0)) / STREAM_WINDOW;
         s.seconds *= STREAM_WINDOW / (STREAM_WINDOW - 1.0);
         if (s.seconds > 1.05 * link * (double)(s.bytes + ENVELOPE_BYTES))
-            g_array_append_val(paced, s);
+            APPEND(paced, s);
     }
     return fit_overhead(paced, fit->model.detached_below);
 }
@@ -196,7 +191,7 @@ static void level_rendezvous(curve *isend, int64_t eager_limit)
 
 static void fit_overheads(const measurements *m, const curve *one_way, model_params *fit)
 {
-    const GArray *stream = m->probes[PROBE_STREAM];
+    sample_list stream = m->probes[PROBE_STREAM];
     double latency = curve_at(one_way, 0);
 
     fit->model.send = fit_overhead(m->probes[PROBE_SEND], fit->model.detached_below);
@@ -215,7 +210,7 @@ static void fit_overheads(const measurements *m, const curve *one_way, model_par
     if (!fit->model.send.length)
         fit->model.send = fit->model.isend;
     if (!fit->model.recv.length) /* a stream's pace already has it */
-        fit->model.recv = constant_curve(stream->len ? 0 : default_recv_overhead(latency));
+        fit->model.recv = constant_curve(stream.count ? 0 : default_recv_overhead(latency));
     level_rendezvous(&fit->model.isend, fit->model.detached_below);
 }
 
@@ -283,7 +278,7 @@ static void divide_time(const curve *one_way, double link, bool streamed, model_
 /* Notes signs of a wrong measurement, which a good fit would hide. */
 static void check_pingpong(measurements *m, const curve *one_way)
 {
-    const GArray *near = m->probes[PROBE_NEAR];
+    sample_list near = m->probes[PROBE_NEAR];
     double fitted = 1 / one_way->ranges[one_way->length - 1].slope;
     double reached = 1 / least_time_per_byte(near);
 
@@ -307,14 +302,14 @@ static void check_pingpong(measurements *m, const curve *one_way)
 
 static void fit_network(measurements *m, const cluster_spec *spec, model_params *fit)
 {
-    const GArray *near = m->probes[PROBE_NEAR], *stream = m->probes[PROBE_STREAM];
+    sample_list near = m->probes[PROBE_NEAR], stream = m->probes[PROBE_STREAM];
     curve one_way = constant_curve(spec->latency > 0 ? spec->latency : DEFAULT_LATENCY);
 
-    if (near->len) {
+    if (near.count) {
         one_way = fit->pingpong = fit_one_way(near);
         fit->basis[FIT_LATENCY] = BASIS_FITTED;
         check_pingpong(m, &one_way);
-    } else if (stream->len == 0) {
+    } else if (stream.count == 0) {
         one_way.ranges[0].slope = 1 / (spec->bandwidth > 0 ? spec->bandwidth : DEFAULT_BANDWIDTH);
         if (spec->bandwidth == 0 && spec->nodes != 1)
             note_add(&m->notes, "nothing was timed between nodes, so the network is "
@@ -325,22 +320,22 @@ static void fit_network(measurements *m, const cluster_spec *spec, model_params 
             note_add(&m->notes, "a bandwidth test cannot tell the latency; add the "
                                 "output of osu_latency, or give --latency");
     }
-    if (near->len || stream->len)
+    if (near.count || stream.count)
         fit->basis[FIT_BANDWIDTH] = BASIS_FITTED;
 
     double link = link_time(&one_way, stream);
     fit_eager_limit(m, &one_way, fit);
     fit_overheads(m, &one_way, fit);
     cap_overheads(&one_way, link, fit);
-    divide_time(&one_way, link, stream->len > 0, fit);
+    divide_time(&one_way, link, stream.count > 0, fit);
 }
 
 static void fit_far(measurements *m, const cluster_spec *spec, model_params *fit)
 {
-    const GArray *far = m->probes[PROBE_FAR];
+    sample_list far = m->probes[PROBE_FAR];
 
     fit->far_latency = spec->far_latency;
-    if (far->len == 0 || spec->far_latency > 0)
+    if (far.count == 0 || spec->far_latency > 0)
         return;
     if (!fit->flight.length) {
         note_add(&m->notes, "the far ping-pong is left out; add a near one to compare it with");
@@ -348,7 +343,7 @@ static void fit_far(measurements *m, const cluster_spec *spec, model_params *fit
     }
 
     curve one_way = fit_warm(far);
-    int64_t bytes = sample_at(far, 0)->bytes;
+    int64_t bytes = far.at[0].bytes;
     double near = one_way_seconds(fit, bytes), extra = curve_at(&one_way, bytes) - near;
     if (spec->topology == SHAPE_FAT_TREE) {
         fit->far_latency = one_way_seconds(fit, 0) + extra;
@@ -362,15 +357,15 @@ static void fit_far(measurements *m, const cluster_spec *spec, model_params *fit
 }
 
 /* One rate for each power of two, unless there are no samples. */
-static void fit_rates(const GArray *samples, curve *rates, basis *known)
+static void fit_rates(sample_list samples, curve *rates, basis *known)
 {
-    if (samples->len == 0 || last_sample(samples)->bytes == 0)
+    if (samples.count == 0 || last_sample(samples)->bytes == 0)
         return;
 
     curve seconds = segments_fit(samples);
     *rates = (curve){0};
     *known = BASIS_FITTED;
-    for (int64_t n = MAX(sample_at(samples, 0)->bytes, 1); n <= last_sample(samples)->bytes; n *= 2)
+    for (int64_t n = MAX(samples.at[0].bytes, 1); n <= last_sample(samples)->bytes; n *= 2)
         curve_append(rates, rates->length ? (int64_t)((double)n / M_SQRT2) : 0,
                      (double)n / curve_at(&seconds, n), 0);
 }
@@ -379,7 +374,7 @@ static void fit_node(const measurements *m, const cluster_spec *spec, model_para
 {
     fit->node_latency = spec->node_latency;
     fit->node_bandwidth = spec->node_bandwidth;
-    if (m->probes[PROBE_INSIDE]->len) {
+    if (m->probes[PROBE_INSIDE].count) {
         fit->inside = fit_one_way(m->probes[PROBE_INSIDE]);
         fit->node_latency = curve_at(&fit->inside, 0);
         fit->node_bandwidth = 1 / fit->inside.ranges[fit->inside.length - 1].slope;
@@ -397,7 +392,7 @@ bool probes_fit(measurements *m, const cluster_spec *spec, model_params *fit, GE
 {
     if (!check_span(m->probes[PROBE_NEAR], "the ping-pong", error) ||
         !check_span(m->probes[PROBE_INSIDE], "the ping-pong inside a node", error) ||
-        (!m->probes[PROBE_NEAR]->len &&
+        (!m->probes[PROBE_NEAR].count &&
          !check_span(m->probes[PROBE_STREAM], "the bandwidth test", error)))
         return false;
 

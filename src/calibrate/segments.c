@@ -56,30 +56,30 @@ static int by_time_per_byte(const void *a, const void *b)
 }
 
 /* Each run of neighbours is represented by its median. */
-GArray *samples_thinned(const GArray *samples)
+sample_list samples_thinned(sample_list samples)
 {
-    GArray *kept = g_array_new(FALSE, FALSE, sizeof(sample));
-    unsigned run = (samples->len + MAX_SAMPLES - 1) / MAX_SAMPLES;
+    sample_list kept = {0};
+    size_t run = (samples.count + MAX_SAMPLES - 1) / MAX_SAMPLES;
 
-    for (unsigned first = 0; first < samples->len; first += run) {
-        unsigned count = MIN(run, samples->len - first);
-        g_autofree sample *near = g_memdup2(sample_at(samples, first), count * sizeof *near);
+    for (size_t first = 0; first < samples.count; first += run) {
+        size_t count = MIN(run, samples.count - first);
+        g_autofree sample *near = g_memdup2(&samples.at[first], count * sizeof *near);
 
         qsort(near, count, sizeof *near, by_time_per_byte);
-        g_array_append_val(kept, near[count / 2]);
+        APPEND(kept, near[count / 2]);
     }
     return kept;
 }
 
 /* A lone spike is a disturbed run, and no property of the size. */
-static void take_points(const GArray *samples, points *p)
+static void take_points(sample_list samples, points *p)
 {
-    g_autoptr(GArray) few = samples_thinned(samples);
+    sample_list few = samples_thinned(samples);
 
     p->count = 0;
-    for (unsigned i = 0; i < few->len; i++) {
-        const sample *s = sample_at(few, i);
-        if (i > 0 && i + 1 < few->len && s->seconds > OUTLIER * fmax(s[-1].seconds, s[1].seconds))
+    for (unsigned i = 0; i < few.count; i++) {
+        const sample *s = &few.at[i];
+        if (i > 0 && i + 1 < few.count && s->seconds > OUTLIER * fmax(s[-1].seconds, s[1].seconds))
             continue;
         p->x[p->count] = (double)s->bytes;
         p->y[p->count] = s->seconds;
@@ -90,12 +90,12 @@ static void take_points(const GArray *samples, points *p)
 /* How far points typically lie from the line through their neighbours. */
 static double noise_of(const points *p)
 {
-    g_autoptr(GArray) offsets = g_array_new(FALSE, FALSE, sizeof(double));
+    double_list offsets = {0};
 
     for (int i = 1; i + 1 < p->count; i++) {
         double share = (p->x[i] - p->x[i - 1]) / (p->x[i + 1] - p->x[i - 1]);
         double offset = fabs((p->y[i - 1] + share * (p->y[i + 1] - p->y[i - 1])) / p->y[i] - 1);
-        g_array_append_val(offsets, offset);
+        APPEND(offsets, offset);
     }
     /* With few points, the offsets show the curve's shape and not its noise. */
     return p->count < 12 ? MIN_NOISE : fmax(MIN_NOISE, quantile(offsets, 0.5));
@@ -157,7 +157,7 @@ static int64_t breakpoint(line left, line right, double lower, double upper)
                                                  : size_between((int64_t)lower, (int64_t)upper);
 }
 
-curve segments_fit(const GArray *samples)
+curve segments_fit(sample_list samples)
 {
     int start[MAX_SAMPLES + 1] = {0}, ends[MAX_SEGMENTS], count = 0;
     points p;

@@ -7,10 +7,10 @@
 
 /* Seconds by size, with no negative constant or slope, and as few ranges as the samples' own noise
  * allows. Errors count in proportion to the time. The samples ascend, and there is at least one. */
-curve segments_fit(const GArray *samples);
+curve segments_fit(sample_list samples);
 
 /* A few hundred samples at most, evenly taken from all. */
-GArray *samples_thinned(const GArray *samples);
+sample_list samples_thinned(sample_list samples);
 
 /* The last size of the lower side, when something changes between two sampled sizes. */
 int64_t size_between(int64_t lower, int64_t upper);

@@ -132,7 +132,7 @@ bool source_add(const source *s, probe kind, sample taken, GError **error)
 {
     if (!source_plausible(s, taken.seconds, error))
         return false;
-    g_array_append_val(s->into->probes[kind], taken);
+    APPEND(s->into->probes[kind], taken);
     return true;
 }
 

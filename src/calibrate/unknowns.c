@@ -102,13 +102,12 @@ static void add_flight_times(unknowns *u, uint32_t octaves, double latency)
 
 /* No round is quicker than the latency, and no byte quicker than the link. */
 static void add_network(unknowns *u, const model_params *known, const cluster_spec *spec,
-                        const GArray *activities)
+                        activity_list activities)
 {
     double latency = INFINITY, per_byte = INFINITY;
     uint32_t octaves = 0;
 
-    for (unsigned i = 0; i < activities->len; i++) {
-        const activity *a = &g_array_index(activities, activity, i);
+    FOR_EACH (a, activities) {
         octaves |= a->octaves;
         if (a->work & WORK_BETWEEN_NODES) {
             latency = fmin(latency, a->seconds / a->rounds);
@@ -156,7 +155,7 @@ static void add_hosts(unknowns *u, const model_params *known, double latency)
 }
 
 void unknowns_choose(unknowns *u, const model_params *known, const cluster_spec *spec,
-                     const GArray *activities)
+                     activity_list activities)
 {
     u->count = 0;
     if (!known->flight.length)

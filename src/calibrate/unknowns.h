@@ -20,8 +20,10 @@ typedef struct {
     unsigned work;    /* of work_kind */
     int64_t buffers;  /* the most bytes on a node */
     int64_t largest;  /* message */
-    double seconds, rounds, bytes; /* as measured, and by its cost formulas */
+    double seconds;   /* as measured */
+    double rounds, messages, bytes; /* by its cost formulas */
 } activity;
+PLAIN_LIST(activity_list, activity)
 
 void activity_add(activity *a, const collsim_schedule *s);
 
@@ -36,7 +38,7 @@ typedef struct {
 
 /* Those that `known` lacks, at their priors. */
 void unknowns_choose(unknowns *u, const model_params *known, const cluster_spec *spec,
-                     const GArray *activities);
+                     activity_list activities);
 
 bool unknown_matters(const unknowns *u, int index, const activity *a);
 

@@ -45,16 +45,15 @@ static bool read_files(measurements *m, const options *o, const own_options *own
 static void take_given(calibration *q, const machine_options *layout)
 {
     char *const *typed = layout->typed;
-    const GArray *timings = q->measured->timings;
 
     q->given[FIT_LATENCY] = typed[MACHINE_LATENCY] || layout->preset;
     q->given[FIT_BANDWIDTH] = typed[MACHINE_BANDWIDTH] || layout->preset;
     q->given[FIT_FAR_LATENCY] = typed[MACHINE_FAR_LATENCY];
     q->given[FIT_NODE_LATENCY] = typed[MACHINE_NODE_LATENCY];
     q->given[FIT_NODE_BANDWIDTH] = typed[MACHINE_NODE_BANDWIDTH];
-    for (unsigned i = 0; !typed[MACHINE_CORES] && i < timings->len; i++)
-        q->cluster_spec->cores =
-            MAX(q->cluster_spec->cores, g_array_index(timings, timing, i).ranks_per_node);
+    FOR_EACH (t, q->measured->timings)
+        if (!typed[MACHINE_CORES])
+            q->cluster_spec->cores = MAX(q->cluster_spec->cores, t->ranks_per_node);
 }
 
 static bool note_origin(cluster_spec *spec, const own_options *own, const char *files,
@@ -113,16 +112,16 @@ bool command_calibrate(char **words, GError **error)
          "Who measured what, to be kept in the platform", "TEXT"},
         G_OPTION_ENTRY_NULL,
     };
-    g_autoptr(measurements) measured = measurements_new();
+    measurements measured = {0};
     g_autoptr(GString) files = g_string_new(NULL);
     g_auto(options) o = {0};
     g_auto(cluster_spec) spec = {0};
-    calibration q = {measured, .cluster_spec = &spec};
+    calibration q = {&measured, .cluster_spec = &spec};
 
     cluster_spec_init(&spec);
     if (!options_parse(&o, &help, machine_options_entries(&layout, entries), words, error) ||
         !machine_options_read(&layout, &spec, error) ||
-        !read_files(measured, &o, &own, files, error) || !check_usage(&o, &own, error))
+        !read_files(&measured, &o, &own, files, error) || !check_usage(&o, &own, error))
         return false;
     take_given(&q, &layout);
 

@@ -16,7 +16,7 @@ bool command_validate(char **words, GError **error)
         G_MAXINT,
         TAKES_STUDY,
     };
-    g_autoptr(measurements) measured = measurements_new();
+    measurements measured = {0};
     g_auto(options) o = {0};
 
     if (!options_parse(&o, &help, NULL, words, error))
@@ -27,11 +27,11 @@ bool command_validate(char **words, GError **error)
         return fault_set(error, FAULT_INPUT,
                          "the measurements say their ranks per node; leave out --ranks-per-node");
     for (char **path = o.arguments; *path; path++)
-        if (!measurements_read(measured, *path, PROBE_NEAR, error))
+        if (!measurements_read(&measured, *path, PROBE_NEAR, error))
             return false;
-    measurements_settle(measured);
+    measurements_settle(&measured);
 
-    const accuracy_result *result = study_validate(measured, &o.setup, error);
+    const accuracy_result *result = study_validate(&measured, &o.setup, error);
     return result && output_record(accuracy_result_type(), result, view_validate,
                                    VALIDATION_COLUMNS, &o, error);
 }

@@ -10,27 +10,28 @@ enum {
     MAX_TRACED_CALLS = 1000
 };
 
+PLAIN_LIST(test_case_list, test_case)
+
 typedef struct {
     const choice *asked;
     bool vary;
-    GArray *cases;       /* test_case */
     verify_sweep *sweep; /* that counts the calls */
+    test_case_list cases;
 } proof_plan;
 
-static GArray *cases_new(void)
+static bool has_sweep(const proof_plan *plan, int ranks)
 {
-    return g_array_new(FALSE, FALSE, sizeof(test_case));
+    FOR_EACH (t, plan->cases)
+        if (t->ranks == ranks && t->count == WHOLE_SWEEP)
+            return true;
+    return false;
 }
 
-static void add_sweep(const proof_plan *plan, int ranks)
+static void add_sweep(proof_plan *plan, int ranks)
 {
-    test_case t = test_case_plain(plan->asked->algorithm->collective, ranks, WHOLE_SWEEP, 1);
-
-    for (unsigned i = 0; i < plan->cases->len; i++)
-        if (g_array_index(plan->cases, test_case, i).ranks == ranks &&
-            g_array_index(plan->cases, test_case, i).count == WHOLE_SWEEP)
-            return;
-    g_array_append_val(plan->cases, t);
+    if (!has_sweep(plan, ranks))
+        APPEND(plan->cases,
+               test_case_plain(plan->asked->algorithm->collective, ranks, WHOLE_SWEEP, 1));
 }
 
 static check_row row_of(const verify_sweep *v, const choice *asked, const char *failure, int ranks)
@@ -95,8 +96,8 @@ static void run_plan(const void *data, void *row)
     int ranks = 0;
 
     plan->sweep->proved = plan->sweep->refused = plan->sweep->skipped = 0;
-    for (unsigned i = 0; i < plan->cases->len && failure.kind == PROBLEM_NONE; i++) {
-        const test_case *t = &g_array_index(plan->cases, test_case, i);
+    for (unsigned i = 0; i < plan->cases.count && failure.kind == PROBLEM_NONE; i++) {
+        const test_case *t = &plan->cases.at[i];
         ranks = t->ranks;
         if (t->count == WHOLE_SWEEP)
             sweep_run(plan->sweep, plan->asked, plan->vary, ranks, &failure);
@@ -119,7 +120,7 @@ static check_row run_isolated(string_list *notes, const proof_plan *plan)
     isolation child = {run_plan, plan, .answer_type = check_row_type()};
     check_row row;
 
-    g_array_sort(plan->cases, by_ranks);
+    SORT(plan->cases, by_ranks);
     if (!isolate(&child, &row)) {
         verify_sweep last = {.algorithm = child.failure.algorithm, .call = child.failure.call};
         row = row_of(&last, plan->asked, child.failure.cause, child.failure.ranks);
@@ -129,46 +130,36 @@ static check_row run_isolated(string_list *notes, const proof_plan *plan)
     return row;
 }
 
-/* Adds the calls that were tried at `ranks` with each smaller rank count, and the missing sweeps.
- */
-static void add_smaller(const proof_plan *smaller, const proof_plan *failed, int ranks)
+/* The calls that were tried at `ranks`, with each smaller rank count; and the missing sweeps. */
+static proof_plan smaller_plan(const proof_plan *failed, int ranks)
 {
-    const test_case *first = (test_case *)failed->cases->data, *end = first + failed->cases->len;
+    proof_plan smaller = {failed->asked, failed->vary, .sweep = failed->sweep};
 
     for (int fewer = 1; fewer < MIN(ranks, MAX_SWEPT); fewer++) {
-        bool swept = false;
-        for (const test_case *t = first; t < end; t++) {
-            test_case shrunk = *t;
-            shrunk.ranks = fewer;
-            swept = swept || (t->ranks == fewer && t->count == WHOLE_SWEEP);
+        FOR_EACH (t, failed->cases)
             if (t->ranks == ranks && t->count != WHOLE_SWEEP && t->root < fewer)
-                g_array_append_val(smaller->cases, shrunk);
-        }
-        if (!swept)
-            add_sweep(smaller, fewer);
+                APPEND(smaller.cases, *t)->ranks = fewer;
+        if (!has_sweep(failed, fewer))
+            add_sweep(&smaller, fewer);
     }
+    return smaller;
 }
 
 /* After a failure, looks for one with fewer ranks. */
 static check_row check_plugin(string_list *notes, const proof_plan *plan)
 {
     check_row row = run_isolated(notes, plan);
-    g_autoptr(GArray) cases = cases_new();
-    proof_plan smaller = {plan->asked, plan->vary, cases, plan->sweep};
+    proof_plan smaller = smaller_plan(plan, row.status == ROW_FAILED ? *row.ranks : 0);
+    check_row smallest = smaller.cases.count ? run_isolated(NULL, &smaller) : row;
 
-    if (row.status == ROW_FAILED)
-        add_smaller(&smaller, plan, *row.ranks);
-
-    check_row smallest = cases->len ? run_isolated(NULL, &smaller) : row;
     return smallest.status == ROW_FAILED ? smallest : row;
 }
 
 check_row check_algorithm(string_list *notes, verify_sweep *sweep, const choice *asked, bool vary,
                           int_list rank_counts)
 {
-    g_autoptr(GArray) cases = cases_new();
     bool is_plugin = plugin_of(asked->algorithm);
-    proof_plan plan = {asked, vary, cases, is_plugin ? &(verify_sweep){0} : sweep};
+    proof_plan plan = {asked, vary, .sweep = is_plugin ? &(verify_sweep){0} : sweep};
     check_row row;
 
     FOR_EACH (ranks, rank_counts)
@@ -186,14 +177,14 @@ bool plugin_verify(string_list *notes, const choice *asked, const GArray *calls,
     if (!path)
         return true;
 
-    g_autoptr(GArray) cases = cases_new();
-    proof_plan plan = {asked, false, cases, &(verify_sweep){0}};
+    proof_plan plan = {asked, .sweep = &(verify_sweep){0}};
     for (int ranks = 0; (ranks = sweep_next_ranks(ranks));)
         add_sweep(&plan, ranks);
     for (unsigned i = 0; i < calls->len; i++)
         if (g_array_index(calls, test_case, i).ranks <= MAX_SWEPT)
             add_sweep(&plan, g_array_index(calls, test_case, i).ranks);
-    g_array_append_vals(cases, calls->data, calls->len);
+    for (unsigned i = 0; i < calls->len; i++)
+        APPEND(plan.cases, g_array_index(calls, test_case, i));
 
     string_list output = {0};
     check_row row = check_plugin(&output, &plan);
@@ -231,7 +222,7 @@ static void add_traced(GArray *calls, GHashTable *known, const trace_collective 
 bool plugin_verify_for_trace(string_list *notes, const choice *asked, trace *t, GError **error)
 {
     g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GArray) calls = cases_new();
+    g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(test_case));
     GError *failure = NULL;
 
     if (!plugin_of(asked->algorithm))

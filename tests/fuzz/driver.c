@@ -1,4 +1,5 @@
 /* From libFuzzer's bytes to a harness. */
+#include "base/record.h"
 #include "fuzz.h"
 
 #include <unistd.h>
@@ -34,5 +35,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
     bool accepted = fuzz_bytes(bytes, length, &error);
 
     g_assert_true(accepted == !error);
+    kept_free_all();
     return 0;
 }

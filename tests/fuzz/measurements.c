@@ -4,10 +4,10 @@
 
 bool fuzz(const fuzz_input *input, GError **error)
 {
-    g_autoptr(measurements) m = measurements_new();
+    measurements m = {0};
 
-    if (!measurements_read(m, input->path, PROBE_NEAR, error))
+    if (!measurements_read(&m, input->path, PROBE_NEAR, error))
         return false;
-    measurements_settle(m);
+    measurements_settle(&m);
     return true;
 }

@@ -50,41 +50,34 @@ static void print_errors(const accuracy_result *r)
     table_print(t);
 }
 
-/* The few items with the largest errors, in descending order. */
-typedef struct {
-    int count;
-    struct {
-        const void *item;
-        double error;
-    } at[MAX_WORST + 1];
-} worst;
-
-static void offer(worst *w, const void *item, double error)
+static int by_error(const void *a, const void *b)
 {
-    int place = w->count;
+    double x = fabs(((const accuracy_row *)a)->time->error);
+    double y = fabs(((const accuracy_row *)b)->time->error);
+    return (x < y) - (x > y);
+}
 
-    if (error < NOTABLE)
-        return;
-    for (; place > 0 && w->at[place - 1].error < error; place--)
-        w->at[place] = w->at[place - 1];
-    w->at[place].item = item;
-    w->at[place].error = error;
-    w->count = MIN(w->count + 1, MAX_WORST);
+static int by_regret(const void *a, const void *b)
+{
+    double x = ((const accuracy_choice *)a)->regret, y = ((const accuracy_choice *)b)->regret;
+    return (x < y) - (x > y);
 }
 
 static void print_worst_cells(accuracy_row_list rows)
 {
-    worst w = {0};
+    accuracy_row_list worst = {0};
 
     FOR_EACH (row, rows)
-        offer(&w, row, row->time ? fabs(row->time->error) : 0);
-    if (w.count == 0)
+        if (row->time && fabs(row->time->error) >= NOTABLE)
+            APPEND(worst, *row);
+    if (worst.count == 0)
         return;
+    SORT(worst, by_error);
+    worst.count = MIN(worst.count, MAX_WORST);
 
     table *t = table_new("collective|>ranks|>size|algorithm|>measured|>predicted|>error");
     heading("Largest errors");
-    for (int i = 0; i < w.count; i++) {
-        const accuracy_row *row = w.at[i].item;
+    FOR_EACH (row, worst) {
         table_cells(t, title_of(row->collective), format_count(row->ranks).text,
                     format_bytes(row->bytes).text, row->algorithm,
                     format_seconds(row->measured_seconds).text,
@@ -96,20 +89,21 @@ static void print_worst_cells(accuracy_row_list rows)
 
 static void print_worst_choices(accuracy_choice_list choices)
 {
-    worst w = {0};
+    accuracy_choice_list worst = {0};
 
     FOR_EACH (c, choices)
-        offer(&w, c, c->regret);
-    if (w.count == 0)
+        if (c->regret >= NOTABLE)
+            APPEND(worst, *c);
+    if (worst.count == 0)
         return;
+    SORT(worst, by_regret);
+    worst.count = MIN(worst.count, MAX_WORST);
 
     table *t = table_new("collective|>ranks|>size|picked|best measured|>regret");
     heading("Costliest choices");
-    for (int i = 0; i < w.count; i++) {
-        const accuracy_choice *c = w.at[i].item;
+    FOR_EACH (c, worst)
         table_cells(t, c->collective, format_count(c->ranks).text, format_bytes(c->bytes).text,
                     c->picked, c->best, percent(&c->regret));
-    }
     table_print(t);
 }
 

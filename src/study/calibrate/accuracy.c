@@ -19,30 +19,24 @@ static bool is_within(scope s, string collective, int64_t bytes)
            (!s.collective || strcmp(s.collective, collective) == 0);
 }
 
-static double mean_of(const GArray *values)
-{
-    return gsl_stats_mean((const double *)values->data, 1, values->len);
-}
-
 /* It has no cells if there is no prediction in the scope. */
 static error_summary summarise(const accuracy_result *result, scope within)
 {
-    g_autoptr(GArray) errors = g_array_new(FALSE, FALSE, sizeof(double));
-    g_autoptr(GArray) regrets = g_array_new(FALSE, FALSE, sizeof(double));
+    double_list errors = {0}, regrets = {0};
 
     FOR_EACH (row, result->results)
         if (row->time && is_within(within, row->collective, row->bytes))
-            g_array_append_vals(errors, &(double){fabs(row->time->error)}, 1);
+            APPEND(errors, fabs(row->time->error));
     FOR_EACH (c, result->choices)
         if (is_within(within, c->collective, c->bytes))
-            g_array_append_vals(regrets, &(double){fabs(c->regret)}, 1);
+            APPEND(regrets, fabs(c->regret));
 
-    error_summary s = {within.collective, (int)errors->len, .choices = (int)regrets->len};
-    s.mean_error = mean_of(errors);
+    error_summary s = {within.collective, (int)errors.count, .choices = (int)regrets.count};
+    s.mean_error = gsl_stats_mean(errors.at, 1, errors.count);
     s.median_error = quantile(errors, 0.5);
     s.p90_error = quantile(errors, 0.9);
     s.max_error = quantile(errors, 1);
-    s.mean_regret = s.choices ? KEEP(double, mean_of(regrets)) : NULL;
+    s.mean_regret = s.choices ? KEEP(double, gsl_stats_mean(regrets.at, 1, regrets.count)) : NULL;
     s.max_regret = s.choices ? KEEP(double, quantile(regrets, 1)) : NULL;
     return s;
 }
@@ -64,7 +58,11 @@ static size_band_list by_size(const accuracy_result *result, string collective)
 
 /* The fastest rows of one case. Of equals the first stays, so that a predicted tie is not settled
  * by the measurements. */
-RECORD(fastest_rows, FIELD(accuracy_row, picked) FIELD(accuracy_row, best) FIELD(int, rivals))
+typedef struct {
+    const accuracy_row *picked, *best;
+    int rivals;
+} fastest_rows;
+PLAIN_LIST(fastest_rows_list, fastest_rows)
 
 static bool is_faster(double seconds, double other)
 {
@@ -84,20 +82,20 @@ static accuracy_choice_list choices_of(accuracy_row_list rows)
         string key = keep_printf("%s %d %d %" G_GINT64_FORMAT, row->collective, row->ranks,
                                  row->ranks_per_node, row->bytes);
         size_t place = GPOINTER_TO_SIZE(g_hash_table_lookup(places, key));
-        fastest_rows *c = place ? &cases.at[place - 1] : APPEND(cases, {*row, *row, 0});
+        fastest_rows *c = place ? &cases.at[place - 1] : APPEND(cases, {row, row, 0});
 
         g_hash_table_insert(places, (char *)key, GSIZE_TO_POINTER(c - cases.at + 1));
-        if (is_faster(row->time->predicted_seconds, c->picked.time->predicted_seconds))
-            c->picked = *row;
-        if (is_faster(row->measured_seconds, c->best.measured_seconds))
-            c->best = *row;
+        if (is_faster(row->time->predicted_seconds, c->picked->time->predicted_seconds))
+            c->picked = row;
+        if (is_faster(row->measured_seconds, c->best->measured_seconds))
+            c->best = row;
         c->rivals++;
     }
     FOR_EACH (c, cases)
         if (c->rivals > 1)
-            APPEND(choices, {c->best.collective, c->best.ranks, c->best.ranks_per_node,
-                             c->best.bytes, c->picked.algorithm, c->best.algorithm,
-                             c->picked.measured_seconds / c->best.measured_seconds - 1});
+            APPEND(choices, {c->best->collective, c->best->ranks, c->best->ranks_per_node,
+                             c->best->bytes, c->picked->algorithm, c->best->algorithm,
+                             c->picked->measured_seconds / c->best->measured_seconds - 1});
     return choices;
 }
 

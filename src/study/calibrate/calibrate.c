@@ -121,13 +121,11 @@ static void annotate_platform(const calibrate_result *result, cluster_spec *spec
 
 static bool check_room(const calibration *q, GError **error)
 {
-    const GArray *timings = q->measured->timings;
     wiring plan;
 
     if (!cluster_spec_wire(q->cluster_spec, &plan, error))
         return false;
-    for (unsigned i = 0; i < timings->len; i++) {
-        const timing *t = &g_array_index(timings, timing, i);
+    FOR_EACH (t, q->measured->timings) {
         int nodes = (t->ranks - 1) / t->ranks_per_node + 1;
 
         if (nodes > plan.nodes || t->ranks_per_node > q->cluster_spec->cores)
@@ -135,7 +133,7 @@ static bool check_room(const calibration *q, GError **error)
                 error, t->file, t->line, "this ran on %s with %s each; raise --nodes or --cores",
                 format_plural(nodes, "node").text, format_plural(t->ranks_per_node, "rank").text);
     }
-    return plan.nodes > 1 || q->measured->probes[PROBE_NEAR]->len == 0 ||
+    return plan.nodes > 1 || q->measured->probes[PROBE_NEAR].count == 0 ||
            fault_set(error, FAULT_INPUT, "a network needs two nodes or more; raise --nodes");
 }
 
@@ -147,7 +145,7 @@ static bool fit_all(const calibration *q, const setup *s, model_params *fit, GEr
         fit->basis[which] = q->given[which] ? BASIS_GIVEN : BASIS_ASSUMED;
     if (!check_room(q, error) || !probes_fit(m, q->cluster_spec, fit, error))
         return false;
-    if (m->timings->len)
+    if (m->timings.count)
         return fit_collectives(m, q->cluster_spec, s, fit, error);
     return fit->flight.length ||
            fault_set(error, FAULT_INPUT,
@@ -189,16 +187,15 @@ calibrate_result *study_calibrate(const calibration *question, const setup *s, G
     if (!p || !add_predictions(&result.accuracy, m, p, &own, error))
         return NULL;
 
-    g_autoptr(GArray) stream = samples_thinned(m->probes[PROBE_STREAM]);
-    for (unsigned i = 0; i < stream->len; i++)
-        add_probe_row(&result.accuracy, PROBE_STREAM, *sample_at(stream, i),
-                      stream_seconds(fit, sample_at(stream, i)->bytes));
+    sample_list stream = samples_thinned(m->probes[PROBE_STREAM]);
+    FOR_EACH (taken, stream)
+        add_probe_row(&result.accuracy, PROBE_STREAM, *taken, stream_seconds(fit, taken->bytes));
     if (!assess_accuracy(&result.accuracy)) {
         fault_set(error, FAULT_INPUT, "too little data: measure a ping-pong or a collective");
         return NULL;
     }
     describe_fit(&result, fit, question->cluster_spec);
     note_warnings(&result.accuracy, question, fit);
-    annotate_platform(&result, question->cluster_spec, m->timings->len > 0);
+    annotate_platform(&result, question->cluster_spec, m->timings.count > 0);
     return KEEP(calibrate_result, result);
 }

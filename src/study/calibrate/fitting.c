@@ -26,7 +26,8 @@ typedef struct {
     const setup *setup;
     cluster_spec *cluster_spec;
     model_params known;
-    GArray *timings, *activities; /* [row] */
+    timing_list timings;      /* that are fitted, */
+    activity_list activities; /* and what each does */
     unknowns unknowns;
     regression regression;
     double misfit;
@@ -49,17 +50,12 @@ static platform *platform_at(const fitting *fit, const unknowns *values, GError 
     return platform_of(params, fit->cluster_spec, error);
 }
 
-static const activity *activity_at(const fitting *fit, int row)
-{
-    return &g_array_index(fit->activities, activity, row);
-}
-
 static const cell *add_row(const fitting *fit, prediction_set *all, const platform *p, int row,
                            GError **error)
 {
     prediction expected = {0};
 
-    prediction_set_add(all, p, &g_array_index(fit->timings, timing, row), &expected, NULL, error);
+    prediction_set_add(all, p, &fit->timings.at[row], &expected, NULL, error);
     return expected.cell;
 }
 
@@ -93,7 +89,7 @@ static bool needs_slope(const fitting *fit, int row, int i)
     const regression *r = &fit->regression;
     double part = r->slopes[row * r->count + i] * r->unknowns[i].value;
 
-    return unknown_matters(&fit->unknowns, i, activity_at(fit, row)) &&
+    return unknown_matters(&fit->unknowns, i, &fit->activities.at[row]) &&
            (!fit->has_slopes || part > SMALL_PART * r->predicted[row]);
 }
 
@@ -189,39 +185,41 @@ static bool try_eager_limits(fitting *fit, GError **error)
            (predict(fit, error) && converge(fit, error));
 }
 
-/* The share of the costly timings that fits the budget, after which they are thinned evenly. */
-static double affordable_share(const GArray *efforts)
+/* The share of the costly timings that fits the budget. */
+static double affordable_share(activity_list all)
 {
     double costly = 0, count = 0;
 
-    for (unsigned i = 0; i < efforts->len; i++) {
-        double messages = g_array_index(efforts, double, i);
-        costly += messages > FREE_MESSAGES ? messages : 0;
-        count += messages > FREE_MESSAGES;
+    FOR_EACH (a, all) {
+        costly += a->messages > FREE_MESSAGES ? a->messages : 0;
+        count += a->messages > FREE_MESSAGES;
     }
     return fmin(1, fmax(MAX_MESSAGES / costly, 2 * MIN_TIMINGS / count));
 }
 
-static void thin_rows(fitting *fit, const GArray *efforts, measurements *m)
+/* Thins the costly timings evenly. Those that are kept move to the end of the lists. */
+static void thin_rows(fitting *fit, measurements *m)
 {
-    double share = affordable_share(efforts), credit = 0.5;
+    double share = affordable_share(fit->activities), credit = 0.5;
+    size_t all = fit->timings.count, first = all;
 
-    for (unsigned row = efforts->len; row-- > 0;) {
-        if (g_array_index(efforts, double, row) <= FREE_MESSAGES)
-            continue;
-        credit += share;
-        if (credit >= 1) {
+    for (size_t row = all; row-- > 0;) {
+        if (fit->activities.at[row].messages > FREE_MESSAGES) {
+            credit += share;
+            if (credit < 1)
+                continue;
             credit--;
-        } else {
-            g_array_remove_index(fit->timings, row);
-            g_array_remove_index(fit->activities, row);
         }
+        fit->timings.at[--first] = fit->timings.at[row];
+        fit->activities.at[first] = fit->activities.at[row];
     }
-    if (fit->timings->len < efforts->len)
-        note_add(&m->notes,
-                 "to save time, the fit used %u of %u timings; the errors "
-                 "are those of all",
-                 fit->timings->len, efforts->len);
+    if (first == 0)
+        return;
+    fit->timings = (timing_list){.at = fit->timings.at + first, .count = all - first};
+    fit->activities = (activity_list){.at = fit->activities.at + first, .count = all - first};
+    note_add(&m->notes,
+             "to save time, the fit used %zu of %zu timings; the errors are those of all",
+             all - first, all);
 }
 
 /* Keeps the timings that our algorithms can serve, and that send something. */
@@ -233,24 +231,23 @@ static bool choose_rows(fitting *fit, measurements *m, GError **error)
     double bandwidth = fit->cluster_spec->bandwidth; /* the user's, which the unknowns start from */
     g_autoptr(platform) p = platform_of(any, fit->cluster_spec, error);
     g_auto(prediction_set) all = prediction_set_new(fit->setup);
-    g_autoptr(GArray) efforts = g_array_new(FALSE, FALSE, sizeof(double));
 
     fit->cluster_spec->bandwidth = bandwidth;
-    for (unsigned i = 0; p && i < m->timings->len; i++) {
-        const timing *t = &g_array_index(m->timings, timing, i);
+    if (!p)
+        return false;
+    FOR_EACH (t, m->timings) {
         prediction expected;
         activity doing;
 
         if (!prediction_set_add(&all, p, t, &expected, &doing, error))
             return false;
         if (expected.cell && doing.octaves) {
-            g_array_append_val(fit->timings, *t);
-            g_array_append_val(fit->activities, doing);
-            g_array_append_val(efforts, expected.cell->effort);
+            APPEND(fit->timings, *t);
+            APPEND(fit->activities, doing);
         }
     }
-    thin_rows(fit, efforts, m);
-    return p != NULL;
+    thin_rows(fit, m);
+    return true;
 }
 
 static bool check_enough(const fitting *fit, GError **error)
@@ -258,8 +255,7 @@ static bool check_enough(const fitting *fit, GError **error)
     int64_t smallest = G_MAXINT64, largest = 0;
     int count = 0;
 
-    for (int row = 0; row < (int)fit->activities->len; row++) {
-        const activity *a = activity_at(fit, row);
+    FOR_EACH (a, fit->activities) {
         if (a->work & WORK_BETWEEN_NODES) {
             count++;
             smallest = MIN(smallest, a->largest);
@@ -278,13 +274,13 @@ static bool check_enough(const fitting *fit, GError **error)
 
 static bool solve(fitting *fit, GError **error)
 {
-    int rows = (int)fit->timings->len, count = fit->unknowns.count;
+    int rows = (int)fit->timings.count, count = fit->unknowns.count;
     g_autofree double *measured = g_new(double, rows);
     g_autofree double *predicted = g_new(double, rows);
     g_autofree double *slopes = g_new0(double, (size_t)rows *count);
 
     for (int row = 0; row < rows; row++)
-        measured[row] = activity_at(fit, row)->seconds;
+        measured[row] = fit->activities.at[row].seconds;
     fit->regression = (regression){count, rows, fit->unknowns.values, measured, predicted, slopes};
     return predict(fit, error) && converge(fit, error) &&
            (fit->known.flight.length || try_eager_limits(fit, error));
@@ -293,15 +289,13 @@ static bool solve(fitting *fit, GError **error)
 bool fit_collectives(measurements *m, cluster_spec *spec, const setup *s, model_params *params,
                      GError **error)
 {
-    g_autoptr(GArray) timings = g_array_new(FALSE, FALSE, sizeof(timing));
-    g_autoptr(GArray) activities = g_array_new(FALSE, FALSE, sizeof(activity));
-    fitting fit = {s, spec, *params, timings, .activities = activities};
+    fitting fit = {s, spec, .known = *params};
 
     if (!choose_rows(&fit, m, error) || (!params->flight.length && !check_enough(&fit, error)))
         return false;
-    if (timings->len == 0)
+    if (fit.timings.count == 0)
         return true;
-    unknowns_choose(&fit.unknowns, params, spec, activities);
+    unknowns_choose(&fit.unknowns, params, spec, fit.activities);
     if (!solve(&fit, error))
         return false;
     *params = fit.known;

@@ -79,7 +79,7 @@ bool prediction_set_add(prediction_set *set, const platform *p, const timing *t,
     result->cell = cells_add_collective(set->cells, m, &call, &ran, expected.messages);
     if (!doing)
         return true;
-    *doing = (activity){.seconds = t->seconds, .rounds = expected.rounds, .bytes = expected.bytes};
+    *doing = (activity){.seconds = t->seconds, expected.rounds, expected.messages, expected.bytes};
     return describe_activity(&ran, &call, doing, why) || fault_from(error, why);
 }
 

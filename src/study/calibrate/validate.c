@@ -51,16 +51,16 @@ static bool plan_row(validation *v, accuracy_row *row, const timing *t, GError *
 }
 
 /* One leg of a ping-pong is a broadcast between two ranks, which sends nothing for 0 bytes. */
-static bool plan_pingpong(validation *v, const GArray *samples, probe kind, GError **error)
+static bool plan_pingpong(validation *v, sample_list samples, probe kind, GError **error)
 {
-    g_autoptr(GArray) few = samples_thinned(samples);
+    sample_list few = samples_thinned(samples);
     choice one_send;
     problem why;
 
     if (!choice_parse(COLLSIM_BCAST, "binomial", &one_send, &why))
         return fault_from(error, &why);
-    for (unsigned i = 0; i < few->len; i++) {
-        timing t = probe_timing(kind, *sample_at(few, i));
+    FOR_EACH (s, few) {
+        timing t = probe_timing(kind, *s);
         accuracy_row *row = add_row(v->result, "probe", &t);
 
         t.choice = one_send;
@@ -73,8 +73,7 @@ static bool plan_pingpong(validation *v, const GArray *samples, probe kind, GErr
 
 static bool plan_all(validation *v, const measurements *m, GError **error)
 {
-    for (unsigned i = 0; i < m->timings->len; i++) {
-        const timing *t = &g_array_index(m->timings, timing, i);
+    FOR_EACH (t, m->timings) {
         const char *name = t->block_form ? "reduce_scatter_block" : collective_name(t->collective);
 
         if (!plan_row(v, add_row(v->result, name, t), t, error))
@@ -111,7 +110,7 @@ accuracy_result *study_validate(const measurements *m, const setup *s, GError **
     if (!add_predictions(result, m, s->platforms->pdata[0], s, error))
         return NULL;
     for (probe kind = 0; kind < PROBES; kind++)
-        if (m->probes[kind]->len && kind != PROBE_NEAR && kind != PROBE_INSIDE)
+        if (m->probes[kind].count && kind != PROBE_NEAR && kind != PROBE_INSIDE)
             APPEND(unused, probe_name(kind));
     if (unused.count)
         note_add(&result->header.notes, "experiments that only calibrate uses are left out: %s",

@@ -25,13 +25,13 @@ static bool input_has_blocks(const collsim_call *call)
     return has_blocks(collective_of(call->collective)->input);
 }
 
-static int64_t_list find_cuts(const GArray *arrivals, const collsim_call *call)
+static int64_t_list find_cuts(data_arrival_list arrivals, const collsim_call *call)
 {
     int64_t_list cuts = {0};
 
-    for (unsigned i = 0; i < arrivals->len; i++) {
-        APPEND(cuts, g_array_index(arrivals, data_arrival, i).start);
-        APPEND(cuts, g_array_index(arrivals, data_arrival, i).end);
+    FOR_EACH (a, arrivals) {
+        APPEND(cuts, a->start);
+        APPEND(cuts, a->end);
     }
     for (int64_t offset = 0; input_has_blocks(call) && offset < call->input.count;
          offset += call->count)
@@ -202,7 +202,7 @@ static block_run_list *play_round(ownership *g, data_arrivals *all, unsigned *ne
                                   const round_row *row)
 {
     g_autofree uint64_t *set = g_new(uint64_t, g->words);
-    const data_arrival *list = (data_arrival *)all->list->data, *end = list + all->list->len;
+    const data_arrival *list = all->list.at, *end = list + all->list.count;
     int number = row ? row->round : 0;
 
     for (const data_arrival *s = list + *next; s < end && s->round == number; s++, ++*next) {
@@ -230,7 +230,7 @@ bool block_ownership_add(call_rounds *all, const choice *ran, const collsim_call
     ownership g = {&calls[calls->root], cuts, (int)cuts.count - 1,
                    .words = (int)ceil_div(calls->size, 64)};
     int64_t words = (int64_t)(calls->size + 1) * g.blocks * g.words;
-    if (g.blocks < 1 || arrivals.list->len == MAX_DATA_ARRIVALS || words > MAX_WORDS)
+    if (g.blocks < 1 || arrivals.list.count == MAX_DATA_ARRIVALS || words > MAX_WORDS)
         return true;
 
     g.sets = g_new0(uint64_t, words);

@@ -5,8 +5,8 @@ static void add_arrival(data_arrivals *all, int rank, int message, const piece *
     data_arrival arrival = {all->round, message,   rank,
                             p->term,    p->origin, p->origin + p->end - p->start};
 
-    if (all->list->len < MAX_DATA_ARRIVALS)
-        g_array_append_val(all->list, arrival);
+    if (all->list.count < MAX_DATA_ARRIVALS)
+        APPEND(all->list, arrival);
 }
 
 static void add_arrivals(data_arrivals *all, int rank, int message, const contents *c)
@@ -108,7 +108,7 @@ static void follow_barrier(data_arrivals *all, int ranks)
 bool data_arrivals_collect(data_arrivals *all, const choice *ran, const collsim_call *calls,
                            problem *why)
 {
-    *all = (data_arrivals){.list = g_array_new(FALSE, FALSE, sizeof(data_arrival))};
+    *all = (data_arrivals){0};
     dataflow_init(&all->flow, calls, why);
     (calls->collective == COLLSIM_BARRIER ? follow_barrier : follow_data)(all, calls->size);
     return lockstep_run(ran, calls, &all->flow.watcher, NULL, why);
@@ -117,7 +117,6 @@ bool data_arrivals_collect(data_arrivals *all, const choice *ran, const collsim_
 void data_arrivals_clear(data_arrivals *all)
 {
     dataflow_clear(&all->flow);
-    g_clear_pointer(&all->list, g_array_unref);
     g_clear_pointer(&all->known, g_hash_table_unref);
     g_free(all->heard);
 }

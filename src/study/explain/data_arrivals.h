@@ -2,9 +2,8 @@
 #ifndef STUDY_EXPLAIN_DATA_ARRIVALS_H
 #define STUDY_EXPLAIN_DATA_ARRIVALS_H
 
+#include "base/record.h"
 #include "verify/dataflow.h"
-
-#include <glib.h>
 
 typedef struct {
     int round;   /* from 1; local work belongs to the round before it, and so the input to 0 */
@@ -12,11 +11,12 @@ typedef struct {
     int rank, term;
     int64_t start, end; /* in the inputs of the term's ranks; 0 and 1 in a barrier */
 } data_arrival;
+PLAIN_LIST(data_arrival_list, data_arrival)
 
 typedef struct {
     dataflow flow;
     watcher inner;
-    GArray *list;
+    data_arrival_list list;
     int round, message;
     int *heard;        /* in a barrier, [rank]: the term of the ranks it knows to have entered */
     GHashTable *known; /* likewise by step: what each send or receive passes on */
