@@ -57,12 +57,12 @@ bool command_check(char **words, GError **error)
         {0},
     };
     g_auto(options) o = {0};
-    g_autoptr(GArray) ranks = NULL;
+    int64_t_list ranks = {0};
     collsim_collective collective;
 
     if (!options_parse(&o, &help, own, words, error) ||
         (o.count && !argument_collective(o.arguments[0], &collective, error)) ||
-        (ranks_text && !(ranks = ranks_parse(ranks_text, error))))
+        (ranks_text && !ranks_parse(ranks_text, &ranks, error)))
         return false;
 
     const check_result *result = study_check(o.count ? &collective : NULL,

@@ -38,14 +38,15 @@ static bool read_cells(comparison *q, const char *collective, const typed *t, GE
     int64_t root = 0;
 
     if (!argument_collective(collective, &q->collective, error) ||
-        !option_required(t->ranks, "-n RANKS", error) ||
-        !(q->ranks = ranks_parse(t->ranks, error)) ||
+        !option_required(t->ranks, "-n RANKS", error) || !ranks_parse(t->ranks, &q->ranks, error) ||
         (q->collective != COLLSIM_BARRIER && !option_required(t->sizes, "-s SIZES", error)) ||
-        !(q->sizes = sizes_parse(t->sizes ? t->sizes : "0", error)) ||
-        !(q->candidates = candidates_parse(q->collective, t->algorithms, error)) ||
+        (t->sizes && !sizes_parse(t->sizes, &q->sizes, error)) ||
+        !candidates_parse(q->collective, t->algorithms, &q->candidates, error) ||
         !option_integer(t->root, "--root", 0, MAX_RANKS - 1, &root, error) ||
         !option_integer(t->element, "--element-size", 1, 1 << 30, &q->element_size, error))
         return false;
+    if (q->collective == COLLSIM_BARRIER)
+        q->sizes = (int64_t_list){KEEP(int64_t, 0), 1, 1};
     q->root = collective_of(q->collective)->rooted ? (int)root : 0;
     q->block_form = is_block_form(collective);
     q->max_messages = t->force ? INFINITY : DEFAULT_MAX_MESSAGES;
@@ -97,7 +98,7 @@ bool command_compare(char **words, GError **error)
         G_OPTION_ENTRY_NULL,
     };
     g_auto(options) o = {0};
-    g_auto(comparison) q = {.element_size = DEFAULT_ELEMENT_SIZE};
+    comparison q = {.element_size = DEFAULT_ELEMENT_SIZE};
     double model_error;
 
     if (!options_parse(&o, &help, own, words, error) ||

@@ -47,32 +47,26 @@ bool export_options_read(const export_options *e, const options *o, target *t, G
 }
 
 bool export_found(const export_options *e, const target *t, const rules *found, const char *origin,
-                  json_t *result, GError **error)
+                  exported_file **written, GError **error)
 {
+    bool promised = t->library == FOR_OPENMPI && t->commutative;
+    string comment = keep_printf(
+        "%s%s", origin, promised ? "\nONLY FOR PROGRAMS WHOSE OPERATORS ALL COMMUTE." : "");
+
     if (!e->path)
         return true;
-
-    bool promised = t->library == FOR_OPENMPI && t->commutative;
-    g_autofree char *command = export_command(t, e->path);
-    g_autofree char *comment = g_strconcat(
-        origin, promised ? "\nONLY FOR PROGRAMS WHOSE OPERATORS ALL COMMUTE." : "", NULL);
-
-    json_object_set_new(result, "export",
-                        json_pack("{so ss so}", "file", json_text(e->path), "for",
-                                  library_names[t->library], "command", json_text(command)));
+    *written = KEEP(exported_file,
+                    {keep_string(e->path), library_names[t->library], export_command(t, e->path)});
     return export_rules(t, found, comment, e->path, error);
 }
 
-void view_export(const json_t *result)
+void view_export(const exported_file *written)
 {
-    const json_t *written = json_object_get(result, "export");
     if (!written)
         return;
-
-    g_autofree char *command = g_strdup(text_field(written, "command"));
-    heading("Wrote %s. To use it:", text_field(written, "file"));
-    printf("  %s\n", printable(command));
-    if (field_is(written, "for", library_names[FOR_COLLSIM]))
+    heading("Wrote %s. To use it:", written->file);
+    printf("  %s\n", printable(keep_block(g_strdup(written->command))));
+    if (strcmp(written->for_, library_names[FOR_COLLSIM]) == 0)
         say("  That is for a program that calls collsim's library. 'collsim run' and 'collsim "
             "replay' take the file as --rules.");
 }

@@ -18,12 +18,12 @@ GOptionEntry export_commutative_option(export_options *e);
 /* Also checks, before any work is done, that there is one platform and the file can be written. */
 bool export_options_read(const export_options *e, const options *o, target *t, GError **error);
 
-/* Writes the file, if one is named, and adds "export" to the result: its file and command. `origin`
+/* Writes the file, if one is named, and describes it in `*written`. `origin`
  * says in a sentence what the rules were made for. */
 bool export_found(const export_options *e, const target *t, const rules *found, const char *origin,
-                  json_t *result, GError **error);
+                  exported_file **written, GError **error);
 
 /* Says what was written and how to use it, if anything was. */
-void view_export(const json_t *result);
+void view_export(const exported_file *written);
 
 #endif

@@ -27,48 +27,41 @@ GOptionEntry *grid_flags_entries(grid_flags *flags, const GOptionEntry *own)
     return (GOptionEntry *)g_array_free(all, FALSE);
 }
 
-static void add_once(GArray *values, int64_t value)
+static void add_once(int64_t_list *values, int64_t value)
 {
-    for (unsigned i = 0; i < values->len; i++)
-        if (g_array_index(values, int64_t, i) == value)
+    FOR_EACH (known, *values)
+        if (*known == value)
             return;
-    g_array_append_val(values, value);
+    APPEND(*values, value);
 }
 
-static bool add_range(GArray *values, const dat_description *d, const char *text, GError **error)
+static bool add_item(int64_t_list *values, const dat_description *d, const char *option,
+                     const char *text, const char *const *names, GError **error)
 {
-    g_autoptr(GArray) range = sizes_parse(text, error);
-
-    for (unsigned i = 0; range && i < range->len; i++) {
-        int64_t value = g_array_index(range, int64_t, i);
-
-        if (value < d->least || value > d->most)
-            return fault_set(error, FAULT_INPUT, "--%s %s goes outside %" PRId64 " to %" PRId64,
-                             d->key, text, d->least, d->most);
-        add_once(values, value);
-    }
-    return range;
-}
-
-static bool add_item(GArray *values, const dat_description *d, const char *text,
-                     const char *const *names, GError **error)
-{
-    g_autofree char *option = g_strconcat("--", d->key, NULL);
+    int64_t_list range = {0};
     int64_t value = 0;
     int index = 0;
 
     if (names && g_ascii_strcasecmp(text, "all") == 0) {
         for (; names[index]; index++)
             add_once(values, index);
-        return true;
+    } else if (strstr(text, "..")) {
+        if (!sizes_parse(text, &range, error))
+            return false;
+        if (range.at[0] < d->min || range.at[range.count - 1] > d->max)
+            return fault_set(error, FAULT_INPUT, "%s %s goes outside %" PRId64 " to %" PRId64,
+                             option, text, d->min, d->max);
+        FOR_EACH (each, range)
+            add_once(values, *each);
+    } else if (names && text[strspn(text, "-0123456789")]) {
+        if (!option_keyword(text, option, names, &index, error))
+            return false;
+        add_once(values, index);
+    } else {
+        if (!option_integer(text, option, d->min, d->max, &value, error))
+            return false;
+        add_once(values, value);
     }
-    if (strstr(text, ".."))
-        return add_range(values, d, text, error);
-    if (names && text[strspn(text, "-0123456789")]
-            ? !option_keyword(text, option, names, &index, error)
-            : !option_integer(text, option, d->least, d->most, &value, error))
-        return false;
-    add_once(values, value + index);
     return true;
 }
 
@@ -79,35 +72,34 @@ bool setting_parse(hpl_dat *dat, dat_setting s, const char *text, const char *co
         return true;
 
     g_auto(GStrv) items = g_strsplit(text, ",", -1);
-    g_array_set_size(dat->values[s], 0);
+    g_autofree char *option = g_ascii_strdown(keep_printf("--%s", dat_settings[s].name), -1);
+    dat->values[s] = (int64_t_list){0};
     for (char **item = items; *item; item++)
-        if (!add_item(dat->values[s], &dat_settings[s], g_strstrip(*item), names, error))
+        if (!add_item(&dat->values[s], &dat_settings[s], option, g_strstrip(*item), names, error))
             return false;
-    return *items || fault_set(error, FAULT_INPUT, "--%s is empty", dat_settings[s].key);
+    return *items || fault_set(error, FAULT_INPUT, "%s is empty", option);
 }
 
 static void add_grid(hpl_dat *dat, int64_t rows, int64_t columns)
 {
-    for (unsigned i = 0; i < dat->values[DAT_P]->len; i++)
-        if (g_array_index(dat->values[DAT_P], int64_t, i) == rows &&
-            g_array_index(dat->values[DAT_Q], int64_t, i) == columns)
+    for (size_t i = 0; i < dat->values[DAT_P].count; i++)
+        if (dat->values[DAT_P].at[i] == rows && dat->values[DAT_Q].at[i] == columns)
             return;
-    g_array_append_val(dat->values[DAT_P], rows);
-    g_array_append_val(dat->values[DAT_Q], columns);
+    APPEND(dat->values[DAT_P], rows);
+    APPEND(dat->values[DAT_Q], columns);
 }
 
 static bool add_shapes(hpl_dat *dat, const char *text, GError **error)
 {
-    g_autoptr(GArray) counts = ranks_parse(text, error);
+    int64_t_list counts;
 
-    for (unsigned i = 0; counts && i < counts->len; i++) {
-        int64_t ranks = g_array_index(counts, int64_t, i);
-
-        for (int64_t rows = 1; rows <= ranks; rows++)
-            if (ranks % rows == 0)
-                add_grid(dat, rows, ranks / rows);
-    }
-    return counts;
+    if (!ranks_parse(text, &counts, error))
+        return false;
+    FOR_EACH (ranks, counts)
+        for (int64_t rows = 1; rows <= *ranks; rows++)
+            if (*ranks % rows == 0)
+                add_grid(dat, rows, *ranks / rows);
+    return true;
 }
 
 static bool add_grids(hpl_dat *dat, const char *text, GError **error)
@@ -139,28 +131,24 @@ bool grid_flags_apply(const grid_flags *flags, hpl_dat *dat, GError **error)
 {
     static const char *const orders[] = {"row", "column", NULL};
 
-    if (flags->grid || flags->ranks) {
-        g_array_set_size(dat->values[DAT_P], 0);
-        g_array_set_size(dat->values[DAT_Q], 0);
-    }
+    if (flags->grid || flags->ranks)
+        dat->values[DAT_P] = dat->values[DAT_Q] = (int64_t_list){0};
     return setting_parse(dat, DAT_N, flags->n, NULL, error) &&
            setting_parse(dat, DAT_NB, flags->nb, NULL, error) &&
            setting_parse(dat, DAT_PMAP, flags->pmap, orders, error) &&
            (!flags->grid || add_grids(dat, flags->grid, error)) &&
            (!flags->ranks || add_shapes(dat, flags->ranks, error)) &&
-           (dat->values[DAT_N]->len || option_required(NULL, "--n ORDER", error)) &&
-           (dat->values[DAT_P]->len || option_required(NULL, "--grid PxQ or -n RANKS", error));
+           (dat->values[DAT_N].count || option_required(NULL, "--n ORDER", error)) &&
+           (dat->values[DAT_P].count || option_required(NULL, "--grid PxQ or -n RANKS", error));
 }
 
-bool no_run_failed(const json_t *result, GError **error)
+bool no_run_failed(const grid_result *result, GError **error)
 {
-    const json_t *row;
-    size_t i;
-
-    json_array_foreach (json_object_get(result, "results"), i, row)
-        if (field_is(row, "status", "failed"))
-            return fault_set(error, FAULT_RUN, "N = %d on %d x %d ranks failed: %s",
-                             (int)integer_field(row, "n"), (int)integer_field(row, "p"),
-                             (int)integer_field(row, "q"), text_field(row, "reason"));
+    FOR_EACH (row, result->results) {
+        grid_shape shape = grid_row_shape(row);
+        if (row->status == ROW_FAILED)
+            return fault_set(error, FAULT_RUN, "N = %d on %d x %d ranks failed: %s", shape.n,
+                             shape.p, shape.q, row->reason);
+    }
     return true;
 }

@@ -3,7 +3,7 @@
 #define CLI_GRID_OPTIONS_H
 
 #include "cli/options.h"
-#include "study/grid/hpl_dat.h"
+#include "study/grid/grids.h"
 
 typedef struct {
     char *n, *nb, *grid, *ranks, *pmap;
@@ -22,6 +22,6 @@ bool setting_parse(hpl_dat *dat, dat_setting s, const char *text, const char *co
                    GError **error);
 
 /* Fails if a row of a result did. */
-bool no_run_failed(const json_t *result, GError **error);
+bool no_run_failed(const grid_result *result, GError **error);
 
 #endif

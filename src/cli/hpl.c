@@ -6,13 +6,15 @@
 #include "cli/output.h"
 #include "cli/views/views.h"
 
-static bool write_winner(const hpl_dat *dat, const json_t *result, const char *path, GError **error)
-{
-    const json_t *best = json_array_get(json_object_get(result, "results"), 0);
+#define CSV_COLUMNS                                                                                \
+    "n,nb,p,q,bcast,depth,swap,seconds,gflops,pmap,pfact,rfact,nbmin,ndiv,"                        \
+    "simulated,residual,status,platform,reason"
 
-    if (!field_is(best, "status", "ok"))
+static bool write_winner(const hpl_dat *dat, const grid_row *best, const char *path, GError **error)
+{
+    if (best->status != ROW_OK)
         return fault_set(error, FAULT_INPUT, "no run has a time, so %s is not written", path);
-    return hpl_dat_write(dat, best, path, error);
+    return hpl_dat_write(dat, best->hpl, *best->gflops, path, error);
 }
 
 bool command_hpl(char **words, GError **error)
@@ -31,9 +33,8 @@ bool command_hpl(char **words, GError **error)
                                              "long",  "longM",  NULL};
     static const char *const swaps[] = {"binary-exchange", "spread-roll", "mix", NULL};
     grid_flags flags = {0};
-    g_auto(hpl_dat) dat = {0};
-    char *bcast = NULL, *depth = NULL;
-    char *swap = NULL, *winner = NULL;
+    hpl_dat dat = hpl_dat_defaults();
+    char *bcast = NULL, *depth = NULL, *swap = NULL, *winner = NULL;
     gboolean full = FALSE, as_hpl = FALSE;
     const GOptionEntry own[] = {
         {"bcast", 0, 0, G_OPTION_ARG_FILENAME, &bcast,
@@ -49,7 +50,6 @@ bool command_hpl(char **words, GError **error)
     g_autofree GOptionEntry *entries = grid_flags_entries(&flags, own);
     g_auto(options) o = {0};
 
-    hpl_dat_init(&dat);
     if (!options_parse(&o, &help, entries, words, error) ||
         (winner && !check_writable(winner, error)) ||
         (o.count && !hpl_dat_read(&dat, o.arguments[0], error)) ||
@@ -62,10 +62,10 @@ bool command_hpl(char **words, GError **error)
         return fault_set(error, FAULT_INPUT, "choose one of --hpl-output, --json and --csv");
 
     hpl_question question = {dat, o.count ? o.arguments[0] : NULL, flags.execute, full};
-    presentation how = {as_hpl ? view_hpl_lines : view_hpl,
-                        "n,nb,p,q,bcast,depth,swap,seconds,gflops,pmap,pfact,rfact,nbmin,ndiv,"
-                        "simulated,residual,status,platform,reason"};
-    g_autoptr(json_t) result = study_hpl(&question, &o.setup, error);
-    return result && output_result(result, &o, &how, error) && no_run_failed(result, error) &&
-           (!winner || write_winner(&dat, result, winner, error));
+    const grid_result *result = study_hpl(&question, &o.setup, error);
+    return result &&
+           output_record(grid_result_type(), result, as_hpl ? view_hpl_lines : view_grids,
+                         CSV_COLUMNS, &o, error) &&
+           no_run_failed(result, error) &&
+           (!winner || write_winner(&dat, result->results.at, winner, error));
 }

@@ -5,6 +5,9 @@
 #include "cli/output.h"
 #include "cli/views/views.h"
 
+#define CSV_COLUMNS "algorithm,n,nb,p,q,bcast,seconds,gflops,pmap,residual,status,platform,reason"
+#define DEFAULT_BROADCASTS "binomial,scatter_allgather,hpl_1ring"
+
 bool command_matmul(char **words, GError **error)
 {
     static const usage help = {
@@ -16,33 +19,25 @@ bool command_matmul(char **words, GError **error)
         0,
         TAKES_STUDY,
     };
-    static const presentation how = {
-        view_matmul,
-        "algorithm,n,nb,p,q,bcast,seconds,gflops,pmap,residual,status,platform,reason"};
     grid_flags flags = {0};
-    g_auto(hpl_dat) sizes = {0};
+    matmul_question q = {.sizes = hpl_dat_defaults()};
     char *bcast = NULL;
     const GOptionEntry own[] = {
         {"bcast", 0, 0, G_OPTION_ARG_FILENAME, &bcast,
-         "SUMMA's broadcasts (default: binomial,scatter_allgather,hpl_1ring)", "ALGORITHMS"},
+         "SUMMA's broadcasts (default: " DEFAULT_BROADCASTS ")", "ALGORITHMS"},
         G_OPTION_ENTRY_NULL,
     };
     g_autofree GOptionEntry *entries = grid_flags_entries(&flags, own);
     g_auto(options) o = {0};
 
-    hpl_dat_init(&sizes);
     if (!options_parse(&o, &help, entries, words, error) ||
-        !grid_flags_apply(&flags, &sizes, error))
+        !grid_flags_apply(&flags, &q.sizes, error) ||
+        !candidates_parse(COLLSIM_BCAST, bcast ? bcast : DEFAULT_BROADCASTS, &q.broadcasts, error))
         return false;
+    q.execute = flags.execute;
 
-    g_autoptr(GArray) broadcasts = candidates_parse(
-        COLLSIM_BCAST, bcast ? bcast : "binomial,scatter_allgather,hpl_1ring", error);
-    if (!broadcasts)
-        return false;
-
-    matmul_question question = {sizes.values[DAT_N], sizes.values[DAT_NB],   sizes.values[DAT_P],
-                                sizes.values[DAT_Q], sizes.values[DAT_PMAP], broadcasts,
-                                flags.execute};
-    g_autoptr(json_t) result = study_matmul(&question, &o.setup, error);
-    return result && output_result(result, &o, &how, error) && no_run_failed(result, error);
+    const grid_result *result = study_matmul(&q, &o.setup, error);
+    return result &&
+           output_record(grid_result_type(), result, view_grids, CSV_COLUMNS, &o, error) &&
+           no_run_failed(result, error);
 }

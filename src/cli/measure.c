@@ -17,14 +17,15 @@
 
 static bool add_sizes(GStrvBuilder *arguments, const char *text, GError **error)
 {
-    g_autoptr(GArray) sizes = sizes_parse(text, error);
-    g_autoptr(GString) list = g_string_new(NULL);
+    int64_t_list sizes;
+    string_list words = {0};
 
-    for (unsigned i = 0; sizes && i < sizes->len; i++)
-        g_string_append_printf(list, "%s%" G_GINT64_FORMAT, i ? "," : "",
-                               g_array_index(sizes, int64_t, i));
-    g_strv_builder_add(arguments, list->str);
-    return sizes != NULL;
+    if (!sizes_parse(text, &sizes, error))
+        return false;
+    FOR_EACH (bytes, sizes)
+        APPEND(words, keep_printf("%" G_GINT64_FORMAT, *bytes));
+    g_strv_builder_add(arguments, join_strings(words, ","));
+    return true;
 }
 
 /* In "allreduce=ring,swing", an item without a collective takes that of the item before. */

@@ -7,6 +7,8 @@
 #include "cli/views/views.h"
 #include "study/replay/what_if.h"
 
+#define CSV_COLUMNS "label,seconds,platform,ranks,ranks_per_node"
+
 /* This command's own options, as they were typed. */
 typedef struct {
     char **uses, **what_ifs;
@@ -15,7 +17,7 @@ typedef struct {
     gboolean optimize;
 } typed;
 
-static bool read_candidates(const typed *t, GArray **candidates, GError **error)
+static bool read_candidates(const typed *t, candidate_list *candidates, GError **error)
 {
     collsim_collective collective;
 
@@ -23,30 +25,28 @@ static bool read_candidates(const typed *t, GArray **candidates, GError **error)
         return !t->algorithms ||
                option_required(NULL, "--compare COLLECTIVE, which -a narrows,", error);
     return argument_collective(t->compared, &collective, error) &&
-           (*candidates = candidates_parse(collective, t->algorithms, error));
+           candidates_parse(collective, t->algorithms, candidates, error);
 }
 
-static bool read_target(const typed *t, const options *o, target *ruled, GError **error)
+static bool read_target(const typed *t, const options *o, target *aim, GError **error)
 {
     const export_options *e = &t->export;
 
     if (!t->optimize)
         return (!e->path && !e->library && !e->commutative) ||
                option_required(NULL, "--optimize, whose rules -o writes,", error);
-    if (!export_options_read(e, o, ruled, error))
+    if (!export_options_read(e, o, aim, error))
         return false;
-    return ruled->library == FOR_COLLSIM || (!t->uses && !t->rules) ||
+    return aim->library == FOR_COLLSIM || (!t->uses && !t->rules) ||
            fault_set(error, FAULT_INPUT,
                      "--for %s starts from that library's own choices; leave out --use and --rules",
-                     library_names[ruled->library]);
+                     library_names[aim->library]);
 }
 
-static bool no_candidate_failed(const json_t *result, GError **error)
+static bool no_candidate_failed(untimed_candidate_list failed, GError **error)
 {
-    const json_t *first = json_array_get(json_object_get(result, "failed"), 0);
-
-    return !first || fault_set(error, FAULT_RUN, "%s failed: %s", text_field(first, "label"),
-                               text_field(first, "reason"));
+    return !failed.count ||
+           fault_set(error, FAULT_RUN, "%s failed: %s", failed.at->label, failed.at->reason);
 }
 
 bool command_replay(char **words, GError **error)
@@ -62,7 +62,6 @@ bool command_replay(char **words, GError **error)
         1,
         TAKES_STUDY | TAKES_PLUGINS | TAKES_WHY | TAKES_READING,
     };
-    static const presentation how = {view_replay, "label,seconds,platform,ranks,ranks_per_node"};
     const GOptionArg text = G_OPTION_ARG_FILENAME, texts = G_OPTION_ARG_FILENAME_ARRAY;
     typed t = {0};
     const GOptionEntry own[] = {
@@ -82,27 +81,27 @@ bool command_replay(char **words, GError **error)
         G_OPTION_ENTRY_NULL,
     };
     g_auto(options) o = {0};
-    g_autoptr(GArray) candidates = NULL;
     g_auto(rules) given = {0};
     g_auto(rules) best = {0};
-    selection use;
-    target ruled = {0};
+    replay_question q = {0};
 
     if (!options_parse(&o, &help, own, words, error) ||
-        !option_choices(t.uses, t.rules, &use, &given, error) ||
-        !read_candidates(&t, &candidates, error) || !read_target(&t, &o, &ruled, error) ||
+        !option_choices(t.uses, t.rules, &q.use, &given, error) ||
+        !read_candidates(&t, &q.candidates, error) || !read_target(&t, &o, &q.target, error) ||
         !check_not_input(t.export.path, o.arguments[0], error) ||
         !check_not_input(o.setup.timeline, o.arguments[0], error) ||
         (t.scale && !what_if_apply(&o.setup, t.scale, "--scale", error)))
         return false;
+    q.path = o.arguments[0];
+    q.reading = o.reading;
+    q.rules = given;
+    q.what_ifs = t.what_ifs;
+    q.optimized = t.optimize ? &best : NULL;
 
-    replay_question q = {
-        o.arguments[0], o.reading, use, given, t.what_ifs, candidates, t.optimize ? &best : NULL,
-        ruled};
-    g_autoptr(json_t) result = study_replay(&q, &o.setup, error);
-    g_autofree char *origin =
-        g_strdup_printf("For %s on %s, by collsim replay --optimize.", o.arguments[0],
-                        ((platform *)o.setup.platforms->pdata[0])->name);
-    return result && export_found(&t.export, &ruled, &best, origin, result, error) &&
-           output_result(result, &o, &how, error) && no_candidate_failed(result, error);
+    replay_result *result = study_replay(&q, &o.setup, error);
+    string origin = keep_printf("For %s on %s, by collsim replay --optimize.", q.path,
+                                ((platform *)o.setup.platforms->pdata[0])->name);
+    return result && export_found(&t.export, &q.target, &best, origin, &result->export, error) &&
+           output_record(replay_result_type(), result, view_replay, CSV_COLUMNS, &o, error) &&
+           no_candidate_failed(result->failed, error);
 }

@@ -9,45 +9,48 @@
 #include "cli/table.h"
 #include "cli/terminal.h"
 #include "mpi/pmpi/outcome.h"
-#include "study/result/untyped.h"
 #include "study/run/recording.h"
 
 #include <limits.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-static void print_trace(const json_t *result)
-{
-    const json_t *recorded = json_object_get(result, "trace");
+#define RUN_COLUMNS "program,seconds,platform,ranks,ranks_per_node,exit_status"
+#define RECORD_COLUMNS "path,ranks,events,frozen"
 
-    if (recorded)
-        say("Recorded %s events of %s ranks in %s.",
-            format_count(integer_field(recorded, "events")).text,
-            format_count(integer_field(recorded, "ranks")).text, text_field(recorded, "path"));
+/* Its one row repeats the trace, for --csv. */
+RESULT(record_result, FIELD(trace_facts_list, results) OPTIONAL(trace_facts, trace))
+
+static void print_trace(const trace_facts *recorded)
+{
+    say("Recorded %s events of %s ranks in %s.", format_count(recorded->events).text,
+        format_count(recorded->ranks).text, recorded->path);
 }
 
-static void print_run(const json_t *result)
+static void view_record(const void *result)
 {
-    const json_t *row = json_array_get(json_object_get(result, "results"), 0), *served;
-    const json_t *algorithms = json_object_get(row, "algorithms");
-    size_t i;
+    print_trace(((const record_result *)result)->trace);
+}
 
-    heading("%s of simulated time on %s ranks of %s",
-            format_seconds(number_field(row, "seconds")).text,
-            format_count(integer_field(row, "ranks")).text, text_field(row, "platform"));
-    if (json_array_size(algorithms) > 0) {
+static void view_run(const void *result)
+{
+    const run_result *r = result;
+    const run_row *row = r->results.at;
+
+    heading("%s of simulated time on %s ranks of %s", format_seconds(row->seconds).text,
+            format_count(row->ranks).text, row->platform);
+    if (row->algorithms.count) {
         table *t = table_new("call|collective|algorithm|>calls");
 
-        json_array_foreach (algorithms, i, served) {
-            table_cell(t, "%s", text_field(served, "routine"));
-            table_cell(t, "%s", text_field(served, "collective"));
-            table_cell(t, "%s%s", text_field(served, "algorithm"),
-                       text_field(served, "refusal") ? " (fallback to auto)" : "");
-            table_cell(t, "%s", format_count(integer_field(served, "calls")).text);
-        }
+        FOR_EACH (use, row->algorithms)
+            table_cells(t, use->routine, use->collective,
+                        use->refusal ? keep_printf("%s (fallback to auto)", use->algorithm)
+                                     : use->algorithm,
+                        format_count(use->calls).text);
         table_print(t);
     }
-    print_trace(result);
+    if (r->trace)
+        print_trace(r->trace);
 }
 
 /* Standard output is the program's, unless JSON or CSV is asked for. */
@@ -56,14 +59,13 @@ static int program_output(const options *o)
     return o->json || o->csv ? STDERR_FILENO : -1;
 }
 
-static bool present(const json_t *result, const options *o, const presentation *how, GError **error)
+static void send_summary_to_stderr(const options *o)
 {
     if (program_output(o) < 0)
         dup2(STDERR_FILENO, STDOUT_FILENO);
-    return output_result(result, o, how, error);
 }
 
-static bool ask(run_question *q, const options *o, const char *ranks, GError **error)
+static bool read_question(run_question *q, const options *o, const char *ranks, GError **error)
 {
     int64_t count = 0;
 
@@ -90,8 +92,6 @@ bool command_run(char **words, GError **error)
         INT_MAX,
         TAKES_FORMATS | TAKES_REPORT | TAKES_PLATFORM | TAKES_PLACEMENT,
     };
-    static const presentation how = {print_run,
-                                     "program,seconds,platform,ranks,ranks_per_node,exit_status"};
     const GOptionArg text = G_OPTION_ARG_FILENAME;
     char **uses = NULL;
     char *ranks = NULL, *rules_file = NULL, *path = NULL;
@@ -116,9 +116,12 @@ bool command_run(char **words, GError **error)
 
     g_autofree char *use = uses ? g_strjoinv(",", uses) : NULL;
     run_question q = {.use = use, rules_file, path, measure_cpu};
-    g_autoptr(json_t) result = ask(&q, &o, ranks, error) ? study_run(&q, &o.setup, error) : NULL;
-    if (result)
-        present(result, &o, &how, *error ? NULL : error);
+    const run_result *result =
+        read_question(&q, &o, ranks, error) ? study_run(&q, &o.setup, error) : NULL;
+    if (!result)
+        return false;
+    send_summary_to_stderr(&o);
+    output_record(run_result_type(), result, view_run, RUN_COLUMNS, &o, *error ? NULL : error);
     return !*error;
 }
 
@@ -176,7 +179,6 @@ bool command_record(char **words, GError **error)
         INT_MAX,
         TAKES_FORMATS,
     };
-    static const presentation how = {print_trace, "path,ranks,events,frozen"};
     char *path = NULL;
     const GOptionEntry own[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &path, "The trace to write; .gz compresses it",
@@ -184,7 +186,7 @@ bool command_record(char **words, GError **error)
         G_OPTION_ENTRY_NULL,
     };
     g_auto(options) o = {0};
-    g_autoptr(json_t) result = result_new("record", NULL);
+    record_result result = {.header = result_header_new("record", NULL)};
 
     if (!options_parse(&o, &help, own, words, error) || !option_required(path, "-o TRACE", error) ||
         !recording_begin(path, error) || !preload_interposer(error))
@@ -193,8 +195,9 @@ bool command_record(char **words, GError **error)
         recording_abandon(path, error);
         return false;
     }
-    if (!recording_finish(path, result, error))
+    if (!recording_finish(path, &result.trace, &result.header.notes, error))
         return false;
-    result_add(result, json_incref(json_object_get(result, "trace")));
-    return present(result, &o, &how, error);
+    APPEND(result.results, *result.trace);
+    send_summary_to_stderr(&o);
+    return output_record(record_result_type(), &result, view_record, RECORD_COLUMNS, &o, error);
 }

@@ -3,6 +3,7 @@
 #define CLI_SERIES_H
 
 #include "base/error.h"
+#include "base/record.h"
 
 enum {
     MAX_RANKS = 1 << 22
@@ -10,9 +11,9 @@ enum {
 
 #define MAX_SIZE (INT64_C(1) << 40)
 
-/* Each returns an array of int64_t, ascending and without repeats. A range doubles, unless it ends
+/* Each gives a list that is ascending and without repeats. A range doubles, unless it ends
  * in ":xFACTOR" or ":+STEP", and stops at or before its end. */
-GArray *ranks_parse(const char *text, GError **error);
-GArray *sizes_parse(const char *text, GError **error);
+bool ranks_parse(const char *text, int64_t_list *counts, GError **error);
+bool sizes_parse(const char *text, int64_t_list *sizes, GError **error);
 
 #endif

@@ -4,87 +4,72 @@
 #include "cli/output.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
-#include "study/result/untyped.h"
+#include "study/replay/program.h"
 #include "trace/convert.h"
 #include "trace/matching.h"
 #include "trace/tally.h"
 
-static json_t *row_of(int operation, const operation_tally *tally)
-{
-    json_t *row =
-        json_pack("{ss sI}", "operation", tally_name(operation), "calls", (json_int_t)tally->calls);
+#define CSV_COLUMNS "operation,calls,bytes,smallest,largest,flops,seconds"
 
-    if (tally->sized) {
-        json_object_set_new(row, "bytes",
-                            tally->bytes < 0x1p63 ? json_integer((json_int_t)tally->bytes)
-                                                  : json_real(tally->bytes));
-        json_object_set_new(row, "smallest", json_integer(tally->smallest));
-        json_object_set_new(row, "largest", json_integer(tally->largest));
-    }
-    if (operation == TALLY_COMPUTE)
-        json_object_set_new(row, "flops", json_real(tally->flops));
-    if (operation == TALLY_COMPUTE || operation == TALLY_SLEEP)
-        json_object_set_new(row, "seconds", json_real(tally->seconds));
-    return row;
+// clang-format off
+RECORD(tally_row,
+    FIELD(string, operation)
+    FIELD(int64_t, calls)
+    OPTIONAL(int64_t, bytes)
+    OPTIONAL(double, bytes_) /* in its place, if 64 bits are too few */
+    OPTIONAL(int64_t, smallest) OPTIONAL(int64_t, largest)
+    OPTIONAL(double, flops) OPTIONAL(double, seconds))
+
+RESULT(trace_result, FIELD(tally_row_list, results) FIELD(trace_facts, trace))
+// clang-format on
+
+static tally_row row_of(int operation, const operation_tally *tally)
+{
+    bool countable = tally->bytes < 0x1p63;
+
+    return (tally_row){
+        .operation = tally_name(operation),
+        .calls = tally->calls,
+        .bytes = tally->sized && countable ? KEEP(int64_t, (int64_t)tally->bytes) : NULL,
+        .bytes_ = countable ? NULL : KEEP(double, tally->bytes),
+        .smallest = tally->sized ? KEEP(int64_t, tally->smallest) : NULL,
+        .largest = tally->sized ? KEEP(int64_t, tally->largest) : NULL,
+        .flops = operation == TALLY_COMPUTE ? KEEP(double, tally->flops) : NULL,
+        .seconds = operation == TALLY_COMPUTE || operation == TALLY_SLEEP
+                       ? KEEP(double, tally->seconds)
+                       : NULL,
+    };
 }
 
-static json_t *info_result(const trace *t, const trace_summary *summary,
-                           const operation_tally *tallies)
+static string total_of(const tally_row *row)
 {
-    json_t *result = result_new("trace", NULL);
+    string_list parts = {0};
 
-    json_object_set_new(result, "trace",
-                        json_pack("{ss si si sI sI}", "format", trace_format(t), "ranks",
-                                  trace_ranks(t), "communicators", trace_communicator_count(t),
-                                  "events", (json_int_t)summary->events, "frozen",
-                                  (json_int_t)summary->frozen));
-    for (unsigned i = 0; i < summary->notes->len; i++)
-        result_note(result, "%s", (const char *)summary->notes->pdata[i]);
-    for (int operation = 0; operation < TALLY_OPERATIONS; operation++)
-        if (tallies[operation].calls > 0)
-            result_add(result, row_of(operation, &tallies[operation]));
-    return result;
+    if (row->bytes)
+        return keep_string(format_bytes(*row->bytes).text);
+    if (row->bytes_)
+        return keep_printf("%.3g B", *row->bytes_);
+    if (row->flops && *row->flops > 0)
+        APPEND(parts, keep_printf("%.3g flop", *row->flops));
+    if (row->seconds && *row->seconds > 0)
+        APPEND(parts, keep_string(format_seconds(*row->seconds).text));
+    return join_strings(parts, " + ");
 }
 
-static void print_amount(table *t, const json_t *row)
+static void view_info(const void *result)
 {
-    double flops = json_number_value(json_object_get(row, "flops"));
-    double seconds = json_number_value(json_object_get(row, "seconds"));
-    const json_t *bytes = json_object_get(row, "bytes");
-
-    if (json_is_integer(bytes))
-        table_cell(t, "%s", format_bytes(json_integer_value(bytes)).text);
-    else if (bytes)
-        table_cell(t, "%.3g B", json_real_value(bytes));
-    else if (flops > 0 && seconds > 0)
-        table_cell(t, "%.3g flop + %s", flops, format_seconds(seconds).text);
-    else if (flops > 0)
-        table_cell(t, "%.3g flop", flops);
-    else
-        table_cell(t, "%s", seconds > 0 ? format_seconds(seconds).text : "");
-}
-
-static void print_info(const json_t *result)
-{
-    const json_t *facts = json_object_get(result, "trace"), *row;
+    const trace_result *r = result;
     table *t = table_new("operation|>calls|>smallest|>largest|>in all");
-    size_t i;
 
-    heading("A valid trace in the %s format", text_field(facts, "format"));
+    heading("A valid trace in the %s format", r->trace.format);
     say("ranks: %s; communicators: %s; events: %s; frozen choices: %s",
-        format_count(integer_field(facts, "ranks")).text,
-        format_count(integer_field(facts, "communicators")).text,
-        format_count(integer_field(facts, "events")).text,
-        format_count(integer_field(facts, "frozen")).text);
+        format_count(r->trace.ranks).text, format_count(*r->trace.communicators).text,
+        format_count(r->trace.events).text, format_count(r->trace.frozen).text);
     heading("Summed over the ranks");
-    json_array_foreach (json_object_get(result, "results"), i, row) {
-        bool sized = json_object_get(row, "bytes");
-        table_cell(t, "%s", text_field(row, "operation"));
-        table_cell(t, "%s", format_count(integer_field(row, "calls")).text);
-        table_cell(t, "%s", sized ? format_bytes(integer_field(row, "smallest")).text : "");
-        table_cell(t, "%s", sized ? format_bytes(integer_field(row, "largest")).text : "");
-        print_amount(t, row);
-    }
+    FOR_EACH (row, r->results)
+        table_cells(t, row->operation, format_count(row->calls).text,
+                    row->smallest ? format_bytes(*row->smallest).text : "",
+                    row->largest ? format_bytes(*row->largest).text : "", total_of(row));
     table_print(t);
 }
 
@@ -98,21 +83,24 @@ static bool command_info(char **words, GError **error)
         .max_arguments = 1,
         .takes = TAKES_FORMATS | TAKES_REPORT | TAKES_READING,
     };
-    static const presentation how = {print_info,
-                                     "operation,calls,bytes,smallest,largest,flops,seconds"};
     g_auto(options) o = {0};
     operation_tally tallies[TALLY_OPERATIONS];
 
     if (!options_parse(&o, &help, NULL, words, error))
         return false;
 
-    g_autoptr(trace) t = trace_open(o.arguments[0], &o.reading, error);
-    g_autoptr(trace_summary) summary = t ? trace_scan(t, error) : NULL;
-    if (!summary || !trace_check_messages(t, error) || !trace_tally(t, tallies, error))
+    g_auto(program) p = {.path = o.arguments[0], .reading = o.reading};
+    trace_result result = {.header = result_header_new("trace", NULL)};
+    if (!program_open(&p, &result.header.notes, error) || !trace_check_messages(p.trace, error) ||
+        !trace_tally(p.trace, tallies, error))
         return false;
-
-    g_autoptr(json_t) result = info_result(t, summary, tallies);
-    return output_result(result, &o, &how, error);
+    result.trace = p.facts;
+    result.trace.path = NULL;
+    result.trace.communicators = KEEP(int, trace_communicator_count(p.trace));
+    for (int operation = 0; operation < TALLY_OPERATIONS; operation++)
+        if (tallies[operation].calls > 0)
+            APPEND(result.results, row_of(operation, &tallies[operation]));
+    return output_record(trace_result_type(), &result, view_info, CSV_COLUMNS, &o, error);
 }
 
 static bool command_convert(char **words, GError **error)
@@ -136,13 +124,13 @@ static bool command_convert(char **words, GError **error)
     if (!options_parse(&o, &help, own, words, error) || !option_required(output, "-o", error))
         return false;
 
-    g_autoptr(trace) t = trace_open(o.arguments[0], &o.reading, error);
-    g_autoptr(trace_summary) summary = t ? trace_scan(t, error) : NULL;
-    if (!summary)
+    g_auto(program) p = {.path = o.arguments[0], .reading = o.reading};
+    string_list notes = {0};
+    if (!program_open(&p, &notes, error))
         return false;
-    for (unsigned i = 0; i < summary->notes->len; i++)
-        diagnose("note", "%s", (const char *)summary->notes->pdata[i]);
-    return trace_convert(t, output, error);
+    FOR_EACH (note, notes)
+        diagnose("note", "%s", *note);
+    return trace_convert(p.trace, output, error);
 }
 
 bool command_trace(char **words, GError **error)

@@ -10,6 +10,9 @@
 #include <math.h>
 
 #define DEFAULT_TOLERANCE 0.01
+#define CSV_COLUMNS                                                                                \
+    "collective,algorithm,ranks,ranks_per_node,bytes,seconds,best,best_seconds,"                   \
+    "openmpi_seconds,mpich_seconds,gain_over_openmpi,gain_over_mpich,platform"
 
 static bool read_collectives(const options *o, tuning *q, GError **error)
 {
@@ -34,22 +37,17 @@ static bool read_tolerance(const char *text, double *tolerance, GError **error)
 
 static bool deliver(const options *o, const export_options *e, const tuning *q, GError **error)
 {
-    static const presentation how = {
-        view_tune, "collective,algorithm,ranks,ranks_per_node,bytes,seconds,best,best_seconds,"
-                   "openmpi_seconds,mpich_seconds,gain_over_openmpi,gain_over_mpich,platform"};
     g_auto(rules) found = {0};
-    g_autoptr(json_t) result = study_tune(q, &o->setup, &found, error);
-    g_autofree char *origin = g_strdup_printf("For %s, by collsim tune.",
-                                              ((platform *)o->setup.platforms->pdata[0])->name);
+    tune_result *result = study_tune(q, &o->setup, &found, error);
+    string origin =
+        keep_printf("For %s, by collsim tune.", ((platform *)o->setup.platforms->pdata[0])->name);
 
-    if (!result || !export_found(e, &q->target, &found, origin, result, error) ||
-        !output_result(result, o, &how, error))
-        return false;
-
-    int failed = (int)integer_field(json_object_get(result, "search"), "failed");
-    return !failed ||
-           fault_set(error, FAULT_RUN,
-                     "%d of the simulations failed; the rules choose among the others", failed);
+    return result && export_found(e, &q->target, &found, origin, &result->export, error) &&
+           output_record(tune_result_type(), result, view_tune, CSV_COLUMNS, o, error) &&
+           (!result->search.failed ||
+            fault_set(error, FAULT_RUN,
+                      "%d of the simulations failed; the rules choose among the others",
+                      result->search.failed));
 }
 
 bool command_tune(char **words, GError **error)
@@ -81,11 +79,11 @@ bool command_tune(char **words, GError **error)
         G_OPTION_ENTRY_NULL,
     };
     g_auto(options) o = {0};
-    g_auto(tuning) q = {0};
+    tuning q = {0};
 
     if (!options_parse(&o, &help, own, words, error) || !read_collectives(&o, &q, error) ||
-        !option_required(ranks, "-n RANKS", error) || !(q.ranks = ranks_parse(ranks, error)) ||
-        (sizes && !(q.sizes = sizes_parse(sizes, error))) ||
+        !option_required(ranks, "-n RANKS", error) || !ranks_parse(ranks, &q.ranks, error) ||
+        (sizes && !sizes_parse(sizes, &q.sizes, error)) ||
         !read_tolerance(tolerance, &q.tolerance, error) ||
         !export_options_read(&e, &o, &q.target, error))
         return false;

@@ -3,14 +3,18 @@
 #define STUDY_CANDIDATES_H
 
 #include "base/error.h"
+#include "base/record.h"
 #include "schedule/catalogue.h"
 
 typedef struct {
-    char *label; /* as the user gave it */
+    string label; /* as the user gave it */
     choice choice;
 } candidate;
 
-/* An array of candidate from "ring,knomial:radix=4"; the whole catalogue for NULL. */
-GArray *candidates_parse(collsim_collective collective, const char *list, GError **error);
+PLAIN_LIST(candidate_list, candidate)
+
+/* Reads "ring,knomial:radix=4"; NULL stands for the whole catalogue. */
+bool candidates_parse(collsim_collective collective, const char *text, candidate_list *candidates,
+                      GError **error);
 
 #endif

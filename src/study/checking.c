@@ -2,13 +2,13 @@
 
 #include "base/diagnostics.h"
 
-static int_list rank_counts(const GArray *given)
+static int_list rank_counts(int64_t_list given)
 {
     int_list all = {0};
 
-    for (unsigned i = 0; given && i < given->len; i++)
-        APPEND(all, (int)g_array_index(given, int64_t, i));
-    for (int ranks = 0; !given && (ranks = sweep_next_ranks(ranks));)
+    FOR_EACH (ranks, given)
+        APPEND(all, (int)*ranks);
+    for (int ranks = 0; !given.count && (ranks = sweep_next_ranks(ranks));)
         APPEND(all, ranks);
     return all;
 }
@@ -22,7 +22,7 @@ static void add_row(check_result *result, verify_sweep *sweep, choice asked, boo
     progress_clear();
 }
 
-check_result *study_check(const collsim_collective *only, const char *algorithm, GArray *ranks,
+check_result *study_check(const collsim_collective *only, const char *algorithm, int64_t_list ranks,
                           GError **error)
 {
     choice named;
@@ -32,7 +32,7 @@ check_result *study_check(const collsim_collective *only, const char *algorithm,
         fault_from(error, &why);
         return NULL;
     }
-    if (ranks && g_array_index(ranks, int64_t, ranks->len - 1) > SWEEP_MAX_RANKS) {
+    if (ranks.count && ranks.at[ranks.count - 1] > SWEEP_MAX_RANKS) {
         fault_set(error, FAULT_INPUT, "a proof takes at most %d ranks; name fewer with -n",
                   SWEEP_MAX_RANKS);
         return NULL;

@@ -7,10 +7,10 @@
 RECORD(check_settings, FIELD(int_list, ranks))
 RESULT(check_result, FIELD(check_settings, settings) FIELD(check_row_list, results))
 
-/* NULL stands for every collective, every algorithm, or the default rank counts. If there are
+/* NULL stands for every collective or every algorithm. If there are
  * plugins, "every collective" means only their algorithms. An algorithm that is named with
- * parameters is proved only with those. `ranks` holds ascending int64_t. */
-check_result *study_check(const collsim_collective *only, const char *algorithm, GArray *ranks,
+ * parameters is proved only with those. `ranks` is ascending, or empty for the default. */
+check_result *study_check(const collsim_collective *only, const char *algorithm, int64_t_list ranks,
                           GError **error);
 
 #endif

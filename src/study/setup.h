@@ -3,7 +3,6 @@
 #define STUDY_SETUP_H
 
 #include "job/pool.h"
-#include "study/result/fields.h"
 
 typedef struct {
     GPtrArray *platforms;

@@ -4,11 +4,10 @@
 
 bool fuzz(const fuzz_input *input, GError **error)
 {
-    g_auto(hpl_dat) dat = {0};
+    hpl_dat dat;
 
-    hpl_dat_init(&dat);
     if (!hpl_dat_read(&dat, input->path, error))
         return false;
-    g_assert_cmpuint(dat.values[DAT_P]->len, ==, dat.values[DAT_Q]->len);
+    g_assert_cmpuint(dat.values[DAT_P].count, ==, dat.values[DAT_Q].count);
     return true;
 }

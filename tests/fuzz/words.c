@@ -8,12 +8,6 @@
 #include "study/candidates.h"
 #include "study/replay/what_if.h"
 
-static bool accepted(GArray *values)
-{
-    g_autoptr(GArray) owned = values;
-    return owned;
-}
-
 static bool read_selection(const char *text, GError **error)
 {
     selection chosen = selection_auto();
@@ -57,13 +51,13 @@ bool fuzz(const fuzz_input *input, GError **error)
 
     switch (*input->text) {
     case 'a':
-        return accepted(candidates_parse(COLLSIM_BCAST, text, error));
+        return candidates_parse(COLLSIM_BCAST, text, &(candidate_list){0}, error);
     case 'c':
         return read_curve(text, error);
     case 'n':
-        return accepted(ranks_parse(text, error));
+        return ranks_parse(text, &(int64_t_list){0}, error);
     case 's':
-        return accepted(sizes_parse(text, error));
+        return sizes_parse(text, &(int64_t_list){0}, error);
     case 'u':
         return read_selection(text, error);
     case 'w':

@@ -15,27 +15,27 @@ typedef struct {
 } scene;
 
 /* Every algorithm, with every third of its other parameters. */
-static void enter_candidates(point *p)
+static void add_candidates(point *p)
 {
-    g_autoptr(GArray) all =
+    choice_list all =
         space_candidates(&(target){0}, p->call.collective, p->machine->ranks, p->bytes);
 
-    for (unsigned i = 0; i < all->len; i++) {
-        const choice *c = &g_array_index(all, choice, i);
+    for (unsigned i = 0; i < all.count; i++) {
+        const choice *c = &all.at[i];
         if (i % 3 == 0 || c[-1].algorithm != c->algorithm)
-            point_enter(p, c);
+            point_add_candidate(p, c);
     }
 }
 
 static void add_cells(GPtrArray *times, GPtrArray *bounds, point *p)
 {
-    g_autofree choice *ran = g_new(choice, p->contenders->len);
+    g_autofree choice *ran = g_new(choice, p->timings.count);
 
-    for (unsigned i = 0; i < p->contenders->len; i++) {
-        ran[i] = ((contender *)p->contenders->pdata[i])->ran;
+    for (unsigned i = 0; i < p->timings.count; i++) {
+        ran[i] = p->timings.at[i]->ran;
         cells_add_collective(times, p->machine, &p->call, &ran[i], 0);
     }
-    cells_add_bounds(bounds, p->machine, &p->call, ran, p->contenders->len, 0);
+    cells_add_bounds(bounds, p->machine, &p->call, ran, p->timings.count, 0);
 }
 
 /* Returns the mean share of its time that an algorithm's bound reaches. */
@@ -75,9 +75,8 @@ static void hold_scene(scene where)
     for (collsim_collective c = 0; c < COLLSIM_COLLECTIVES; c++) {
         for (int i = 0; i < LENGTH(where.sizes) && where.sizes[i]; i++) {
             point *p = point_new(m, c, true, c == COLLSIM_BARRIER ? 0 : where.sizes[i]);
-            enter_candidates(p);
+            add_candidates(p);
             add_cells(times, bounds, p);
-            point_free(p);
         }
     }
     cr_assert(pool_run(times, &s.pool, NULL) && pool_run(bounds, &s.pool, NULL));

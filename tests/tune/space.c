@@ -4,27 +4,21 @@
 
 #include <criterion/criterion.h>
 
-static GArray *ranks_for(const int64_t *given, int n)
+Test(space, primes_give_the_rules_for_the_counts_between_powers_of_two)
 {
-    g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(int64_t));
-    return space_ranks(g_array_append_vals(list, given, n));
-}
-
-Test(space, primes_speak_for_the_counts_between_powers_of_two)
-{
-    static const int64_t given[] = {1, 2, 4, 16, 64, 100, 400};
+    int64_t given[] = {1, 2, 4, 16, 64, 100, 400};
     static const struct {
         int64_t ranks;
         interval around;
     } expected[] = {{1, {1, 1}},    {2, {2, 2}},    {3, {3, 3}},      {4, {4, 4}},
                     {5, {5, 7}},    {11, {8, 15}},  {16, {16, 16}},   {23, {17, 32}},
                     {47, {33, 63}}, {64, {64, 64}}, {100, {65, 200}}, {400, {201, 400}}};
-    g_autoptr(GArray) ranks = ranks_for(given, LENGTH(given));
+    int64_t_list ranks = space_ranks((int64_t_list){given, LENGTH(given), 0});
 
-    cr_assert_eq(ranks->len, LENGTH(expected));
-    for (unsigned i = 0; i < ranks->len; i++) {
+    cr_assert_eq(ranks.count, LENGTH(expected));
+    for (unsigned i = 0; i < ranks.count; i++) {
         interval around = space_ranks_around(ranks, i);
-        cr_expect_eq(g_array_index(ranks, int64_t, i), expected[i].ranks);
+        cr_expect_eq(ranks.at[i], expected[i].ranks);
         cr_expect(around.least == expected[i].around.least &&
                       around.most == expected[i].around.most,
                   "entry %u", i);

@@ -98,20 +98,12 @@ static void add_winner(table *t, const compare_winner *w)
         APPEND(ties, *name);
     FOR_EACH (name, w->close)
         APPEND(ties, *name);
-    table_cell(t, "%s", format_bytes(w->bytes).text);
-    if (strcmp(w->algorithm, "auto") == 0)
-        table_cell(t, "auto (%s)", w->ran);
-    else
-        table_cell(t, "%s", w->algorithm);
-    table_cell(t, "%s", format_seconds(w->seconds).text);
-    table_cell(t, "%s", w->margin ? format_ratio(*w->margin).text : "");
-    table_cell(t, "%s", w->margin ? w->runner_up : "");
-    if (ties.count > 2)
-        table_cell(t, "%s and %zu more", ties.at[0], ties.count - 1);
-    else if (ties.count == 2)
-        table_cell(t, "%s, %s", ties.at[0], ties.at[1]);
-    else
-        table_cell(t, "%s", ties.count ? ties.at[0] : "");
+    table_cells(t, format_bytes(w->bytes).text,
+                strcmp(w->algorithm, "auto") == 0 ? keep_printf("auto (%s)", w->ran) : w->algorithm,
+                format_seconds(w->seconds).text, w->margin ? format_ratio(*w->margin).text : "",
+                w->margin ? w->runner_up : "",
+                ties.count > 2 ? keep_printf("%s and %zu more", ties.at[0], ties.count - 1)
+                               : join_strings(ties, ", "));
 }
 
 static void print_winners(const sheet *s)
@@ -138,13 +130,10 @@ static void print_verdicts(const sheet *s, const skew_settings *late)
         if (!row_is_on(s->rows, w->platform, w->ranks))
             continue;
         t = t ? t : table_new(">size|winner|>time|holds|>in draws|fastest under skew|>time");
-        table_cell(t, "%s", format_bytes(w->bytes).text);
-        table_cell(t, "%s", w->algorithm);
-        table_cell(t, "%s", format_seconds(w->skewed->winner_seconds).text);
-        table_cell(t, "%s", w->skewed->holds ? "yes" : "no");
-        table_cell(t, "%d of %d", w->skewed->draws_held, late->draws);
-        table_cell(t, "%s", w->skewed->algorithm);
-        table_cell(t, "%s", format_seconds(w->skewed->seconds).text);
+        table_cells(t, format_bytes(w->bytes).text, w->algorithm,
+                    format_seconds(w->skewed->winner_seconds).text, w->skewed->holds ? "yes" : "no",
+                    keep_printf("%d of %d", w->skewed->draws_held, late->draws),
+                    w->skewed->algorithm, format_seconds(w->skewed->seconds).text);
     }
     if (t) {
         say("%s", "");

@@ -3,241 +3,186 @@
 #include "cli/table.h"
 #include "cli/terminal.h"
 #include "cli/views/views.h"
-#include "study/result/fields.h"
+#include "study/grid/grids.h"
 
 #include <stdio.h>
 
 typedef struct {
-    const char *key, *heading;
-    bool always; /* or only if the rows differ in it */
+    string heading;
+    string value; /* NULL if the run has none */
+    bool shown;   /* it has a column */
 } setting;
 
-static const json_t *rows_of(const json_t *result)
+PLAIN_LIST(setting_list, setting)
+
+static setting number(string heading, int value, bool shown)
 {
-    return json_object_get(result, "results");
+    return (setting){heading, keep_printf("%d", value), shown};
 }
 
-static bool is_shown(const json_t *result, const setting *s)
+/* All rows of a result have the same settings, in the same order. */
+static setting_list settings_of(const grid_row *row)
 {
-    const json_t *row;
-    size_t i;
+    grid_shape shape = grid_row_shape(row);
+    setting_list all = {0};
 
-    json_array_foreach (rows_of(result), i, row)
-        if (!same_field(row, json_array_get(rows_of(result), 0), s->key))
-            return true;
-    return s->always;
-}
-
-/* The settings that get a column, ended by a zeroed one. */
-static setting *shown_settings(const json_t *result, const setting *all)
-{
-    GArray *shown = g_array_new(TRUE, TRUE, sizeof *all);
-
-    for (; all->key; all++)
-        if (is_shown(result, all))
-            g_array_append_val(shown, *all);
-    return (setting *)g_array_free(shown, FALSE);
-}
-
-static char *value_text(const json_t *row, const char *key)
-{
-    const json_t *value = json_object_get(row, key);
-
-    if (json_is_integer(value))
-        return g_strdup_printf("%" JSON_INTEGER_FORMAT, json_integer_value(value));
-    return g_strdup(value ? json_string_value(value) : "-");
-}
-
-static char *describe_run(const json_t *row, const setting *shown)
-{
-    GString *text = g_string_new(NULL);
-
-    for (; shown->key; shown++) {
-        g_autofree char *value = value_text(row, shown->key);
-
-        if (json_object_get(row, shown->key))
-            g_string_append_printf(text, "%s%s %s", text->len ? ", " : "", shown->heading, value);
+    APPEND(all, {"platform", row->platform, false});
+    if (row->matmul)
+        APPEND(all, {"algorithm", row->matmul->algorithm, true});
+    APPEND(all, number("N", shape.n, true));
+    APPEND(all, number("NB", shape.nb, true));
+    APPEND(all, number("P", shape.p, true));
+    APPEND(all, number("Q", shape.q, true));
+    APPEND(all, number("PMAP", shape.pmap, false));
+    if (row->matmul) {
+        APPEND(all, {"bcast", row->matmul->bcast, true});
+        return all;
     }
-    return g_string_free(text, FALSE);
+    APPEND(all, number("BCAST", row->hpl->bcast, true));
+    APPEND(all, number("DEPTH", row->hpl->depth, true));
+    APPEND(all, number("SWAP", row->hpl->swap, true));
+    APPEND(all, number("PFACT", row->hpl->pfact, false));
+    APPEND(all, number("RFACT", row->hpl->rfact, false));
+    APPEND(all, number("NBMIN", row->hpl->nbmin, false));
+    APPEND(all, number("NDIV", row->hpl->ndiv, false));
+    return all;
 }
 
-static quantity format_gflops(double gflops)
+/* The first row's settings, where those in which the rows differ are shown too. */
+static setting_list columns_of(grid_row_list rows)
 {
-    quantity q;
+    setting_list columns = settings_of(rows.at);
 
-    if (gflops >= 1000)
-        return format_count((int64_t)(gflops + 0.5));
-    snprintf(q.text, sizeof q.text, "%#.4g", gflops);
-    return q;
+    FOR_EACH (row, rows) {
+        setting_list own = settings_of(row);
+        for (size_t i = 0; i < own.count; i++)
+            columns.at[i].shown |= g_strcmp0(own.at[i].value, columns.at[i].value) != 0;
+    }
+    return columns;
 }
 
-static table *start_table(const json_t *best, const setting *shown)
+static string describe_run(const grid_row *row, setting_list columns)
 {
+    setting_list own = settings_of(row);
+    string_list words = {0};
+
+    for (size_t i = 0; i < own.count; i++)
+        if (columns.at[i].shown && own.at[i].value)
+            APPEND(words, keep_printf("%s %s", own.at[i].heading, own.at[i].value));
+    return join_strings(words, ", ");
+}
+
+static string format_gflops(double gflops)
+{
+    return gflops >= 1000 ? keep_string(format_count((int64_t)(gflops + 0.5)).text)
+                          : keep_printf("%#.4g", gflops);
+}
+
+static bool is_sampled(const grid_row *row)
+{
+    return row->times && strcmp(row->times->simulated, "sampled") == 0;
+}
+
+static void add_run(table *t, const grid_row *row, setting_list columns)
+{
+    setting_list own = settings_of(row);
+
+    table_cell(t, "%d", *row->place);
+    for (size_t i = 0; i < own.count; i++)
+        if (columns.at[i].shown)
+            table_cells(t, own.at[i].value ? own.at[i].value : "-");
+    table_cell(t, "%s%s", is_sampled(row) ? "~" : "", format_seconds(row->times->seconds).text);
+    table_cells(t, format_gflops(*row->gflops));
+    if (*row->place == 1)
+        table_highlight(t);
+    FOR_EACH (part, row->times->split)
+        table_cells(t, format_percent(part->value, row->times->seconds).text);
+    if (row->times->residual)
+        table_cell(t, "%.3g PASSED", *row->times->residual);
+}
+
+static void print_ranking(grid_row_list rows, setting_list columns)
+{
+    const grid_row *best = rows.at;
     table *t = table_new(">#");
-    const char *part;
-    json_t *seconds;
+    bool sampled = false;
 
-    for (; shown->key; shown++)
-        table_column(t, shown->heading);
+    FOR_EACH (column, columns)
+        if (column->shown)
+            table_column(t, column->heading);
     table_column(t, "time");
     table_column(t, "Gflop/s");
-    json_object_foreach (json_object_get(best, "split"), part, seconds)
-        table_column(t, part);
-    if (json_object_get(best, "residual"))
+    FOR_EACH (part, best->times->split)
+        table_column(t, part->key);
+    if (best->times->residual)
         table_column(t, "residual");
-    return t;
-}
-
-static void add_run(table *t, const json_t *row, const setting *shown)
-{
-    double total = number_field(row, "seconds");
-    const char *part;
-    json_t *seconds;
-
-    table_cell(t, "%d", (int)integer_field(row, "place"));
-    for (; shown->key; shown++) {
-        g_autofree char *value = value_text(row, shown->key);
-        table_cell(t, "%s", value);
-    }
-    table_cell(t, "%s%s", field_is(row, "simulated", "sampled") ? "~" : "",
-               format_seconds(total).text);
-    table_cell(t, "%s", format_gflops(number_field(row, "gflops")).text);
-    if (integer_field(row, "place") == 1)
-        table_highlight(t);
-    json_object_foreach (json_object_get(row, "split"), part, seconds)
-        table_cell(t, "%s", format_percent(json_number_value(seconds), total).text);
-    if (json_object_get(row, "residual"))
-        table_cell(t, "%.3g PASSED", number_field(row, "residual"));
-}
-
-static void print_ranking(const json_t *result, const setting *shown)
-{
-    const json_t *best = json_array_get(rows_of(result), 0), *row;
-    g_autofree char *winner = describe_run(best, shown);
-    table *t = start_table(best, shown);
-    bool sampled = false;
-    size_t i;
-
-    json_array_foreach (rows_of(result), i, row) {
-        if (field_is(row, "status", "ok"))
-            add_run(t, row, shown);
-        sampled = sampled || field_is(row, "simulated", "sampled");
+    FOR_EACH (row, rows) {
+        if (row->status == ROW_OK)
+            add_run(t, row, columns);
+        sampled |= is_sampled(row);
     }
     table_print(t);
     putchar('\n');
-    say("Best: %s: %s Gflop/s.", winner, format_gflops(number_field(best, "gflops")).text);
+    say("Best: %s: %s Gflop/s.", describe_run(best, columns), format_gflops(*best->gflops));
     say("Shares are of the mean rank's time; idle is waiting for a rank that is not ready.");
     if (sampled)
         say("~ Extrapolated from a sample of the run; --full simulates all of it.");
 }
 
-static void print_runs(const json_t *result, const char *title, const setting *all)
+void view_grids(const void *result)
 {
-    g_autofree setting *shown = shown_settings(result, all);
-    const json_t *best = json_array_get(rows_of(result), 0), *row;
-    bool several = json_array_size(json_object_get(result, "platforms")) > 1, first = true;
-    size_t i;
+    const grid_result *r = result;
+    const grid_row *best = r->results.at;
+    setting_list columns = columns_of(r->results);
 
-    if (field_is(best, "status", "ok")) {
-        heading("%s on %s, with one core for each rank", title,
-                several ? "each platform" : text_field(best, "platform"));
-        print_ranking(result, shown);
+    if (best->status == ROW_OK) {
+        heading("%s on %s, with one core for each rank", best->hpl ? "HPL" : "Matrix product",
+                r->header.platforms->count > 1 ? "each platform" : best->platform);
+        print_ranking(r->results, columns);
     }
-    json_array_foreach (rows_of(result), i, row) {
-        if (field_is(row, "status", "ok"))
+    FOR_EACH (row, r->results) {
+        if (row->status == ROW_OK)
             continue;
-        if (first)
+        if (row == best || row[-1].status == ROW_OK)
             heading("Runs without a time");
-        first = false;
-
-        g_autofree char *run = describe_run(row, shown);
-        say("  %s: %s", run, text_field(row, "reason"));
+        say("  %s: %s", describe_run(row, columns), row->reason);
     }
-}
-
-void view_hpl(const json_t *result)
-{
-    static const setting all[] = {
-        {"platform", "platform", false},
-        {"n", "N", true},
-        {"nb", "NB", true},
-        {"p", "P", true},
-        {"q", "Q", true},
-        {"pmap", "PMAP", false},
-        {"bcast", "BCAST", true},
-        {"depth", "DEPTH", true},
-        {"swap", "SWAP", true},
-        {"pfact", "PFACT", false},
-        {"rfact", "RFACT", false},
-        {"nbmin", "NBMIN", false},
-        {"ndiv", "NDIV", false},
-        {0},
-    };
-
-    print_runs(result, "HPL", all);
-}
-
-void view_matmul(const json_t *result)
-{
-    static const setting all[] = {
-        {"platform", "platform", false},
-        {"algorithm", "algorithm", true},
-        {"n", "N", true},
-        {"nb", "NB", true},
-        {"p", "P", true},
-        {"q", "Q", true},
-        {"pmap", "PMAP", false},
-        {"bcast", "bcast", true},
-        {0},
-    };
-
-    print_runs(result, "Matrix product", all);
 }
 
 /* ---- HPL's own lines, column for column ------------------------------------------------------ */
 
-static void rule(char stroke)
+static void print_divider(char stroke)
 {
-    g_autofree char *line = g_strnfill(80, stroke);
-
-    puts(line);
+    puts(keep_block(g_strnfill(80, stroke)));
 }
 
-static int field(const json_t *row, const char *key)
-{
-    return (int)integer_field(row, key);
-}
-
-static void print_as_hpl(const json_t *row)
+static void print_as_hpl(const grid_row *row)
 {
     static const char variants[] = "LCR";
+    const hpl_run *run = row->hpl;
 
-    rule('=');
+    print_divider('=');
     printf("%-8s%12s %5s %5s %5s %18s %22s\n", "T/V", "N", "NB", "P", "Q", "Time", "Gflops");
-    rule('-');
-    printf("W%c%d%d%c%d%c%d", field(row, "pmap") ? 'C' : 'R', field(row, "depth"),
-           field(row, "bcast"), variants[field(row, "rfact")], field(row, "ndiv"),
-           variants[field(row, "pfact")], field(row, "nbmin"));
-    printf("%12d %5d %5d %5d %18.2f %22.4e\n", field(row, "n"), field(row, "nb"), field(row, "p"),
-           field(row, "q"), number_field(row, "seconds"), number_field(row, "gflops"));
-    if (!json_object_get(row, "residual"))
+    print_divider('-');
+    printf("W%c%d%d%c%d%c%d", run->pmap ? 'C' : 'R', run->depth, run->bcast, variants[run->rfact],
+           run->ndiv, variants[run->pfact], run->nbmin);
+    printf("%12d %5d %5d %5d %18.2f %22.4e\n", run->n, run->nb, run->p, run->q, row->times->seconds,
+           *row->gflops);
+    if (!row->times->residual)
         return;
-    rule('-');
+    print_divider('-');
     printf("||Ax-b||_oo/(eps*(||A||_oo*||x||_oo+||b||_oo)*N)= %16.7f ...... %s\n",
-           number_field(row, "residual"), field_is(row, "status", "ok") ? "PASSED" : "FAILED");
+           *row->times->residual, row->status == ROW_OK ? "PASSED" : "FAILED");
 }
 
-void view_hpl_lines(const json_t *result)
+void view_hpl_lines(const void *result)
 {
-    const json_t *row;
-    size_t i;
-
-    json_array_foreach (rows_of(result), i, row) {
-        if (json_object_get(row, "gflops"))
+    FOR_EACH (row, ((const grid_result *)result)->results) {
+        if (row->times)
             print_as_hpl(row);
         else
-            diagnose("note", "N = %d on %d x %d ranks has no time: %s", field(row, "n"),
-                     field(row, "p"), field(row, "q"), text_field(row, "reason"));
+            diagnose("note", "N = %d on %d x %d ranks has no time: %s", row->hpl->n, row->hpl->p,
+                     row->hpl->q, row->reason);
     }
-    rule('=');
+    print_divider('=');
 }

@@ -1,4 +1,5 @@
 /* A tuning in the terminal: for each collective, the map of choices and what they gain. */
+#include "study/tune/tune.h"
 #include "base/format.h"
 #include "base/words.h"
 #include "cli/export.h"
@@ -6,113 +7,84 @@
 #include "cli/terminal.h"
 #include "cli/views/views.h"
 
-/* One collective's rows, which run through the sizes within each rank count. */
-typedef struct {
-    const json_t *rows;
-    size_t first, counts, sizes;
-    GPtrArray *algorithms; /* by first use, without their segments */
-    bool segmented;
-} map;
-
-static const json_t *row_at(const map *m, size_t count, size_t size)
-{
-    return json_array_get(m->rows, m->first + count * m->sizes + size);
-}
-
-static map map_from(const json_t *rows, size_t first)
-{
-    const json_t *top = json_array_get(rows, first);
-    map m = {rows, first, 0, 0, g_ptr_array_new_with_free_func(g_free), false};
-    size_t n = 0;
-
-    for (const json_t *row; same_field(row = json_array_get(rows, first + n), top, "collective");
-         n++)
-        m.sizes += same_field(row, top, "ranks");
-    m.counts = n / MAX(m.sizes, 1);
-    return m;
-}
-
-static quantity letter(unsigned index)
+static quantity letter(size_t index)
 {
     quantity name = {{(char)('A' + index % 26)}};
 
     if (index >= 26)
-        g_snprintf(name.text + 1, sizeof name.text - 1, "%u", index / 26);
+        g_snprintf(name.text + 1, sizeof name.text - 1, "%zu", index / 26);
     return name;
 }
 
 /* "chain:fanout=2:segment=8KiB" is a letter for "chain:fanout=2", and "8KiB". */
-static void add_choice(table *t, map *m, const json_t *row)
+static void add_choice(table *t, string_list *legend, const tune_row *row)
 {
-    const char *spelling = text_field(row, "algorithm");
-    int64_t bytes = integer_field(row, "segment");
-    const char *segment = strstr(spelling, ":segment=");
-    g_autofree char *name =
-        g_strndup(spelling, segment ? (size_t)(segment - spelling) : strlen(spelling));
-    unsigned index = m->algorithms->len;
+    const char *end = strstr(row->algorithm, ":segment=");
+    string name =
+        end ? keep_printf("%.*s", (int)(end - row->algorithm), row->algorithm) : row->algorithm;
+    size_t index = 0;
 
-    if (!g_ptr_array_find_with_equal_func(m->algorithms, name, g_str_equal, &index))
-        g_ptr_array_add(m->algorithms, g_steal_pointer(&name));
-    m->segmented = m->segmented || bytes;
-    table_cell(t, "%s%s%s", letter(index).text, bytes ? "/" : "",
-               bytes ? size_spell(bytes).text : "");
+    while (index < legend->count && strcmp(legend->at[index], name) != 0)
+        index++;
+    if (index == legend->count)
+        APPEND(*legend, name);
+    table_cell(t, "%s%s%s", letter(index).text, row->segment ? "/" : "",
+               row->segment ? size_spell(*row->segment).text : "");
 }
 
-static void print_map(map *m)
+/* One collective's rows, which run through the sizes within each rank count. */
+static void print_map(const tune_row *rows, size_t count)
 {
     table *t = table_new(">size \\ ranks");
+    string_list legend = {0};
+    size_t sizes = 0;
+    bool segmented = false;
 
-    for (size_t count = 0; count < m->counts; count++)
-        table_column(t, format_count(integer_field(row_at(m, count, 0), "ranks")).text);
-    for (size_t size = 0; size < m->sizes; size++) {
-        table_cell(t, "%s", format_bytes(integer_field(row_at(m, 0, size), "bytes")).text);
-        for (size_t count = 0; count < m->counts; count++)
-            add_choice(t, m, row_at(m, count, size));
+    for (size_t i = 0; i < count; i++) {
+        sizes += rows[i].ranks == rows->ranks;
+        segmented = segmented || rows[i].segment;
+        if (rows[i].bytes == rows->bytes)
+            table_column(t, format_count(rows[i].ranks).text);
     }
+    for (size_t size = 0; size < sizes; size++) {
+        table_cells(t, format_bytes(rows[size].bytes).text);
+        for (size_t i = size; i < count; i += sizes)
+            add_choice(t, &legend, &rows[i]);
+    }
+    heading("%s on %s", rows->collective, rows->platform);
     table_print(t);
-    if (m->segmented)
+    if (segmented)
         say("  After a slash, the segment; none without.");
-    for (unsigned i = 0; i < m->algorithms->len; i++)
-        say("  %s = %s", letter(i).text, (const char *)m->algorithms->pdata[i]);
+    for (size_t i = 0; i < legend.count; i++)
+        say("  %s = %s", letter(i).text, legend.at[i]);
 }
 
-static void print_gains(const json_t *result)
+static void print_gains(tune_gain_list gains)
 {
     table *t = table_new("collective|over|>mean|>least|>most|>at ranks|>and size");
-    const json_t *gain;
-    size_t i;
 
-    json_array_foreach (json_object_get(result, "gains"), i, gain) {
-        table_cell(t, "%s", text_field(gain, "collective"));
-        table_cell(t, "%s", text_field(gain, "over"));
-        table_cell(t, "%s", format_ratio(number_field(gain, "mean")).text);
-        table_cell(t, "%s", format_ratio(number_field(gain, "least")).text);
-        table_cell(t, "%s", format_ratio(number_field(gain, "most")).text);
-        table_cell(t, "%s", format_count(integer_field(gain, "ranks")).text);
-        table_cell(t, "%s", format_bytes(integer_field(gain, "bytes")).text);
-    }
+    FOR_EACH (gain, gains)
+        table_cells(t, gain->collective, gain->over, format_ratio(gain->mean).text,
+                    format_ratio(gain->least).text, format_ratio(gain->most).text,
+                    format_count(gain->ranks).text, format_bytes(gain->bytes).text);
     heading("The gain over the libraries' own choices");
     table_print(t);
 }
 
-void view_tune(const json_t *result)
+void view_tune(const void *result)
 {
-    const json_t *rows = json_object_get(result, "results"),
-                 *search = json_object_get(result, "search");
+    const tune_result *r = result;
+    const tune_row *rows = r->results.at;
 
-    for (size_t first = 0; first < json_array_size(rows);) {
-        map m = map_from(rows, first);
-        heading("%s on %s", text_field(row_at(&m, 0, 0), "collective"),
-                text_field(row_at(&m, 0, 0), "platform"));
-        print_map(&m);
-        g_ptr_array_unref(m.algorithms);
-        first += m.counts * m.sizes;
+    for (size_t first = 0, end = 1; end <= r->results.count; end++) {
+        if (end == r->results.count || strcmp(rows[end].collective, rows[first].collective) != 0) {
+            print_map(&rows[first], end - first);
+            first = end;
+        }
     }
-    print_gains(result);
-    heading("Rules: %s",
-            format_count((int64_t)json_array_size(json_object_get(result, "rules"))).text);
+    print_gains(r->gains);
+    heading("Rules: %s", format_count((int64_t)r->rules.count).text);
     say("  Of %s candidates, %s were simulated to their end.",
-        format_count(integer_field(search, "candidates")).text,
-        format_count(integer_field(search, "simulated")).text);
-    view_export(result);
+        format_count(r->search.candidates).text, format_count(r->search.simulated).text);
+    view_export(r->export);
 }

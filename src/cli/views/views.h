@@ -4,16 +4,13 @@
 
 #include "study/why/why.h"
 
-#include <jansson.h>
-
 void view_calibrate(const void *result); /* a calibrate_result */
 void view_validate(const void *result);  /* an accuracy_result */
 void view_compare(const void *result);   /* a compare_result */
-void view_hpl(const json_t *result);
-void view_hpl_lines(const json_t *result); /* as HPL prints them */
-void view_matmul(const json_t *result);
-void view_replay(const json_t *result);
-void view_tune(const json_t *result);
+void view_grids(const void *result);     /* a grid_result */
+void view_hpl_lines(const void *result); /* the same, as HPL prints it */
+void view_replay(const void *result);    /* a replay_result */
+void view_tune(const void *result);      /* a tune_result */
 
 /* Prints nothing for NULL. */
 void view_why(const why_entry_list *entries);

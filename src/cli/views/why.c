@@ -16,9 +16,9 @@ enum {
 
 static const char *const activity_marks[ACTIVITIES] = {"#", "=", "+", ".", "~"};
 
-static void add_seconds(table *t, double seconds)
+static quantity seconds_if_any(double seconds)
 {
-    table_cell(t, "%s", seconds > 0 ? format_seconds(seconds).text : "");
+    return seconds > 0 ? format_seconds(seconds) : (quantity){""};
 }
 
 static void print_operations(operation_time_list rows, double total, bool with_late)
@@ -29,14 +29,12 @@ static void print_operations(operation_time_list rows, double total, bool with_l
         table_column(t, "late ranks");
     FOR_EACH (row, rows) {
         bool messages = strcmp(row->operation, "point_to_point") == 0;
-        table_cell(t, "%s", messages ? "point-to-point" : row->operation);
-        table_cell(t, "%s", format_seconds(row->seconds).text);
-        table_cell(t, "%s", format_percent(row->seconds, total).text);
-        add_seconds(t, row->transfer);
-        add_seconds(t, row->local);
-        add_seconds(t, row->waiting);
+        table_cells(t, messages ? "point-to-point" : row->operation,
+                    format_seconds(row->seconds).text, format_percent(row->seconds, total).text,
+                    seconds_if_any(row->transfer).text, seconds_if_any(row->local).text,
+                    seconds_if_any(row->waiting).text);
         if (with_late)
-            add_seconds(t, row->late);
+            table_cells(t, seconds_if_any(row->late).text);
     }
     table_print(t);
 }
@@ -130,11 +128,9 @@ static void print_links(const link_usage *links)
     table *t = table_new("link|>messages|>bytes|>bandwidth|>utilisation");
     for (size_t i = 0; i < MIN(links->busiest.count, MAX_LINKS_SHOWN); i++) {
         const link_traffic *load = &links->busiest.at[i];
-        table_cell(t, "%s", load->link);
-        table_cell(t, "%s", format_count(load->messages).text);
-        table_cell(t, "%s", format_bytes(load->bytes).text);
-        table_cell(t, "%s", format_rate(load->bandwidth, "B/s").text);
-        table_cell(t, "%s", format_percent(load->utilisation, 1).text);
+        table_cells(t, load->link, format_count(load->messages).text,
+                    format_bytes(load->bytes).text, format_rate(load->bandwidth, "B/s").text,
+                    format_percent(load->utilisation, 1).text);
     }
     heading("The busiest of %s shared links in use", format_count(links->used).text);
     table_print(t);
@@ -146,9 +142,8 @@ static void print_sensitivity(why_change_list changes, const lower_bound *bound)
 
     FOR_EACH (row, changes) {
         g_autofree char *change = g_strdelimit(g_strdup(row->change), "_", ' ');
-        table_cell(t, "%s", change);
-        table_cell(t, "%s", row->seconds ? format_seconds(*row->seconds).text : "failed");
-        table_cell(t, "%s", row->ratio ? format_percent(*row->ratio, 1).text : "");
+        table_cells(t, change, row->seconds ? format_seconds(*row->seconds).text : "failed",
+                    row->ratio ? format_percent(*row->ratio, 1).text : "");
     }
     heading("On a better machine");
     table_print(t);

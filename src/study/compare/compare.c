@@ -24,13 +24,6 @@ typedef struct {
     GArray *calls;    /* test_case: each that is asked for */
 } plan;
 
-void comparison_clear(comparison *question)
-{
-    g_clear_pointer(&question->candidates, g_array_unref);
-    g_clear_pointer(&question->ranks, g_array_unref);
-    g_clear_pointer(&question->sizes, g_array_unref);
-}
-
 static void skip(compare_row *row, double messages)
 {
     bool countable = messages < 0x1p63;
@@ -81,23 +74,23 @@ static void plan_size(plan *p, const machine *m, int64_t bytes)
 
     g_array_append_val(p->calls, asked);
     note_extrapolation(&p->result->header.notes, m->platform, bytes);
-    for (unsigned i = 0; i < q->candidates->len; i++)
-        plan_row(p, m, &call, &g_array_index(q->candidates, candidate, i));
+    FOR_EACH (c, q->candidates)
+        plan_row(p, m, &call, c);
 }
 
 static bool plan_all(plan *p, const setup *s, GPtrArray *machines, GError **error)
 {
     const comparison *q = p->question;
-    double cells = (double)s->platforms->len * q->ranks->len * q->candidates->len *
-                   (q->collective == COLLSIM_BARRIER ? 1 : q->sizes->len) * (1 + q->skew.draws);
+    double cells = (double)s->platforms->len * (double)q->ranks.count *
+                   (double)q->candidates.count * (double)q->sizes.count * (1 + q->skew.draws);
 
     if (cells > MAX_CELLS)
         return fault_set(error, FAULT_INPUT,
                          "%.0f cells pass the limit of %s; name fewer ranks, sizes or algorithms",
                          cells, format_count(MAX_CELLS).text);
     for (unsigned i = 0; i < s->platforms->len; i++) {
-        for (unsigned j = 0; j < q->ranks->len; j++) {
-            int ranks = (int)g_array_index(q->ranks, int64_t, j);
+        FOR_EACH (count, q->ranks) {
+            int ranks = (int)*count;
             if (q->root >= ranks)
                 return fault_set(error, FAULT_INPUT, "--root %d is not among %d ranks", q->root,
                                  ranks);
@@ -106,10 +99,8 @@ static bool plan_all(plan *p, const setup *s, GPtrArray *machines, GError **erro
             if (!m)
                 return false;
             g_ptr_array_add(machines, m);
-            if (q->collective == COLLSIM_BARRIER)
-                plan_size(p, m, 0);
-            for (unsigned k = 0; q->collective != COLLSIM_BARRIER && k < q->sizes->len; k++)
-                plan_size(p, m, g_array_index(q->sizes, int64_t, k));
+            FOR_EACH (bytes, q->sizes)
+                plan_size(p, m, *bytes);
         }
     }
     return true;
@@ -117,11 +108,8 @@ static bool plan_all(plan *p, const setup *s, GPtrArray *machines, GError **erro
 
 static bool verify_candidates(const plan *p, GError **error)
 {
-    const GArray *all = p->question->candidates;
-
-    for (unsigned i = 0; i < all->len; i++)
-        if (!plugin_verify(&p->result->header.notes, &g_array_index(all, candidate, i).choice,
-                           p->calls, NULL, error))
+    FOR_EACH (c, p->question->candidates)
+        if (!plugin_verify(&p->result->header.notes, &c->choice, p->calls, NULL, error))
             return false;
     return true;
 }
@@ -175,7 +163,7 @@ static bool is_notable(const compare_row *row, compare_winner_list winners)
 
 static bool explain(const plan *p, const setup *s, GError **error)
 {
-    g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(subject));
+    subject_list chosen = {0};
     unsigned stride = 1 + p->question->skew.draws, simulated = p->cells->len / stride, next = 0;
     bool all = simulated <= MAX_EXPLAINED;
 
@@ -183,19 +171,16 @@ static bool explain(const plan *p, const setup *s, GError **error)
         const cell *timed = row->simulated ? p->cells->pdata[stride * next++] : NULL;
         if (!row->times || !(all || is_notable(row, p->result->winners)))
             continue;
-
-        subject added = {timed,
-                         {NULL, collective_name(row->collective), row->algorithm, row->platform,
-                          row->ranks, &row->bytes, row->times->seconds}};
-        g_array_append_val(chosen, added);
+        APPEND(chosen, {timed,
+                        {NULL, collective_name(row->collective), row->algorithm, row->platform,
+                         row->ranks, &row->bytes, row->times->seconds}});
     }
     if (!all && s->why)
         note_add(&p->result->header.notes,
-                 "--why explains %u of the %s times, from the last case; to choose others, "
+                 "--why explains %zu of the %s times, from the last case; to choose others, "
                  "narrow -a, -n and -s to at most %d",
-                 chosen->len, format_count(simulated).text, MAX_EXPLAINED);
-    return why_explain((const subject *)(void *)chosen->data, chosen->len, s, &p->result->why,
-                       error);
+                 chosen.count, format_count(simulated).text, MAX_EXPLAINED);
+    return why_explain(chosen, s, &p->result->why, error);
 }
 
 static void state_model_errors(result_platform_list platforms, const double *override)

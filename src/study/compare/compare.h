@@ -8,7 +8,8 @@
 
 /* In each draw, every rank enters the collective at a moment uniform in [0, seconds), the same for
  * all algorithms and sizes. The time of a draw runs from the last rank's arrival to the last rank's
- * finish: it is what the collective adds to the program, and without skew it is the usual time. */
+ * finish: it is what the collective adds to the program, and without skew it is the ordinary time.
+ */
 typedef struct {
     double seconds;
     int draws; /* 0 if all ranks start together */
@@ -18,17 +19,14 @@ typedef struct {
 typedef struct {
     collsim_collective collective;
     bool block_form; /* a reduce_scatter is called as MPI_Reduce_scatter_block */
-    GArray *candidates;
-    GArray *ranks, *sizes; /* int64_t, ascending */
+    candidate_list candidates;
+    int64_t_list ranks, sizes; /* ascending; a barrier has the one size 0 */
     int root;
     int64_t element_size; /* of a reduction; a size that it does not divide gets a divisor of it */
     double max_messages;  /* in a cell; a larger one is skipped */
     skew skew;
     const double *model_error; /* for all platforms, or NULL for each one's own */
 } comparison;
-
-void comparison_clear(comparison *question);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(comparison, comparison_clear)
 
 // clang-format off
 RECORD(skew_settings, FIELD(double, skew) FIELD(int, draws) FIELD(int64_t, seed))

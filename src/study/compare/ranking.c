@@ -5,7 +5,7 @@
 /* The rows of one machine and size. */
 typedef struct {
     compare_row *rows; /* one for each candidate */
-    const GArray *candidates;
+    candidate_list candidates;
     int winner;  /* a candidate, or -1 */
     bool skewed; /* they are ranked by their times under skew */
     double model_error;
@@ -53,20 +53,21 @@ static int fastest_above(const comparison_group *g, double floor)
 {
     int best = -1;
 
-    for (int i = 0; i < (int)g->candidates->len; i++)
+    for (int i = 0; i < (int)g->candidates.count; i++)
         if (isfinite(seconds_of(g, i)) && seconds_of(g, i) > floor && !as_fast(g, i, floor) &&
             (best < 0 || seconds_of(g, i) < seconds_of(g, best)))
             best = i;
     return best;
 }
 
-/* Of those as fast as `some`, the first with a schedule of its own, or else with a fixed one. */
-static int plainest(const comparison_group *g, int some)
+/* The name under which a tie with `some` is reported: a fixed algorithm goes before one that
+ * chooses among others, and then collsim's own before a library's. */
+static int preferred_equal(const comparison_group *g, int some)
 {
     int best = some, best_score = -1;
 
-    for (int i = 0; some >= 0 && i < (int)g->candidates->len; i++) {
-        const collsim_algorithm *a = g_array_index(g->candidates, candidate, i).choice.algorithm;
+    for (int i = 0; some >= 0 && i < (int)g->candidates.count; i++) {
+        const collsim_algorithm *a = g->candidates.at[i].choice.algorithm;
         int score = 2 * !a->choose + !strchr(a->name, '/');
         if (as_fast(g, i, seconds_of(g, some)) && score > best_score) {
             best = i;
@@ -84,9 +85,9 @@ static string_list rivals_of(const comparison_group *g, bool equal)
     string_list rivals = {0};
 
     g_hash_table_add(seen, (char *)g->rows[g->winner].ran);
-    for (int i = 0; i < (int)g->candidates->len; i++)
+    for (int i = 0; i < (int)g->candidates.count; i++)
         if (time_rivals(seconds_of(g, i), best, g->model_error) && as_fast(g, i, best) == equal &&
-            !g_array_index(g->candidates, candidate, i).choice.algorithm->choose &&
+            !g->candidates.at[i].choice.algorithm->choose &&
             g_hash_table_add(seen, (char *)g->rows[i].ran))
             APPEND(rivals, g->rows[i].algorithm);
     return rivals;
@@ -99,7 +100,7 @@ static int draws_held(const comparison_group *g)
 
     for (size_t draw = 0; draw < own.count; draw++) {
         double best = INFINITY;
-        for (int i = 0; i < (int)g->candidates->len; i++)
+        for (int i = 0; i < (int)g->candidates.count; i++)
             if (g->rows[i].late)
                 best = fmin(best, g->rows[i].late->skewed_draws.at[draw]);
         held += time_rivals(own.at[draw], best, g->model_error);
@@ -107,11 +108,11 @@ static int draws_held(const comparison_group *g)
     return held;
 }
 
-static skew_verdict judge_under_skew(comparison_group g)
+static skew_verdict skew_verdict_of(comparison_group g)
 {
     g.skewed = true;
 
-    int fastest = plainest(&g, fastest_above(&g, -1));
+    int fastest = preferred_equal(&g, fastest_above(&g, -1));
     double best = seconds_of(&g, fastest), own = seconds_of(&g, g.winner);
     return (skew_verdict){
         .holds = time_rivals(own, best, g.model_error),
@@ -126,7 +127,7 @@ static compare_winner describe_winner(const comparison_group *g)
 {
     const compare_row *row = &g->rows[g->winner];
     double seconds = seconds_of(g, g->winner);
-    int next = plainest(g, fastest_above(g, seconds));
+    int next = preferred_equal(g, fastest_above(g, seconds));
     bool has_margin = next >= 0 && seconds > 0;
 
     return (compare_winner){
@@ -140,7 +141,7 @@ static compare_winner describe_winner(const comparison_group *g)
         .ran = row->ran,
         .runner_up = has_margin ? g->rows[next].algorithm : NULL,
         .margin = has_margin ? KEEP(double, seconds_of(g, next) / seconds) : NULL,
-        .skewed = row->late ? KEEP(skew_verdict, judge_under_skew(*g)) : NULL,
+        .skewed = row->late ? KEEP(skew_verdict, skew_verdict_of(*g)) : NULL,
     };
 }
 
@@ -148,7 +149,7 @@ static void add_slowdowns(const comparison_group *g)
 {
     double best = seconds_of(g, g->winner);
 
-    for (int i = 0; best > 0 && i < (int)g->candidates->len; i++)
+    for (int i = 0; best > 0 && i < (int)g->candidates.count; i++)
         if (isfinite(seconds_of(g, i)))
             g->rows[i].slowdown = KEEP(double, as_fast(g, i, best) ? 1 : seconds_of(g, i) / best);
 }
@@ -168,15 +169,15 @@ static compare_crossover describe_crossover(const comparison_group *before,
     return c;
 }
 
-void rank_comparison(compare_result *result, const GArray *candidates)
+void rank_comparison(compare_result *result, candidate_list candidates)
 {
     comparison_group last = {.winner = -1};
 
-    for (size_t first = 0; first < result->results.count; first += candidates->len) {
+    for (size_t first = 0; first < result->results.count; first += candidates.count) {
         compare_row *rows = &result->results.at[first];
         comparison_group g = {rows, candidates, .model_error = model_error_of(result, rows)};
 
-        g.winner = plainest(&g, fastest_above(&g, -1));
+        g.winner = preferred_equal(&g, fastest_above(&g, -1));
         if (g.winner < 0)
             continue;
 

@@ -16,6 +16,6 @@ bool row_is_on(const compare_row *row, string platform_name, int ranks);
 double model_error_of(const compare_result *result, const compare_row *row);
 
 /* Adds the winners and the crossovers, and each row's slowdown. */
-void rank_comparison(compare_result *result, const GArray *candidates);
+void rank_comparison(compare_result *result, candidate_list candidates);
 
 #endif

@@ -6,8 +6,6 @@
 #include "study/export/mpich.h"
 #include "study/export/openmpi.h"
 
-#include <stdlib.h>
-
 const char *const library_names[] = {"collsim", "openmpi", "mpich", NULL};
 
 static bool is_default(const collsim_algorithm *a)
@@ -26,7 +24,7 @@ bool target_offers(const target *t, const choice *c)
 
 bool target_honours(const target *t, const choice *c, int ranks, int64_t bytes)
 {
-    return t->library != FOR_OPENMPI || bytes >= openmpi_least_bytes(c, ranks);
+    return t->library != FOR_OPENMPI || bytes >= openmpi_min_bytes(c, ranks);
 }
 
 bool target_sees_size(const target *t, collsim_collective collective)
@@ -47,16 +45,14 @@ choice target_fallback(const target *t, collsim_collective collective)
 
 static char *spell(const target *t, const rules *all, const char *comment)
 {
-    g_autoptr(GArray) kept = g_array_new(FALSE, FALSE, sizeof(rule));
+    rule_list offered = {0};
 
     if (t->library == FOR_COLLSIM)
         return rules_spell(all, comment);
     for (int i = 0; i < all->count; i++)
         if (target_offers(t, &all->list[i].choice))
-            g_array_append_val(kept, all->list[i]);
-
-    rules offered = {(void *)kept->data, (int)kept->len};
-    return t->library == FOR_OPENMPI ? openmpi_spell(&offered, comment) : mpich_spell(&offered);
+            APPEND(offered, all->list[i]);
+    return t->library == FOR_OPENMPI ? openmpi_spell(offered, comment) : mpich_spell(offered);
 }
 
 bool export_rules(const target *t, const rules *all, const char *comment, const char *path,
@@ -68,7 +64,7 @@ bool export_rules(const target *t, const rules *all, const char *comment, const 
                 : fault_set(error, FAULT_RUN, "out of memory");
 }
 
-char *export_command(const target *t, const char *path)
+string export_command(const target *t, const char *path)
 {
     /* The ranks may start in another folder, and Open MPI says nothing of a missing file. */
     g_autofree char *whole = g_canonicalize_filename(path, NULL);
@@ -76,14 +72,13 @@ char *export_command(const target *t, const char *path)
 
     /* In Open MPI 5, han would go before the component that reads the file. */
     if (t->library == FOR_OPENMPI)
-        return g_strdup_printf(
-            "mpirun --mca coll_han_priority 0 --mca coll_tuned_use_dynamic_rules 1 "
-            "--mca coll_tuned_dynamic_rules_filename %s ./program",
-            word);
+        return keep_printf("mpirun --mca coll_han_priority 0 --mca coll_tuned_use_dynamic_rules 1 "
+                           "--mca coll_tuned_dynamic_rules_filename %s ./program",
+                           word);
     if (t->library == FOR_MPICH)
-        return g_strdup_printf("mpiexec -genv MPIR_CVAR_DEVICE_COLLECTIVES none "
-                               "-genv MPIR_CVAR_COLL_SELECTION_TUNING_JSON_FILE %s ./program",
-                               word);
+        return keep_printf("mpiexec -genv MPIR_CVAR_DEVICE_COLLECTIVES none "
+                           "-genv MPIR_CVAR_COLL_SELECTION_TUNING_JSON_FILE %s ./program",
+                           word);
     /* Open MPI's mpirun would keep a variable of its own from the other nodes' ranks. */
-    return g_strdup_printf("mpirun env COLLSIM_RULES=%s ./program", word);
+    return keep_printf("mpirun env COLLSIM_RULES=%s ./program", word);
 }

@@ -3,7 +3,11 @@
 #define STUDY_EXPORT_EXPORT_H
 
 #include "base/error.h"
+#include "base/record.h"
 #include "schedule/rules.h"
+
+PLAIN_LIST(choice_list, choice)
+PLAIN_LIST(rule_list, rule)
 
 typedef enum {
     FOR_COLLSIM,
@@ -16,7 +20,7 @@ extern const char *const library_names[];
 
 typedef struct {
     library library;
-    /* The user's word that every operator commutes. Open MPI's file cannot ask, and some of its
+    /* The user promises that every operator commutes. Open MPI's file cannot ask, and some of its
      * algorithms give wrong results for one that does not. */
     bool commutative;
 } target;
@@ -40,7 +44,10 @@ choice target_fallback(const target *t, collsim_collective collective);
 bool export_rules(const target *t, const rules *all, const char *comment, const char *path,
                   GError **error);
 
+/* A result's account of the file that was written. */
+RECORD(exported_file, FIELD(string, file) FIELD(string, for_) FIELD(string, command))
+
 /* The shell command that runs ./program with the file in force. */
-char *export_command(const target *t, const char *path);
+string export_command(const target *t, const char *path);
 
 #endif

@@ -9,12 +9,12 @@ static bool holds(interval i, int64_t value)
     return i.least <= value && value <= i.most;
 }
 
-/* The last value, up to `most`, that lies on the same side of the interval's ends as `value`. */
-static int64_t alike_until(interval i, int64_t value, int64_t most)
+/* The last value, up to `limit`, that lies on the same side of the interval's ends as `value`. */
+static int64_t alike_until(interval i, int64_t value, int64_t limit)
 {
     if (value > i.most)
-        return most;
-    return min64(most, value < i.least ? i.least - 1 : i.most);
+        return limit;
+    return min64(limit, value < i.least ? i.least - 1 : i.most);
 }
 
 static bool same_choice(const choice *a, const choice *b)
@@ -22,75 +22,56 @@ static bool same_choice(const choice *a, const choice *b)
     return a && b ? choice_equal(a, b) : a == b;
 }
 
-static GArray *bands_at(const GPtrArray *own, int64_t ranks, size_measure measure)
+static size_band_list bands_at(rule_list own, int64_t ranks, size_measure measure)
 {
-    GArray *bands = g_array_new(FALSE, FALSE, sizeof(size_band));
+    size_band_list bands = {0};
     int64_t scale = measure == MEASURES_TOTAL ? ranks : 1;
 
     for (int64_t bytes = 0, last = 0; last < INT64_MAX / scale; bytes = last + (last < INT64_MAX)) {
         size_band band = {bytes * scale, NULL};
 
         last = INT64_MAX;
-        for (unsigned i = 0; i < own->len && !band.choice; i++) {
-            const rule *r = own->pdata[i];
-            if (!holds(r->ranks, ranks))
+        FOR_EACH (r, own) {
+            if (band.choice || !holds(r->ranks, ranks))
                 continue;
             last = alike_until(r->bytes, bytes, last);
             band.choice = holds(r->bytes, bytes) ? &r->choice : NULL;
         }
-        if (bytes == 0 ||
-            !same_choice(g_array_index(bands, size_band, bands->len - 1).choice, band.choice))
-            g_array_append_val(bands, band);
+        if (!bands.count || !same_choice(bands.at[bands.count - 1].choice, band.choice))
+            APPEND(bands, band);
     }
     return bands;
 }
 
-static bool same_bands(const GArray *a, const GArray *b)
+static bool same_bands(size_band_list a, size_band_list b)
 {
-    bool same = a->len == b->len;
+    bool same = a.count == b.count;
 
-    for (unsigned i = 0; same && i < a->len; i++) {
-        const size_band *x = &g_array_index(a, size_band, i), *y = &g_array_index(b, size_band, i);
-        same = x->from == y->from && same_choice(x->choice, y->choice);
-    }
+    for (size_t i = 0; same && i < a.count; i++)
+        same = a.at[i].from == b.at[i].from && same_choice(a.at[i].choice, b.at[i].choice);
     return same;
 }
 
-static void block_clear(void *block)
+rank_block_list layout_new(rule_list all, collsim_collective collective, size_measure measure)
 {
-    g_array_unref(((rank_block *)block)->bands);
-}
+    rule_list own = {0};
+    rank_block_list blocks = {0};
+    rank_block *open = NULL;
 
-static void add_block(GArray *blocks, rank_block added)
-{
-    rank_block *last = blocks->len ? &g_array_index(blocks, rank_block, blocks->len - 1) : NULL;
-
-    if (last && same_bands(last->bands, added.bands)) {
-        last->ranks.most = added.ranks.most;
-        block_clear(&added);
-    } else {
-        g_array_append_val(blocks, added);
-    }
-}
-
-GArray *layout_new(const rules *all, collsim_collective collective, size_measure measure)
-{
-    g_autoptr(GPtrArray) own = g_ptr_array_new();
-    GArray *blocks = g_array_new(FALSE, FALSE, sizeof(rank_block));
-
-    g_array_set_clear_func(blocks, block_clear);
-    for (rule *r = all->list; r < all->list + all->count; r++)
+    FOR_EACH (r, all)
         if (r->choice.algorithm->collective == collective &&
             (measure != MEASURES_NOTHING || (r->bytes.least == 0 && r->bytes.most == INT64_MAX)))
-            g_ptr_array_add(own, r);
+            APPEND(own, *r);
+    for (int64_t ranks = 1, last = 0; own.count && last < INT_MAX; ranks = last + 1) {
+        size_band_list bands = bands_at(own, ranks, measure);
 
-    for (int64_t ranks = 1, last = 0; own->len && last < INT_MAX; ranks = last + 1) {
-        GArray *bands = bands_at(own, ranks, measure);
-
-        last = measure == MEASURES_TOTAL && bands->len > 1 ? ranks + ranks / 8 : INT_MAX;
-        for (unsigned i = 0; i < own->len; i++)
-            last = alike_until(((const rule *)own->pdata[i])->ranks, ranks, last);
-        add_block(blocks, (rank_block){{ranks, last}, bands});
+        last = measure == MEASURES_TOTAL && bands.count > 1 ? ranks + ranks / 8 : INT_MAX;
+        FOR_EACH (r, own)
+            last = alike_until(r->ranks, ranks, last);
+        if (open && same_bands(open->bands, bands))
+            open->ranks.most = last;
+        else
+            open = APPEND(blocks, {{ranks, last}, bands});
     }
     return blocks;
 }

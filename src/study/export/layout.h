@@ -3,19 +3,21 @@
 #ifndef STUDY_EXPORT_LAYOUT_H
 #define STUDY_EXPORT_LAYOUT_H
 
-#include "schedule/rules.h"
-
-#include <glib.h>
+#include "study/export/export.h"
 
 typedef struct {
     int64_t from;         /* a size as the library measures it; the first band's is 0 */
     const choice *choice; /* NULL: the library decides */
 } size_band;
 
+PLAIN_LIST(size_band_list, size_band)
+
 typedef struct {
     interval ranks; /* the first block begins at 1, and the last never ends */
-    GArray *bands;  /* size_band */
+    size_band_list bands;
 } rank_block;
+
+PLAIN_LIST(rank_block_list, rank_block)
 
 typedef enum {
     MEASURES_NOTHING, /* rules that depend on the size are left out */
@@ -23,10 +25,10 @@ typedef enum {
     MEASURES_TOTAL    /* that times the ranks */
 } size_measure;
 
-/* An array of rank_block, which points into the rules; empty if none is about the collective.
+/* Empty if no rule is about the collective.
  *
- * A total is exact for a block's first rank count. Blocks are then kept so narrow that for their
- * other counts a band begins at most a ninth too early. */
-GArray *layout_new(const rules *all, collsim_collective collective, size_measure measure);
+ * With MEASURES_TOTAL, a threshold is exact for a block's first rank count. A new block starts each
+ * time the rank count grows by 12.5%, so a threshold may be up to 11% too low. */
+rank_block_list layout_new(rule_list all, collsim_collective collective, size_measure measure);
 
 #endif

@@ -3,10 +3,10 @@
 #include "study/export/mpich.h"
 
 #include "base/arith.h"
+#include "base/codec.h"
 #include "schedule/collective.h"
 #include "study/export/layout.h"
 #include "study/export/mpich_defaults.h"
-#include "study/result/fields.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -152,51 +152,48 @@ static json_t *guarded(const tuned_collective *s, const choice *c)
     return tree;
 }
 
-/* Adds the case of a quantity up to `most`. Returns false if that ends the chain: MPICH reads
+/* Adds the case of a quantity up to `limit`. Returns false if that ends the chain: MPICH reads
  * limits as int, so a greater one stands for all that is left. */
-static bool chain_add(json_t **chain, const char *quantity, int64_t most, json_t *tree)
+static bool chain_add(json_t **chain, const char *quantity, int64_t limit, json_t *tree)
 {
-    g_autofree char *key = most < INT_MAX ? g_strdup_printf("%s<=%" PRId64, quantity, most)
-                                          : g_strdup_printf("%s=any", quantity);
+    g_autofree char *key = limit < INT_MAX ? g_strdup_printf("%s<=%" PRId64, quantity, limit)
+                                           : g_strdup_printf("%s=any", quantity);
 
-    if (!*chain && most >= INT_MAX) {
+    if (!*chain && limit >= INT_MAX) {
         *chain = tree;
         return false;
     }
     if (!*chain)
         *chain = json_object();
     json_object_set_new(*chain, key, tree);
-    return most < INT_MAX;
+    return limit < INT_MAX;
 }
 
-static json_t *by_size(const tuned_collective *s, const GArray *bands)
+static json_t *by_size(const tuned_collective *s, size_band_list bands)
 {
     const char *quantity = s->measure == MEASURES_TOTAL ? "total_msg_size" : "avg_msg_size";
     json_t *chain = NULL;
 
-    for (unsigned i = 0;; i++) {
-        const size_band *band = &g_array_index(bands, size_band, i);
-        int64_t most = i + 1 < bands->len ? band[1].from - 1 : INT_MAX;
-        if (!chain_add(&chain, quantity, most, guarded(s, band->choice)))
+    for (const size_band *band = bands.at;; band++) {
+        int64_t limit = band + 1 < bands.at + bands.count ? band[1].from - 1 : INT_MAX;
+        if (!chain_add(&chain, quantity, limit, guarded(s, band->choice)))
             return chain;
     }
 }
 
 /* The steps of an `smp` algorithm are collectives on communicators of MPICH's own. They were timed
  * with the default choices, and keep them. */
-static json_t *tuned_tree(const tuned_collective *s, const GArray *blocks)
+static json_t *tuned_tree(const tuned_collective *s, rank_block_list blocks)
 {
     json_t *chain = NULL;
 
-    for (unsigned i = 0; i < blocks->len; i++) {
-        const rank_block *block = &g_array_index(blocks, rank_block, i);
+    FOR_EACH (block, blocks)
         chain_add(&chain, "comm_size", block->ranks.most, by_size(s, block->bands));
-    }
     return json_pack("{sO sO so}", "comm_hierarchy=node", s->defaults, "comm_hierarchy=node_roots",
                      s->defaults, "comm_hierarchy=any", chain);
 }
 
-static json_t *intra_tree(const default_choice *entry, const rules *offered)
+static json_t *intra_tree(const default_choice *entry, rule_list offered)
 {
     const char *scope = entry->inter ? "intra" : "allcomm";
     g_autoptr(json_t) defaults = default_tree(entry->collective, scope, entry->intra);
@@ -207,15 +204,15 @@ static json_t *intra_tree(const default_choice *entry, const rules *offered)
             strcmp(entry->collective, block_form) != 0)
             continue;
 
-        g_autoptr(GArray) blocks = layout_new(offered, c, measure_of(c));
-        if (blocks->len)
+        rank_block_list blocks = layout_new(offered, c, measure_of(c));
+        if (blocks.count)
             return tuned_tree(
                 &(tuned_collective){entry->collective, scope, measure_of(c), defaults}, blocks);
     }
     return g_steal_pointer(&defaults);
 }
 
-char *mpich_spell(const rules *offered)
+char *mpich_spell(rule_list offered)
 {
     g_autoptr(json_t) root = json_object();
 

@@ -2,9 +2,9 @@
 #ifndef STUDY_EXPORT_MPICH_H
 #define STUDY_EXPORT_MPICH_H
 
-#include "schedule/rules.h"
+#include "study/export/export.h"
 
 bool mpich_sees_size(collsim_collective collective);
-char *mpich_spell(const rules *offered);
+char *mpich_spell(rule_list offered);
 
 #endif

@@ -112,7 +112,7 @@ bool openmpi_sees_size(collsim_collective collective)
     return false;
 }
 
-int64_t openmpi_least_bytes(const choice *c, int64_t ranks)
+int64_t openmpi_min_bytes(const choice *c, int64_t ranks)
 {
     unsigned needs = algorithm_needs(c->algorithm);
     int64_t counted = min64(ranks, INT_MAX), element = sizeof(double);
@@ -139,45 +139,42 @@ static void spell_band(GString *text, const section *s, const size_band *band)
 }
 
 /* The section's rules, cut down to the calls that their algorithms can serve. */
-static GArray *rules_of(const section *s, const rules *offered)
+static rule_list rules_of(const section *s, rule_list offered)
 {
-    GArray *own = g_array_new(FALSE, FALSE, sizeof(rule));
+    rule_list own = {0};
 
-    for (int i = 0; i < offered->count; i++) {
-        rule r = offered->list[i];
+    FOR_EACH (whole, offered) {
+        rule r = *whole;
         if (algorithm_needs(r.choice.algorithm) & COLLSIM_NEEDS_TWO_RANKS)
             r.ranks = (interval){max64(r.ranks.least, 2), min64(r.ranks.most, 2)};
-        r.bytes.least = max64(r.bytes.least, openmpi_least_bytes(&r.choice, r.ranks.most));
+        r.bytes.least = max64(r.bytes.least, openmpi_min_bytes(&r.choice, r.ranks.most));
         if (number_in(s, r.choice.algorithm) && r.ranks.least <= r.ranks.most &&
             r.bytes.least <= r.bytes.most)
-            g_array_append_val(own, r);
+            APPEND(own, r);
     }
     return own;
 }
 
-static bool spell_section(GString *text, const section *s, const rules *offered)
+static bool spell_section(GString *text, const section *s, rule_list offered)
 {
-    g_autoptr(GArray) own = rules_of(s, offered);
-    g_autoptr(GArray) blocks =
-        layout_new(&(rules){(void *)own->data, (int)own->len}, s->collective, s->measure);
+    rank_block_list blocks = layout_new(rules_of(s, offered), s->collective, s->measure);
 
-    if (blocks->len == 0)
+    if (blocks.count == 0)
         return false;
     g_string_append_printf(
-        text, "\n%d # %s%s%s\n%u # blocks\n", s->id, collective_name(s->collective),
+        text, "\n%d # %s%s%s\n%zu # blocks\n", s->id, collective_name(s->collective),
         g_str_has_prefix(s->algorithms[0], "block_") ? "_block" : "",
-        s->measure == MEASURES_TOTAL ? ", by the bytes in all blocks" : "", blocks->len);
-    for (unsigned i = 0; i < blocks->len; i++) {
-        const rank_block *block = &g_array_index(blocks, rank_block, i);
-        g_string_append_printf(text, "  %" PRId64 " # ranks or more\n  %u # rules\n",
-                               block->ranks.least, block->bands->len);
-        for (unsigned j = 0; j < block->bands->len; j++)
-            spell_band(text, s, &g_array_index(block->bands, size_band, j));
+        s->measure == MEASURES_TOTAL ? ", by the bytes in all blocks" : "", blocks.count);
+    FOR_EACH (block, blocks) {
+        g_string_append_printf(text, "  %" PRId64 " # ranks or more\n  %zu # rules\n",
+                               block->ranks.least, block->bands.count);
+        FOR_EACH (band, block->bands)
+            spell_band(text, s, band);
     }
     return true;
 }
 
-char *openmpi_spell(const rules *offered, const char *comment)
+char *openmpi_spell(rule_list offered, const char *comment)
 {
     g_auto(GStrv) lines = g_strsplit(comment ? comment : "", "\n", -1);
     g_autoptr(GString) body = g_string_new(NULL);

@@ -2,15 +2,15 @@
 #ifndef STUDY_EXPORT_OPENMPI_H
 #define STUDY_EXPORT_OPENMPI_H
 
-#include "schedule/rules.h"
+#include "study/export/export.h"
 
 bool openmpi_offers(const choice *c, bool commutative);
 bool openmpi_sees_size(collsim_collective collective);
 
 /* Below this size a vector of doubles is too short for the algorithm, and Open MPI silently runs
  * another, which is often linear. */
-int64_t openmpi_least_bytes(const choice *c, int64_t ranks);
+int64_t openmpi_min_bytes(const choice *c, int64_t ranks);
 
-char *openmpi_spell(const rules *offered, const char *comment);
+char *openmpi_spell(rule_list offered, const char *comment);
 
 #endif

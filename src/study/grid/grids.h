@@ -1,30 +1,47 @@
-/* What the questions about process grids share: rows that each run on P x Q ranks, ranked by rate.
- */
+/* What hpl and matmul share: runs on P x Q ranks, ranked by their rate. */
 #ifndef STUDY_GRID_GRIDS_H
 #define STUDY_GRID_GRIDS_H
 
-#include "study/setup.h"
+#include "study/grid/hpl_dat.h"
+#include "study/result/result.h"
 
-typedef struct grid_study grid_study;
+// clang-format off
+RECORD(matmul_run, FIELD(string, algorithm) INLINE(grid_shape, shape) OPTIONAL(string, bcast))
 
-/* With `execute` the arithmetic is done, and a residual of `threshold` or more fails its row. */
-grid_study *grid_study_new(const char *kind, const setup *s, bool execute, double threshold);
+RECORD(grid_row,
+    OPTIONAL_INLINE(hpl_run, hpl) /* one of these two */
+    OPTIONAL_INLINE(matmul_run, matmul)
+    FIELD(string, platform)
+    FIELD(int64_t, ranks)
+    FIELD(double, flops)
+    OPTIONAL(int, ranks_per_node)
+    OPTIONAL_INLINE(grid_times, times) /* also if only its residual has failed it */
+    FIELD(row_status, status)
+    OPTIONAL(string, reason)
+    OPTIONAL(double, gflops)
+    OPTIONAL(int, place))              /* from 1, if the status is ROW_OK */
 
-/* The result so far, for settings and notes. */
-json_t *grid_study_result(const grid_study *study);
+RECORD(grid_settings, FIELD(bool, execute) OPTIONAL(string, file))
 
+RESULT(grid_result,
+    FIELD(grid_settings, settings)
+    FIELD(grid_row_list, results)   /* best first */
+    OPTIONAL(string_list, ignored)) /* the settings of HPL.dat that the model ignores */
+// clang-format on
+
+grid_shape grid_row_shape(const grid_row *row);
+
+/* A run to try on each platform. */
 typedef struct {
-    json_t *row; /* has "p" and "q" */
+    grid_row row; /* its settings and flops; a reason, with its status, keeps it from running */
     job_spec job;
-    const char *refusal; /* why the row cannot run, or NULL */
-    const char *excess;  /* why it would take too long, or NULL */
-    double flops, bytes, messages;
+    double bytes, messages;
 } grid_case;
 
-/* Adds a row for each platform, and takes over the case's row. */
-void grid_study_add(grid_study *study, grid_case c);
+PLAIN_LIST(grid_case_list, grid_case)
 
-/* Runs the rows, and frees the study. Rows gain "gflops" and "place", and are sorted by it. */
-json_t *grid_study_finish(grid_study *study, GError **error);
+/* With `execute` the arithmetic is done, and a residual of `threshold` or more fails its row. */
+grid_result *study_grids(string kind, grid_case_list cases, bool execute, double threshold,
+                         const setup *s, GError **error);
 
 #endif

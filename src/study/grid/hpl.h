@@ -2,8 +2,7 @@
 #ifndef STUDY_GRID_HPL_H
 #define STUDY_GRID_HPL_H
 
-#include "study/grid/hpl_dat.h"
-#include "study/setup.h"
+#include "study/grid/grids.h"
 
 typedef struct {
     hpl_dat dat;
@@ -11,7 +10,6 @@ typedef struct {
     gboolean execute, full;
 } hpl_question;
 
-/* A result of the kind "hpl", best first. */
-json_t *study_hpl(const hpl_question *question, const setup *s, GError **error);
+grid_result *study_hpl(const hpl_question *question, const setup *s, GError **error);
 
 #endif

@@ -18,50 +18,40 @@ enum {
 #define FORMS "0 transposed, 1 not"
 
 const dat_description dat_settings[DAT_SETTINGS] = {
-    {NULL, "device", "6 stdout, 7 stderr, or else the file", INT_MIN, INT_MAX, 6, false, false},
-    {"n", "N", "order of the matrix", 1, MAX_ORDER, 0, true, false},
-    {"nb", "NB", "block size", 1, 1 << 20, 192, true, false},
-    {"pmap", "PMAP", "0 row-major, 1 column-major", 0, 1, 0, false, false},
-    {"p", "P", "rows of the grid", 1, MAX_SIDE, 0, true, false},
-    {"q", "Q", "columns of the grid", 1, MAX_SIDE, 0, false, false},
-    {"pfact", "PFACT", VARIANTS, 0, 2, 2, true, true},
-    {"nbmin", "NBMIN", "where recursion stops", 1, INT_MAX, DEFAULT_NBMIN, true, false},
-    {"ndiv", "NDIV", "parts in each recursion", 2, INT_MAX, DEFAULT_NDIV, true, false},
-    {"rfact", "RFACT", VARIANTS, 0, 2, 1, true, true},
-    {"bcast", "BCAST", "0 1ring, 1 1ringM, 2 2ring, 3 2ringM, 4 long, 5 longM", 0,
-     LU_BROADCASTS - 1, 1, true, false},
-    {"depth", "DEPTH", "panels of look-ahead", 0, 1000, 1, true, false},
-    {"swap", "SWAP", "0 binary exchange, 1 spread-roll, 2 mix", 0, SWAP_MIX, SWAP_MIX, false,
-     false},
-    {"swap_threshold", "swapping threshold", "columns", 0, INT_MAX, DEFAULT_SWAP_THRESHOLD, false,
-     false},
-    {NULL, "L1 form", FORMS, 0, 1, 0, false, true},
-    {NULL, "U form", FORMS, 0, 1, 0, false, true},
-    {"equilibration", "equilibration", "0 no, 1 yes", 0, 1, 1, false, false},
-    {NULL, "memory alignment", "doubles", 1, INT_MAX, 8, false, true},
+    {"device", "6 stdout, 7 stderr, or else the file", INT_MIN, INT_MAX, 6, false, false},
+    {"N", "order of the matrix", 1, MAX_ORDER, 0, true, false},
+    {"NB", "block size", 1, 1 << 20, 192, true, false},
+    {"PMAP", "0 row-major, 1 column-major", 0, 1, 0, false, false},
+    {"P", "rows of the grid", 1, MAX_SIDE, 0, true, false},
+    {"Q", "columns of the grid", 1, MAX_SIDE, 0, false, false},
+    {"PFACT", VARIANTS, 0, 2, 2, true, true},
+    {"NBMIN", "where recursion stops", 1, INT_MAX, DEFAULT_NBMIN, true, false},
+    {"NDIV", "parts in each recursion", 2, INT_MAX, DEFAULT_NDIV, true, false},
+    {"RFACT", VARIANTS, 0, 2, 1, true, true},
+    {"BCAST", "0 1ring, 1 1ringM, 2 2ring, 3 2ringM, 4 long, 5 longM", 0, LU_BROADCASTS - 1, 1,
+     true, false},
+    {"DEPTH", "panels of look-ahead", 0, 1000, 1, true, false},
+    {"SWAP", "0 binary exchange, 1 spread-roll, 2 mix", 0, SWAP_MIX, SWAP_MIX, false, false},
+    {"swapping threshold", "columns", 0, INT_MAX, DEFAULT_SWAP_THRESHOLD, false, false},
+    {"L1 form", FORMS, 0, 1, 0, false, true},
+    {"U form", FORMS, 0, 1, 0, false, true},
+    {"equilibration", "0 no, 1 yes", 0, 1, 1, false, false},
+    {"memory alignment", "doubles", 1, INT_MAX, 8, false, true},
 };
 
-void hpl_dat_init(hpl_dat *dat)
+hpl_dat hpl_dat_defaults(void)
 {
-    dat->output = g_strdup("HPL.out");
-    dat->threshold = DEFAULT_RESIDUAL_THRESHOLD;
-    for (dat_setting s = 0; s < DAT_SETTINGS; s++) {
-        dat->values[s] = g_array_new(FALSE, FALSE, sizeof(int64_t));
-        if (dat_settings[s].usual >= dat_settings[s].least)
-            g_array_append_val(dat->values[s], dat_settings[s].usual);
-    }
-}
+    hpl_dat dat = {.output = "HPL.out", .threshold = DEFAULT_RESIDUAL_THRESHOLD};
 
-void hpl_dat_clear(hpl_dat *dat)
-{
-    g_clear_pointer(&dat->output, g_free);
     for (dat_setting s = 0; s < DAT_SETTINGS; s++)
-        g_clear_pointer(&dat->values[s], g_array_unref);
+        if (dat_settings[s].default_value >= dat_settings[s].min)
+            APPEND(dat.values[s], dat_settings[s].default_value);
+    return dat;
 }
 
-/* ---- Reading: as in HPL, a line's place gives its meaning, and words after its values are free -
- */
+/* ---- Reading --------------------------------------------------------------------------------- */
 
+/* As in HPL, a line's position gives its meaning, and the words after its values are a comment. */
 typedef struct {
     const char *path;
     char **rest; /* the lines to come */
@@ -93,9 +83,9 @@ static bool line_for(reader *r, const char *what, GError **error)
                                     "the file ends before %s; an HPL.dat has 31 lines", what);
 }
 
-static bool is_integer(const char *word, int64_t least, int64_t most, int64_t *value)
+static bool is_integer(const char *word, int64_t min, int64_t max, int64_t *value)
 {
-    return g_ascii_string_to_signed(word, 10, least, most, value, NULL);
+    return g_ascii_string_to_signed(word, 10, min, max, value, NULL);
 }
 
 static void check_comment(reader *r, dat_setting due, unsigned values)
@@ -111,16 +101,17 @@ static void check_comment(reader *r, dat_setting due, unsigned values)
     }
 }
 
-static bool read_values(reader *r, dat_setting s, unsigned count, GArray *values, GError **error)
+static bool read_values(reader *r, dat_setting s, unsigned count, int64_t_list *values,
+                        GError **error)
 {
     const dat_description *d = &dat_settings[s];
 
     check_comment(r, s, count);
-    g_array_set_size(values, count);
+    *values = (int64_t_list){0};
     for (unsigned i = 0; i < count; i++) {
         const char *word = i < r->words->len ? r->words->pdata[i] : "";
 
-        if (is_integer(word, d->least, d->most, &g_array_index(values, int64_t, i)))
+        if (is_integer(word, d->min, d->max, APPEND(*values, 0)))
             continue;
         if (i > 0 && !g_ascii_isdigit(word[*word == '-']))
             return fault_at(error, r->path, r->line,
@@ -129,7 +120,7 @@ static bool read_values(reader *r, dat_setting s, unsigned count, GArray *values
         return fault_at(error, r->path, r->line,
                         "%s (%s) cannot be '%.40s'; write a whole number from %" PRId64
                         " to %" PRId64,
-                        d->name, d->meaning, word, d->least, d->most);
+                        d->name, d->meaning, word, d->min, d->max);
     }
     return true;
 }
@@ -137,7 +128,7 @@ static bool read_values(reader *r, dat_setting s, unsigned count, GArray *values
 static bool read_setting(reader *r, hpl_dat *dat, dat_setting s, GError **error)
 {
     const dat_description *d = &dat_settings[s];
-    int64_t count = s == DAT_Q ? dat->values[DAT_P]->len : 1;
+    int64_t count = s == DAT_Q ? (int64_t)dat->values[DAT_P].count : 1;
 
     if (d->counted && !line_for(r, d->name, error))
         return false;
@@ -145,7 +136,7 @@ static bool read_setting(reader *r, hpl_dat *dat, dat_setting s, GError **error)
         return fault_at(error, r->path, r->line,
                         "the number of values of %s cannot be '%.40s'; write one from 1 to %d",
                         d->name, (char *)r->words->pdata[0], MAX_VALUES);
-    return line_for(r, d->name, error) && read_values(r, s, count, dat->values[s], error);
+    return line_for(r, d->name, error) && read_values(r, s, count, &dat->values[s], error);
 }
 
 static bool read_threshold(reader *r, hpl_dat *dat, GError **error)
@@ -169,16 +160,15 @@ static bool read_head(reader *r, hpl_dat *dat, GError **error)
     while (next_line(r)) {
         if (r->line >= FIRST_SETTING_LINE &&
             is_integer(r->words->pdata[0], INT_MIN, INT_MAX, &device))
-            return read_values(r, DAT_DEVICE, 1, dat->values[DAT_DEVICE], error);
-        g_free(dat->output);
-        dat->output = g_strdup(r->words->pdata[0]);
+            return read_values(r, DAT_DEVICE, 1, &dat->values[DAT_DEVICE], error);
+        dat->output = keep_string(r->words->pdata[0]);
     }
     return fault_at(error, r->path, 0,
                     "this is no HPL.dat, whose lines start with numbers from the fourth on");
 }
 
-/* When lines are missing, reading goes astray there but fails only further down. */
-static void blame_missing_lines(const reader *r, GError **error)
+/* When lines are missing, the later ones are misread, and the error shows only further down. */
+static void report_missing_lines(const reader *r, GError **error)
 {
     g_autoptr(GError) symptom = g_steal_pointer(error);
     const dat_description *due = &dat_settings[r->due];
@@ -200,35 +190,35 @@ bool hpl_dat_read(hpl_dat *dat, const char *path, GError **error)
     g_auto(GStrv) lines = g_strsplit(g_strchomp(text), "\n", -1);
     g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
     reader r = {.path = path, .rest = lines, .words = words};
-    bool good = read_head(&r, dat, error);
 
+    *dat = hpl_dat_defaults();
+    bool good = read_head(&r, dat, error);
     for (dat_setting s = DAT_N; good && s < DAT_SETTINGS; s++)
         good = read_setting(&r, dat, s, error) && (s != DAT_Q || read_threshold(&r, dat, error));
     if (!good && r.suspect_line && error)
-        blame_missing_lines(&r, error);
+        report_missing_lines(&r, error);
     return good;
 }
 
 /* ---- Writing --------------------------------------------------------------------------------- */
 
-bool hpl_dat_write(const hpl_dat *dat, const json_t *row, const char *path, GError **error)
+bool hpl_dat_write(const hpl_dat *dat, const hpl_run *run, double gflops, const char *path,
+                   GError **error)
 {
     g_autoptr(GString) text = g_string_new("HPLinpack benchmark input file\n");
     char threshold[G_ASCII_DTOSTR_BUF_SIZE];
 
     g_string_append_printf(text,
                            "The best run that collsim predicted: %.4g Gflop/s\n%-*s output file\n",
-                           number_field(row, "gflops"), COMMENT_COLUMN, dat->output);
+                           gflops, COMMENT_COLUMN, dat->output);
     g_ascii_formatd(threshold, sizeof threshold, "%#g", dat->threshold);
     for (dat_setting s = 0; s < DAT_SETTINGS; s++) {
         const dat_description *d = &dat_settings[s];
-        int64_t value =
-            d->key ? integer_field(row, d->key) : g_array_index(dat->values[s], int64_t, 0);
 
         if (d->counted)
             g_string_append_printf(text, "%-*d number of values of %s\n", COMMENT_COLUMN, 1,
                                    s == DAT_P ? "P and Q" : d->name);
-        g_string_append_printf(text, "%-*" PRId64 " %s (%s)\n", COMMENT_COLUMN, value, d->name,
+        g_string_append_printf(text, "%-*d %s (%s)\n", COMMENT_COLUMN, run->value[s], d->name,
                                d->meaning);
         if (s == DAT_Q)
             g_string_append_printf(text, "%-*s threshold\n", COMMENT_COLUMN, threshold);

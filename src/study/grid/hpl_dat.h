@@ -3,7 +3,7 @@
 #define STUDY_GRID_HPL_DAT_H
 
 #include "base/error.h"
-#include "study/result/fields.h"
+#include "base/record.h"
 
 /* In the order of the file. */
 typedef enum {
@@ -29,10 +29,9 @@ typedef enum {
 } dat_setting;
 
 typedef struct {
-    const char *key;  /* in a result's row; NULL if it has no place there */
     const char *name; /* as HPL calls it */
     const char *meaning;
-    int64_t least, most, usual;
+    int64_t min, max, default_value;
     bool counted; /* a line that says how many values there are comes first */
     bool ignored; /* by the model */
 } dat_description;
@@ -40,20 +39,37 @@ typedef struct {
 extern const dat_description dat_settings[DAT_SETTINGS];
 
 typedef struct {
-    char *output;                 /* the name of HPL's output file */
-    double threshold;             /* of the residual */
-    GArray *values[DAT_SETTINGS]; /* int64_t */
+    string output;    /* the name of HPL's output file */
+    double threshold; /* of the residual */
+    int64_t_list values[DAT_SETTINGS];
 } hpl_dat;
 
-/* The usual value of each setting; none for N, P and Q. */
-void hpl_dat_init(hpl_dat *dat);
-void hpl_dat_clear(hpl_dat *dat);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(hpl_dat, hpl_dat_clear)
+/* One value of each setting. A result's row has those that are described. */
+typedef union {
+    int value[DAT_SETTINGS];
+    struct {
+        int device, n, nb, pmap, p, q, pfact, nbmin, ndiv, rfact, bcast, depth, swap,
+            swap_threshold, l1, u, equilibration, alignment;
+    };
+} hpl_run;
 
-/* Replaces all the settings of a `dat` that has been initialised. */
+G_STATIC_ASSERT(offsetof(hpl_run, alignment) == offsetof(hpl_run, value[DAT_SETTINGS - 1]));
+
+// clang-format off
+DESCRIBE(hpl_run,
+    FIELD(int, n) FIELD(int, nb) FIELD(int, pmap) FIELD(int, p) FIELD(int, q)
+    FIELD(int, pfact) FIELD(int, nbmin) FIELD(int, ndiv) FIELD(int, rfact)
+    FIELD(int, bcast) FIELD(int, depth)
+    FIELD(int, swap) FIELD(int, swap_threshold) FIELD(int, equilibration))
+// clang-format on
+
+/* N, P and Q have no default, and so no values. */
+hpl_dat hpl_dat_defaults(void);
+
 bool hpl_dat_read(hpl_dat *dat, const char *path, GError **error);
 
-/* Writes a file for the one run that a result's row describes; the rest is as in `dat`. */
-bool hpl_dat_write(const hpl_dat *dat, const json_t *row, const char *path, GError **error);
+/* Writes a file for one run, with the output file and the threshold of `dat`. */
+bool hpl_dat_write(const hpl_dat *dat, const hpl_run *run, double gflops, const char *path,
+                   GError **error);
 
 #endif

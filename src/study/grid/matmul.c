@@ -5,7 +5,6 @@
 #include "grid/lu.h"
 #include "schedule/call.h"
 #include "schedule/cost.h"
-#include "study/grid/grids.h"
 
 /* Of one run of SUMMA, which is never sampled. */
 enum {
@@ -20,8 +19,7 @@ static collsim_call slab_call(int64_t ranks, int64_t rows, int64_t columns)
                         1);
 }
 
-/* Adds the messages along all the lines of one direction, unless the broadcast cannot serve them.
- */
+/* Adds the messages along all rows, or all columns. Fails if the broadcast cannot serve them. */
 static bool count_messages(grid_shape shape, bool along_rows, const choice *broadcast,
                            double *messages, problem *why)
 {
@@ -45,74 +43,61 @@ static bool count_messages(grid_shape shape, bool along_rows, const choice *broa
     return true;
 }
 
-static grid_case case_of(matmul_job job, const char *algorithm, int matrices)
+static grid_case case_of(matmul_run run, bool execute, int matrices)
 {
-    double n = job.shape.n;
-    grid_case c = {
-        .row = json_pack("{ss}", "algorithm", algorithm),
-        .job.matmul = KEEP(matmul_job, job),
-        .flops = 2 * n * n * n,
+    double n = run.shape.n;
+
+    return (grid_case){
+        .row = {.matmul = KEEP(matmul_run, run), .flops = 2 * n * n * n},
+        .job.matmul = KEEP(matmul_job, {run.shape, NULL, execute}),
         .bytes = matrices * n * n * sizeof(double),
     };
+}
 
-    json_object_update_new(c.row, record_encode(grid_shape_type(), &job.shape));
+static grid_case summa_case(grid_shape shape, const candidate *broadcast, bool execute)
+{
+    grid_case c = case_of((matmul_run){"summa", shape, broadcast->label}, execute, 3);
+    problem why;
+
+    c.job.matmul->bcast = keep_string(choice_spell(&broadcast->choice).text);
+    if (!count_messages(shape, true, &broadcast->choice, &c.messages, &why) ||
+        !count_messages(shape, false, &broadcast->choice, &c.messages, &why)) {
+        c.row.status = ROW_NOT_APPLICABLE;
+        c.row.reason = keep_string(why.text);
+    } else if (ceil_div(shape.n, shape.nb) > MAX_BLOCKS) {
+        c.row.status = ROW_SKIPPED;
+        c.row.reason =
+            keep_printf("SUMMA is simulated for at most %s blocks, N over NB; use a larger --nb",
+                        format_count(MAX_BLOCKS).text);
+    } else if (c.messages > MAX_MESSAGES) {
+        c.row.status = ROW_SKIPPED;
+        c.row.reason = keep_printf(
+            "it would take over %s messages; use a larger --nb, or a broadcast with fewer",
+            format_count(MAX_MESSAGES).text);
+    }
     return c;
 }
 
-static void add_summa(grid_study *study, matmul_job job, const candidate *broadcast)
+static void add_cases(grid_case_list *cases, const matmul_question *q, grid_shape shape)
 {
-    grid_case c = case_of(job, "summa", 3);
-    g_autofree char *excess = NULL;
-    problem why;
-
-    json_object_set_new(c.row, "bcast", json_text(broadcast->label));
-    c.job.matmul->bcast = keep_string(choice_spell(&broadcast->choice).text);
-    if (!count_messages(job.shape, true, &broadcast->choice, &c.messages, &why) ||
-        !count_messages(job.shape, false, &broadcast->choice, &c.messages, &why))
-        c.refusal = why.text;
-    else if (ceil_div(job.shape.n, job.shape.nb) > MAX_BLOCKS)
-        excess = g_strdup_printf(
-            "SUMMA is simulated for at most %s blocks, N over NB; use a larger --nb",
-            format_count(MAX_BLOCKS).text);
-    else if (c.messages > MAX_MESSAGES)
-        excess = g_strdup_printf(
-            "it would take over %s messages; use a larger --nb, or a broadcast with fewer",
-            format_count(MAX_MESSAGES).text);
-    c.excess = excess;
-    grid_study_add(study, c);
+    FOR_EACH (broadcast, q->broadcasts)
+        APPEND(*cases, summa_case(shape, broadcast, q->execute));
+    if (shape.p == shape.q)
+        APPEND(*cases, case_of((matmul_run){"cannon", shape, NULL}, q->execute, 7))->messages =
+            2.0 * shape.p * shape.p * shape.p;
 }
 
-static void add_cannon(grid_study *study, matmul_job job)
+grid_result *study_matmul(const matmul_question *q, const setup *s, GError **error)
 {
-    grid_case c = case_of(job, "cannon", 7);
-    double side = job.shape.p;
+    const int64_t_list *values = q->sizes.values;
+    grid_case_list cases = {0};
 
-    c.messages = 2 * side * side * side;
-    grid_study_add(study, c);
-}
-
-static void add_grids(grid_study *study, const matmul_question *q, int64_t n, int64_t nb)
-{
-    for (unsigned i = 0; i < q->rows->len * q->pmaps->len; i++) {
-        int64_t rows = g_array_index(q->rows, int64_t, i / q->pmaps->len);
-        int64_t columns = g_array_index(q->columns, int64_t, i / q->pmaps->len);
-        int64_t pmap = g_array_index(q->pmaps, int64_t, i % q->pmaps->len);
-        matmul_job job = {{(int)n, (int)nb, (int)rows, (int)columns, (int)pmap}, NULL, q->execute};
-
-        for (unsigned j = 0; j < q->broadcasts->len; j++)
-            add_summa(study, job, &g_array_index(q->broadcasts, candidate, j));
-        if (rows == columns)
-            add_cannon(study, job);
-    }
-}
-
-json_t *study_matmul(const matmul_question *question, const setup *s, GError **error)
-{
-    grid_study *study = grid_study_new("matmul", s, question->execute, DEFAULT_RESIDUAL_THRESHOLD);
-
-    for (unsigned i = 0; i < question->orders->len; i++)
-        for (unsigned j = 0; j < question->blocks->len; j++)
-            add_grids(study, question, g_array_index(question->orders, int64_t, i),
-                      g_array_index(question->blocks, int64_t, j));
-    return grid_study_finish(study, error);
+    FOR_EACH (n, values[DAT_N])
+        FOR_EACH (nb, values[DAT_NB])
+            for (size_t i = 0; i < values[DAT_P].count; i++)
+                FOR_EACH (pmap, values[DAT_PMAP])
+                    add_cases(&cases, q,
+                              (grid_shape){(int)*n, (int)*nb, (int)values[DAT_P].at[i],
+                                           (int)values[DAT_Q].at[i], (int)*pmap});
+    return study_grids("matmul", cases, q->execute, DEFAULT_RESIDUAL_THRESHOLD, s, error);
 }

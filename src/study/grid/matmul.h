@@ -3,17 +3,15 @@
 #define STUDY_GRID_MATMUL_H
 
 #include "study/candidates.h"
-#include "study/setup.h"
+#include "study/grid/grids.h"
 
 typedef struct {
-    GArray *orders, *blocks; /* int64_t */
-    GArray *rows, *columns;  /* int64_t, in pairs */
-    GArray *pmaps;           /* int64_t */
-    GArray *broadcasts;      /* candidate */
-    gboolean execute;
+    hpl_dat sizes; /* of which N, NB, P, Q and PMAP count */
+    candidate_list broadcasts;
+    bool execute;
 } matmul_question;
 
-/* A result of the kind "matmul", best first. Cannon's algorithm runs on the square grids. */
-json_t *study_matmul(const matmul_question *question, const setup *s, GError **error);
+/* Cannon's algorithm runs on the square grids. */
+grid_result *study_matmul(const matmul_question *question, const setup *s, GError **error);
 
 #endif

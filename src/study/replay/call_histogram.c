@@ -14,9 +14,9 @@ static int64_t traced_bytes(const trace_collective *call, int ranks)
 }
 
 /* Sizes above one power of two and up to the next; all, if rules cannot depend on them. */
-static interval band_of(const target *ruled, collsim_collective collective, int64_t bytes)
+static interval band_of(const target *aim, collsim_collective collective, int64_t bytes)
 {
-    if (!target_sees_size(ruled, collective) || collective == COLLSIM_BARRIER)
+    if (!target_sees_size(aim, collective) || collective == COLLSIM_BARRIER)
         return EVERYTHING;
     if (bytes <= 1)
         return (interval){0, 1};
@@ -36,14 +36,14 @@ static int by_kind(const void *a, const void *b)
     return (x->bytes.least > y->bytes.least) - (x->bytes.least < y->bytes.least);
 }
 
-static void count(GArray *kinds, const target *ruled, const trace_event *e, int ranks)
+static void count(call_kind_list *kinds, const target *aim, const trace_event *e, int ranks)
 {
     const trace_collective *call = &e->call;
     int64_t bytes = traced_bytes(call, ranks);
     call_kind seen = {
         .collective = call->collective,
         .ranks = ranks,
-        .bytes = band_of(ruled, call->collective, bytes),
+        .bytes = band_of(aim, call->collective, bytes),
         .calls = 1,
         .communicator = e->communicator,
         .largest = bytes,
@@ -52,23 +52,21 @@ static void count(GArray *kinds, const target *ruled, const trace_event *e, int 
         .commutative = call->commutative,
         .builtin_op = call->builtin_op,
     };
-    unsigned index;
+    call_kind *known =
+        kinds->count ? bsearch(&seen, kinds->at, kinds->count, sizeof seen, by_kind) : NULL;
 
-    if (!g_array_binary_search(kinds, &seen, by_kind, &index)) {
-        g_array_append_val(kinds, seen);
-        g_array_sort(kinds, by_kind);
+    if (!known) {
+        APPEND(*kinds, seen);
+        SORT(*kinds, by_kind);
         return;
     }
-
-    call_kind *known = &g_array_index(kinds, call_kind, index);
     seen.calls = ++known->calls;
     if (seen.largest > known->largest)
         *known = seen;
 }
 
-GArray *call_histogram(trace *t, const target *ruled, GError **error)
+bool call_histogram(trace *t, const target *aim, call_kind_list *kinds, GError **error)
 {
-    g_autoptr(GArray) kinds = g_array_new(FALSE, FALSE, sizeof(call_kind));
     GError *failure = NULL;
 
     trace_rewind(t);
@@ -79,11 +77,10 @@ GArray *call_histogram(trace *t, const target *ruled, GError **error)
 
             const trace_communicator *group = trace_communicator_at(t, e->communicator);
             if (group->size > 1 && group->members[e->call.root] == rank)
-                count(kinds, ruled, e, group->size);
+                count(kinds, aim, e, group->size);
         }
     }
-    if (!failure)
-        return g_steal_pointer(&kinds);
-    g_propagate_error(error, failure);
-    return NULL;
+    if (failure)
+        g_propagate_error(error, failure);
+    return !failure;
 }

@@ -17,7 +17,9 @@ typedef struct {
     bool commutative, builtin_op;
 } call_kind;
 
-/* An array of call_kind, by collective, ranks and bytes. Calls on one rank are left out. */
-GArray *call_histogram(trace *t, const target *ruled, GError **error);
+PLAIN_LIST(call_kind_list, call_kind)
+
+/* Fills an empty list, by collective, ranks and bytes. Calls on one rank are left out. */
+bool call_histogram(trace *t, const target *aim, call_kind_list *kinds, GError **error);
 
 #endif

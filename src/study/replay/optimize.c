@@ -24,30 +24,24 @@ typedef struct {
     const cell *alone;
 } option;
 
+PLAIN_LIST(option_list, option)
+
 /* What is to be decided for one kind of call. */
 typedef struct {
     call_kind kind;
     const target *target;
-    GArray *options; /* fastest alone first */
-    choice taken;    /* without an algorithm: as asked for */
+    option_list options; /* fastest alone first */
+    choice taken;        /* without an algorithm: as asked for */
 } decision;
+
+PLAIN_LIST(decision_list, decision)
 
 typedef struct {
     const optimization *question;
     const setup *setup;
-    GArray *decisions;
+    decision_list decisions;
     double seconds, effort; /* of the replay by what is taken */
 } search;
-
-static decision *decision_at(const search *s, unsigned index)
-{
-    return &g_array_index(s->decisions, decision, index);
-}
-
-static void decision_clear(void *d)
-{
-    g_array_unref(((decision *)d)->options);
-}
 
 static void add_option(decision *d, GPtrArray *cells, const machine *m, const collsim_call *call,
                        choice tried)
@@ -59,13 +53,11 @@ static void add_option(decision *d, GPtrArray *cells, const machine *m, const co
         !target_honours(d->target, &tried, d->kind.ranks, d->kind.bytes.least))
         return;
     if (choice_resolve(&tried, call, &ran, NULL) && cost_evaluate(&ran, call, &expected, NULL) &&
-        expected.messages <= MAX_MESSAGES) {
-        option added = {tried, cells_add_collective(cells, m, call, &ran, expected.messages)};
-        g_array_append_val(d->options, added);
-    }
+        expected.messages <= MAX_MESSAGES)
+        APPEND(d->options, {tried, cells_add_collective(cells, m, call, &ran, expected.messages)});
 }
 
-/* An algorithm as it is, and with each of its parameters moved in turn. Each option may cost a
+/* An algorithm as it is, and with each of its parameters changed in turn. Each option may cost a
  * whole replay, so they are far fewer than tuning's (tune/space.h). */
 static void add_options(decision *d, GPtrArray *cells, const machine *m, const collsim_call *call,
                         const collsim_algorithm *a)
@@ -77,11 +69,11 @@ static void add_options(decision *d, GPtrArray *cells, const machine *m, const c
     for (int i = 0; i < parameter_count(a) && !catalogue_was_added(a); i++) {
         const collsim_parameter *p = &a->parameters[i];
         for (int k = 0; k < LENGTH(counts); k++) {
-            choice moved = choice_default(a);
-            int64_t value = moved.parameters[i] = p->bytes ? segments[k] : counts[k];
+            choice changed = choice_default(a);
+            int64_t value = changed.parameters[i] = p->bytes ? segments[k] : counts[k];
             if (value != p->initial && value >= p->min && value <= p->max &&
                 value <= (p->bytes ? call_bytes(call) / 2 : call->size))
-                add_option(d, cells, m, call, moved);
+                add_option(d, cells, m, call, changed);
         }
     }
 }
@@ -106,12 +98,16 @@ static bool same_times(const collective_times *a, const collective_times *b)
 /* Options whose ranks all finish alike are one schedule under several names. */
 static void rank_options(decision *d)
 {
-    g_array_sort(d->options, by_seconds_alone);
-    for (unsigned i = d->options->len; i-- > 0;) {
-        const option *o = &g_array_index(d->options, option, i);
-        if (seconds_alone(o) == G_MAXDOUBLE ||
-            (i && same_times(o->alone->result.collective, o[-1].alone->result.collective)))
-            g_array_remove_index(d->options, i);
+    option_list all = d->options;
+    const collective_times *previous = NULL;
+
+    SORT(all, by_seconds_alone);
+    d->options = (option_list){0};
+    FOR_EACH (o, all) {
+        const collective_times *times = o->alone->result.collective;
+        if (times && !(previous && same_times(times, previous)))
+            APPEND(d->options, *o);
+        previous = times;
     }
 }
 
@@ -122,7 +118,7 @@ static void plan_decision(search *s, const call_kind *kind, GPtrArray *cells, GP
     machine *m = machine_part(s->question->machine, group->members, group->size);
     collsim_call call = call_uniform(kind->collective, kind->root, kind->ranks, kind->root,
                                      kind->largest / kind->element_size, kind->element_size);
-    decision d = {*kind, s->question->target, .options = g_array_new(FALSE, FALSE, sizeof(option))};
+    decision d = {*kind, s->question->target, .options = {0}};
 
     g_ptr_array_add(machines, m);
     call.topology = m->topology;
@@ -131,7 +127,7 @@ static void plan_decision(search *s, const call_kind *kind, GPtrArray *cells, GP
     for (const collsim_algorithm *a = NULL; (a = catalogue_next(kind->collective, a));)
         if (a->build || d.target->library != FOR_COLLSIM)
             add_options(&d, cells, m, &call, a);
-    g_array_append_val(s->decisions, d);
+    APPEND(s->decisions, d);
 }
 
 static void add_rule(rules *all, rule added)
@@ -145,11 +141,11 @@ static void write_rules(const search *s, rules *all)
 {
     const optimization *q = s->question;
 
-    for (unsigned i = 0; i < s->decisions->len; i++) {
-        const decision *d = decision_at(s, i);
+    FOR_EACH (d, s->decisions) {
         if (!d->taken.algorithm)
             continue;
-        if (i && d[-1].kind.ranks == d->kind.ranks && choice_equal(&d[-1].taken, &d->taken))
+        if (all->count && d[-1].kind.ranks == d->kind.ranks &&
+            choice_equal(&d[-1].taken, &d->taken))
             all->list[all->count - 1].bytes.most = d->kind.bytes.most;
         else
             add_rule(all, (rule){{d->kind.ranks, d->kind.ranks}, d->kind.bytes, d->taken});
@@ -196,80 +192,78 @@ typedef enum {
     AS_ASKED,
     AS_OPEN_MPI,
     FASTEST_ALONE,
-    OPENINGS
-} opening;
+    STARTING_POINTS
+} starting_point;
 
-static void open_with(search *s, opening how)
+static void start_from(search *s, starting_point how)
 {
-    for (unsigned i = 0; i < s->decisions->len; i++) {
-        decision *d = decision_at(s, i);
+    FOR_EACH (d, s->decisions) {
         d->taken = (choice){0};
         if (how == AS_OPEN_MPI && d->target->library == FOR_COLLSIM)
             choice_parse(d->kind.collective, "openmpi/default", &d->taken, NULL);
-        else if (how == FASTEST_ALONE && d->options->len)
-            d->taken = g_array_index(d->options, option, 0).choice;
+        else if (how == FASTEST_ALONE && d->options.count)
+            d->taken = d->options.at->choice;
     }
 }
 
-static bool choose_opening(search *s, GError **error)
+static bool choose_start(search *s, GError **error)
 {
     g_autoptr(GPtrArray) trials = cells_new();
     int best;
 
-    for (opening how = AS_ASKED; how < OPENINGS; how++) {
-        open_with(s, how);
+    for (starting_point how = AS_ASKED; how < STARTING_POINTS; how++) {
+        start_from(s, how);
         add_trial(s, trials);
     }
     if (!run_trials(s, trials, &best, error) || !cell_succeeded(trials->pdata[AS_ASKED], error))
         return false;
-    open_with(s, best);
+    start_from(s, best);
     return true;
 }
 
 static bool improve(search *s, decision *d, unsigned tries, GError **error)
 {
     g_autoptr(GPtrArray) trials = cells_new();
-    choice incumbent = d->taken;
+    choice before = d->taken;
     int best;
 
-    for (unsigned i = 0; i < MIN(tries, d->options->len); i++) {
-        d->taken = g_array_index(d->options, option, i).choice;
+    for (unsigned i = 0; i < MIN(tries, d->options.count); i++) {
+        d->taken = d->options.at[i].choice;
         add_trial(s, trials);
     }
     if (!run_trials(s, trials, &best, error))
         return false;
-    d->taken = best < 0 ? incumbent : g_array_index(d->options, option, best).choice;
+    d->taken = best < 0 ? before : d->options.at[best].choice;
     return true;
 }
 
 /* The time that the calls of a kind would take on their own. */
-static double weight_of(const decision *d)
+static double total_seconds(const decision *d)
 {
-    if (d->options->len == 0)
-        return 0;
-    return (double)d->kind.calls * seconds_alone(&g_array_index(d->options, option, 0));
+    return d->options.count ? (double)d->kind.calls * seconds_alone(d->options.at) : 0;
 }
 
-static int by_weight(const void *a, const void *b)
+static int longest_first(const void *a, const void *b)
 {
-    double x = weight_of(*(decision *const *)a), y = weight_of(*(decision *const *)b);
+    double x = total_seconds(*(decision *const *)a), y = total_seconds(*(decision *const *)b);
     return (x < y) - (x > y);
 }
 
-/* The weightiest kinds go first, and each may spend an even share of what is left of the budget. */
+/* The kinds that take the most time go first, and each may spend an even share of what is left of
+ * the budget. */
 static bool improve_all(search *s, GError **error)
 {
     g_autoptr(GPtrArray) order = g_ptr_array_new();
     double replays = TRIAL_BUDGET / MAX(s->effort, 1);
 
-    for (unsigned i = 0; i < s->decisions->len; i++)
-        if (weight_of(decision_at(s, i)) > s->seconds * MIN_GAIN)
-            g_ptr_array_add(order, decision_at(s, i));
-    g_ptr_array_sort(order, by_weight);
+    FOR_EACH (d, s->decisions)
+        if (total_seconds(d) > s->seconds * MIN_GAIN)
+            g_ptr_array_add(order, d);
+    g_ptr_array_sort(order, longest_first);
     for (unsigned i = 0; i < order->len; i++) {
         decision *d = order->pdata[i];
         unsigned tries =
-            (unsigned)MIN(MAX(replays / (order->len - i), MIN_TRIALS), d->options->len);
+            (unsigned)MIN(MAX(replays / (order->len - i), MIN_TRIALS), (double)d->options.count);
         if (!improve(s, d, tries, error))
             return false;
         replays -= tries;
@@ -286,23 +280,21 @@ static bool is_open(const optimization *q, collsim_collective collective)
 
 bool optimize(const optimization *question, const setup *set_up, rules *best, GError **error)
 {
-    g_autoptr(GArray) kinds = call_histogram(question->program->trace, question->target, error);
     g_autoptr(GPtrArray) machines = g_ptr_array_new_with_free_func((GDestroyNotify)machine_free);
     g_autoptr(GPtrArray) alone = cells_new();
-    g_autoptr(GArray) decisions = g_array_new(FALSE, FALSE, sizeof(decision));
-    search s = {question, set_up, decisions, G_MAXDOUBLE, 0};
+    call_kind_list kinds = {0};
+    search s = {question, set_up, .seconds = G_MAXDOUBLE};
 
-    if (!kinds)
+    if (!call_histogram(question->program->trace, question->target, &kinds, error))
         return false;
-    g_array_set_clear_func(decisions, decision_clear);
-    for (unsigned i = 0; i < kinds->len; i++)
-        if (is_open(question, g_array_index(kinds, call_kind, i).collective))
-            plan_decision(&s, &g_array_index(kinds, call_kind, i), alone, machines);
+    FOR_EACH (kind, kinds)
+        if (is_open(question, kind->collective))
+            plan_decision(&s, kind, alone, machines);
     if (!pool_run(alone, &set_up->pool, error))
         return false;
-    for (unsigned i = 0; i < decisions->len; i++)
-        rank_options(decision_at(&s, i));
-    if (!choose_opening(&s, error) || !improve_all(&s, error))
+    FOR_EACH (d, s.decisions)
+        rank_options(d);
+    if (!choose_start(&s, error) || !improve_all(&s, error))
         return false;
     write_rules(&s, best);
     return true;

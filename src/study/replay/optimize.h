@@ -13,12 +13,12 @@ typedef struct {
     const target *target;
 } optimization;
 
-/* Adds to `best` rules that need no selection beside them. The program is no slower by them than as
- * asked for, nor than by Open MPI's choices for the collectives that are open. For a library, they
- * name only what its file can, and end with its own choices.
+/* Fills an empty `best` with rules that need no selection beside them. The program is no slower by
+ * them than as asked for, nor than by Open MPI's choices for the collectives that `use` leaves
+ * open. For a library, they name only what its file can, and end with its own choices.
  *
- * Each kind of call (census.h) is first timed alone with every algorithm. That only orders the
- * candidates: one is taken if a replay of the whole program is faster with it. */
+ * Each kind of call (call_histogram.h) is first timed alone with every algorithm. That only orders
+ * the candidates: one is taken if a replay of the whole program is faster with it. */
 bool optimize(const optimization *question, const setup *s, rules *best, GError **error);
 
 #endif

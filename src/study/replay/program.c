@@ -1,31 +1,15 @@
 #include "study/replay/program.h"
 
-#include "base/files.h"
-#include "base/format.h"
-#include "plugin/plugin.h"
-#include "schedule/collective.h"
-#include "study/result/untyped.h"
-
-bool program_open(program *p, const setup *s, json_t *result, GError **error)
+bool program_open(program *p, string_list *notes, GError **error)
 {
     if (!(p->trace = trace_open(p->path, &p->reading, error)) ||
-        !(p->summary = trace_scan(p->trace, error)) ||
-        (s->pool.cache && !(p->digest = files_digest(trace_files(p->trace), error))))
+        !(p->summary = trace_scan(p->trace, error)))
         return false;
-
-    json_object_set_new(result, "trace",
-                        json_pack("{so ss si sI sI}", "path", json_text(p->path), "format",
-                                  trace_format(p->trace), "ranks", trace_ranks(p->trace), "events",
-                                  (json_int_t)p->summary->events, "frozen",
-                                  (json_int_t)p->summary->frozen));
+    p->facts = (trace_facts){keep_string(p->path),  keep_string(trace_format(p->trace)),
+                             trace_ranks(p->trace), NULL,
+                             p->summary->events,    p->summary->frozen};
     for (unsigned i = 0; i < p->summary->notes->len; i++)
-        result_note(result, "%s", (const char *)p->summary->notes->pdata[i]);
-    if (p->summary->frozen)
-        result_note(
-            result,
-            "choices that depend on timing (wildcard receives, MPI_Waitany, MPI_Test) are "
-            "frozen as they were recorded: %s; on another machine the program may choose otherwise",
-            format_count(p->summary->frozen).text);
+        note_add(notes, "%s", (const char *)p->summary->notes->pdata[i]);
     return true;
 }
 
@@ -37,21 +21,20 @@ void program_clear(program *p)
 }
 
 /* The choices other than `auto`, as "allreduce=ring,bcast=binomial". */
-static char *spell_selection(const selection *use)
+static string spell_selection(const selection *use)
 {
-    GString *list = g_string_new(NULL);
+    string_list items = {0};
 
     for (int c = 0; c < COLLSIM_COLLECTIVES; c++)
         if (selection_names(use, c))
-            g_string_append_printf(list, "%s%s=%s", list->len ? "," : "", collective_name(c),
-                                   choice_spell(&use->choices[c]).text);
-    return g_string_free(list, FALSE);
+            APPEND(items,
+                   keep_printf("%s=%s", collective_name(c), choice_spell(&use->choices[c]).text));
+    return join_strings(items, ",");
 }
 
 cell *program_replay(const program *p, GPtrArray *cells, const machine *m, const selection *use,
                      const rules *by)
 {
-    g_autofree char *list = spell_selection(use);
     g_autofree char *text = by && by->count ? rules_spell(by, NULL) : NULL;
     g_autofree char *path = g_strescape(p->path, NULL); /* JSON holds only UTF-8 */
     replay_job job = {
@@ -59,7 +42,7 @@ cell *program_replay(const program *p, GPtrArray *cells, const machine *m, const
         .digest = keep_string(p->digest),
         .counts = p->reading.counts,
         .syntax = p->reading.syntax,
-        .use = keep_string(list),
+        .use = spell_selection(use),
         .rules = keep_string(text),
     };
 

@@ -1,21 +1,33 @@
-/* A traced program that has been found sound, and the jobs that replay it. */
+/* A traced program whose trace has been checked, and the jobs that replay it. */
 #ifndef STUDY_REPLAY_PROGRAM_H
 #define STUDY_REPLAY_PROGRAM_H
 
 #include "schedule/selection.h"
-#include "study/setup.h"
+#include "study/result/result.h"
 #include "trace/trace.h"
+
+// clang-format off
+/* A result's account of a trace. Each kind of result has some of the optional fields. */
+RECORD(trace_facts,
+    OPTIONAL(string, path)
+    OPTIONAL(string, format)
+    FIELD(int, ranks)
+    OPTIONAL(int, communicators)
+    FIELD(int64_t, events)
+    FIELD(int64_t, frozen))
+// clang-format on
 
 typedef struct {
     const char *path;
     trace_options reading;
     trace *trace;
     trace_summary *summary;
-    char *digest; /* of its files; NULL if there is no cache to key by it */
+    trace_facts facts; /* with the path and the format */
+    char *digest;      /* of its files, for the cache's keys; or NULL */
 } program;
 
-/* Reads the trace of a program whose path and reading are set, and describes it in the result. */
-bool program_open(program *p, const setup *s, json_t *result, GError **error);
+/* Opens and scans the trace of a program whose path and reading are set. */
+bool program_open(program *p, string_list *notes, GError **error);
 void program_clear(program *p);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(program, program_clear)
 

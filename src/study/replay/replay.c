@@ -1,37 +1,38 @@
 #include "study/replay/replay.h"
 
+#include "base/files.h"
 #include "base/format.h"
-#include "schedule/collective.h"
 #include "study/plugin_verify.h"
 #include "study/replay/optimize.h"
 #include "study/replay/what_if.h"
-#include "study/result/untyped.h"
-#include "study/why/why.h"
 
-/* What a cell is for. */
+/* The run as asked for, or with one change. */
 typedef struct {
     const cell *cell;
     const char *what_if;
     const candidate *tried;
-} purpose;
+} variant;
+
+PLAIN_LIST(variant_list, variant)
 
 typedef struct {
     const replay_question *question;
     const setup *setup;
     const program *program;
-    json_t *result;
+    replay_result *result;
     GPtrArray *machines, *cells;
-    GArray *purposes;
+    variant_list variants;
 } study;
 
+/* How many calls of a collective the chosen algorithm served, and why not the others. */
 typedef struct {
     int64_t served, refused;
     const char *refusal;
-} service;
+} call_counts;
 
-static service service_of(const replay_profile *run, collsim_collective collective)
+static call_counts count_calls(const replay_profile *run, collsim_collective collective)
 {
-    service total = {0};
+    call_counts total = {0};
 
     FOR_EACH (use, run->algorithms) {
         if (use->collective != collective)
@@ -42,96 +43,85 @@ static service service_of(const replay_profile *run, collsim_collective collecti
     return total;
 }
 
-static void note_refusals(json_t *result, collsim_collective collective, service s)
+static void note_refusals(const study *s, collsim_collective collective, call_counts calls)
 {
-    if (s.refused)
-        result_note(result, "%s: %s, so auto served %s of the %s calls in its place",
-                    collective_name(collective), s.refusal, format_count(s.refused).text,
-                    format_count(s.refused + s.served).text);
+    if (calls.refused)
+        note_add(&s->result->header.notes, "%s: %s, so auto served %s of the %s calls in its place",
+                 collective_name(collective), calls.refusal, format_count(calls.refused).text,
+                 format_count(calls.refused + calls.served).text);
 }
 
-static json_t *new_row(const study *s, const cell *c, const char *label)
+static replay_row row_of(const study *s, const cell *c, const char *label)
 {
-    json_t *row = json_pack("{so so si si ss ss}", "label", json_text(label), "platform",
-                            json_text(c->machine->platform->name), "ranks", c->machine->ranks,
-                            "ranks_per_node", c->machine->ranks_per_node, "use", c->job.replay->use,
-                            "simulated", "full");
-    replay_profile profile = *c->result.replay;
+    const machine *m = c->machine;
+    replay_row row = {keep_string(label), keep_string(m->platform->name),
+                      m->ranks,           m->ranks_per_node,
+                      c->job.replay->use, "full",
+                      *c->result.replay,  .status = ROW_OK};
 
     if (c != s->cells->pdata[0])
-        profile.by_rank = NULL;
-    json_object_update_new(row, record_encode(replay_profile_type(), &profile));
-    json_object_set_new(row, "status", json_string("ok"));
+        row.profile.by_rank = NULL;
     return row;
 }
 
-static bool add_run(const study *s, const purpose *p, GError **error)
+static bool add_run(const study *s, const variant *v, GError **error)
 {
-    const char *use = p->cell->job.replay->use;
-    g_autofree char *asked = s->question->rules.count
-                                 ? g_strconcat("rules", *use ? "," : "", use, NULL)
-                                 : g_strdup(*use ? use : "auto");
+    string use = v->cell->job.replay->use, label = *use ? use : "auto";
 
-    if (!cell_succeeded(p->cell, error))
+    if (!cell_succeeded(v->cell, error))
         return false;
     for (int collective = 0; collective < COLLSIM_COLLECTIVES; collective++) {
-        service calls = service_of(p->cell->result.replay, collective);
-        if (calls.refused && !calls.served && !p->what_if)
+        call_counts calls = count_calls(v->cell->result.replay, collective);
+        if (calls.refused && !calls.served && !v->what_if)
             return fault_set(error, FAULT_INPUT,
                              "--use %s: %s, so it can serve none of this trace's calls; choose "
                              "another from 'collsim list %s'",
                              collective_name(collective), calls.refusal,
                              collective_name(collective));
-        note_refusals(s->result, collective, calls);
+        note_refusals(s, collective, calls);
     }
-    result_add(s->result, new_row(s, p->cell, p->what_if ? p->what_if : asked));
+    if (s->question->rules.count)
+        label = keep_printf("rules%s%s", *use ? "," : "", use);
+    APPEND(s->result->results, row_of(s, v->cell, v->what_if ? v->what_if : label));
     return true;
 }
 
-static void set_aside(const study *s, const purpose *p, const char *label, const char *list,
-                      const char *reason)
+static void add_candidate(const study *s, const variant *v, replay_row_list *rows)
 {
-    json_array_append_new(json_object_get(s->result, list),
-                          json_pack("{ss ss so ss}", "label", label, "algorithm", p->tried->label,
-                                    "platform", json_text(p->cell->machine->platform->name),
-                                    "reason", reason));
-}
+    collsim_collective collective = v->tried->choice.algorithm->collective;
+    string algorithm = v->tried->label, where = keep_string(v->cell->machine->platform->name);
+    string label = keep_printf("%s=%s", collective_name(collective), algorithm);
 
-static void add_candidate(const study *s, const purpose *p, GPtrArray *rows)
-{
-    collsim_collective collective = p->tried->choice.algorithm->collective;
-    g_autofree char *label = g_strconcat(collective_name(collective), "=", p->tried->label, NULL);
-
-    if (!cell_succeeded(p->cell, NULL)) {
-        set_aside(s, p, label, "failed", p->cell->result.reason);
+    if (!cell_succeeded(v->cell, NULL)) {
+        APPEND(s->result->failed, {label, algorithm, where, v->cell->result.reason});
         return;
     }
 
-    service calls = service_of(p->cell->result.replay, collective);
+    call_counts calls = count_calls(v->cell->result.replay, collective);
     if (!calls.served) {
-        set_aside(s, p, label, "not_applicable", calls.refusal);
+        APPEND(s->result->not_applicable, {label, algorithm, where, calls.refusal});
         return;
     }
-    note_refusals(s->result, collective, calls);
+    note_refusals(s, collective, calls);
 
-    json_t *row = new_row(s, p->cell, label);
-    json_object_set_new(row, "collective", json_string(collective_name(collective)));
-    json_object_set_new(row, "algorithm", json_string(p->tried->label));
-    g_ptr_array_add(rows, row);
+    replay_row *row = APPEND(*rows, row_of(s, v->cell, label));
+    row->collective = collective_name(collective);
+    row->algorithm = algorithm;
 }
 
-static json_t *gains_by_collective(const replay_profile *before, const replay_profile *after)
+static optimized_rules describe_gains(const replay_profile *before, const replay_profile *after,
+                                      const rules *found)
 {
-    json_t *rows = json_array();
+    optimized_rules gains = {after->seconds, before->seconds,
+                             .rules = keep_block(rules_spell(found, NULL))};
 
     for (int c = 0; c < COLLSIM_COLLECTIVES; c++) {
         const double *was = MAP_FIND(before->split, collective_name(c));
         const double *is = MAP_FIND(after->split, collective_name(c));
         if (was && is)
-            json_array_append_new(rows, json_pack("{ss sf sf}", "collective", collective_name(c),
-                                                  "openmpi_seconds", *was, "seconds", *is));
+            APPEND(gains.by_collective, {collective_name(c), *was, *is});
     }
-    return rows;
+    return gains;
 }
 
 /* The rules that were found are confirmed by a replay of their own, beside Open MPI's choices. */
@@ -153,48 +143,38 @@ static bool add_optimized(const study *s, GError **error)
     if (!pool_run(cells, &s->setup->pool, error) || !cell_succeeded(before, error) ||
         !cell_succeeded(after, error))
         return false;
-
-    g_autofree char *text = rules_spell(q->optimized, NULL);
-    result_add(s->result, new_row(s, before, "openmpi/default"));
-    result_add(s->result, new_row(s, after, "optimized"));
-    json_object_set_new(
-        s->result, "optimized",
-        json_pack("{sf sf so ss}", "seconds", after->result.replay->seconds, "openmpi_seconds",
-                  before->result.replay->seconds, "by_collective",
-                  gains_by_collective(before->result.replay, after->result.replay), "rules", text));
+    APPEND(s->result->results, row_of(s, before, "openmpi/default"));
+    APPEND(s->result->results, row_of(s, after, "optimized"));
+    s->result->optimized = KEEP(
+        optimized_rules, describe_gains(before->result.replay, after->result.replay, q->optimized));
     return true;
 }
 
 static int by_seconds(const void *a, const void *b)
 {
-    double x = number_field(*(json_t *const *)a, "seconds");
-    double y = number_field(*(json_t *const *)b, "seconds");
-
-    return (x > y) - (x < y);
+    const replay_row *x = a, *y = b;
+    return (x->profile.seconds > y->profile.seconds) - (x->profile.seconds < y->profile.seconds);
 }
 
 static bool collect(const study *s, GError **error)
 {
-    g_autoptr(GPtrArray) tried = g_ptr_array_new_with_free_func((GDestroyNotify)json_decref);
+    replay_row_list tried = {0};
 
-    json_object_set_new(s->result, "not_applicable", json_array());
-    json_object_set_new(s->result, "failed", json_array());
-    for (unsigned i = 0; i < s->purposes->len; i++) {
-        const purpose *p = &g_array_index(s->purposes, purpose, i);
-        if (p->tried)
-            add_candidate(s, p, tried);
-        else if (!add_run(s, p, error))
+    FOR_EACH (v, s->variants) {
+        if (v->tried)
+            add_candidate(s, v, &tried);
+        else if (!add_run(s, v, error))
             return false;
     }
     if (s->question->optimized && !add_optimized(s, error))
         return false;
-    g_ptr_array_sort(tried, by_seconds);
-    for (unsigned i = 0; i < tried->len; i++)
-        result_add(s->result, json_incref(tried->pdata[i]));
+    SORT(tried, by_seconds);
+    FOR_EACH (row, tried)
+        APPEND(s->result->results, *row);
     return true;
 }
 
-/* A choice for a collective that the program never calls is most likely a slip. */
+/* A choice for a collective that the program never calls is most likely a mistake. */
 static bool check_relevance(const study *s, GError **error)
 {
     const replay_question *q = s->question;
@@ -202,15 +182,15 @@ static bool check_relevance(const study *s, GError **error)
     for (int c = 0; c < COLLSIM_COLLECTIVES; c++) {
         if (s->program->summary->collectives[c])
             continue;
-        if (q->candidates &&
-            (int)g_array_index(q->candidates, candidate, 0).choice.algorithm->collective == c)
+        if (q->candidates.count && (int)q->candidates.at->choice.algorithm->collective == c)
             return fault_at(error, q->path, 0,
                             "has no %s to compare; without --compare, the report lists its "
                             "collectives",
                             collective_name(c));
         if (selection_names(&q->use, c))
-            result_note(s->result, "the trace has no %s, so choosing its algorithm changes nothing",
-                        collective_name(c));
+            note_add(&s->result->header.notes,
+                     "the trace has no %s, so choosing its algorithm changes nothing",
+                     collective_name(c));
     }
     return true;
 }
@@ -219,43 +199,36 @@ static bool check_relevance(const study *s, GError **error)
 static bool verify_choices(const study *s, GError **error)
 {
     const replay_question *q = s->question;
-    g_autoptr(GArray) choices = g_array_new(FALSE, FALSE, sizeof(choice));
+    choice_list choices = {0};
 
-    g_array_append_vals(choices, q->use.choices, COLLSIM_COLLECTIVES);
-    for (unsigned i = 0; q->candidates && i < q->candidates->len; i++)
-        g_array_append_val(choices, g_array_index(q->candidates, candidate, i).choice);
+    for (int c = 0; c < COLLSIM_COLLECTIVES; c++)
+        APPEND(choices, q->use.choices[c]);
+    FOR_EACH (tried, q->candidates)
+        APPEND(choices, tried->choice);
     for (int i = 0; i < q->rules.count; i++)
-        g_array_append_val(choices, q->rules.list[i].choice);
-    for (int c = 0; q->optimized && c < COLLSIM_COLLECTIVES; c++) {
-        for (const collsim_algorithm *a = NULL; (a = catalogue_next(c, a));) {
-            choice usual = choice_default(a);
-            g_array_append_val(choices, usual);
-        }
-    }
-    string_list notes = {0};
-    for (unsigned i = 0; i < choices->len; i++) {
-        const choice *c = &g_array_index(choices, choice, i);
+        APPEND(choices, q->rules.list[i].choice);
+    for (int c = 0; q->optimized && c < COLLSIM_COLLECTIVES; c++)
+        for (const collsim_algorithm *a = NULL; (a = catalogue_next(c, a));)
+            APPEND(choices, choice_default(a));
+    FOR_EACH (c, choices)
         if (s->program->summary->collectives[c->algorithm->collective] &&
-            !plugin_verify_for_trace(&notes, c, s->program->trace, error))
+            !plugin_verify_for_trace(&s->result->header.notes, c, s->program->trace, error))
             return false;
-    }
-    result_notes(s->result, notes);
     return true;
 }
 
-static void plan_cell(const study *s, const machine *m, purpose p)
+static void plan_cell(study *s, const machine *m, variant v)
 {
     selection use = s->question->use;
 
-    if (p.tried)
-        use.choices[p.tried->choice.algorithm->collective] = p.tried->choice;
-    p.cell = program_replay(s->program, s->cells, m, &use, &s->question->rules);
-    g_array_append_val(s->purposes, p);
+    if (v.tried)
+        use.choices[v.tried->choice.algorithm->collective] = v.tried->choice;
+    v.cell = program_replay(s->program, s->cells, m, &use, &s->question->rules);
+    APPEND(s->variants, v);
 }
 
-static bool plan_machine(const study *s, const platform *where, const char *what_if, GError **error)
+static bool plan_machine(study *s, const platform *where, const char *what_if, GError **error)
 {
-    const GArray *candidates = what_if ? NULL : s->question->candidates;
     setup changed = *s->setup;
 
     if (what_if && !what_if_apply(&changed, what_if, "--what-if", error))
@@ -265,51 +238,58 @@ static bool plan_machine(const study *s, const platform *where, const char *what
     if (!m)
         return false;
     g_ptr_array_add(s->machines, m);
-    plan_cell(s, m, (purpose){.what_if = what_if});
-    for (unsigned i = 0; candidates && i < candidates->len; i++)
-        plan_cell(s, m, (purpose){.tried = &g_array_index(candidates, candidate, i)});
+    plan_cell(s, m, (variant){.what_if = what_if});
+    if (!what_if)
+        FOR_EACH (tried, s->question->candidates)
+            plan_cell(s, m, (variant){.tried = tried});
     return true;
 }
 
-json_t *study_replay(const replay_question *q, const setup *set_up, GError **error)
+static bool plan_all(study *s, GError **error)
 {
-    g_autoptr(json_t) result = result_new("replay", set_up);
+    for (unsigned i = 0; i < s->setup->platforms->len; i++) {
+        const platform *where = s->setup->platforms->pdata[i];
+        if (!plan_machine(s, where, NULL, error))
+            return false;
+        for (char **what_if = s->question->what_ifs; what_if && *what_if; what_if++)
+            if (!plan_machine(s, where, *what_if, error))
+                return false;
+    }
+    return true;
+}
+
+static bool explain_first(const study *s, GError **error)
+{
+    const replay_row *row = s->result->results.at;
+    subject first = {s->cells->pdata[0],
+                     {row->label, .platform = row->platform, .ranks = row->ranks,
+                      .seconds = row->profile.seconds}};
+
+    return why_explain((subject_list){&first, 1, 1}, s->setup, &s->result->why, error);
+}
+
+replay_result *study_replay(const replay_question *q, const setup *s, GError **error)
+{
+    replay_result *result = KEEP(replay_result, {.header = result_header_new("replay", s)});
     g_autoptr(GPtrArray) machines = g_ptr_array_new_with_free_func((GDestroyNotify)machine_free);
     g_autoptr(GPtrArray) cells = cells_new();
-    g_autoptr(GArray) purposes = g_array_new(FALSE, FALSE, sizeof(purpose));
     g_auto(program) traced = {.path = q->path, .reading = q->reading};
-    study s = {q, set_up, &traced, result, machines, cells, purposes};
+    study state = {q, s, &traced, result, machines, cells, {0}};
 
-    if (q->rules.count) {
-        g_autofree char *text = rules_spell(&q->rules, NULL);
-        result_set(result, "rules", json_string(text));
-    }
-    if (!program_open(&traced, set_up, result, error) || !check_relevance(&s, error) ||
-        !verify_choices(&s, error))
+    if (!program_open(&traced, &result->header.notes, error) ||
+        (s->pool.cache && !(traced.digest = files_digest(trace_files(traced.trace), error))))
         return NULL;
-    for (unsigned i = 0; i < set_up->platforms->len; i++) {
-        const platform *where = set_up->platforms->pdata[i];
-        if (!plan_machine(&s, where, NULL, error))
-            return NULL;
-        for (char **what_if = q->what_ifs; what_if && *what_if; what_if++)
-            if (!plan_machine(&s, where, *what_if, error))
-                return NULL;
-    }
-    if (!pool_run(cells, &set_up->pool, error) || !collect(&s, error))
+    result->settings.rules = q->rules.count ? keep_block(rules_spell(&q->rules, NULL)) : NULL;
+    result->trace = traced.facts;
+    if (traced.facts.frozen)
+        note_add(
+            &result->header.notes,
+            "choices that depend on timing (wildcard receives, MPI_Waitany, MPI_Test) are "
+            "frozen as they were recorded: %s; on another machine the program may choose otherwise",
+            format_count(traced.facts.frozen).text);
+    if (!check_relevance(&state, error) || !verify_choices(&state, error) ||
+        !plan_all(&state, error) || !pool_run(cells, &s->pool, error) || !collect(&state, error) ||
+        !explain_first(&state, error))
         return NULL;
-
-    const cell *first = cells->pdata[0];
-    const json_t *row = json_array_get(json_object_get(result, "results"), 0);
-    subject asked = {first,
-                     {.label = text_field(row, "label"),
-                      .platform = text_field(row, "platform"),
-                      .ranks = first->machine->ranks,
-                      .seconds = first->result.replay->seconds}};
-    why_entry_list *why = NULL;
-
-    if (!why_explain(&asked, 1, set_up, &why, error))
-        return NULL;
-    if (why)
-        json_object_set_new(result, "why", record_encode(why_entry_list_type(), why));
-    return g_steal_pointer(&result);
+    return result;
 }

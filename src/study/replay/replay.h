@@ -2,27 +2,61 @@
 #ifndef STUDY_REPLAY_REPLAY_H
 #define STUDY_REPLAY_REPLAY_H
 
-#include "schedule/selection.h"
 #include "study/candidates.h"
 #include "study/export/export.h"
-#include "study/setup.h"
-#include "trace/trace.h"
+#include "study/replay/program.h"
+#include "study/why/why.h"
 
 typedef struct {
     const char *path;
     trace_options reading;
     selection use;
     rules rules;
-    char **what_ifs;    /* other machines to try (what_if.h), or NULL */
-    GArray *candidates; /* algorithms of one collective to try in turn, or NULL */
-    rules *optimized;   /* where to put the best rules, or NULL not to look for them */
-    target target;      /* whose rules those are */
+    char **what_ifs;           /* other machines to try (what_if.h), or NULL */
+    candidate_list candidates; /* algorithms of one collective to try in turn */
+    rules *optimized;          /* where to put the best rules, or NULL not to look for them */
+    target target;             /* whose rules those are */
 } replay_question;
 
-/* A result of the kind "replay". Its first row is the run as asked for, on the first platform, and
- * has the whole cost report. Then come its what-ifs, and the same for the other platforms; the rows
- * "openmpi/default" and "optimized", which "optimized" compares by collective; and the candidates,
- * fastest first. One that can serve none of the program's calls is in "not_applicable" instead. */
-json_t *study_replay(const replay_question *question, const setup *s, GError **error);
+// clang-format off
+RECORD(replay_settings, OPTIONAL(string, rules))
+
+RECORD(replay_row,
+    FIELD(string, label)
+    FIELD(string, platform)
+    FIELD(int, ranks)
+    FIELD(int, ranks_per_node)
+    FIELD(string, use)
+    FIELD(string, simulated)
+    INLINE(replay_profile, profile) /* only the first row's has `by_rank` */
+    FIELD(row_status, status)
+    OPTIONAL(string, collective) OPTIONAL(string, algorithm)) /* of a candidate */
+
+RECORD(untimed_candidate,
+    FIELD(string, label) FIELD(string, algorithm) FIELD(string, platform) FIELD(string, reason))
+
+RECORD(collective_gain,
+    FIELD(string, collective) FIELD(double, openmpi_seconds) FIELD(double, seconds))
+
+RECORD(optimized_rules,
+    FIELD(double, seconds)
+    FIELD(double, openmpi_seconds)
+    FIELD(collective_gain_list, by_collective) /* the mean rank's times */
+    FIELD(string, rules))
+
+/* The first row is the run as asked for, on the first platform. Then come its what-ifs, and the
+ * same for the other platforms; "openmpi/default" and "optimized"; and the candidates, fastest first. */
+RESULT(replay_result,
+    FIELD(replay_settings, settings)
+    FIELD(replay_row_list, results)
+    FIELD(trace_facts, trace)
+    FIELD(untimed_candidate_list, not_applicable) /* to every call of the program */
+    FIELD(untimed_candidate_list, failed)
+    OPTIONAL(optimized_rules, optimized)
+    OPTIONAL(why_entry_list, why)
+    OPTIONAL(exported_file, export))
+// clang-format on
+
+replay_result *study_replay(const replay_question *q, const setup *s, GError **error);
 
 #endif

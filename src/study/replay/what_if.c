@@ -3,20 +3,20 @@
 #include "base/words.h"
 
 #define MIN_FACTOR 1e-6
-#define GREATEST_FACTOR 1e6
+#define MAX_FACTOR 1e6
 
 static bool is(const char *typed, const char *name)
 {
     return spells(typed, strlen(typed), name);
 }
 
-static bool multiply(double *scale, const char *value, double least)
+static bool multiply(double *scale, const char *value, double min)
 {
     char *end;
     double factor = g_ascii_strtod(value, &end);
 
     *scale *= factor;
-    return end != value && (!*end || is(end, "x")) && factor >= least && factor <= GREATEST_FACTOR;
+    return end != value && (!*end || is(end, "x")) && factor >= min && factor <= MAX_FACTOR;
 }
 
 static bool apply(setup *s, const char *name, const char *value)

@@ -3,7 +3,6 @@
 #include "base/files.h"
 #include "base/interrupts.h"
 #include "mpi/pmpi/folder.h"
-#include "study/result/untyped.h"
 #include "trace/convert.h"
 
 #include <stdio.h>
@@ -33,30 +32,27 @@ bool recording_begin(const char *path, GError **error)
     return true;
 }
 
-static bool convert_draft(const char *draft, const char *path, json_t *result, GError **error)
+static bool convert_draft(const char *draft, const char *path, trace_facts **facts,
+                          string_list *notes, GError **error)
 {
-    g_autoptr(trace) t = trace_open(draft, NULL, error);
-    g_autoptr(trace_summary) summary = t ? trace_scan(t, error) : NULL;
+    g_auto(program) p = {.path = draft};
     problem why;
 
-    if (!summary) {
-        (*error)->code = FAULT_RUN; /* the program's, and not the user's input */
+    if (!program_open(&p, notes, error)) {
+        (*error)->code = FAULT_RUN; /* the program is at fault, not the command line */
         return false;
     }
     if (g_file_test(path, G_FILE_TEST_IS_DIR) && !folder_remove(path, &why))
         return fault_from(error, &why);
-    if (!trace_convert(t, path, error))
+    if (!trace_convert(p.trace, path, error))
         return false;
-    for (unsigned i = 0; i < summary->notes->len; i++)
-        result_note(result, "%s", (const char *)summary->notes->pdata[i]);
-    json_object_set_new(result, "trace",
-                        json_pack("{so si sI sI}", "path", json_text(path), "ranks", trace_ranks(t),
-                                  "events", (json_int_t)summary->events, "frozen",
-                                  (json_int_t)summary->frozen));
+    *facts = KEEP(trace_facts, p.facts);
+    (*facts)->path = keep_string(path);
+    (*facts)->format = NULL;
     return true;
 }
 
-bool recording_finish(const char *path, json_t *result, GError **error)
+bool recording_finish(const char *path, trace_facts **facts, string_list *notes, GError **error)
 {
     g_autofree char *draft = draft_of(path);
     problem why;
@@ -65,7 +61,7 @@ bool recording_finish(const char *path, json_t *result, GError **error)
         return fault_set(error, FAULT_RUN,
                          "nothing was recorded: no process called MPI_Init from C or C++ through a "
                          "shared MPI library, with this folder in reach");
-    if (!convert_draft(draft, path, result, error)) {
+    if (!convert_draft(draft, path, facts, notes, error)) {
         recording_abandon(path, error);
         return false;
     }

@@ -3,14 +3,13 @@
 #ifndef STUDY_RUN_RECORDING_H
 #define STUDY_RUN_RECORDING_H
 
-#include "base/error.h"
-#include "study/result/fields.h"
+#include "study/replay/program.h"
 
 /* Checks that the trace can be written, and points the programs started from now on to it. */
 bool recording_begin(const char *path, GError **error);
 
-/* Writes the trace, and adds its "trace" (path, ranks, events, frozen) and notes to a result. */
-bool recording_finish(const char *path, json_t *result, GError **error);
+/* Writes the trace, and describes it. */
+bool recording_finish(const char *path, trace_facts **facts, string_list *notes, GError **error);
 
 /* After a failure: keeps what was recorded, and adds to the error where it is. */
 void recording_abandon(const char *path, GError **error);

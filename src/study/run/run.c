@@ -5,7 +5,6 @@
 #include "base/install_paths.h"
 #include "base/interrupts.h"
 #include "mpi/pmpi/outcome.h"
-#include "study/result/untyped.h"
 #include "study/run/recording.h"
 
 #include <errno.h>
@@ -16,7 +15,7 @@
 #include <unistd.h>
 
 enum {
-    MAX_WARNINGS_TOLD = 3
+    MAX_WARNINGS_SHOWN = 3
 };
 
 /* A file in memory. Its path has nothing at which SimGrid would split an option, and no signal can
@@ -44,7 +43,7 @@ static void run_files_clear(run_files *f)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(run_files, run_files_clear)
 
-static bool hold(memory_file *file, const char *text, GError **error)
+static bool memory_file_new(memory_file *file, const char *text, GError **error)
 {
     ssize_t length = (ssize_t)strlen(text);
 
@@ -90,14 +89,14 @@ static char *find_program(const char *name, GError **error)
 
 /* SimGrid aborts without room for its copies, and leaves one behind if it ends while making them.
  * It would split the folder's name at a blank or a comma. */
-static bool make_room(run_files *f, const char *program, int ranks, GError **error)
+static bool make_copies_folder(run_files *f, const char *executable, int ranks, GError **error)
 {
     const char *folder = strpbrk(g_get_tmp_dir(), " \t\n,") ? "/tmp" : g_get_tmp_dir();
     g_autofree char *copies = g_build_filename(folder, "collsim-XXXXXX", NULL);
     struct statvfs disk;
     struct stat file;
 
-    if (statvfs(folder, &disk) != 0 || stat(program, &file) != 0 || !g_mkdtemp(copies))
+    if (statvfs(folder, &disk) != 0 || stat(executable, &file) != 0 || !g_mkdtemp(copies))
         return fault_at(error, folder, 0, "cannot be written: %s; set TMPDIR to another folder",
                         g_strerror(errno));
     f->copies = g_steal_pointer(&copies);
@@ -118,8 +117,9 @@ static bool prepare_files(run_files *f, const platform *p, const placement *wher
     for (int rank = 0; rank < where->ranks; rank++)
         g_string_append_printf(hosts, "%s\n",
                                g_array_index(p->hosts, platform_host, where->host_of[rank]).name);
-    return hold(&f->platform, p->xml, error) && hold(&f->hosts, hosts->str, error) &&
-           hold(&f->log, "", error) && hold(&f->outcome, "", error);
+    return memory_file_new(&f->platform, p->xml, error) &&
+           memory_file_new(&f->hosts, hosts->str, error) && memory_file_new(&f->log, "", error) &&
+           memory_file_new(&f->outcome, "", error);
 }
 
 static void set_variable(const char *name, const char *value)
@@ -133,17 +133,17 @@ static void set_variable(const char *name, const char *value)
 /* Only the command line decides, whatever our own environment holds. */
 static void prepare_environment(const run_question *q, const setup *s, const run_files *f)
 {
-    g_autofree char *rules = q->rules ? g_canonicalize_filename(q->rules, NULL) : NULL;
+    g_autofree char *rules_file = q->rules ? g_canonicalize_filename(q->rules, NULL) : NULL;
 
     set_variable("COLLSIM_USE", q->use);
-    set_variable("COLLSIM_RULES", rules);
+    set_variable("COLLSIM_RULES", rules_file);
     set_variable("COLLSIM_RECORD", NULL);
     set_variable("COLLSIM_LOCAL_COST", s->local_cost ? NULL : "0");
     set_variable("SMPI_PRETEND_CC", NULL);
     set_variable(OUTCOME_VARIABLE, f->outcome.path);
 }
 
-static GStrv command_line(const run_question *q, const char *program, const run_files *f,
+static GStrv command_line(const run_question *q, const char *executable, const run_files *f,
                           double host_speed)
 {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
@@ -161,7 +161,7 @@ static GStrv command_line(const run_question *q, const char *program, const run_
     g_string_append_printf(options, " --cfg=smpi/tmpdir:%s", f->copies);
 
     g_auto(GStrv) each = g_strsplit(options->str, " ", -1);
-    g_strv_builder_add_many(words, launcher, program, NULL);
+    g_strv_builder_add_many(words, launcher, executable, NULL);
     g_strv_builder_addv(words, (const char **)each);
     g_strv_builder_add_many(words, f->platform.path, "--", NULL);
     g_strv_builder_addv(words, (const char **)q->words + 1);
@@ -169,148 +169,131 @@ static GStrv command_line(const run_question *q, const char *program, const run_
 }
 
 /* Unless the platform says how fast this machine is, it counts as the first rank's host. */
-static double speed_here(const platform *p, const placement *where)
+static double local_cpu_speed(const platform *p, const placement *where)
 {
     if (g_tree_lookup(p->settings, "smpi/host-speed"))
         return 0;
     return g_array_index(p->hosts, platform_host, where->host_of[0]).speed;
 }
 
-static void read_outcome(const run_files *f, json_t *row, GString *failure)
+/* Returns whether the program has told its time. */
+static bool read_outcome(const run_files *f, run_row *row, string_list *failures)
 {
     g_auto(GStrv) lines = lines_of(&f->outcome);
-    json_t *algorithms = json_array();
+    bool timed = false;
 
     for (char **line = lines; *line; line++) {
         g_auto(GStrv) field = g_strsplit(*line, "\t", 6);
         unsigned count = g_strv_length(field);
 
-        if (g_str_has_prefix(*line, "failure\t"))
-            g_string_append_printf(failure, "%s%s", failure->len ? "\n" : "",
-                                   strchr(*line, '\t') + 1);
-        else if (count == 2)
-            json_object_set_new(row, "seconds", json_real(g_ascii_strtod(field[1], NULL)));
-        else if (count == 6)
-            json_array_append_new(algorithms,
-                                  json_pack("{ss ss ss sI ss*}", "routine", field[1], "collective",
-                                            field[2], "algorithm", field[3], "calls",
-                                            (json_int_t)g_ascii_strtoll(field[4], NULL, 10),
-                                            "refusal", *field[5] ? field[5] : NULL));
+        if (g_str_has_prefix(*line, "failure\t")) {
+            APPEND(*failures, keep_string(strchr(*line, '\t') + 1));
+        } else if (count == 2) {
+            row->seconds = g_ascii_strtod(field[1], NULL);
+            timed = true;
+        } else if (count == 6) {
+            APPEND(row->algorithms,
+                   {keep_string(field[1]), keep_string(field[2]), keep_string(field[3]),
+                    g_ascii_strtoll(field[4], NULL, 10), keep_string(*field[5] ? field[5] : NULL)});
+        }
     }
-    json_object_set_new(row, "algorithms", algorithms);
+    return timed;
 }
 
-/* SimGrid's warnings, but for those that we tell in our own words. */
-static GPtrArray *read_warnings(const run_files *f)
+/* Notes SimGrid's first warnings, but for those that we tell in our own words. */
+static void note_warnings(const run_files *f, string_list *notes)
 {
     g_auto(GStrv) lines = lines_of(&f->log);
-    GPtrArray *warnings = g_ptr_array_new_with_free_func(g_free);
+    size_t limit = notes->count + MAX_WARNINGS_SHOWN;
 
-    for (char **line = lines; *line && warnings->len < MAX_WARNINGS_TOLD; line++)
+    for (char **line = lines; *line && notes->count < limit; line++)
         if (**line && !strstr(*line, "did not return 0") && !strstr(*line, "Oops! Deadlock") &&
-            !strstr(*line, "acktrace") &&
-            !g_ptr_array_find_with_equal_func(warnings, *line, g_str_equal, NULL))
-            g_ptr_array_add(warnings, g_strdup(*line));
-    return warnings;
+            !strstr(*line, "acktrace"))
+            note_add(notes, "SimGrid says: %s", *line);
 }
 
-static void add_notes(json_t *result, const json_t *row, const run_question *q)
+static void add_notes(run_result *result)
 {
-    const json_t *served;
-    size_t i;
+    string_list *notes = &result->header.notes;
 
-    if (q->measure_cpu)
-        result_note(result, "the time includes measured CPU time, so it varies from run to run");
+    if (result->settings.measure_cpu)
+        note_add(notes, "the time includes measured CPU time, so it varies from run to run");
     else
-        result_note(result, "only declared computation is counted, so the time is repeatable; "
-                            "--measure-cpu adds the CPU time that the program takes here");
-    json_array_foreach (json_object_get(row, "algorithms"), i, served)
-        if (text_field(served, "refusal"))
-            result_note(result, "auto chose %s for some calls of %s, because %s",
-                        text_field(served, "algorithm"), text_field(served, "routine"),
-                        text_field(served, "refusal"));
+        note_add(notes, "only declared computation is counted, so the time is repeatable; "
+                        "--measure-cpu adds the CPU time that the program takes here");
+    FOR_EACH (use, result->results.at->algorithms)
+        if (use->refusal)
+            note_add(notes, "auto chose %s for some calls of %s, because %s", use->algorithm,
+                     use->routine, use->refusal);
 }
 
 /* Returns whether the row is complete, which it may be even if the program has failed. */
-static bool judge(int status, const run_files *f, json_t *result, json_t *row, GError **error)
+static bool finish_row(int status, const run_files *f, run_row *row, string_list *notes,
+                       GError **error)
 {
-    g_autoptr(GString) failure = g_string_new(NULL);
-    g_autoptr(GPtrArray) warnings = read_warnings(f);
-    int code = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
+    string_list failures = {0}, report = {0};
+    bool timed = read_outcome(f, row, &failures);
+    int code = row->exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
 
-    read_outcome(f, row, failure);
-    if (!failure->len && status == 0 && !json_object_get(row, "seconds")) {
-        json_object_set_new(row, "seconds", json_real(0));
-        result_note(result, "the program ended without calling MPI_Init");
-    }
-    if (!failure->len && json_object_get(row, "seconds") && WIFEXITED(status)) {
-        json_object_set_new(row, "exit_status", json_integer(code));
-        for (unsigned i = 0; i < warnings->len; i++)
-            result_note(result, "SimGrid says: %s", (const char *)warnings->pdata[i]);
+    if (!failures.count && WIFEXITED(status) && (timed || code == 0)) {
+        if (!timed)
+            note_add(notes, "the program ended without calling MPI_Init");
+        note_warnings(f, notes);
         if (code)
             fault_set(error, code, "the program ended with status %d", code);
         return true;
     }
-    if (!failure->len && WIFSIGNALED(status))
-        g_string_printf(failure, "the simulation was killed: %s", g_strsignal(WTERMSIG(status)));
-    else if (!failure->len)
-        g_string_printf(failure, "the program ended with status %d before MPI_Init", code);
-    for (unsigned i = 0; i < warnings->len; i++)
-        g_string_append_printf(failure, "\n  SimGrid says: %s", (const char *)warnings->pdata[i]);
-    return fault_set(error, code ? code : FAULT_RUN, "%s", failure->str);
+    if (failures.count)
+        APPEND(report, join_strings(failures, "\n"));
+    else if (WIFSIGNALED(status))
+        APPEND(report, keep_printf("the simulation was killed: %s", g_strsignal(WTERMSIG(status))));
+    else
+        APPEND(report, keep_printf("the program ended with status %d before MPI_Init", code));
+    note_warnings(f, &report);
+    return fault_set(error, code ? code : FAULT_RUN, "%s", join_strings(report, "\n  "));
 }
 
-static json_t *new_row(const run_question *q, const platform *p, const placement *where)
+static run_result *new_result(const run_question *q, const setup *s, const placement *where)
 {
-    json_t *arguments = json_array();
+    run_result *result = KEEP(
+        run_result, {result_header_new("run", s),
+                     .settings = {q->measure_cpu, keep_string(q->use), keep_string(q->rules)}});
+    run_row *row = APPEND(result->results,
+                          {keep_string(q->words[0]), .platform = result->header.platform->name,
+                           .ranks = where->ranks, .ranks_per_node = where->ranks_per_node});
 
     for (char **word = q->words + 1; *word; word++)
-        json_array_append_new(arguments, json_text(*word));
-    return json_pack("{so so so si si}", "program", json_text(q->words[0]), "arguments", arguments,
-                     "platform", json_text(p->name), "ranks", where->ranks, "ranks_per_node",
-                     where->ranks_per_node);
-}
-
-static json_t *new_result(const run_question *q, const setup *s)
-{
-    json_t *result = result_new("run", s);
-
-    result_set(result, "measure_cpu", json_boolean(q->measure_cpu));
-    if (q->use)
-        result_set(result, "use", json_text(q->use));
-    if (q->rules)
-        result_set(result, "rules", json_text(q->rules));
+        APPEND(row->arguments, keep_string(*word));
     return result;
 }
 
-json_t *study_run(const run_question *q, const setup *s, GError **error)
+run_result *study_run(const run_question *q, const setup *s, GError **error)
 {
     const platform *p = s->platforms->pdata[0];
-    g_autofree char *program = find_program(q->words[0], error);
-    g_autoptr(placement) where = program ? placement_new(p, q->ranks, &s->placement, error) : NULL;
+    g_autofree char *executable = find_program(q->words[0], error);
+    g_autoptr(placement) where =
+        executable ? placement_new(p, q->ranks, &s->placement, error) : NULL;
     g_auto(run_files) files = {0};
 
-    if (!where || !make_room(&files, program, q->ranks, error) ||
+    if (!where || !make_copies_folder(&files, executable, q->ranks, error) ||
         !prepare_files(&files, p, where, error))
         return NULL;
     prepare_environment(q, s, &files);
     if (q->trace && !recording_begin(q->trace, error))
         return NULL;
 
-    g_auto(GStrv) words = command_line(q, program, &files, speed_here(p, where));
+    g_auto(GStrv) words = command_line(q, executable, &files, local_cpu_speed(p, where));
     GPid child = child_start((const char *const *)words, (int[]){-1, q->output, -1}, error);
     if (!child)
         return NULL;
 
-    g_autoptr(json_t) result = new_result(q, s);
-    json_t *row = new_row(q, p, where);
-    result_add(result, row);
-
-    bool complete = judge(child_wait(child), &files, result, row, error);
+    run_result *result = new_result(q, s, where);
+    bool complete =
+        finish_row(child_wait(child), &files, result->results.at, &result->header.notes, error);
     if (q->trace && *error)
         recording_abandon(q->trace, error);
     else if (q->trace)
-        recording_finish(q->trace, result, error);
-    add_notes(result, row, q);
-    return complete ? g_steal_pointer(&result) : NULL;
+        recording_finish(q->trace, &result->trace, &result->header.notes, error);
+    add_notes(result);
+    return complete ? result : NULL;
 }

@@ -10,43 +10,19 @@
 #define SHORT_BYTES 64
 #define LONG_BYTES MIB
 
-static point *point_at(const GPtrArray *points, unsigned index)
+static int by_size(const void *a, const void *b)
 {
-    return points->pdata[index];
+    int64_t x = (*(point *const *)a)->bytes, y = (*(point *const *)b)->bytes;
+    return (x > y) - (x < y);
 }
 
-static point *add_point(column *c, GPtrArray *owner, unsigned index, int64_t bytes)
+static point *add_point(column *c, point_list *part, int64_t bytes)
 {
     point *p = point_new(c->machine, c->collective, c->listed, bytes);
 
     p->max_messages = c->question->max_messages;
-    g_ptr_array_add(owner, p);
-    g_ptr_array_insert(c->points, (int)index, p);
-    return p;
-}
-
-column *column_new(column begun, const GArray *sizes)
-{
-    column *c = g_memdup2(&begun, sizeof begun);
-
-    c->grid = g_ptr_array_new_with_free_func((GDestroyNotify)point_free);
-    c->probes = g_ptr_array_new_with_free_func((GDestroyNotify)point_free);
-    c->points = g_ptr_array_new();
-    c->finalists = g_array_new(FALSE, FALSE, sizeof(choice));
-    if (c->collective == COLLSIM_BARRIER)
-        add_point(c, c->grid, 0, 0);
-    for (unsigned i = 0; c->collective != COLLSIM_BARRIER && i < sizes->len; i++)
-        add_point(c, c->grid, i, g_array_index(sizes, int64_t, i));
-    return c;
-}
-
-void column_free(column *c)
-{
-    g_ptr_array_unref(c->grid);
-    g_ptr_array_unref(c->probes);
-    g_ptr_array_unref(c->points);
-    g_array_unref(c->finalists);
-    g_free(c);
+    APPEND(*part, p);
+    return *APPEND(c->points, p);
 }
 
 static bool sees_size(const column *c)
@@ -71,91 +47,87 @@ static bool may_serve(const column *c, const point *p, const choice *tried)
     return target_honours(t, tried, (int)c->ranks.most, p->bytes);
 }
 
-void column_enter(column *c, search *s)
+static int64_t_list sizes_of(const column *c)
+{
+    const tuning *q = c->question;
+
+    if (c->collective == COLLSIM_BARRIER)
+        return (int64_t_list){KEEP(int64_t, 0), 1, 1};
+    return q->sizes.count ? q->sizes : space_default_sizes(&q->target, c->collective);
+}
+
+void column_start(column *c, search *s)
 {
     const target *t = &c->question->target;
-    choice unruled = fallback(c);
+    int64_t_list sizes = sizes_of(c);
 
-    for (unsigned i = 0; i < c->grid->len; i++) {
-        point *p = point_at(c->grid, i);
-        g_autoptr(GArray) tried = space_candidates(t, c->collective, c->machine->ranks, p->bytes);
+    FOR_EACH (bytes, sizes) {
+        point *p = add_point(c, &c->grid, *bytes);
+        choice_list candidates = space_candidates(t, c->collective, c->machine->ranks, *bytes);
 
         if (t->library != FOR_COLLSIM)
-            g_array_append_val(tried, unruled);
-        for (unsigned k = 0; k < tried->len; k++)
-            if (may_serve(c, p, &g_array_index(tried, choice, k)))
-                point_enter(p, &g_array_index(tried, choice, k));
-        for (library l = FOR_OPENMPI; l <= FOR_MPICH; l++) {
-            choice own = target_fallback(&(target){.library = l}, c->collective);
-            search_request(s, p, point_contender(p, &own), INFINITY);
-        }
+            APPEND(candidates, fallback(c));
+        FOR_EACH (tried, candidates)
+            if (may_serve(c, p, tried))
+                point_add_candidate(p, tried);
+        for (library l = FOR_OPENMPI; l <= FOR_MPICH; l++)
+            search_request(s, p, library_timing(p, l), INFINITY);
     }
 }
 
-static const choice *finalist(const column *c, unsigned index)
+static void add_finalist(column *c, choice added)
 {
-    return &g_array_index(c->finalists, choice, index);
-}
-
-static void add_finalist(column *c, const choice *added)
-{
-    for (unsigned i = 0; i < c->finalists->len; i++)
-        if (choice_equal(finalist(c, i), added))
+    FOR_EACH (known, c->finalists)
+        if (choice_equal(known, &added))
             return;
-    g_array_append_vals(c->finalists, added, 1);
+    APPEND(c->finalists, added);
 }
 
-static contender *contender_of(const column *c, point *p, const choice *tried)
+static timing *timing_of(const column *c, point *p, const choice *tried)
 {
     if (!may_serve(c, p, tried) || (sees_size(c) && space_is_too_fine(tried, p->bytes)))
         return NULL;
-    return point_contender(p, tried);
+    return point_timing(p, tried);
 }
 
 /* The time within which a choice is as good as the best. */
 static double good_enough(const column *c, const point *p)
 {
-    const contender *best = point_best(p);
-    return fmax(point_floor(p) * (1 + c->question->tolerance), best ? best->seconds : 0);
+    const timing *best = point_best(p);
+    return fmax(point_lower_bound(p) * (1 + c->question->tolerance), best ? best->seconds : 0);
 }
 
-void column_challenge(column *c, search *s)
+void column_time_finalists(column *c, search *s)
 {
-    choice unruled = fallback(c);
-
     /* A library's own choice may have bad thresholds between the points, so where rules see the
      * size it only stands for schedules that they cannot name. */
     if (c->question->target.library != FOR_COLLSIM && !sees_size(c))
-        add_finalist(c, &unruled);
-    for (unsigned i = 0; i < c->grid->len; i++)
-        if (point_best(point_at(c->grid, i)))
-            add_finalist(c, &point_best(point_at(c->grid, i))->name);
-    for (unsigned i = 0; i < c->grid->len; i++) {
-        point *p = point_at(c->grid, i);
-        for (unsigned k = 0; k < c->finalists->len; k++)
-            search_request(s, p, contender_of(c, p, finalist(c, k)),
-                           sees_size(c) ? good_enough(c, p) : INFINITY);
-    }
+        add_finalist(c, fallback(c));
+    FOR_EACH (p, c->grid)
+        if (point_best(*p))
+            add_finalist(c, point_best(*p)->name);
+    FOR_EACH (p, c->grid)
+        FOR_EACH (finalist, c->finalists)
+            search_request(s, *p, timing_of(c, *p, finalist),
+                           sees_size(c) ? good_enough(c, *p) : INFINITY);
 }
 
 /* How a finalist does from one of the grid's points on. */
 typedef struct {
     const choice *choice;
-    unsigned end;  /* the first point at which it will not do */
-    bool familiar; /* the previous column has it there */
-    double loss;   /* the logarithm of the product of its times over the best */
+    size_t end;       /* the first point at which it will not do */
+    bool as_previous; /* the previous column has it there */
+    double loss;      /* the logarithm of the product of its times over the best */
 } run;
 
-static run run_from(const column *c, const column *previous, const choice *tried, unsigned first)
+static run run_from(const column *c, const column *previous, const choice *tried, size_t first)
 {
     run r = {tried, first,
-             previous && sees_size(c) &&
-                 choice_equal(&point_at(previous->grid, first)->chosen, tried),
-             0};
+             previous && sees_size(c) && choice_equal(&previous->grid.at[first]->chosen, tried), 0};
 
-    for (; r.end < c->grid->len; r.end++) {
-        point *p = point_at(c->grid, r.end);
-        const contender *t = contender_of(c, p, tried), *best = point_best(p);
+    for (; r.end < c->grid.count; r.end++) {
+        point *p = c->grid.at[r.end];
+        const timing *t = timing_of(c, p, tried), *best = point_best(p);
         if (!t || !t->timed || !best || (sees_size(c) && t->seconds > good_enough(c, p)))
             break;
         r.loss += best->seconds > 0 ? log(t->seconds / best->seconds) : t->seconds;
@@ -167,25 +139,24 @@ static bool is_better(const run *a, const run *b)
 {
     if (a->end != b->end)
         return a->end > b->end;
-    return a->familiar != b->familiar ? a->familiar : a->loss < b->loss;
+    return a->as_previous != b->as_previous ? a->as_previous : a->loss < b->loss;
 }
 
-/* Taking the longest run each time gives the fewest. Where no finalist will do, nothing is ruled.
- */
+/* The longest run each time gives the fewest rules. Where no finalist will do, there is none. */
 void column_choose(column *c, const column *previous)
 {
-    choice unruled = fallback(c);
+    choice no_rule = fallback(c);
 
-    for (unsigned first = 0; first < c->grid->len;) {
+    for (size_t first = 0; first < c->grid.count;) {
         run best = {
-            .choice = &unruled, .end = sees_size(c) ? first + 1 : c->grid->len, .loss = INFINITY};
+            .choice = &no_rule, .end = sees_size(c) ? first + 1 : c->grid.count, .loss = INFINITY};
 
-        for (unsigned k = 0; k < c->finalists->len; k++) {
-            run r = run_from(c, previous, finalist(c, k), first);
+        FOR_EACH (finalist, c->finalists) {
+            run r = run_from(c, previous, finalist, first);
             best = is_better(&r, &best) ? r : best;
         }
         for (; first < best.end; first++)
-            point_at(c->grid, first)->chosen = *best.choice;
+            c->grid.at[first]->chosen = *best.choice;
     }
 }
 
@@ -195,49 +166,48 @@ static bool is_crossover(const point *low, const point *high)
     return !differ_in_segment_only(&low->chosen, &high->chosen);
 }
 
-void column_probe(column *c, GPtrArray *added)
+void column_bisect(column *c, point_list *added)
 {
-    for (unsigned i = c->points->len - 1; i > 0; i--) {
-        const point *low = point_at(c->points, i - 1), *high = point_at(c->points, i);
+    for (size_t i = c->points.count - 1; i > 0; i--) {
+        const point *low = c->points.at[i - 1], *high = c->points.at[i];
         int64_t bytes = size_midway(low->bytes, high->bytes);
         if (!is_crossover(low, high) || bytes == high->bytes)
             continue;
 
-        point *p = add_point(c, c->probes, i, bytes);
+        point *p = *APPEND(*added, add_point(c, &c->midpoints, bytes));
         p->chosen = low->chosen;
-        point_enter(p, &low->chosen);
+        point_add_candidate(p, &low->chosen);
         if (may_serve(c, p, &high->chosen))
-            point_enter(p, &high->chosen);
-        g_ptr_array_add(added, p);
+            point_add_candidate(p, &high->chosen);
     }
+    SORT(c->points, by_size);
 }
 
-void column_settle(column *c)
+void column_choose_midpoints(column *c)
 {
-    for (unsigned i = 0; i < c->probes->len; i++) {
-        point *p = point_at(c->probes, i);
-        if (point_best(p))
-            p->chosen = point_best(p)->name;
-    }
+    FOR_EACH (p, c->midpoints)
+        if (point_best(*p))
+            (*p)->chosen = point_best(*p)->name;
 }
 
-GArray *column_rules(const column *c)
+rule_list column_rules(const column *c)
 {
-    GArray *found = g_array_new(FALSE, FALSE, sizeof(rule));
-    const point *low = point_at(c->points, 0);
+    rule_list found = {0};
+    const point *low = c->points.at[0];
     rule open = {
         c->ranks, {low->bytes > SHORT_BYTES && sees_size(c) ? low->bytes : 0, 0}, low->chosen};
 
-    for (unsigned i = 1; i < c->points->len; low = point_at(c->points, i++)) {
-        const point *high = point_at(c->points, i);
+    for (size_t i = 1; i < c->points.count; low = c->points.at[i++]) {
+        const point *high = c->points.at[i];
         if (choice_equal(&low->chosen, &high->chosen))
             continue;
 
         int64_t from = is_crossover(low, high) ? high->bytes : size_midway(low->bytes, high->bytes);
         open.bytes.most = from - 1;
-        g_array_append_val(found, open);
+        APPEND(found, open);
         open = (rule){c->ranks, {from, 0}, high->chosen};
     }
     open.bytes.most = low->bytes < LONG_BYTES && sees_size(c) ? low->bytes : INT64_MAX;
-    return g_array_append_val(found, open);
+    APPEND(found, open);
+    return found;
 }

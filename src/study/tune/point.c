@@ -8,79 +8,62 @@
 point *point_new(const machine *m, collsim_collective collective, bool listed, int64_t bytes)
 {
     call_terms terms = {collective, !listed, 0, bytes, DEFAULT_ELEMENT_SIZE};
-    point *p = g_new(point, 1);
+    int64_t *blocks = NULL;
+    collsim_call call = timed_call(&terms, m, &blocks);
 
-    *p = (point){
-        .machine = m,
-        .bytes = bytes,
-        .max_messages = INFINITY,
-        .contenders = g_ptr_array_new_with_free_func(g_free),
-        .by_spelling = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-    };
-    p->call = timed_call(&terms, m, &p->blocks);
-    return p;
+    keep_block(blocks);
+    return KEEP(point, {m, call, bytes, .max_messages = INFINITY});
 }
 
-void point_free(point *p)
-{
-    g_free(p->blocks);
-    g_ptr_array_unref(p->contenders);
-    g_hash_table_unref(p->by_spelling);
-    g_free(p);
-}
-
-contender *point_contender(point *p, const choice *c)
+timing *point_timing(point *p, const choice *c)
 {
     choice ran;
     cost expected;
 
     if (!choice_resolve(c, &p->call, &ran, NULL))
         return NULL;
-
-    choice_word spelling = choice_spell(&ran);
-    contender *t = g_hash_table_lookup(p->by_spelling, spelling.text);
-    if (t || !cost_evaluate(&ran, &p->call, &expected, NULL))
-        return t;
+    FOR_EACH (known, p->timings)
+        if (choice_equal(&(*known)->ran, &ran))
+            return *known;
+    if (!cost_evaluate(&ran, &p->call, &expected, NULL))
+        return NULL;
     if (expected.messages > p->max_messages) {
         p->skipped = true;
         return NULL;
     }
-    t = g_new(contender, 1);
-    *t = (contender){.ran = ran, .messages = expected.messages};
-    g_ptr_array_add(p->contenders, t);
-    g_hash_table_insert(p->by_spelling, g_strdup(spelling.text), t);
-    return t;
+    return *APPEND(p->timings, KEEP(timing, {ran, .messages = expected.messages}));
 }
 
-contender *point_enter(point *p, const choice *c)
+timing *library_timing(point *p, library l)
 {
-    contender *t = point_contender(p, c);
+    choice own = target_fallback(&(target){.library = l}, p->call.collective);
+    return point_timing(p, &own);
+}
+
+void point_add_candidate(point *p, const choice *c)
+{
+    timing *t = point_timing(p, c);
 
     if (t && !t->name.algorithm)
         t->name = *c;
-    return t;
 }
 
-const contender *point_best(const point *p)
+const timing *point_best(const point *p)
 {
-    const contender *best = NULL;
+    const timing *best = NULL;
 
-    for (unsigned i = 0; i < p->contenders->len; i++) {
-        const contender *t = p->contenders->pdata[i];
-        if (t->name.algorithm && t->timed && (!best || t->seconds < best->seconds))
-            best = t;
-    }
+    FOR_EACH (t, p->timings)
+        if ((*t)->name.algorithm && (*t)->timed && (!best || (*t)->seconds < best->seconds))
+            best = *t;
     return best;
 }
 
-double point_floor(const point *p)
+double point_lower_bound(const point *p)
 {
-    double least = INFINITY;
+    double bound = INFINITY;
 
-    for (unsigned i = 0; i < p->contenders->len; i++) {
-        const contender *t = p->contenders->pdata[i];
-        if (t->name.algorithm && !t->failed)
-            least = fmin(least, t->seconds);
-    }
-    return least;
+    FOR_EACH (t, p->timings)
+        if ((*t)->name.algorithm && !(*t)->failed)
+            bound = fmin(bound, (*t)->seconds);
+    return bound;
 }

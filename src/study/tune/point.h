@@ -2,44 +2,50 @@
 #ifndef STUDY_TUNE_POINT_H
 #define STUDY_TUNE_POINT_H
 
+#include "study/export/export.h"
 #include "study/setup.h"
 
-/* A schedule, under however many names. */
+/* What is known of one schedule's time. Several choices may resolve to the same schedule. */
 typedef struct {
     choice ran;
-    choice name; /* the first under which it competes; without an algorithm if it does not */
+    choice name; /* the first candidate that has it; without an algorithm if none has */
     double messages;
     bool timed, failed;
-    double seconds; /* its time if it is timed; until then, a time that it cannot beat */
-} contender;
+    double seconds; /* its time if it is timed; until then, a lower bound */
+} timing;
+
+PLAIN_LIST(timing_list, timing *)
 
 typedef struct {
     const machine *machine;
     collsim_call call;
-    int64_t *blocks; /* which the call may list */
     int64_t bytes;
     double max_messages;
-    bool skipped;          /* some candidate had more than that */
-    GPtrArray *contenders; /* in the order of entry */
-    GHashTable *by_spelling;
+    bool skipped;        /* some candidate had more than that */
+    timing_list timings; /* in the order in which they were added */
     choice chosen;
 } point;
 
-/* `listed` makes a reduce_scatter MPI_Reduce_scatter rather than MPI_Reduce_scatter_block. */
+PLAIN_LIST(point_list, point *)
+
+/* A kept point. `listed` makes a reduce_scatter MPI_Reduce_scatter rather than
+ * MPI_Reduce_scatter_block. */
 point *point_new(const machine *m, collsim_collective collective, bool listed, int64_t bytes);
-void point_free(point *p);
 
-/* The contender of the schedule that a choice has here, which is added if it is new. NULL if the
- * choice cannot serve the call, or needs too many messages. */
-contender *point_contender(point *p, const choice *c);
+/* The timing of the choice's schedule, which is added if it is new. NULL if the choice cannot serve
+ * the call, or needs too many messages. */
+timing *point_timing(point *p, const choice *c);
 
-/* As point_contender, and makes it compete. */
-contender *point_enter(point *p, const choice *c);
+/* As point_timing, for what an MPI library chooses by itself. */
+timing *library_timing(point *p, library l);
 
-/* The fastest competitor that has been timed, or NULL. */
-const contender *point_best(const point *p);
+/* As point_timing, and lets the choice win. */
+void point_add_candidate(point *p, const choice *c);
 
-/* A time that no competitor beats, timed or not. */
-double point_floor(const point *p);
+/* The fastest candidate that has been timed, or NULL. */
+const timing *point_best(const point *p);
+
+/* A time that no candidate beats, timed or not. */
+double point_lower_bound(const point *p);
 
 #endif

@@ -1,75 +1,55 @@
 #include "study/tune/search.h"
 
 #include "base/format.h"
-#include "schedule/collective.h"
-#include "study/result/untyped.h"
 
 #include <math.h>
 
-/* A rough bound that is so many times another's is not worth sharpening. */
-#define HOPELESS 1.25
+/* A rough bound that is so many times another candidate's is not worth refining. */
+#define BOUND_MARGIN 1.25
 
-typedef struct {
-    const point *point;
-    contender *contender;
-    double until;
-} request;
-
-search search_new(const setup *s, json_t *result, double tolerance, bool exhaustive)
-{
-    return (search){s, result, tolerance, exhaustive,
-                    .requests = g_array_new(FALSE, FALSE, sizeof(request))};
-}
-
-void search_clear(search *s)
-{
-    g_array_unref(s->requests);
-}
-
-void search_request(search *s, const point *p, contender *t, double until)
+void search_request(search *s, const point *p, timing *t, double until)
 {
     if (!t || t->timed || t->failed || t->seconds > until)
         return;
-    for (unsigned i = s->requests->len; i-- > 0;) {
-        request *r = &g_array_index(s->requests, request, i);
-        if (r->point != p)
-            break;
-        if (r->contender == t) {
+    for (size_t i = s->requests.count; i-- > 0 && s->requests.at[i].point == p;) {
+        timing_request *r = &s->requests.at[i];
+        if (r->timing == t) {
             r->until = fmax(r->until, until);
             return;
         }
     }
-    g_array_append_vals(s->requests, &(request){p, t, s->exhaustive ? INFINITY : until}, 1);
+    APPEND(s->requests, {p, t, s->question->exhaustive ? INFINITY : until});
 }
 
-static char *describe(const request *r)
+static string describe(const timing_request *r)
 {
-    return g_strdup_printf("%s by %s on %d ranks at %s", collective_name(r->point->call.collective),
-                           choice_spell(&r->contender->ran).text, r->point->machine->ranks,
-                           format_bytes(r->point->bytes).text);
+    return keep_printf("%s by %s on %d ranks at %s", collective_name(r->point->call.collective),
+                       choice_spell(&r->timing->ran).text, r->point->machine->ranks,
+                       format_bytes(r->point->bytes).text);
 }
 
-static bool take_result(search *s, const request *r, const job_result *outcome, GError **error)
+static bool take_result(tune_result *result, const timing_request *r, const job_result *outcome,
+                        GError **error)
 {
-    g_autofree char *what = describe(r);
-    contender *t = r->contender;
+    timing *t = r->timing;
 
     if (outcome->status != JOB_OK) {
-        result_note(s->result, "%s failed, and is left out: %s", what, outcome->reason);
-        s->failed++;
+        note_add(&result->header.notes, "%s failed, and is left out: %s", describe(r),
+                 outcome->reason);
+        result->search.failed++;
         t->failed = true;
     } else if (outcome->stopped) {
-        s->stopped++;
+        result->search.stopped++;
         t->seconds = *outcome->stopped;
     } else if (outcome->collective->seconds >= t->seconds) {
-        s->simulated++;
+        result->search.simulated++;
         t->seconds = outcome->collective->seconds;
         t->timed = true;
     } else {
         return fault_set(error, FAULT_RUN,
                          "%s is faster than its lower bound, so bounds cannot be trusted on this "
                          "platform; tune with --exhaustive",
-                         what);
+                         describe(r));
     }
     return true;
 }
@@ -78,47 +58,44 @@ bool search_round(search *s, GError **error)
 {
     g_autoptr(GPtrArray) cells = cells_new();
 
-    for (unsigned i = 0; i < s->requests->len; i++) {
-        const request *r = &g_array_index(s->requests, request, i);
-        cell *c = cells_add_collective(cells, r->point->machine, &r->point->call,
-                                       &r->contender->ran, r->contender->messages);
+    FOR_EACH (r, s->requests) {
+        cell *c = cells_add_collective(cells, r->point->machine, &r->point->call, &r->timing->ran,
+                                       r->timing->messages);
         if (isfinite(r->until))
             c->job.collective->until = KEEP(double, r->until);
     }
     if (cells->len && !pool_run(cells, &s->setup->pool, error))
         return false;
     for (unsigned i = 0; i < cells->len; i++)
-        if (!take_result(s, &g_array_index(s->requests, request, i),
-                         &((cell *)cells->pdata[i])->result, error))
+        if (!take_result(s->result, &s->requests.at[i], &((cell *)cells->pdata[i])->result, error))
             return false;
-    g_array_set_size(s->requests, 0);
+    s->requests.count = 0;
     return true;
 }
 
 static double best_seconds(const point *p)
 {
-    const contender *best = point_best(p);
+    const timing *best = point_best(p);
     return best ? best->seconds : INFINITY;
 }
 
 static int by_messages(const void *a, const void *b)
 {
-    double x = (*(contender *const *)a)->messages, y = (*(contender *const *)b)->messages;
+    double x = (*(timing *const *)a)->messages, y = (*(timing *const *)b)->messages;
     return (x > y) - (x < y);
 }
 
-/* The competitors that may yet be worth half the tolerance, the cheapest to simulate first. */
-static GPtrArray *open_contenders(const search *s, const point *p)
+/* The candidates that may yet beat the best by half the tolerance, the cheapest to simulate first.
+ */
+static GPtrArray *open_candidates(const search *s, const point *p)
 {
     GPtrArray *open = g_ptr_array_new();
-    double worthwhile = best_seconds(p) / (1 + s->tolerance / 2);
+    double worthwhile = best_seconds(p) / (1 + s->question->tolerance / 2);
 
-    for (unsigned i = 0; i < p->contenders->len; i++) {
-        contender *t = p->contenders->pdata[i];
-        if (t->name.algorithm && !t->timed && !t->failed &&
-            (s->exhaustive || t->seconds < worthwhile))
-            g_ptr_array_add(open, t);
-    }
+    FOR_EACH (t, p->timings)
+        if ((*t)->name.algorithm && !(*t)->timed && !(*t)->failed &&
+            (s->question->exhaustive || (*t)->seconds < worthwhile))
+            g_ptr_array_add(open, *t);
     g_ptr_array_sort(open, by_messages);
     return open;
 }
@@ -129,29 +106,28 @@ static void add_bounds_cell(GPtrArray *cells, const point *p, const GPtrArray *o
     double effort = 0;
 
     for (unsigned i = 0; i < open->len; i++) {
-        const contender *t = open->pdata[i];
+        const timing *t = open->pdata[i];
         ran[i] = t->ran;
         effort = t->messages;
     }
 
     cell *c = cells_add_bounds(cells, p->machine, &p->call, ran, open->len, effort);
-    c->job.bounds->margin = KEEP(double, HOPELESS);
+    c->job.bounds->margin = KEEP(double, BOUND_MARGIN);
     if (isfinite(best_seconds(p)))
         c->job.bounds->above = KEEP(double, best_seconds(p));
 }
 
-/* Bounds rest on each link's and host's one speed. A cell that fails leaves its bounds at 0, which
+/* Bounds need links and hosts of constant speed. A cell that fails leaves its bounds at 0, which
  * only costs time. */
-static bool find_bounds(const search *s, const GPtrArray *points, GError **error)
+static bool find_bounds(const search *s, point_list points, GError **error)
 {
     g_autoptr(GPtrArray) cells = cells_new();
     g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
 
-    for (unsigned i = 0; i < points->len; i++) {
-        const point *p = points->pdata[i];
-        g_autoptr(GPtrArray) open = open_contenders(s, p);
-        if (open->len && p->machine->spec.fixed_speeds) {
-            add_bounds_cell(cells, p, open);
+    FOR_EACH (p, points) {
+        g_autoptr(GPtrArray) open = open_candidates(s, *p);
+        if (open->len && (*p)->machine->spec.fixed_speeds) {
+            add_bounds_cell(cells, *p, open);
             g_ptr_array_add(lists, g_steal_pointer(&open));
         }
     }
@@ -161,41 +137,40 @@ static bool find_bounds(const search *s, const GPtrArray *points, GError **error
         const double_list *bounds = ((cell *)cells->pdata[i])->result.bounds;
         const GPtrArray *open = lists->pdata[i];
         for (unsigned k = 0; k < open->len; k++)
-            ((contender *)open->pdata[k])->seconds = bounds ? bounds->at[k] : 0;
+            ((timing *)open->pdata[k])->seconds = bounds ? bounds->at[k] : 0;
     }
     return true;
 }
 
 /* Of those whose bounds are about the lowest, the cheapest: its time may rule out the others. */
-static contender *take_most_promising(const search *s, GPtrArray *open)
+static timing *take_most_promising(const search *s, GPtrArray *open)
 {
     double lowest = INFINITY;
     unsigned index = 0;
 
     for (unsigned i = 0; i < open->len; i++)
-        lowest = fmin(lowest, ((contender *)open->pdata[i])->seconds);
-    while (((contender *)open->pdata[index])->seconds > lowest * (1 + s->tolerance / 4))
+        lowest = fmin(lowest, ((timing *)open->pdata[i])->seconds);
+    while (((timing *)open->pdata[index])->seconds > lowest * (1 + s->question->tolerance / 4))
         index++;
     return g_ptr_array_steal_index(open, index);
 }
 
-bool search_best(search *s, const GPtrArray *points, GError **error)
+bool search_best(search *s, point_list points, GError **error)
 {
-    if (!s->exhaustive && !find_bounds(s, points, error))
+    if (!s->question->exhaustive && !find_bounds(s, points, error))
         return false;
 
     /* The first rounds do most to lower the best time. Later ones grow, so that there are few. */
     for (unsigned round = 0;; round++) {
-        unsigned share = s->exhaustive ? G_MAXUINT : 1U << round / 2;
+        unsigned per_point = s->question->exhaustive ? G_MAXUINT : 1U << round / 2;
 
-        for (unsigned i = 0; i < points->len; i++) {
-            const point *p = points->pdata[i];
-            g_autoptr(GPtrArray) open = open_contenders(s, p);
-            for (unsigned k = 0; k < share && open->len; k++)
-                search_request(s, p, take_most_promising(s, open),
-                               best_seconds(p) * (1 + s->tolerance));
+        FOR_EACH (p, points) {
+            g_autoptr(GPtrArray) open = open_candidates(s, *p);
+            for (unsigned k = 0; k < per_point && open->len; k++)
+                search_request(s, *p, take_most_promising(s, open),
+                               best_seconds(*p) * (1 + s->question->tolerance));
         }
-        if (s->requests->len == 0)
+        if (s->requests.count == 0)
             return true;
         if (!search_round(s, error))
             return false;

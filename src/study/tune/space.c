@@ -13,11 +13,6 @@ enum {
     WORD = 8             /* thresholds fall between whole doubles */
 };
 
-static int count_at(const GArray *ranks, unsigned index)
-{
-    return (int)g_array_index(ranks, int64_t, index);
-}
-
 static int64_t prime_up_to(int64_t n)
 {
     for (int64_t divisor = 2; divisor * divisor <= n; divisor++)
@@ -26,22 +21,22 @@ static int64_t prime_up_to(int64_t n)
     return n;
 }
 
-GArray *space_ranks(const GArray *given)
+int64_t_list space_ranks(int64_t_list given)
 {
-    GArray *ranks = g_array_new(FALSE, FALSE, sizeof(int64_t));
+    int64_t_list ranks = {0};
 
-    for (unsigned i = 0; i < given->len; i++) {
-        int low = count_at(given, i), high = i + 1 < given->len ? count_at(given, i + 1) : low;
+    for (size_t i = 0; i < given.count; i++) {
+        int low = (int)given.at[i], high = (int)given.at[MIN(i + 1, given.count - 1)];
 
-        g_array_append_vals(ranks, &(int64_t){low}, 1);
+        APPEND(ranks, low);
         if (is_power_of_two(low) && is_power_of_two(high))
             for (int64_t between = 3 * max_int(low, 2) / 2; between < high; between *= 2)
-                g_array_append_vals(ranks, &(int64_t){prime_up_to(between)}, 1);
+                APPEND(ranks, prime_up_to(between));
     }
     return ranks;
 }
 
-/* The last count for which `low` speaks rather than `high`. */
+/* The last count that gets the rules of `low` rather than those of `high`. */
 static int64_t border(int low, int high)
 {
     if (is_power_of_two(low) != is_power_of_two(high))
@@ -49,22 +44,22 @@ static int64_t border(int low, int high)
     return (int64_t)sqrt((double)low * high);
 }
 
-interval space_ranks_around(const GArray *ranks, unsigned index)
+interval space_ranks_around(int64_t_list ranks, size_t index)
 {
-    int own = count_at(ranks, index);
+    int own = (int)ranks.at[index];
 
-    return (interval){index > 0 ? border(count_at(ranks, index - 1), own) + 1 : own,
-                      index + 1 < ranks->len ? border(own, count_at(ranks, index + 1)) : own};
+    return (interval){index > 0 ? border((int)ranks.at[index - 1], own) + 1 : own,
+                      index + 1 < ranks.count ? border(own, (int)ranks.at[index + 1]) : own};
 }
 
-GArray *space_usual_sizes(const target *t, collsim_collective collective)
+int64_t_list space_default_sizes(const target *t, collsim_collective collective)
 {
     const collective_info *info = collective_of(collective);
     int64_t largest = has_blocks(info->input) || has_blocks(info->output) ? MIB : 64 * MIB;
-    GArray *sizes = g_array_new(FALSE, FALSE, sizeof(int64_t));
+    int64_t_list sizes = {0};
 
     for (int64_t bytes = 4; bytes <= largest; bytes *= target_sees_size(t, collective) ? 4 : 16)
-        g_array_append_val(sizes, bytes);
+        APPEND(sizes, bytes);
     return sizes;
 }
 
@@ -110,31 +105,32 @@ typedef struct {
     const target *target;
     int ranks;
     int64_t bytes;
-    GArray *found;
+    choice_list found;
 } enumeration;
 
 /* Tries all values of the parameters from `index` on. A segment of the whole size, or a second
  * count that reaches all ranks, would only repeat a schedule. */
-static void vary(const enumeration *e, choice c, int index)
+static void vary(enumeration *e, choice c, int index)
 {
     if (index == parameter_count(c.algorithm)) {
         if (is_worth_trying(&c, e->bytes) && target_offers(e->target, &c))
-            g_array_append_val(e->found, c);
+            APPEND(e->found, c);
         return;
     }
 
     const collsim_parameter *p = &c.algorithm->parameters[index];
-    int64_t most = min64(p->max, p->bytes ? e->bytes - 1 : max64(p->initial, 2 * e->ranks - 1));
-    for (int64_t value = p->min; value <= max64(most, p->min);
+    int64_t last = min64(p->max, p->bytes ? e->bytes - 1 : max64(p->initial, 2 * e->ranks - 1));
+    for (int64_t value = p->min; value <= max64(last, p->min);
          value = next_value(p, value, e->ranks)) {
         c.parameters[index] = value;
         vary(e, c, index + 1);
     }
 }
 
-GArray *space_candidates(const target *t, collsim_collective collective, int ranks, int64_t bytes)
+choice_list space_candidates(const target *t, collsim_collective collective, int ranks,
+                             int64_t bytes)
 {
-    enumeration e = {t, ranks, bytes, g_array_new(FALSE, FALSE, sizeof(choice))};
+    enumeration e = {t, ranks, bytes, {0}};
 
     for (const collsim_algorithm *a = NULL; (a = catalogue_next(collective, a));)
         vary(&e, choice_default(a), 0);

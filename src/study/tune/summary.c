@@ -1,122 +1,104 @@
 #include "study/tune/summary.h"
 
 #include "base/interrupts.h"
-#include "study/result/untyped.h"
-#include "study/tune/space.h"
 
 #include <math.h>
 
-static void add_comparison(json_t *row, point *p, library other)
+static double *seconds_of(timing *t)
 {
-    choice own = target_fallback(&(target){.library = other}, p->call.collective);
-    const contender *theirs = point_contender(p, &own);
-    g_autofree char *seconds = g_strconcat(library_names[other], "_seconds", NULL);
-    g_autofree char *gain = g_strconcat("gain_over_", library_names[other], NULL);
-
-    if (!theirs || !theirs->timed)
-        return;
-    json_object_set_new(row, seconds, json_real(theirs->seconds));
-    if (number_field(row, "seconds") > 0 && theirs->seconds > 0)
-        json_object_set_new(row, gain, json_real(theirs->seconds / number_field(row, "seconds")));
+    return t && t->timed ? &t->seconds : NULL;
 }
 
-static json_t *describe_point(const column *c, point *p)
+static double *gain_over(const double *theirs, const double *ours)
 {
-    const contender *chosen = point_contender(p, &p->chosen), *best = point_best(p);
-    json_t *row = json_pack(
-        "{ss ss si si sI so}", "collective", c->name, "algorithm", choice_spell(&p->chosen).text,
-        "ranks", c->machine->ranks, "ranks_per_node", c->machine->ranks_per_node, "bytes",
-        (json_int_t)p->bytes, "platform", json_text(c->machine->platform->name));
+    return theirs && ours && *theirs > 0 && *ours > 0 ? KEEP(double, *theirs / *ours) : NULL;
+}
 
-    if (choice_segment(&p->chosen))
-        json_object_set_new(row, "segment", json_integer(choice_segment(&p->chosen)));
-    if (chosen && chosen->timed)
-        json_object_set_new(row, "seconds", json_real(chosen->seconds));
-    if (best)
-        json_object_update_new(row, json_pack("{ss sf}", "best", choice_spell(&best->name).text,
-                                              "best_seconds", best->seconds));
-    add_comparison(row, p, FOR_OPENMPI);
-    add_comparison(row, p, FOR_MPICH);
+static tune_row describe_point(const column *c, point *p)
+{
+    const timing *best = point_best(p);
+    int64_t segment = choice_segment(&p->chosen);
+    tune_row row = {
+        .collective = c->name,
+        .algorithm = keep_string(choice_spell(&p->chosen).text),
+        .ranks = c->machine->ranks,
+        .ranks_per_node = c->machine->ranks_per_node,
+        .bytes = p->bytes,
+        .platform = keep_string(c->machine->platform->name),
+        .segment = segment ? KEEP(int64_t, segment) : NULL,
+        .seconds = seconds_of(point_timing(p, &p->chosen)),
+        .best = best ? keep_string(choice_spell(&best->name).text) : NULL,
+        .best_seconds = best ? KEEP(double, best->seconds) : NULL,
+        .openmpi_seconds = seconds_of(library_timing(p, FOR_OPENMPI)),
+        .mpich_seconds = seconds_of(library_timing(p, FOR_MPICH)),
+    };
+
+    row.gain_over_openmpi = gain_over(row.openmpi_seconds, row.seconds);
+    row.gain_over_mpich = gain_over(row.mpich_seconds, row.seconds);
     return row;
 }
 
-static void add_gain(json_t *result, const json_t *rows, library other)
+/* Of the rows from `first` on. */
+static void add_gain(tune_result *result, size_t first, library other)
 {
-    g_autofree char *field = g_strconcat("gain_over_", library_names[other], NULL);
-    const json_t *row, *greatest = NULL;
-    double logarithms = 0, least = INFINITY;
-    size_t i, count = 0;
+    tune_gain all = {result->results.at[first].collective,
+                     keep_printf("%s/default", library_names[other]), .least = INFINITY};
+    double logarithms = 0, count = 0;
 
-    json_array_foreach (rows, i, row) {
-        double gain = number_field(row, field);
-        if (gain <= 0)
+    for (size_t i = first; i < result->results.count; i++) {
+        const tune_row *row = &result->results.at[i];
+        const double *gain = other == FOR_OPENMPI ? row->gain_over_openmpi : row->gain_over_mpich;
+        if (!gain)
             continue;
-        count++;
-        logarithms += log(gain);
-        least = fmin(least, gain);
-        greatest = gain > number_field(greatest, field) ? row : greatest;
+        logarithms += log(*gain);
+        all.mean = exp(logarithms / ++count);
+        all.least = fmin(all.least, *gain);
+        if (*gain > all.most) {
+            all.most = *gain;
+            all.ranks = row->ranks;
+            all.bytes = row->bytes;
+        }
     }
-    if (count)
-        json_array_append_new(json_object_get(result, "gains"),
-                              json_pack("{ss ss+ sf sf sf sI sI}", "collective",
-                                        text_field(greatest, "collective"), "over",
-                                        library_names[other], "/default", "mean",
-                                        exp(logarithms / (double)count), "least", least, "most",
-                                        number_field(greatest, field), "ranks",
-                                        (json_int_t)integer_field(greatest, "ranks"), "bytes",
-                                        (json_int_t)integer_field(greatest, "bytes")));
+    if (count > 0)
+        APPEND(result->gains, all);
 }
 
-static bool agree(const GArray *a, const GArray *b)
+static bool agree(rule_list a, rule_list b)
 {
-    bool same = a->len == b->len;
+    bool same = a.count == b.count;
 
-    for (unsigned i = 0; same && i < a->len; i++) {
-        const rule *x = &g_array_index(a, rule, i), *y = &g_array_index(b, rule, i);
-        same = x->bytes.most == y->bytes.most && choice_equal(&x->choice, &y->choice);
-    }
+    for (size_t i = 0; same && i < a.count; i++)
+        same = a.at[i].bytes.most == b.at[i].bytes.most &&
+               choice_equal(&a.at[i].choice, &b.at[i].choice);
     return same;
 }
 
-static json_t *describe_rule(const column *c, const rule *r)
+static void add_rules(const column *columns, size_t count, tune_result *result, rules *found)
 {
-    return json_pack("{ss sI sI sI so ss}", "collective", c->name, "least_ranks",
-                     (json_int_t)r->ranks.least, "most_ranks", (json_int_t)r->ranks.most,
-                     "least_bytes", (json_int_t)r->bytes.least, "most_bytes",
-                     r->bytes.most == INT64_MAX ? json_null() : json_integer(r->bytes.most),
-                     "algorithm", choice_spell(&r->choice).text);
-}
+    for (const column *c = columns, *last; c < columns + count; c = last + 1) {
+        rule_list own = column_rules(c);
 
-static void add_rules(column *const *columns, unsigned count, json_t *result, rules *found)
-{
-    for (unsigned first = 0, end; first < count; first = end) {
-        const column *c = columns[first];
-        g_autoptr(GArray) own = column_rules(c);
-
-        for (end = first + 1; end < count; end++) {
-            g_autoptr(GArray) next = column_rules(columns[end]);
-            if (!agree(own, next))
-                break;
-        }
-        for (unsigned i = 0; i < own->len; i++) {
-            rule r = g_array_index(own, rule, i);
-            r.ranks.most = columns[end - 1]->ranks.most;
-            json_array_append_new(json_object_get(result, "rules"), describe_rule(c, &r));
-            if (target_offers(&c->question->target, &r.choice) && !rules_add(found, r, NULL))
+        for (last = c; last + 1 < columns + count && agree(own, column_rules(last + 1));)
+            last++;
+        FOR_EACH (r, own) {
+            r->ranks.most = last->ranks.most;
+            APPEND(result->rules, {c->name, r->ranks.least, r->ranks.most, r->bytes.least,
+                                   r->bytes.most == INT64_MAX ? NULL : &r->bytes.most,
+                                   keep_string(choice_spell(&r->choice).text)});
+            if (target_offers(&c->question->target, &r->choice) && !rules_add(found, *r, NULL))
                 out_of_memory();
         }
     }
 }
 
-void summarise_columns(column *const *columns, unsigned count, json_t *result, rules *found)
+void summarise_columns(const column *columns, size_t count, tune_result *result, rules *found)
 {
-    g_autoptr(json_t) rows = json_array();
+    size_t first = result->results.count;
 
-    for (unsigned i = 0; i < count; i++)
-        for (unsigned k = 0; k < columns[i]->grid->len; k++)
-            json_array_append_new(rows, describe_point(columns[i], columns[i]->grid->pdata[k]));
-    json_array_extend(json_object_get(result, "results"), rows);
-    add_gain(result, rows, FOR_OPENMPI);
-    add_gain(result, rows, FOR_MPICH);
+    for (const column *c = columns; c < columns + count; c++)
+        FOR_EACH (p, c->grid)
+            APPEND(result->results, describe_point(c, *p));
+    add_gain(result, first, FOR_OPENMPI);
+    add_gain(result, first, FOR_MPICH);
     add_rules(columns, count, result, found);
 }

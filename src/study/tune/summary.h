@@ -4,8 +4,8 @@
 
 #include "study/tune/column.h"
 
-/* Adds one collective's columns, by ascending ranks, to the result's "results", "rules" and
- * "gains", and to `found`. Neighbours that agree share their rules. */
-void summarise_columns(column *const *columns, unsigned count, json_t *result, rules *found);
+/* Adds one collective's columns, by ascending ranks, to the result's rows, rules and gains, and to
+ * `found`. Neighbours that agree share their rules. */
+void summarise_columns(const column *columns, size_t count, tune_result *result, rules *found);
 
 #endif

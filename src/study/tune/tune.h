@@ -3,23 +3,62 @@
 #define STUDY_TUNE_TUNE_H
 
 #include "study/export/export.h"
-#include "study/setup.h"
+#include "study/result/result.h"
 
 typedef struct {
     bool wanted[COLLSIM_COLLECTIVES];
-    GArray *ranks; /* int64_t, ascending */
-    GArray *sizes; /* likewise; or NULL for each collective's usual ones */
+    int64_t_list ranks; /* ascending */
+    int64_t_list sizes; /* likewise; or none, for each collective's default ones */
     target target;
     double tolerance;    /* the share by which a choice may be slower than the best */
     double max_messages; /* in a cell; a candidate with more is left out */
     bool exhaustive;     /* every candidate is simulated to its end */
 } tuning;
 
-void tuning_clear(tuning *question);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(tuning, tuning_clear)
+// clang-format off
+RECORD(tune_settings,
+    FIELD(string, for_) FIELD(bool, commutative) FIELD(double, tolerance) FIELD(bool, exhaustive))
 
-/* A result of the kind "tune" (see docs/tuning.md) for the setup's first platform, whose rules are
- * also added to `found`. Candidates that fail are counted and noted, and are no error. */
-json_t *study_tune(const tuning *question, const setup *s, rules *found, GError **error);
+RECORD(tune_row,
+    FIELD(string, collective)
+    FIELD(string, algorithm) /* that the rules choose */
+    FIELD(int, ranks)
+    FIELD(int, ranks_per_node)
+    FIELD(int64_t, bytes)
+    FIELD(string, platform)
+    OPTIONAL(int64_t, segment)
+    OPTIONAL(double, seconds)
+    OPTIONAL(string, best)            OPTIONAL(double, best_seconds)
+    OPTIONAL(double, openmpi_seconds) OPTIONAL(double, gain_over_openmpi)
+    OPTIONAL(double, mpich_seconds)   OPTIONAL(double, gain_over_mpich))
+
+RECORD(tune_rule,
+    FIELD(string, collective)
+    FIELD(int64_t, least_ranks) FIELD(int64_t, most_ranks)
+    FIELD(int64_t, least_bytes) NULLABLE(int64_t, most_bytes)
+    FIELD(string, algorithm))
+
+RECORD(tune_gain,
+    FIELD(string, collective)
+    FIELD(string, over)
+    FIELD(double, mean) /* geometric */
+    FIELD(double, least) FIELD(double, most)
+    FIELD(int, ranks) FIELD(int64_t, bytes)) /* of the greatest gain */
+
+RECORD(search_counts,
+    FIELD(int64_t, candidates) FIELD(int, simulated) FIELD(int, stopped) FIELD(int, failed))
+
+RESULT(tune_result,
+    FIELD(tune_settings, settings)
+    FIELD(tune_row_list, results) /* by collective, then by ranks, then by size */
+    FIELD(tune_rule_list, rules)
+    FIELD(tune_gain_list, gains)
+    FIELD(search_counts, search)
+    OPTIONAL(exported_file, export))
+// clang-format on
+
+/* Tunes for the setup's first platform, and also adds the rules to `found`. Candidates that fail
+ * are counted and noted, and are no error. */
+tune_result *study_tune(const tuning *q, const setup *s, rules *found, GError **error);
 
 #endif

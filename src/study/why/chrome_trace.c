@@ -7,6 +7,15 @@
 
 #define MICROSECONDS 1e6
 
+// clang-format off
+RECORD(event_arguments, FIELD(string, name))
+
+/* In the format's own names: `ph` is "M" for a name, which is in `args`, and "X" for a span. */
+RECORD(chrome_event,
+    FIELD(string, ph) FIELD(string, name) OPTIONAL(string, cat) FIELD(int, pid) FIELD(int, tid)
+    OPTIONAL(double, ts) OPTIONAL(double, dur) OPTIONAL(event_arguments, args))
+// clang-format on
+
 string run_title(const why_run *run)
 {
     GString *title = g_string_new(run->label);
@@ -19,19 +28,18 @@ string run_title(const why_run *run)
     return keep_block(g_string_free(title, FALSE));
 }
 
-/* Takes over the event. */
-static void add_event(GString *events, json_t *event)
+static void add_event(GString *events, chrome_event event)
 {
-    g_autofree char *text = json_dumps(event, JSON_COMPACT | JSON_REAL_PRECISION(RESULT_DIGITS));
+    g_autoptr(json_t) json = record_encode(chrome_event_type(), &event);
+    g_autofree char *text = json_dumps(json, JSON_COMPACT | JSON_REAL_PRECISION(RESULT_DIGITS));
 
     g_string_append_printf(events, "%s%s", events->len ? ",\n" : "", text);
-    json_decref(event);
 }
 
-static void add_name(GString *events, const char *what, int process, int thread, json_t *name)
+static void add_name(GString *events, string what, int process, int thread, string name)
 {
-    add_event(events, json_pack("{ss ss si si s{so}}", "ph", "M", "name", what, "pid", process,
-                                "tid", thread, "args", "name", name));
+    add_event(events, (chrome_event){"M", what, .pid = process, .tid = thread,
+                                     .args = &(event_arguments){name}});
 }
 
 /* Viewers take thread 0 for the idle task, so rank r is thread r + 1. */
@@ -42,22 +50,20 @@ static void add_entry(GString *events, const why_entry *entry, int process)
     string title = run_title(&entry->run);
 
     add_name(events, "process_name", process, 0,
-             timeline->spans ? json_string(title)
-                             : json_sprintf("%s (only the first %s spans)", title,
-                                            format_count((int64_t)spans->rank.count).text));
+             timeline->spans ? title
+                             : keep_printf("%s (only the first %s spans)", title,
+                                           format_count((int64_t)spans->rank.count).text));
     for (int rank = 0; rank < entry->run.ranks; rank++)
-        add_name(events, "thread_name", process, rank + 1, json_sprintf("rank %d", rank));
+        add_name(events, "thread_name", process, rank + 1, keep_printf("rank %d", rank));
     for (size_t i = 0; i < spans->rank.count; i++) {
         string operation = spans->operation.at[i];
         string activity = rank_activity_name(spans->activity.at[i]);
         double start = MICROSECONDS * spans->start.at[i], end = MICROSECONDS * spans->end.at[i];
-        json_t *name = strcmp(operation, activity) == 0
-                           ? json_string(activity)
-                           : json_sprintf("%s: %s", operation, activity);
+        string name = strcmp(operation, activity) == 0 ? activity
+                                                       : keep_printf("%s: %s", operation, activity);
 
-        add_event(events, json_pack("{ss so ss si si sf sf}", "ph", "X", "name", name, "cat",
-                                    activity, "pid", process, "tid", spans->rank.at[i] + 1, "ts",
-                                    start, "dur", end - start));
+        add_event(events, (chrome_event){"X", name, activity, process, spans->rank.at[i] + 1,
+                                         &start, &(double){end - start}, NULL});
     }
 }
 

@@ -46,7 +46,7 @@ static double *ratio_of(double seconds, double base)
     return base > 0 ? KEEP(double, seconds / base) : NULL;
 }
 
-static why_entry conclude(why_run run, observation seen, cell *const *changed)
+static why_entry entry_of(why_run run, observation seen, cell *const *changed)
 {
     why_entry entry = {run, seen, {0}};
 
@@ -64,60 +64,56 @@ static why_entry conclude(why_run run, observation seen, cell *const *changed)
     return entry;
 }
 
-static bool analyse(const subject *subjects, unsigned count, const setup *s,
-                    why_entry_list *entries, GError **error)
+static bool analyse(subject_list subjects, const setup *s, why_entry_list *entries, GError **error)
 {
     g_autoptr(GPtrArray) machines = g_ptr_array_new_with_free_func((GDestroyNotify)machine_free);
     g_autoptr(GPtrArray) cells = cells_new();
 
-    for (unsigned i = 0; i < count; i++) {
-        const cell *timed = subjects[i].cell;
-
-        add_observed(cells, &subjects[i], SPANS_IN_RESULT);
+    FOR_EACH (of, subjects) {
+        add_observed(cells, of, SPANS_IN_RESULT);
         for (int c = 0; c < CHANGES; c++) {
-            machine *m = changed_machine(timed->machine, c);
+            machine *m = changed_machine(of->cell->machine, c);
             g_ptr_array_add(machines, m);
-            cells_add(cells, m, timed->job, timed->effort);
+            cells_add(cells, m, of->cell->job, of->cell->effort);
         }
     }
     if (!pool_run(cells, &s->pool, error))
         return false;
-    for (unsigned i = 0; i < count; i++) {
-        cell *const *own = (cell **)cells->pdata + (size_t)i * (1 + CHANGES);
+    for (size_t i = 0; i < subjects.count; i++) {
+        cell *const *own = (cell **)cells->pdata + i * (1 + CHANGES);
         if (!cell_succeeded(own[0], error))
             return false;
-        APPEND(*entries, conclude(subjects[i].run, *own[0]->result.observed, own + 1));
+        APPEND(*entries, entry_of(subjects.at[i].run, *own[0]->result.observed, own + 1));
     }
     return true;
 }
 
-static bool write_timeline(const subject *subjects, unsigned count, const setup *s, GError **error)
+static bool write_timeline(subject_list subjects, const setup *s, GError **error)
 {
     g_autoptr(GPtrArray) cells = cells_new();
     why_entry_list entries = {0};
     pool_options uncached = s->pool;
 
     uncached.cache = false; /* the spans would fill it */
-    for (unsigned i = 0; i < count; i++)
-        add_observed(cells, &subjects[i], SPANS_IN_FILE / (int)count);
+    FOR_EACH (of, subjects)
+        add_observed(cells, of, SPANS_IN_FILE / (int)subjects.count);
     if (!pool_run(cells, &uncached, error))
         return false;
-    for (unsigned i = 0; i < count; i++) {
+    for (size_t i = 0; i < subjects.count; i++) {
         const cell *c = cells->pdata[i];
         if (!cell_succeeded(c, error))
             return false;
-        APPEND(entries, {subjects[i].run, *c->result.observed, {0}});
+        APPEND(entries, {subjects.at[i].run, *c->result.observed, {0}});
     }
     return chrome_trace_write(entries, s->timeline, error);
 }
 
-bool why_explain(const subject *subjects, unsigned count, const setup *s, why_entry_list **entries,
-                 GError **error)
+bool why_explain(subject_list subjects, const setup *s, why_entry_list **entries, GError **error)
 {
     if (s->why) {
         *entries = KEEP(why_entry_list, {0});
-        if (!analyse(subjects, count, s, *entries, error))
+        if (!analyse(subjects, s, *entries, error))
             return false;
     }
-    return !s->timeline || write_timeline(subjects, count, s, error);
+    return !s->timeline || write_timeline(subjects, s, error);
 }

@@ -31,8 +31,9 @@ typedef struct {
     why_run run;
 } subject;
 
+PLAIN_LIST(subject_list, subject)
+
 /* If the setup has `why`, sets `*entries`; if it has `timeline`, writes that file. */
-bool why_explain(const subject *subjects, unsigned count, const setup *s, why_entry_list **entries,
-                 GError **error);
+bool why_explain(subject_list subjects, const setup *s, why_entry_list **entries, GError **error);
 
 #endif
