@@ -52,3 +52,20 @@ def test_all_to_alls_on_full_nodes_take_no_less_than_their_bound(collsim, platfo
     assert len(result["why"]) == 3
     for row, why in zip(result["results"], result["why"]):
         assert row["seconds"] >= why["lower_bound"]["seconds"] > 0
+
+
+@pytest.mark.parametrize("topology", ["torus", "dragonfly", "fat-tree"])
+def test_the_lazy_solver_gives_the_times_of_the_full_one(collsim, topology):
+    """The machine is so slow that it does not matter which events fall within one nanosecond."""
+    collsim("platform", "new", "--topology", topology, "--nodes", 64, "--latency", "1s",
+            "--bandwidth", "12500B/s", "--node-latency", "300ms", "--node-bandwidth", "10kB/s",
+            "--overhead", "200ms", "-o", "lazy.xml")
+    (collsim.folder / "full.xml").write_text((collsim.folder / "lazy.xml").read_text().replace(
+        "<config>", '<config><prop id="network/optim" value="Full"/>'))
+    for collective in "alltoall", "allgather", "allreduce":
+        lazy, full = (
+            [row.get("seconds") for row in collsim.json(
+                "compare", collective, "-p", platform, "-n", 13, "--ranks-per-node", 4,
+                "--placement", "random", "-s", "512,300000", "--no-local-cost")["results"]]
+            for platform in ("lazy.xml", "full.xml"))
+        assert lazy == pytest.approx(full, 1e-5) and any(lazy)
