@@ -17,7 +17,7 @@ enum {
 
 typedef struct {
     int rank, size, next, previous;
-    int *in, *out; /* LARGE for each rank; `in` holds `value` */
+    int *in, *out; /* LARGE for each rank, and `out` LARGE more; `in` holds `value` */
 } place;
 
 static inline int value(int rank, int index)

@@ -72,7 +72,7 @@ int main(int argc, char **argv)
     p.next = (p.rank + 1) % p.size;
     p.previous = (p.rank + p.size - 1) % p.size;
     p.in = malloc(sizeof(int) * LARGE * p.size);
-    p.out = malloc(sizeof(int) * LARGE * p.size);
+    p.out = malloc(sizeof(int) * LARGE * (p.size + 1));
     for (int i = 1; i < argc; i++) {
         for (int k = 0; k < LARGE * p.size; k++) {
             p.in[k] = value(p.rank, k);

@@ -56,7 +56,8 @@ def test_the_interposer_and_the_library_under_mpich(collsim, root, build, mpich_
 
 
 def test_a_variable_that_reaches_only_some_ranks(collsim, compiled, launcher):
-    program = [compiled("features", real=True), "rooted"]
-    done = collsim("record", "-o", "t", "--", *launcher, "-np", 1, "env", "COLLSIM_USE=bcast=auto",
-                   *program, ":", "-np", 1, *program, status=1)
+    # Not by `mpirun A : B`, on which Debian 13's Open MPI crashes.
+    on_rank_0 = '[ "$OMPI_COMM_WORLD_RANK$PMI_RANK" = 0 ] && export COLLSIM_USE=bcast=auto'
+    done = collsim("record", "-o", "t", "--", *launcher, "-np", 2, "sh", "-c",
+                   f'{on_rank_0}; exec "$0" rooted', compiled("features", real=True), status=1)
     assert "rank 1, in MPI_Init_thread: COLLSIM_USE is set on other ranks" in done.stderr
