@@ -1,5 +1,7 @@
 #include "base/diagnostics.h"
 
+#include "base/format.h"
+
 #include <stdbool.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -16,11 +18,8 @@ char *printable(char *text)
 
 void diagnose(const char *kind, const char *format, ...)
 {
-    va_list arguments;
+    g_autofree char *text = FORMAT_ARGUMENTS(format);
 
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
     fflush(stdout);
     progress_clear();
     fprintf(stderr, "collsim: %s: %s\n", kind, printable(text));
@@ -28,13 +27,10 @@ void diagnose(const char *kind, const char *format, ...)
 
 void progress_show(const char *format, ...)
 {
-    va_list arguments;
-
     if (!isatty(STDERR_FILENO))
         return;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    g_autofree char *text = FORMAT_ARGUMENTS(format);
+
     fprintf(stderr, "\r\033[K%s", printable(text));
     progress_shown = true;
 }

@@ -1,32 +1,21 @@
 #include "base/error.h"
 
+#include "base/format.h"
 #include "base/text.h"
 
 #include <inttypes.h>
 
-GQuark collsim_error_quark(void)
-{
-    return g_quark_from_static_string("collsim-error");
-}
-
 bool fault_set(GError **error, fault code, const char *format, ...)
 {
-    va_list arguments;
+    g_autofree char *message = FORMAT_ARGUMENTS(format);
 
-    va_start(arguments, format);
-    g_propagate_error(error, g_error_new_valist(COLLSIM_ERROR, code, format, arguments));
-    va_end(arguments);
+    g_set_error_literal(error, COLLSIM_ERROR, code, message);
     return false;
 }
 
 bool fault_at(GError **error, const char *file, int64_t line, const char *format, ...)
 {
-    va_list arguments;
-
-    va_start(arguments, format);
-    g_autofree char *cause = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-
+    g_autofree char *cause = FORMAT_ARGUMENTS(format);
     const char *hint = strstr(cause, STRAY_BYTE)
                            ? " (" STRAY_BYTE " is a byte that is not UTF-8; save the file as UTF-8)"
                            : "";

@@ -7,8 +7,7 @@
 #include <glib.h>
 #include <stdint.h>
 
-#define COLLSIM_ERROR (collsim_error_quark())
-GQuark collsim_error_quark(void);
+#define COLLSIM_ERROR (g_quark_from_static_string("collsim-error"))
 
 typedef enum {
     FAULT_RUN = 1,   /* a simulation or a check failed */

@@ -1,6 +1,5 @@
 #include "base/format.h"
 
-#include <glib.h>
 #include <inttypes.h>
 #include <math.h>
 

@@ -2,6 +2,7 @@
 #ifndef BASE_FORMAT_H
 #define BASE_FORMAT_H
 
+#include <glib.h>
 #include <stdint.h>
 
 typedef struct {
@@ -17,6 +18,16 @@ quantity format_percent(double part, double whole);  /* "12.5%" */
 
 /* "1 rank", "4,096 ranks" */
 quantity format_plural(int64_t count, const char *noun);
+
+/* In a function whose parameters end with `format, ...`: the text that they make, for g_free(). */
+#define FORMAT_ARGUMENTS(format)                                                                   \
+    ({                                                                                             \
+        va_list arguments_;                                                                        \
+        va_start(arguments_, format);                                                              \
+        char *text_ = g_strdup_vprintf(format, arguments_);                                        \
+        va_end(arguments_);                                                                        \
+        text_;                                                                                     \
+    })
 
 /* Text as one word for a shell, quoted only if need be; for g_free(). */
 char *shell_word(const char *text);

@@ -171,10 +171,10 @@ static bool guess_unit(const source *s, table *t, double value, GError **error)
                         "the bandwidth has no unit; put MB/s or Gbit/s in its heading");
     t->kind = TABLE_TIMES;
     t->unit = value < SECONDS_OR_MICROSECONDS ? 1 : 1e-6;
-    source_note(s,
-                "its times have no unit, and are taken as %s; a heading such as "
-                "'bytes,round_trip_ms' would say otherwise",
-                t->unit == 1 ? "seconds" : "microseconds");
+    note_add(&s->into->notes,
+             "%s: its times have no unit, and are taken as %s; a heading such as "
+             "'bytes,round_trip_ms' would say otherwise",
+             s->path, t->unit == 1 ? "seconds" : "microseconds");
     return true;
 }
 

@@ -135,13 +135,3 @@ bool source_add(const source *s, probe kind, sample taken, GError **error)
     APPEND(s->into->probes[kind], taken);
     return true;
 }
-
-void source_note(const source *s, const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    note_add(&s->into->notes, "%s: %s", s->path, text);
-}

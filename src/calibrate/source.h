@@ -43,7 +43,6 @@ bool source_positive(const source *s, const char *text, double *value, GError **
 bool source_plausible(const source *s, double seconds, GError **error);
 
 bool source_add(const source *s, probe kind, sample taken, GError **error);
-void source_note(const source *s, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* The index of the line that heads a CSV of collectives or experiments, or -1. */
 int find_csv_header(const source *s);

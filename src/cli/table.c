@@ -1,5 +1,6 @@
 #include "cli/table.h"
 
+#include "base/format.h"
 #include "cli/terminal.h"
 
 #include <stdio.h>
@@ -61,11 +62,7 @@ void table_column(table *t, const char *heading)
 
 void table_cell(table *t, const char *format, ...)
 {
-    va_list arguments;
-
-    va_start(arguments, format);
-    add_entry(t, g_strdup_vprintf(format, arguments), "");
-    va_end(arguments);
+    add_entry(t, FORMAT_ARGUMENTS(format), "");
 }
 
 void table_fill(table *t, const char *const *texts, size_t count)

@@ -1,5 +1,7 @@
 #include "cli/terminal.h"
 
+#include "base/format.h"
+
 #include <stdio.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -54,30 +56,20 @@ char *wrap_text(const char *text)
     return g_string_free(wrapped, FALSE);
 }
 
-static char *paragraph(const char *format, va_list arguments)
-{
-    g_autofree char *text = printable(g_strdup_vprintf(format, arguments));
-    return wrap_text(text);
-}
-
 void say(const char *format, ...)
 {
-    va_list arguments;
+    g_autofree char *plain = FORMAT_ARGUMENTS(format);
+    g_autofree char *text = wrap_text(printable(plain));
 
-    va_start(arguments, format);
-    g_autofree char *text = paragraph(format, arguments);
-    va_end(arguments);
     puts(text);
 }
 
 void heading(const char *format, ...)
 {
     static bool first = true;
-    va_list arguments;
+    g_autofree char *plain = FORMAT_ARGUMENTS(format);
+    g_autofree char *text = wrap_text(printable(plain));
 
-    va_start(arguments, format);
-    g_autofree char *text = paragraph(format, arguments);
-    va_end(arguments);
     printf("%s%s%s%s\n", first ? "" : "\n", ansi(ANSI_BOLD), text, ansi(ANSI_PLAIN));
     first = false;
 }

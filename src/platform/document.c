@@ -1,5 +1,7 @@
 #include "platform/document.h"
 
+#include "base/format.h"
+
 #include "platform/names.h"
 
 #include <libxml/entities.h>
@@ -116,11 +118,8 @@ bool element_fault(const element *e, const char *name, GError **error, const cha
     const xmlAttr *a = xmlHasProp(e, BAD_CAST name);
     const tag_layout *at = a && a->_private ? a->_private : e->_private;
     const document *doc = e->doc->_private;
-    va_list arguments;
+    g_autofree char *message = FORMAT_ARGUMENTS(format);
 
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
     return fault_at(error, doc->path, at->line, "%s", message);
 }
 

@@ -20,13 +20,9 @@ typedef struct {
 
 static G_GNUC_PRINTF(2, 3) void line(writer *w, const char *format, ...)
 {
-    va_list arguments;
+    g_autofree char *text = FORMAT_ARGUMENTS(format);
 
-    g_string_append_printf(w->xml, "%*s", 2 * w->depth, "");
-    va_start(arguments, format);
-    g_string_append_vprintf(w->xml, format, arguments);
-    va_end(arguments);
-    g_string_append_c(w->xml, '\n');
+    g_string_append_printf(w->xml, "%*s%s\n", 2 * w->depth, "", text);
 }
 
 static void open_zone(writer *w, const char *id, const char *routing)

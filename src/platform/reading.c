@@ -1,16 +1,15 @@
 #include "platform/reading.h"
 
+#include "base/format.h"
+
 enum {
     MAX_WARNINGS = 20
 };
 
 void note_change(reading *r, change_kind kind, const char *format, ...)
 {
-    va_list arguments;
+    g_autofree char *change = FORMAT_ARGUMENTS(format);
 
-    va_start(arguments, format);
-    g_autofree char *change = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
     if (!g_ptr_array_find_with_equal_func(r->changes[kind], change, g_str_equal, NULL))
         g_ptr_array_add(r->changes[kind], g_steal_pointer(&change));
 }
@@ -19,11 +18,8 @@ void warn_at(reading *r, const element *e, const char *format, ...)
 {
     GPtrArray *warnings = r->platform->warnings;
     const char *path = r->doc->path;
-    va_list arguments;
+    g_autofree char *message = FORMAT_ARGUMENTS(format);
 
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
     if (warnings->len < MAX_WARNINGS)
         g_ptr_array_add(warnings, e ? g_strdup_printf("%s:%d: %s", path, element_line(e), message)
                                     : g_strdup_printf("%s: %s", path, message));

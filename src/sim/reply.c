@@ -1,6 +1,7 @@
 #include "sim/reply.h"
 
 #include "base/codec.h"
+#include "base/format.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -36,19 +37,11 @@ void reply_ok(job_result result)
     _exit(0);
 }
 
-static G_GNUC_PRINTF(2, 0) void write_fault(fault code, const char *format, va_list arguments)
-{
-    g_autofree char *reason = g_strdup_vprintf(format, arguments);
-    write_result((job_result){code == FAULT_INPUT ? JOB_BAD_INPUT : JOB_FAILED, .reason = reason});
-}
-
 void reply_write_fault(fault code, const char *format, ...)
 {
-    va_list arguments;
+    g_autofree char *reason = FORMAT_ARGUMENTS(format);
 
-    va_start(arguments, format);
-    write_fault(code, format, arguments);
-    va_end(arguments);
+    write_result((job_result){code == FAULT_INPUT ? JOB_BAD_INPUT : JOB_FAILED, .reason = reason});
 }
 
 void reply_write_killed(void)
@@ -59,11 +52,7 @@ void reply_write_killed(void)
 
 void reply_fault(fault code, const char *format, ...)
 {
-    va_list arguments;
-
-    va_start(arguments, format);
-    write_fault(code, format, arguments);
-    va_end(arguments);
+    reply_write_fault(code, "%s", FORMAT_ARGUMENTS(format));
     _exit(0);
 }
 

@@ -1,6 +1,7 @@
 #include "trace/lines.h"
 
 #include "base/arith.h"
+#include "base/format.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -55,12 +56,7 @@ void lines_close(lines *in)
 
 bool lines_fail(lines *in, const char *format, ...)
 {
-    va_list arguments;
-
-    va_start(arguments, format);
-    g_autofree char *cause = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-
+    g_autofree char *cause = FORMAT_ARGUMENTS(format);
     g_autofree char *printable = g_utf8_make_valid(cause, -1);
     if (!in->failed)
         fault_at(in->error, in->path, in->number, "%s", printable);

@@ -243,12 +243,7 @@ void trace_rewind(trace *t)
 
 void store_note(trace *t, const char *format, ...)
 {
-    va_list arguments;
-
-    va_start(arguments, format);
-    g_autofree char *note = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-
+    g_autofree char *note = FORMAT_ARGUMENTS(format);
     g_autofree char *printable = g_utf8_make_valid(note, -1);
     if (!g_ptr_array_find_with_equal_func(t->notes, printable, g_str_equal, NULL))
         g_ptr_array_add(t->notes, g_steal_pointer(&printable));
