@@ -5,7 +5,6 @@
 #include "base/text.h"
 
 #include <errno.h>
-#include <zlib.h>
 
 enum {
     BLOCK = 32 << 10,
@@ -14,16 +13,6 @@ enum {
     /* gzip comes near this only where one short line is repeated. Small files may. */
     MAX_INFLATION = 400,
     FREE_INFLATION_MIB = 64
-};
-
-struct line_input {
-    gzFile file;
-    int64_t total;
-    GString *text;
-    size_t start; /* of the next line in `text` */
-    bool ended;
-    bool after_cr; /* the last line ended in \r, which a \n may complete */
-    int field_capacity;
 };
 
 lines *lines_open(const char *path, GError **error)
@@ -39,17 +28,14 @@ lines *lines_open(const char *path, GError **error)
     }
 
     lines *in = g_new(lines, 1);
-    *in = (lines){.path = path, .error = error, .input = g_new0(line_input, 1)};
-    in->input->file = file;
-    in->input->text = g_string_new(NULL);
+    *in = (lines){.path = path, .error = error, .file = file, .buffer = g_string_new(NULL)};
     return in;
 }
 
 void lines_close(lines *in)
 {
-    gzclose(in->input->file);
-    g_string_free(in->input->text, true);
-    g_free(in->input);
+    gzclose(in->file);
+    g_string_free(in->buffer, true);
     g_free(in->field);
     g_free(in);
 }
@@ -66,51 +52,48 @@ bool lines_fail(lines *in, const char *format, ...)
 
 static bool read_block(lines *in)
 {
-    line_input *input = in->input;
     char block[BLOCK];
-    int got = gzread(input->file, block, BLOCK);
+    int got = gzread(in->file, block, BLOCK);
     int status;
 
-    gzerror(input->file, &status);
+    gzerror(in->file, &status);
     if (status == Z_ERRNO)
         return lines_fail(in, "cannot be read: %s", g_strerror(errno));
     if (status != Z_OK)
         return lines_fail(in, "the gzip data is %s; copy or make the file again",
                           status == Z_BUF_ERROR ? "cut short" : "damaged");
 
-    input->ended = got == 0;
-    input->total += got;
-    if (input->total > MAX_TEXT_GIB * GIB || in->number >= INT32_MAX - BLOCK)
+    in->ended = got == 0;
+    in->total += got;
+    if (in->total > MAX_TEXT_GIB * GIB || in->number >= INT32_MAX - BLOCK)
         return lines_fail(in, "the file passes the limit of %d GiB of text or 2^31 lines",
                           MAX_TEXT_GIB);
-    if (input->total > FREE_INFLATION_MIB * MIB &&
-        input->total > MAX_INFLATION * gzoffset(input->file))
+    if (in->total > FREE_INFLATION_MIB * MIB && in->total > MAX_INFLATION * gzoffset(in->file))
         return lines_fail(in,
                           "the gzip data passes the limit of %d times its size; if it is a "
                           "trace, unpack it first",
                           MAX_INFLATION);
     if (memchr(block, '\0', got))
         return lines_fail(in, NOT_TEXT);
-    g_string_append_len(input->text, block, got);
+    g_string_append_len(in->buffer, block, got);
     return true;
 }
 
 /* Finds where the next line ends, reading as far as that takes. */
 static char *line_end(lines *in)
 {
-    line_input *input = in->input;
-    GString *text = input->text;
+    GString *text = in->buffer;
 
-    for (size_t searched = input->start; searched <= text->len;) {
+    for (size_t searched = in->start; searched <= text->len;) {
         char *end = strpbrk(text->str + searched, "\r\n");
         if (end)
             return end;
-        in->unended = input->ended;
-        if (input->ended)
+        in->unended = in->ended;
+        if (in->ended)
             return text->str + text->len;
 
-        g_string_erase(text, 0, (gssize)input->start);
-        input->start = 0;
+        g_string_erase(text, 0, (gssize)in->start);
+        in->start = 0;
         searched = text->len;
         if (searched > MAX_LINE_MIB * MIB) {
             in->number++;
@@ -129,14 +112,12 @@ static bool is_blank(char c)
 
 bool lines_next(lines *in)
 {
-    line_input *input = in->input;
-
     for (char *end; !in->failed && (end = line_end(in));) {
-        char *text = input->text->str + input->start;
+        char *text = in->buffer->str + in->start;
 
-        input->start = end + 1 - input->text->str;
-        in->number += !(input->after_cr && *text == '\n');
-        input->after_cr = *end == '\r';
+        in->start = end + 1 - in->buffer->str;
+        in->number += !(in->after_cr && *text == '\n');
+        in->after_cr = *end == '\r';
         while (end > text && is_blank(end[-1]))
             end--;
         *end = '\0';
@@ -157,9 +138,9 @@ void lines_split(lines *in)
     int fields = 0;
 
     for (char *at = in->text; *at && *at != '#';) {
-        if (fields == in->input->field_capacity) {
-            in->input->field_capacity = 2 * fields + 16;
-            in->field = g_renew(char *, in->field, in->input->field_capacity);
+        if (fields == in->field_capacity) {
+            in->field_capacity = 2 * fields + 16;
+            in->field = g_renew(char *, in->field, in->field_capacity);
         }
         in->field[fields++] = at;
         while (*at && !is_blank(*at))

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 
-typedef struct line_input line_input;
+#include <zlib.h>
 
 typedef struct {
     const char *path;
@@ -15,7 +15,15 @@ typedef struct {
     int fields;
     GError **error; /* where this file's errors go */
     bool failed;
-    line_input *input;
+
+    /* Private to lines.c. */
+    gzFile file;
+    int64_t total;
+    GString *buffer;
+    size_t start; /* of the next line in `buffer` */
+    bool ended;
+    bool after_cr; /* the last line ended in \r, which a \n may complete */
+    int field_capacity;
 } lines;
 
 /* `path` and `error` must outlive the result. */
