@@ -72,7 +72,7 @@ bool read_rank(simgrid_reader *r, int index, const char *what, int *rank)
 
 bool read_type(simgrid_reader *r, int index, datatype *type)
 {
-    *type = (datatype){0, max_int(r->states[r->rank].default_size, 1)};
+    *type = (datatype){0, r->states[r->rank].doubles ? sizeof(double) : 1};
     if (index >= r->arguments)
         return true;
     if (!parse_int(r->argument[index], DERIVED, LENGTH(type_sizes) - 1, &type->code))

@@ -13,7 +13,7 @@ static bool read_init(simgrid_reader *r, const action *a G_GNUC_UNUSED)
         return lines_fail(r->in, "rank %d has a second init; keep each run in files of its own",
                           r->rank);
     state->began = true;
-    state->default_size = r->arguments ? (int)sizeof(double) : 1;
+    state->doubles = r->arguments > 0;
     return true;
 }
 

@@ -48,8 +48,8 @@ typedef enum {
 typedef struct {
     int64_t last_line;
     bool began, ended;
-    int default_size; /* of an element without a type code; 0 for 1 */
-    int last_peer;    /* of its latest request */
+    bool doubles;  /* an element without a type code is a double, and not a byte */
+    int last_peer; /* of its latest request */
 } rank_state;
 
 typedef struct {
