@@ -53,12 +53,8 @@ static bool write_trace(int descriptor, const char *path, void *context, GError 
 
 bool trace_convert(trace *t, const char *path, GError **error)
 {
-    g_autofree char *target = realpath(path, NULL);
-
-    for (const char *const *file = trace_files(t); target && *file; file++) {
-        g_autofree char *source = realpath(*file, NULL);
-        if (!g_strcmp0(source, target))
-            return fault_at(error, path, 0, "is a part of the trace itself; choose another name");
-    }
+    for (const char *const *file = trace_files(t); *file; file++)
+        if (!check_not_input(path, *file, error))
+            return false;
     return write_whole_by(path, write_trace, t, error);
 }

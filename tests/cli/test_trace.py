@@ -260,7 +260,8 @@ def test_convert_writes_all_or_nothing(collsim):
     assert done.returncode == 2 and "out: cannot be written" in done.stderr
     assert sorted(p.name for p in collsim.folder.iterdir()) == ["out", "t"]
     assert (collsim.folder / "out").read_text() == "before\n"
-    assert "the trace itself" in collsim("trace", "convert", "t", "-o", "t", status=2).stderr
+    refusal = collsim("trace", "convert", "t", "-o", "t", status=2).stderr
+    assert "t: would be overwritten" in refusal
 
 
 @pytest.mark.parametrize("path, options, ranks, operation, largest", [
