@@ -185,8 +185,8 @@ static void begin_next(program *p)
 {
     GError *error = NULL;
 
-    p->event = trace_next(p->replay->trace, p->rank->index, &error);
-    if (error)
+    p->event = trace_next(p->replay->trace, p->rank->index);
+    if (!p->event && !trace_check_read(p->replay->trace, &error))
         reply_fault(error->code, "%s", error->message);
     p->begun = true;
     p->since = engine_now();

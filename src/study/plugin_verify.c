@@ -223,13 +223,12 @@ bool plugin_verify_for_trace(string_list *notes, const choice *asked, trace *t, 
 {
     g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(test_case));
-    GError *failure = NULL;
 
     if (!plugin_of(asked->algorithm))
         return true;
     trace_rewind(t);
-    for (int rank = 0; rank < trace_ranks(t) && !failure; rank++) {
-        for (const trace_event *e; (e = trace_next(t, rank, &failure));) {
+    for (int rank = 0; rank < trace_ranks(t); rank++) {
+        for (const trace_event *e; (e = trace_next(t, rank));) {
             if (e->kind != EVENT_COLLECTIVE || e->call.collective != asked->algorithm->collective)
                 continue;
 
@@ -238,10 +237,8 @@ bool plugin_verify_for_trace(string_list *notes, const choice *asked, trace *t, 
                 add_traced(calls, known, &e->call, group->size);
         }
     }
-    if (failure) {
-        g_propagate_error(error, failure);
+    if (!trace_check_read(t, error))
         return false;
-    }
     if (calls->len == MAX_TRACED_CALLS)
         note_add(notes, "%s is proved for only the first %d of the trace's different calls",
                  choice_spell(asked).text, MAX_TRACED_CALLS);

@@ -79,17 +79,13 @@ static bool enter(walk *w, int rank, const trace_event *e, void *data)
 
 static bool advance(walk *w, int rank)
 {
-    GError *cause = NULL;
-
-    for (const trace_event *e; (e = trace_next(w->trace, rank, &cause));) {
+    for (const trace_event *e; (e = trace_next(w->trace, rank));) {
         void *data = w->visitor->event(w->visitor->context, rank, e);
         if (e->kind == EVENT_COLLECTIVE)
             return enter(w, rank, e, data);
     }
     w->ended[rank] = true;
-    if (cause)
-        g_propagate_error(w->error, cause);
-    return !cause;
+    return trace_check_read(w->trace, w->error);
 }
 
 /* Fails if a member has ended without entering. */

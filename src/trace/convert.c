@@ -14,8 +14,6 @@ static bool to_file(void *file, const char *text, size_t length)
 
 static bool write_events(trace *t, trace_writer *w, GError **error)
 {
-    GError *cause = NULL;
-
     for (unsigned i = 0; i < t->notes->len; i++)
         trace_writer_note(w, t->notes->pdata[i]);
     for (int i = 1; i < trace_communicator_count(t); i++) {
@@ -24,12 +22,10 @@ static bool write_events(trace *t, trace_writer *w, GError **error)
     }
     trace_rewind(t);
     for (int rank = 0; rank < t->ranks && !w->failed; rank++) {
-        for (const trace_event *e; (e = trace_next(t, rank, &cause));)
+        for (const trace_event *e; (e = trace_next(t, rank));)
             trace_writer_event(w, rank, e, trace_communicator_at(t, e->communicator)->size);
-        if (cause) {
-            g_propagate_error(error, cause);
+        if (!trace_check_read(t, error))
             return false;
-        }
         trace_writer_end(w, rank);
     }
     return true;

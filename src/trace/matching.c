@@ -61,7 +61,6 @@ static void count_event(GHashTable *open, const trace *t, int rank, const trace_
 static bool count_all(GHashTable *open, trace *t, GError **error)
 {
     g_autofree int *active = g_new(int, t->ranks);
-    GError *cause = NULL;
 
     trace_rewind(t);
     for (int rank = 0; rank < t->ranks; rank++)
@@ -69,17 +68,13 @@ static bool count_all(GHashTable *open, trace *t, GError **error)
     for (int left = t->ranks, kept = 0; left > 0; left = kept, kept = 0) {
         for (int i = 0; i < left; i++) {
             const trace_event *e = NULL;
-            for (int n = 0; n < TURN && (e = trace_next(t, active[i], &cause)); n++)
+            for (int n = 0; n < TURN && (e = trace_next(t, active[i])); n++)
                 count_event(open, t, active[i], e);
-            if (cause) {
-                g_propagate_error(error, cause);
-                return false;
-            }
             if (e)
                 active[kept++] = active[i];
         }
     }
-    return true;
+    return trace_check_read(t, error);
 }
 
 static balance *wildcard_for(GHashTable *open, channel c, bool any_sender, bool any_tag)

@@ -123,11 +123,12 @@ void spool_amend(spool *s, int queue, int64_t position, const void *bytes, size_
         write_at(s, position, bytes, size);
 }
 
-static bool report(int cause, GError **error)
+bool spool_check(const spool *s, GError **error)
 {
-    return fault_set(error, FAULT_RUN,
+    return !s->cause ||
+           fault_set(error, FAULT_RUN,
                      "cannot keep the trace's events in %s: %s; set TMPDIR to a folder with room",
-                     g_get_tmp_dir(), g_strerror(cause));
+                     g_get_tmp_dir(), g_strerror(s->cause));
 }
 
 bool spool_seal(spool *s, GError **error)
@@ -136,7 +137,7 @@ bool spool_seal(spool *s, GError **error)
         if (c->held.offset != c->first.offset)
             write_chunk(s, c);
     spool_rewind(s);
-    return !s->cause || report(s->cause, error);
+    return spool_check(s, error);
 }
 
 void spool_rewind(spool *s)
@@ -145,11 +146,11 @@ void spool_rewind(spool *s)
         c->read = c->held.offset == c->first.offset ? 0 : -1;
 }
 
-const void *spool_peek(spool *s, int queue, GError **error)
+const void *spool_peek(spool *s, int queue)
 {
     chain *c = &s->chains[queue];
 
-    if (!c->chunk)
+    if (!c->chunk || s->cause)
         return NULL;
     if (c->read < 0 || c->read == c->chunk->used) {
         extent next = c->read < 0 ? c->first : c->chunk->next;
@@ -160,8 +161,7 @@ const void *spool_peek(spool *s, int queue, GError **error)
         c->read = 0;
         ssize_t got = pread(s->file, c->chunk, next.size, next.offset);
         if (got < (ssize_t)sizeof(chunk) || got < (ssize_t)sizeof(chunk) + c->chunk->used) {
-            *c->chunk = (chunk){0};
-            report(got < 0 ? errno : EIO, error);
+            s->cause = got < 0 ? errno : EIO;
             return NULL;
         }
     }

@@ -17,12 +17,15 @@ void *spool_append(spool *s, int queue, size_t size);
 int64_t spool_position(const spool *s, int queue);
 void spool_amend(spool *s, int queue, int64_t position, const void *bytes, size_t size);
 
-/* Ends the writing, and reports any failure of it. */
+/* Ends the writing, and checks it as spool_check() does. */
 bool spool_seal(spool *s, GError **error);
 
-/* The queue's next record, valid until its next peek. NULL at the end, and on an error. */
-const void *spool_peek(spool *s, int queue, GError **error);
+/* The queue's next record, valid until its next peek. NULL at the end, and after a failure. */
+const void *spool_peek(spool *s, int queue);
 void spool_skip(spool *s, int queue, size_t size);
 void spool_rewind(spool *s);
+
+/* Reports the first failure to write or read the file, if there has been one. */
+bool spool_check(const spool *s, GError **error);
 
 #endif

@@ -194,13 +194,13 @@ static trace_collective call_of(const trace *t, const record *r)
                               .builtin_op = r->builtin_op};
 }
 
-const trace_event *trace_next(trace *t, int rank, GError **error)
+const trace_event *trace_next(trace *t, int rank)
 {
     static const trace_event empty;
     const record *r;
 
     do {
-        r = spool_peek(t->spool, rank, error);
+        r = spool_peek(t->spool, rank);
         if (!r)
             return NULL;
         spool_skip(t->spool, rank, record_size(t, r));
@@ -232,6 +232,11 @@ const trace_event *trace_next(trace *t, int rank, GError **error)
             memcpy(&e->recv, r + 1, sizeof e->recv);
     }
     return e;
+}
+
+bool trace_check_read(const trace *t, GError **error)
+{
+    return spool_check(t->spool, error);
 }
 
 void trace_rewind(trace *t)

@@ -42,14 +42,10 @@ static void add_event(operation_tally *tallies, const trace *t, const trace_even
 
 bool trace_tally(trace *t, operation_tally tallies[TALLY_OPERATIONS], GError **error)
 {
-    GError *cause = NULL;
-
     memset(tallies, 0, TALLY_OPERATIONS * sizeof *tallies);
     trace_rewind(t);
-    for (int rank = 0; rank < trace_ranks(t) && !cause; rank++)
-        for (const trace_event *e; (e = trace_next(t, rank, &cause));)
+    for (int rank = 0; rank < trace_ranks(t); rank++)
+        for (const trace_event *e; (e = trace_next(t, rank));)
             add_event(tallies, t, e);
-    if (cause)
-        g_propagate_error(error, cause);
-    return !cause;
+    return trace_check_read(t, error);
 }

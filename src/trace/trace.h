@@ -44,8 +44,10 @@ int trace_rank_in(const trace *t, int communicator, int rank);
 /* The paths of all its files, ended by NULL. */
 const char *const *trace_files(const trace *t);
 
-/* A rank's next event, valid until that rank's next. NULL at its end, and on an error. */
-const trace_event *trace_next(trace *t, int rank, GError **error);
+/* A rank's next event, valid until that rank's next. NULL at its end, and once the temporary file
+ * cannot be read; so whoever meets a NULL must ask trace_check_read() before using the events. */
+const trace_event *trace_next(trace *t, int rank);
+bool trace_check_read(const trace *t, GError **error);
 
 /* Takes every rank back to its first event. */
 void trace_rewind(trace *t);

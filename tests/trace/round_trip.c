@@ -136,14 +136,14 @@ static void read_back(trace *t, int rank)
     generator g = {.random = random, .rank = rank};
     trace_event first = {.kind = EVENT_RECV, .recv = {rank, 0, 8}, .frozen = true};
 
-    cr_assert(same_event(trace_next(t, rank, NULL), &first));
+    cr_assert(same_event(trace_next(t, rank), &first));
     for (int i = 0; i < EVENTS; i++) {
         trace_event expected = pick_event(&g);
-        const trace_event *e = trace_next(t, rank, NULL);
+        const trace_event *e = trace_next(t, rank);
         if (!e || !same_event(e, &expected) || e->line != i + 5)
             cr_assert_fail("rank %d, event %d", rank, i);
     }
-    cr_assert_null(trace_next(t, rank, NULL));
+    cr_assert_null(trace_next(t, rank));
 }
 
 Test(round_trip, every_field_survives)

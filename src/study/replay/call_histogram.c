@@ -67,11 +67,9 @@ static void count(call_kind_list *kinds, const target *aim, const trace_event *e
 
 bool call_histogram(trace *t, const target *aim, call_kind_list *kinds, GError **error)
 {
-    GError *failure = NULL;
-
     trace_rewind(t);
-    for (int rank = 0; rank < trace_ranks(t) && !failure; rank++) {
-        for (const trace_event *e; (e = trace_next(t, rank, &failure));) {
+    for (int rank = 0; rank < trace_ranks(t); rank++) {
+        for (const trace_event *e; (e = trace_next(t, rank));) {
             if (e->kind != EVENT_COLLECTIVE)
                 continue;
 
@@ -80,7 +78,5 @@ bool call_histogram(trace *t, const target *aim, call_kind_list *kinds, GError *
                 count(kinds, aim, e, group->size);
         }
     }
-    if (failure)
-        g_propagate_error(error, failure);
-    return !failure;
+    return trace_check_read(t, error);
 }

@@ -11,7 +11,6 @@ typedef struct {
     otf2_archive *archive;
     trace *trace;
     int64_t *blocks, *column; /* [member] */
-    GError *cause;
 } resolver;
 
 /* A collective whose place in the trace is held until its sizes are known. */
@@ -38,8 +37,7 @@ static void attach_lists(const resolver *r, bool at_root, trace_collective *call
 static otf2_totals next_totals(resolver *r, int rank)
 {
     for (;;) {
-        const otf2_totals *totals =
-            r->cause ? NULL : spool_peek(r->archive->totals, rank, &r->cause);
+        const otf2_totals *totals = spool_peek(r->archive->totals, rank);
         if (!totals)
             return (otf2_totals){0};
         spool_skip(r->archive->totals, rank, sizeof *totals);
@@ -203,7 +201,7 @@ trace *otf2_resolve(otf2_archive *archive, GError **error)
     trace *draft = archive->draft;
     g_autoptr(trace) t = store_new(draft->format, draft->ranks, draft->files);
     g_autofree int64_t *lists = g_new0(int64_t, 2 * draft->ranks);
-    resolver r = {archive, t, lists, lists + draft->ranks, NULL};
+    resolver r = {archive, t, lists, lists + draft->ranks};
 
     if (!store_seal(draft, error) || !spool_seal(archive->totals, error))
         return NULL;
@@ -218,10 +216,5 @@ trace *otf2_resolve(otf2_archive *archive, GError **error)
 
     bool good =
         collective_instances_walk(draft, &(instance_visitor){&r, copy_event, resolve}, error);
-    if (good && r.cause)
-        g_propagate_error(error, g_steal_pointer(&r.cause));
-    else if (good)
-        return g_steal_pointer(&t);
-    g_clear_error(&r.cause);
-    return NULL;
+    return good && spool_check(archive->totals, error) ? g_steal_pointer(&t) : NULL;
 }
