@@ -45,7 +45,7 @@ static const setting_key other_keys[] = {
     {"debug/breakpoint", KEY_HOST_SIDE, .aliases = "simix/breakpoint"},
     {"tracing/actor", KEY_HOST_SIDE, .aliases = "tracing/msg/process"},
     {"tracing/vm", KEY_HOST_SIDE, .aliases = "tracing/msg/vm"},
-    {0}};
+};
 
 /* Also those that choose among SMPI's own collectives, or tune models that smpirun does not use. */
 static const char host_keys[] =
@@ -76,55 +76,38 @@ static const char retired_keys[] =
 /* Any other name in these families is another version's, and says nothing about the machine. */
 static const char host_families[] = "contexts tracing viva triva model-check debug ns3 gtnets";
 
-static bool is_called(const char *name, const char *own, const char *aliases)
+static void add_key(GArray *keys, setting_key key)
 {
-    return among(name, own) || (aliases && among(name, aliases));
+    g_array_append_val(keys, key);
 }
 
-static bool find_in(const setting_key *table, const char *name, setting_key *key)
+const setting_key *all_keys(void)
 {
-    for (; table->name; table++)
-        if (is_called(name, table->name, table->aliases)) {
-            *key = *table;
-            return true;
-        }
-    return false;
-}
+    static GArray *keys;
 
-bool key_find(const char *name, setting_key *key)
-{
-    for (const machine_parameter *p = machine_parameters; p->name; p++)
-        if (!parameter_is_property(p) && is_called(name, p->name, p->aliases)) {
-            *key = (setting_key){p->name, p->form == FORM_BYTES ? KEY_WHOLE : KEY_CURVE,
-                                 .standard = p->standard};
-            return true;
-        }
-    if (find_in(machine_keys, name, key) || find_in(other_keys, name, key))
-        return true;
+    if (keys)
+        return (const setting_key *)keys->data;
 
     g_auto(GStrv) names = g_strsplit(host_keys, " ", -1);
-    for (char **known = names; *known; known++)
-        if (among(name, *known)) {
-            *key = (setting_key){g_intern_string(*known), .kind = KEY_HOST_SIDE};
-            return true;
-        }
-
-    g_autofree char *family = g_strndup(name, strcspn(name, "/"));
-    *key = (setting_key){.kind = KEY_RETIRED};
-    return among(name, retired_keys) || among(family, host_families);
-}
-
-void key_offer_all(nearest_name *search)
-{
-    g_auto(GStrv) names = g_strsplit(host_keys, " ", -1);
-
+    keys = g_array_new(TRUE, FALSE, sizeof(setting_key));
     for (const machine_parameter *p = machine_parameters; p->name; p++)
         if (!parameter_is_property(p))
-            nearest_offer(search, p->name);
-    for (const setting_key *key = machine_keys; key->name; key++)
-        nearest_offer(search, key->name);
-    for (const setting_key *key = other_keys; key->name; key++)
-        nearest_offer(search, key->name);
+            add_key(keys, (setting_key){p->name, p->form == FORM_BYTES ? KEY_WHOLE : KEY_CURVE,
+                                        p->standard, .aliases = p->aliases});
+    g_array_append_vals(keys, machine_keys, G_N_ELEMENTS(machine_keys) - 1);
+    g_array_append_vals(keys, other_keys, G_N_ELEMENTS(other_keys));
     for (char **name = names; *name; name++)
-        nearest_offer(search, g_intern_string(*name));
+        add_key(keys, (setting_key){g_intern_string(*name), .kind = KEY_HOST_SIDE});
+    return (const setting_key *)keys->data;
+}
+
+const setting_key *key_find(const char *name)
+{
+    static const setting_key retired = {.kind = KEY_RETIRED};
+    g_autofree char *family = g_strndup(name, strcspn(name, "/"));
+
+    for (const setting_key *key = all_keys(); key->name; key++)
+        if (among(name, key->name) || (key->aliases && among(name, key->aliases)))
+            return key;
+    return among(name, retired_keys) || among(family, host_families) ? &retired : NULL;
 }

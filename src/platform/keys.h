@@ -2,8 +2,6 @@
 #ifndef PLATFORM_KEYS_H
 #define PLATFORM_KEYS_H
 
-#include "base/words.h"
-
 typedef enum {
     KEY_FLAG,
     KEY_WHOLE,
@@ -27,11 +25,11 @@ typedef struct {
     const char *choices;
 } setting_key;
 
-/* Finds a key by any of its names; a retired one has only its `kind`. Returns false for an unknown
- * name. */
-bool key_find(const char *name, setting_key *key);
+/* Every key but the retired ones, up to one with a NULL name. */
+const setting_key *all_keys(void);
 
-void key_offer_all(nearest_name *search);
+/* Finds a key by any of its names; a retired one has only its `kind`. NULL for an unknown name. */
+const setting_key *key_find(const char *name);
 
 /* The keys that describe the simulated machine but are not among the model's parameters, up to one
  * with a NULL name. */

@@ -86,7 +86,8 @@ static bool unknown_key(const element *prop, GError **error)
                              "%s is not one of SimGrid's settings; move it from <config> to the "
                              "top of the outermost <zone>",
                              search.typed);
-    key_offer_all(&search);
+    for (const setting_key *key = all_keys(); key->name; key++)
+        nearest_offer(&search, key->name);
 
     g_autofree char *hint = suggestion(&search);
     return element_fault(prop, "id", error, "SimGrid has no setting '%s'%s; correct or remove it",
@@ -140,10 +141,12 @@ static bool is_too_fine(const element *prop, const setting_key *key)
 static bool read_setting(reading *r, GHashTable *props, element *prop, GError **error)
 {
     const char *name = element_get(prop, "id", "");
-    setting_key key;
+    const setting_key *found = key_find(name);
 
-    if (!key_find(name, &key))
+    if (!found)
         return unknown_key(prop, error);
+
+    setting_key key = *found;
     if (key.kind == KEY_RETIRED) {
         note_change(r, CHANGE_RETIRED, "%s", name);
         element_drop(prop);
@@ -168,19 +171,16 @@ static bool read_setting(reading *r, GHashTable *props, element *prop, GError **
 
 static bool has_own_name(const element *prop)
 {
-    setting_key key;
-    const char *name = element_get(prop, "id", "");
+    const setting_key *key = key_find(element_get(prop, "id", ""));
 
-    return key_find(name, &key) && key.name && strcmp(key.name, name) == 0;
+    return key && g_strcmp0(key->name, element_get(prop, "id", "")) == 0;
 }
 
 static gint64 threshold(const reading *r, const char *name)
 {
     const char *text = g_tree_lookup(r->platform->settings, name);
-    setting_key key;
 
-    key_find(name, &key);
-    return g_ascii_strtoll(text ? text : key.standard, NULL, 10);
+    return g_ascii_strtoll(text ? text : key_find(name)->standard, NULL, 10);
 }
 
 static bool check_together(reading *r, GHashTable *props, GError **error)
