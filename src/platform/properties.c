@@ -33,22 +33,16 @@ static bool check_torus(reading *r, const element *prop, GError **error)
 
 static bool check_basis(reading *r G_GNUC_UNUSED, const element *prop, GError **error)
 {
-    const char *text = element_get(prop, "value", "");
-
-    return listed(text, "nominal calibrated") ||
-           element_fault(prop, "value", error,
-                         BASIS_PROPERTY " cannot be '%s'; write nominal or calibrated", text);
+    return listed(element_get(prop, "value", ""), "nominal calibrated") ||
+           bad_value(prop, "nominal or calibrated", error);
 }
 
 static bool check_number(reading *r G_GNUC_UNUSED, const element *prop, GError **error)
 {
-    const char *text = element_get(prop, "value", "");
     double value;
 
-    return (number_parse(text, &value) && value >= 0) ||
-           element_fault(prop, "value", error,
-                         "%s cannot be '%s'; write a number from 0, without a unit",
-                         element_get(prop, "id", ""), text);
+    return (number_parse(element_get(prop, "value", ""), &value) && value >= 0) ||
+           bad_value(prop, "a number from 0, without a unit", error);
 }
 
 /* The properties that describe a platform, beside the model's parameters. */

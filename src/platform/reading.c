@@ -34,3 +34,9 @@ void prepend_property(element *parent, const char *id, const char *value)
     element_set(prop, "id", id);
     element_set(prop, "value", value);
 }
+
+bool bad_value(const element *prop, const char *wanted, GError **error)
+{
+    return element_fault(prop, "value", error, "%s cannot be '%s'; write %s",
+                         element_get(prop, "id", ""), element_get(prop, "value", ""), wanted);
+}

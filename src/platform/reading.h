@@ -30,6 +30,9 @@ void note_change(reading *r, change_kind kind, const char *format, ...) G_GNUC_P
 /* At an element, or with NULL about the whole file. */
 void warn_at(reading *r, const element *e, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+/* Refuses the value of a <prop>, and says what is `wanted`. Returns false. */
+bool bad_value(const element *prop, const char *wanted, GError **error);
+
 /* Gives `parent` a <prop> as its first child. */
 void prepend_property(element *parent, const char *id, const char *value);
 

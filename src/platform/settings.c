@@ -10,12 +10,6 @@
 #define ASYNC "smpi/async-small-thresh"
 #define DETACHED "smpi/send-is-detached-thresh"
 
-static bool bad_value(const element *prop, const char *wanted, GError **error)
-{
-    return element_fault(prop, "value", error, "%s cannot be '%s'; write %s",
-                         element_get(prop, "id", ""), element_get(prop, "value", ""), wanted);
-}
-
 static bool check_choice(const element *prop, const char *choices, GError **error)
 {
     g_autofree char *names = with_commas(choices);
