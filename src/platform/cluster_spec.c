@@ -13,20 +13,6 @@ enum {
     MAX_LEAVES = 1024
 };
 
-static void clear_entry(void *entry)
-{
-    g_free(((cluster_spec_entry *)entry)->name);
-    g_free(((cluster_spec_entry *)entry)->value);
-}
-
-static GArray *entries_new(void)
-{
-    GArray *entries = g_array_new(FALSE, FALSE, sizeof(cluster_spec_entry));
-
-    g_array_set_clear_func(entries, clear_entry);
-    return entries;
-}
-
 void cluster_spec_init(cluster_spec *b)
 {
     *b = (cluster_spec){.cores = 32,
@@ -34,8 +20,8 @@ void cluster_spec_init(cluster_spec *b)
                         .node_bandwidth = 10e9,
                         .node_latency = 300e-9,
                         .oversubscription = 1,
-                        .settings = entries_new(),
-                        .properties = entries_new()};
+                        .names = g_ptr_array_new_with_free_func(g_free),
+                        .values = g_ptr_array_new_with_free_func(g_free)};
     cluster_spec_set(b, "smpi/lat-factor", "0:1");
     cluster_spec_set(b, "smpi/bw-factor", "0:1");
     cluster_spec_set(b, "network/crosstraffic", "0");
@@ -44,24 +30,21 @@ void cluster_spec_init(cluster_spec *b)
 
 void cluster_spec_clear(cluster_spec *b)
 {
-    g_clear_pointer(&b->settings, g_array_unref);
-    g_clear_pointer(&b->properties, g_array_unref);
+    g_clear_pointer(&b->names, g_ptr_array_unref);
+    g_clear_pointer(&b->values, g_ptr_array_unref);
 }
 
 void cluster_spec_set(cluster_spec *b, const char *name, const char *value)
 {
-    GArray *entries = g_str_has_prefix(name, "collsim/") ? b->properties : b->settings;
-    cluster_spec_entry added = {g_strdup(name), g_strdup(value)};
+    guint index;
 
-    for (guint i = 0; i < entries->len; i++) {
-        cluster_spec_entry *entry = &g_array_index(entries, cluster_spec_entry, i);
-        if (strcmp(entry->name, name) == 0) {
-            clear_entry(entry);
-            *entry = added;
-            return;
-        }
+    if (g_ptr_array_find_with_equal_func(b->names, name, g_str_equal, &index)) {
+        g_free(b->values->pdata[index]);
+        b->values->pdata[index] = g_strdup(value);
+    } else {
+        g_ptr_array_add(b->names, g_strdup(name));
+        g_ptr_array_add(b->values, g_strdup(value));
     }
-    g_array_append_val(entries, added);
 }
 
 void cluster_spec_charge_senders(cluster_spec *b, double overhead)

@@ -29,7 +29,7 @@ typedef struct {
     int groups;               /* of a dragonfly, or 0 */
     network_shape dimensions; /* of a torus, or zeroed */
 
-    GArray *settings, *properties; /* see below */
+    GPtrArray *names, *values; /* of settings and properties: see cluster_spec_set() */
 } cluster_spec;
 
 /* One switch; nodes as in a current server; no network yet; settings under which SimGrid takes the
@@ -37,10 +37,6 @@ typedef struct {
 void cluster_spec_init(cluster_spec *b);
 void cluster_spec_clear(cluster_spec *b);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cluster_spec, cluster_spec_clear)
-
-typedef struct {
-    char *name, *value;
-} cluster_spec_entry;
 
 /* Adds or replaces a setting of <config> or, if the name starts with collsim/, a property. */
 void cluster_spec_set(cluster_spec *b, const char *name, const char *value);

@@ -56,12 +56,14 @@ static void write_property(writer *w, const char *name, const char *value)
     line(w, "%s", markup);
 }
 
-static void write_entries(writer *w, const GArray *entries)
+/* collsim's own properties, or else SimGrid's settings. */
+static void write_entries(writer *w, bool own)
 {
-    for (guint i = 0; i < entries->len; i++) {
-        const cluster_spec_entry *entry = &g_array_index(entries, cluster_spec_entry, i);
-        write_property(w, entry->name, entry->value);
-    }
+    const cluster_spec *b = w->cluster_spec;
+
+    for (guint i = 0; i < b->names->len; i++)
+        if (g_str_has_prefix(b->names->pdata[i], "collsim/") == own)
+            write_property(w, b->names->pdata[i], b->values->pdata[i]);
 }
 
 static void write_link(writer *w, const char *id, double bandwidth, double latency,
@@ -204,11 +206,11 @@ char *cluster_spec_xml(const cluster_spec *b, GError **error)
     w.depth++;
     line(&w, "<config>");
     w.depth++;
-    write_entries(&w, b->settings);
+    write_entries(&w, false);
     close_element(&w, "config");
 
     open_zone(&w, "world", plan.leaf ? "Floyd" : "Full");
-    write_entries(&w, b->properties);
+    write_entries(&w, true);
     if (b->topology == SHAPE_TORUS) {
         g_autofree char *extents = shape_spell(&plan.shape);
         write_property(&w, TORUS_PROPERTY, extents);
