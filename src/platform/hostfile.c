@@ -14,7 +14,6 @@ typedef struct {
     const char *path;
     int line;
     const platform *platform;
-    GHashTable *indexes; /* by name */
 } reader;
 
 static bool read_count(const reader *r, const char *text, int *count, GError **error)
@@ -32,12 +31,7 @@ static bool read_count(const reader *r, const char *text, int *count, GError **e
 
 static bool find_host(const reader *r, const char *name, int *host)
 {
-    gpointer index;
-
-    if (!g_hash_table_lookup_extended(r->indexes, name, NULL, &index))
-        return false;
-    *host = GPOINTER_TO_INT(index);
-    return true;
+    return (*host = platform_find_host(r->platform, name)) >= 0;
 }
 
 static bool unknown_host(const reader *r, const char *name, GError **error)
@@ -126,13 +120,8 @@ GArray *hostfile_read(const char *path, const platform *p, GError **error)
     if (!text)
         return NULL;
 
-    g_autoptr(GHashTable) indexes = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < p->hosts->len; i++)
-        g_hash_table_insert(indexes, g_array_index(p->hosts, platform_host, i).name,
-                            GINT_TO_POINTER(i));
-
     g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(hostfile_line));
-    reader r = {path, 1, p, indexes};
+    reader r = {path, 1, p};
     for (char *rest = text; rest; r.line++)
         if (!read_line(&r, strsep(&rest, "\n"), lines, error))
             return NULL;

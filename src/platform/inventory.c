@@ -91,7 +91,7 @@ static point *add_host(const inventory *known, const element *e, const char *nam
                       "with cpu/optim TI a host has one core; remove that setting");
         return NULL;
     }
-    host.name = g_strdup(name);
+    host.name = platform_keep(known->reading->platform, name);
     g_array_append_val(hosts, host);
     return add_point(known, e, name, POINT_HOST, error);
 }
@@ -209,9 +209,9 @@ static point *add_part(const inventory *known, const element *e, int depth, GErr
 {
     platform *p = known->reading->platform;
     guint index = p->parts->len, before = p->hosts->len;
-    platform_part part = {.id = g_strdup(element_get(e, "id", "")),
+    platform_part part = {.id = platform_keep(p, element_get(e, "id", "")),
                           .depth = depth,
-                          .routing = g_strdup(element_get(e, "routing", NULL))};
+                          .routing = platform_keep(p, element_get(e, "routing", NULL))};
     g_array_append_val(p->parts, part);
 
     point *self = add_point(known, e, part.id, POINT_ZONE, error);
@@ -226,6 +226,15 @@ static point *add_part(const inventory *known, const element *e, int depth, GErr
 static int by_name(const void *a, const void *b)
 {
     return natural_compare(((const platform_host *)a)->name, ((const platform_host *)b)->name);
+}
+
+int platform_find_host(const platform *p, const char *name)
+{
+    guint index;
+
+    return g_array_binary_search(p->hosts, &(platform_host){.name = name}, by_name, &index)
+               ? (int)index
+               : -1;
 }
 
 /* SimGrid knows a trace in a file by that file's name too, so only a second inline one aborts. */
@@ -246,8 +255,7 @@ static bool connect_trace(const inventory *known, const element *e, GHashTable *
 {
     reading *r = known->reading;
     const char *kind = element_get(e, "kind", "SPEED");
-    platform_host wanted = {.name = (char *)element_get(e, "element", "")};
-    guint index;
+    const char *host = element_get(e, "element", "");
 
     if (!check_trace_connect(known, e, error))
         return false;
@@ -255,13 +263,13 @@ static bool connect_trace(const inventory *known, const element *e, GHashTable *
         warn_at(
             r, e,
             "SimGrid connects a trace only once, and ignores this; give '%s' a trace of its own",
-            wanted.name);
+            host);
         return true;
     }
     if (listed(kind, "HOST_AVAIL"))
         warn_at(r, e, HOSTS_NEVER_FAIL);
-    if (g_array_binary_search(r->platform->hosts, &wanted, by_name, &index))
-        g_array_index(r->platform->hosts, platform_host, index).steady = false;
+    g_array_index(r->platform->hosts, platform_host, platform_find_host(r->platform, host)).steady =
+        false;
     return true;
 }
 

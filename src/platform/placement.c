@@ -235,9 +235,8 @@ placement *placement_new(const platform *p, int ranks, const placement_options *
     placement *where = NULL;
 
     if (allocate(&draft, error)) {
-        where = g_new0(placement, 1);
+        where = g_malloc0(sizeof *where + ranks * sizeof *where->host_of);
         where->ranks = ranks;
-        where->host_of = g_new(int, ranks);
         number_ranks(&draft, where->host_of);
 
         merge_repeats(&draft);
@@ -248,11 +247,4 @@ placement *placement_new(const platform *p, int ranks, const placement_options *
     }
     g_free(draft.allocations);
     return where;
-}
-
-void placement_free(placement *where)
-{
-    if (where)
-        g_free(where->host_of);
-    g_free(where);
 }

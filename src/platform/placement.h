@@ -23,16 +23,15 @@ typedef struct {
 
 typedef struct {
     int ranks;
-    int *host_of;       /* [rank]: an index into the platform's hosts */
     int nodes;          /* hosts in use */
     int ranks_per_node; /* on the fullest */
+    int host_of[];      /* [rank]: an index into the platform's hosts */
 } placement;
 
 /* By default, one rank per host in natural order; if hosts run out, each host's cores are filled
  * in turn. More ranks than cores is an error without `oversubscribe`. */
 placement *placement_new(const platform *p, int ranks, const placement_options *options,
                          GError **error);
-void placement_free(placement *where);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(placement, placement_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(placement, g_free)
 
 #endif

@@ -8,34 +8,21 @@
 
 #include <string.h>
 
-static int by_key(const void *a, const void *b, void *unused)
+char *platform_keep(platform *p, const char *text)
 {
-    (void)unused;
-    return strcmp(a, b);
-}
-
-static void clear_host(void *host)
-{
-    g_free(((platform_host *)host)->name);
-}
-
-static void clear_part(void *part)
-{
-    g_free(((platform_part *)part)->id);
-    g_free(((platform_part *)part)->routing);
+    return text ? g_string_chunk_insert(p->strings, text) : NULL;
 }
 
 static platform *platform_new(const char *name, const char *path)
 {
     platform *p = g_new0(platform, 1);
 
-    p->name = g_strdup(name);
-    p->path = g_strdup(path);
+    p->strings = g_string_chunk_new(4096);
+    p->name = platform_keep(p, name);
+    p->path = platform_keep(p, path);
     p->hosts = g_array_new(FALSE, FALSE, sizeof(platform_host));
-    g_array_set_clear_func(p->hosts, clear_host);
     p->parts = g_array_new(FALSE, FALSE, sizeof(platform_part));
-    g_array_set_clear_func(p->parts, clear_part);
-    p->settings = g_tree_new_full(by_key, NULL, g_free, g_free);
+    p->settings = g_tree_new((GCompareFunc)strcmp);
     p->notices = g_ptr_array_new_with_free_func(g_free);
     p->warnings = g_ptr_array_new_with_free_func(g_free);
     return p;
@@ -50,10 +37,8 @@ void platform_free(platform *p)
     g_tree_unref(p->settings);
     g_ptr_array_unref(p->notices);
     g_ptr_array_unref(p->warnings);
-    g_free(p->name);
-    g_free(p->path);
+    g_string_chunk_free(p->strings);
     g_free(p->xml);
-    g_free(p->digest);
     g_free(p);
 }
 
@@ -98,7 +83,7 @@ static bool read_into(platform *p, const char *text, bool for_saving, GError **e
         give_notices(&r);
         p->xml = document_write(doc, !for_saving);
         g_checksum_update(digest, (const guchar *)p->xml, -1);
-        p->digest = g_strdup(g_checksum_get_string(digest));
+        p->digest = platform_keep(p, g_checksum_get_string(digest));
     }
     for (change_kind kind = 0; kind < CHANGE_KINDS; kind++)
         g_ptr_array_unref(r.changes[kind]);

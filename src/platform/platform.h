@@ -23,7 +23,7 @@ enum {
 #define MODEL_ERROR_PROPERTY "collsim/model-error" /* of the calibration, as a fraction */
 
 typedef struct {
-    char *name;
+    const char *name;
     int cores;
     double speed; /* of one core, in flop/s */
     bool steady;  /* it has no speed or state profile */
@@ -31,10 +31,10 @@ typedef struct {
 
 /* A zone or a cluster. */
 typedef struct {
-    char *id;
-    int depth;     /* of zones around it */
-    int hosts;     /* at any depth */
-    char *routing; /* of a zone; NULL for a cluster, which has the rest */
+    const char *id;
+    int depth;           /* of zones around it */
+    int hosts;           /* at any depth */
+    const char *routing; /* of a zone; NULL for a cluster, which has the rest */
     network_shape shape;
     double bandwidth, latency; /* of a link */
     double backbone;           /* its bandwidth */
@@ -42,12 +42,12 @@ typedef struct {
 } platform_part;
 
 typedef struct {
-    char *name; /* as the user gave it */
-    char *path;
+    const char *name; /* as the user gave it */
+    const char *path;
     /* What the engine is to load. Each element is on its line of the original, and profiles are
      * found wherever it is saved. */
     char *xml;
-    char *digest;        /* SHA-256 of `xml` and of the profiles */
+    const char *digest;  /* SHA-256 of `xml` and of the profiles */
     GArray *hosts;       /* platform_host, in natural order: n2 before n10 */
     GArray *parts;       /* platform_part, in the order of the file */
     GTree *settings;     /* <config>, and the outermost zone's collsim/ properties: text by name */
@@ -55,6 +55,7 @@ typedef struct {
     GPtrArray *warnings; /* for the user: why times may mislead */
     int dimensions;      /* of the torus that the hosts fill in order, first fastest; or 0 */
     int extent[COLLSIM_MAX_DIMENSIONS];
+    GStringChunk *strings; /* holds the names, the paths, the digest and the settings */
 } platform;
 
 /* Loads an XML file, or the shipped platform of that name. */
@@ -72,6 +73,9 @@ GStrv platform_shipped(void);
 
 /* Loads one of them, even if a file has its name. */
 platform *platform_load_shipped(const char *name, GError **error);
+
+/* A host's index, or -1 if none has that name. */
+int platform_find_host(const platform *p, const char *name);
 
 /* The text of a setting or a property, or NULL. It is a parameter_reader. */
 const char *platform_setting(const void *p, const char *name);

@@ -94,7 +94,8 @@ static bool keep_property(reading *r, const element *prop, GError **error)
                              name, element_line(r->world));
     if (g_tree_lookup(r->platform->settings, name))
         return element_fault(prop, NULL, error, "%s is set twice; remove one", name);
-    g_tree_insert(r->platform->settings, g_strdup(name), g_strdup(element_get(prop, "value", "")));
+    g_tree_insert(r->platform->settings, platform_keep(r->platform, name),
+                  platform_keep(r->platform, element_get(prop, "value", "")));
     return true;
 }
 
@@ -146,9 +147,9 @@ static void announce_torus(reading *r)
             part->shape.levels > COLLSIM_MAX_DIMENSIONS || !ascends(r))
             continue;
 
-        char *extents = shape_spell(&part->shape);
+        g_autofree char *extents = shape_spell(&part->shape);
         set_torus(p, &part->shape);
-        g_tree_insert(p->settings, g_strdup(TORUS_PROPERTY), extents);
+        g_tree_insert(p->settings, TORUS_PROPERTY, platform_keep(p, extents));
         prepend_property(r->world, TORUS_PROPERTY, extents);
     }
 }

@@ -25,6 +25,9 @@ typedef struct {
     GChecksum *digest;
 } reading;
 
+/* A copy that lasts as long as the platform; NULL for NULL. */
+char *platform_keep(platform *p, const char *text);
+
 void note_change(reading *r, change_kind kind, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 /* At an element, or with NULL about the whole file. */

@@ -218,7 +218,7 @@ bool read_settings(reading *r, GError **error)
     GHashTableIter each;
     g_hash_table_iter_init(&each, props);
     for (void *name, *prop; g_hash_table_iter_next(&each, &name, &prop);)
-        g_tree_insert(r->platform->settings, g_strdup(name),
-                      g_strdup(element_get(prop, "value", "")));
+        g_tree_insert(r->platform->settings, platform_keep(r->platform, name),
+                      platform_keep(r->platform, element_get(prop, "value", "")));
     return check_together(r, props, error);
 }
