@@ -42,12 +42,15 @@ bool check_routes(const inventory *known, const element *zone, const GPtrArray *
 bool check_trace_connect(const inventory *known, const element *e, GError **error);
 
 /* Routes in one zone: for each point, a table of the <route> to each other point. */
-GHashTable *route_table_new(void);
+typedef struct {
+    GHashTable *routes, *reversed;
+    GHashTable *bypasses; /* which a zone keeps apart from its routes */
+} route_tables;
 GHashTable *routes_from(GHashTable *routes, const point *from);
 
 /* Warns if two of a zone's hosts have no route between them, and marks unreachable routers. */
 void check_reachability(reading *r, const element *zone, const GPtrArray *members,
-                        GHashTable *routes);
+                        const route_tables *tables);
 
 /* The first member with hosts, other than `from`, that is not among `reached`. */
 const point *first_unreached(const GPtrArray *members, const point *from, GHashTable *reached);

@@ -3,11 +3,6 @@
 #include "platform/inventory.h"
 #include "platform/names.h"
 
-GHashTable *route_table_new(void)
-{
-    return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
-}
-
 GHashTable *routes_from(GHashTable *routes, const point *from)
 {
     GHashTable *row = g_hash_table_lookup(routes, from);
@@ -25,20 +20,6 @@ const point *first_unreached(const GPtrArray *members, const point *from, GHashT
             return to;
     }
     return NULL;
-}
-
-static GHashTable *reversed(GHashTable *routes)
-{
-    GHashTable *back = route_table_new();
-    GHashTableIter rows, row;
-
-    g_hash_table_iter_init(&rows, routes);
-    for (void *from, *ends; g_hash_table_iter_next(&rows, &from, &ends);) {
-        g_hash_table_iter_init(&row, ends);
-        for (void *to, *route; g_hash_table_iter_next(&row, &to, &route);)
-            g_hash_table_insert(routes_from(back, to), from, route);
-    }
-    return back;
 }
 
 static GHashTable *reachable_from(GHashTable *routes, const point *start)
@@ -89,12 +70,12 @@ static bool check_member(reading *r, const GPtrArray *members, const point *from
 /* Where SimGrid finds paths by itself, it is enough to check the first member. A star joins its
  * hosts without routes, but not its zones, since XML cannot name their gateways. */
 void check_reachability(reading *r, const element *zone, const GPtrArray *members,
-                        GHashTable *routes)
+                        const route_tables *tables)
 {
     const char *routing = element_get(zone, "routing", "");
     bool star = among(routing, "Cluster Vivaldi Wifi");
     bool direct = star || among(routing, "Full None");
-    g_autoptr(GHashTable) back = reversed(routes);
+    GHashTable *routes = tables->routes, *back = tables->reversed;
 
     for (guint i = 0; i < members->len; i++) {
         const point *from = members->pdata[i];

@@ -152,10 +152,12 @@ static bool add_route(GHashTable *row, const element *route, const point *to, GE
                              : ", or give both symmetrical=\"NO\"");
 }
 
-/* A zone keeps its bypasses apart from its routes. */
-typedef struct {
-    GHashTable *routes, *bypasses;
-} route_tables;
+static bool add_one_way(const route_tables *tables, const element *route, const point *from,
+                        const point *to, GError **error)
+{
+    g_hash_table_add(routes_from(tables->reversed, to), (void *)from);
+    return add_route(routes_from(tables->routes, from), route, to, error);
+}
 
 static bool check_loop(const element *route, GError **error)
 {
@@ -197,9 +199,9 @@ static bool check_route(const inventory *known, const route_tables *tables, cons
                              "\"Floyd\"",
                              routing);
     return (from != to || check_loop(route, error)) &&
-           add_route(routes_from(tables->routes, from), route, to, error) &&
+           add_one_way(tables, route, from, to, error) &&
            (among(element_get(route, "symmetrical", ""), "NO") ||
-            add_route(routes_from(tables->routes, to), route, from, error));
+            add_one_way(tables, route, to, from, error));
 }
 
 static bool check_host_links(const inventory *known, const element *zone, const GPtrArray *members,
@@ -229,17 +231,23 @@ static bool check_host_links(const inventory *known, const element *zone, const 
     return true;
 }
 
+static GHashTable *route_table_new(void)
+{
+    return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
+}
+
 bool check_routes(const inventory *known, const element *zone, const GPtrArray *members,
                   GError **error)
 {
     g_autoptr(GHashTable) routes = route_table_new();
+    g_autoptr(GHashTable) reversed = route_table_new();
     g_autoptr(GHashTable) bypasses = route_table_new();
-    const route_tables tables = {routes, bypasses};
+    const route_tables tables = {routes, reversed, bypasses};
 
     for (const element *e = element_first(zone); e; e = element_next(e))
         if (element_has(e, "src") && !check_route(known, &tables, e, error))
             return false;
-    check_reachability(known->reading, zone, members, routes);
+    check_reachability(known->reading, zone, members, &tables);
     return !among(element_get(zone, "routing", ""), "Cluster") ||
            check_host_links(known, zone, members, error);
 }
