@@ -7,13 +7,25 @@
 #include "sim/time_profile.h"
 #include "trace/trace.h"
 
-typedef struct contexts contexts;
+typedef struct {
+    collsim_topology *topology; /* NULL until a collective starts on it */
+    int *started;               /* [rank]: its collectives so far, which number their tags */
+} communicator;
 
-contexts *contexts_new(const world *w, const trace *t, const selection *use, rules by,
-                       time_profile *l);
+/* What all ranks of a replay share. */
+typedef struct {
+    trace *trace;
+    communicator *communicators; /* by the trace's numbers */
+    selection use, otherwise;
+    rules rules;
+    time_profile *time_profile;
+    double poll_seconds; /* smpi/test */
+    bool polls_grow;     /* smpi/grow-injected-times */
+    int failed_polls;    /* in a row, of all ranks together, as SMPI counts them */
+} replay;
 
 /* The envelope of a program's own message, on the communicator of that index. */
-envelope message_envelope(contexts *all, int index, trace_message message);
+envelope message_envelope(const replay *r, int index, trace_message message);
 
 typedef struct {
     sim_run run;
@@ -23,7 +35,7 @@ typedef struct {
 } open_collective;
 
 /* Builds a rank's schedule for an event, by `auto` if the chosen algorithm refuses. */
-open_collective *collective_open(contexts *all, sim_rank *rank, const trace_event *event);
+open_collective *collective_open(const replay *r, sim_rank *rank, const trace_event *event);
 void collective_close(open_collective *c);
 
 #endif

@@ -36,26 +36,25 @@ static void require_clean_end(const world *w)
 
 static replay open_replay(const world *w, const replay_job *job)
 {
-    selection use = selection_auto();
-    rules by = {0};
-    problem why;
-    GError *error = NULL;
-
-    if (!selection_parse(&use, job->use, &why) ||
-        (job->rules && !rules_parse(&by, job->rules, "rules", &why)))
-        reply_problem(&why);
-
     replay r = {
-        .trace = held_trace(job, &error),
+        .use = selection_auto(),
+        .otherwise = selection_auto(),
         .time_profile = time_profile_new(w->size),
         .poll_seconds = engine_number("smpi/test"),
         .polls_grow = engine_flag("smpi/grow-injected-times"),
     };
+    problem why;
+    GError *error = NULL;
+
+    if (!selection_parse(&r.use, job->use, &why) ||
+        (job->rules && !rules_parse(&r.rules, job->rules, "rules", &why)))
+        reply_problem(&why);
+    r.trace = held_trace(job, &error);
     if (error)
         reply_fault(error->code, "%s", error->message);
     if (!r.trace || trace_ranks(r.trace) != w->size)
         reply_fault(FAULT_INPUT, "%s: changed while it was being replayed", job->trace);
-    r.contexts = contexts_new(w, r.trace, &use, by, r.time_profile);
+    r.communicators = g_new0(communicator, trace_communicator_count(r.trace));
     return r;
 }
 

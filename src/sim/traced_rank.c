@@ -65,7 +65,7 @@ static task *new_message(program *p, task *t, trace_message message)
 {
     *t = (task){
         .request.rank = p->rank,
-        .request.envelope = message_envelope(p->replay->contexts, p->event->communicator, message),
+        .request.envelope = message_envelope(p->replay, p->event->communicator, message),
         .op = p->op,
     };
     return t;
@@ -93,7 +93,7 @@ static void begin_recv(program *p, int request)
 
 static void begin_sendrecv(program *p)
 {
-    envelope out = message_envelope(p->replay->contexts, p->event->communicator, p->event->send);
+    envelope out = message_envelope(p->replay, p->event->communicator, p->event->send);
 
     /* SMPI makes a rank's exchange with itself a plain copy. */
     if (out.peer == p->rank->index && p->event->recv.peer == p->event->send.peer) {
@@ -111,7 +111,7 @@ static void begin_collective(program *p)
 
     *t = (task){
         .request.state = REQUEST_OPEN,
-        .collective = collective_open(p->replay->contexts, p->rank, p->event),
+        .collective = collective_open(p->replay, p->rank, p->event),
         .op = p->op,
     };
     p->account->operations[p->op].bytes += t->collective->bytes;

@@ -4,16 +4,6 @@
 
 #include "sim/contexts.h"
 
-/* What all ranks of a replay share. */
-typedef struct {
-    trace *trace;
-    contexts *contexts;
-    time_profile *time_profile;
-    double poll_seconds; /* smpi/test */
-    bool polls_grow;     /* smpi/grow-injected-times */
-    int failed_polls;    /* in a row, of all ranks together, as SMPI counts them */
-} replay;
-
 /* Gives a rank its program, for world_run(). */
 void traced_rank_start(sim_rank *rank, replay *r);
 
