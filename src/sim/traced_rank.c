@@ -39,26 +39,18 @@ static task *task_for(program *p, int request, task *if_blocking)
 
 static int operation_of(const trace_event *event)
 {
-    bool blocking = event->request == TRACE_BLOCKING;
+    static const int operations[] = {
+        [EVENT_COMPUTE] = OPERATION_COMPUTE,  [EVENT_SLEEP] = OPERATION_SLEEP,
+        [EVENT_SEND] = OPERATION_SEND,        [EVENT_RECV] = OPERATION_RECV,
+        [EVENT_WAIT] = OPERATION_WAIT,        [EVENT_POLL] = OPERATION_TEST,
+        [EVENT_SENDRECV] = OPERATION_SENDRECV};
 
-    switch (event->kind) {
-    case EVENT_COMPUTE:
-        return OPERATION_COMPUTE;
-    case EVENT_SLEEP:
-        return OPERATION_SLEEP;
-    case EVENT_SEND:
-        return blocking ? OPERATION_SEND : OPERATION_ISEND;
-    case EVENT_RECV:
-        return blocking ? OPERATION_RECV : OPERATION_IRECV;
-    case EVENT_SENDRECV:
-        return OPERATION_SENDRECV;
-    case EVENT_WAIT:
-        return OPERATION_WAIT;
-    case EVENT_POLL:
-        return OPERATION_TEST;
-    default:
+    if (event->kind == EVENT_COLLECTIVE)
         return event->call.collective;
-    }
+    if (event->request != TRACE_BLOCKING &&
+        (event->kind == EVENT_SEND || event->kind == EVENT_RECV))
+        return event->kind == EVENT_SEND ? OPERATION_ISEND : OPERATION_IRECV;
+    return operations[event->kind];
 }
 
 static task *new_message(program *p, task *t, trace_message message)
