@@ -8,6 +8,7 @@
  * cells.
  */
 #include "base/codec.h"
+#include "plugin/plugin.h"
 #include "sim/held_trace.h"
 #include "sim/identity.h"
 #include "sim/jobs.h"
@@ -64,11 +65,16 @@ static job_result simulate(world *w, const job_spec *job)
     reply_fault(FAULT_RUN, "the worker knows no such job; it is from another version of collsim");
 }
 
-static void run_cell(const void *data)
+static void run_cell(const void *data, int output)
 {
     const worker_request *asked = data;
-    world *w = world_new(&asked->machine);
+    GError *error = NULL;
 
+    reply_redirect(output);
+    if (!plugins_unpack(asked->job.plugins, &error))
+        reply_fault(FAULT_RUN, "%s", error->message);
+
+    world *w = world_new(&asked->machine);
     w->observer = observer_new(w, &asked->job);
 
     job_result result = simulate(w, &asked->job);
@@ -89,7 +95,7 @@ static void serve(G_GNUC_UNUSED const void *data, int handover)
         }
         if (request.job.replay)
             held_trace(request.job.replay, NULL);
-        supervise_cell(run_cell, &request, request.limits, request.job.plugins, &paths);
+        supervise_cell(run_cell, &request, &paths);
         request_is_waiting = false;
         kept_free_all();
     }

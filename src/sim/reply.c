@@ -24,7 +24,7 @@ void reply_write_line(const char *line, size_t length)
     }
 }
 
-static void write_result(job_result result)
+void reply_write(job_result result)
 {
     g_autofree char *line = record_to_line(job_result_type(), &result);
     reply_write_line(line, strlen(line));
@@ -33,7 +33,7 @@ static void write_result(job_result result)
 void reply_ok(job_result result)
 {
     result.status = JOB_OK;
-    write_result(result);
+    reply_write(result);
     _exit(0);
 }
 
@@ -41,13 +41,7 @@ void reply_write_fault(fault code, const char *format, ...)
 {
     g_autofree char *reason = FORMAT_ARGUMENTS(format);
 
-    write_result((job_result){code == FAULT_INPUT ? JOB_BAD_INPUT : JOB_FAILED, .reason = reason});
-}
-
-void reply_write_killed(void)
-{
-    write_result((job_result){JOB_KILLED,
-                              .reason = "the simulation was killed, probably for lack of memory"});
+    reply_write((job_result){code == FAULT_INPUT ? JOB_BAD_INPUT : JOB_FAILED, .reason = reason});
 }
 
 void reply_fault(fault code, const char *format, ...)

@@ -12,7 +12,7 @@ _Noreturn void reply_problem(const problem *why);
 
 /* These answer without ending the process. */
 void reply_write_fault(fault code, const char *format, ...) G_GNUC_PRINTF(2, 3);
-void reply_write_killed(void);
+void reply_write(job_result result);
 void reply_write_line(const char *line, size_t length);
 
 /* Sends answers to this file from now on. */

@@ -2,7 +2,6 @@
 
 #include "base/format.h"
 #include "plugin/isolate.h"
-#include "plugin/plugin.h"
 #include "sim/reply.h"
 
 #include <errno.h>
@@ -26,7 +25,8 @@ static void report_crash(const child_result *ended, const platform_paths *paths,
     g_autofree char *said = crash_message(ended, paths);
 
     if (ended->signal == SIGKILL || ended->signal == SIGTERM)
-        reply_write_killed();
+        reply_write((job_result){
+            JOB_KILLED, .reason = "the simulation was killed, probably for lack of memory"});
     else if (strstr(said, "bad_alloc") || strstr(said, "failed to allocate") ||
              strstr(said, strerror(ENOMEM)))
         reply_write_fault(FAULT_RUN, "%s: out of memory; use a smaller platform or fewer ranks",
@@ -51,35 +51,19 @@ GBytes *supervise_server(void (*serve)(const void *, int), const platform_paths 
     return g_steal_pointer(&ended.output);
 }
 
-typedef struct {
-    void (*task)(const void *);
-    const void *cell;
-    plugin_code_list plugins;
-} cell_call;
-
-static void run_cell(const void *data, int output)
+void supervise_cell(void (*run)(const void *, int), const worker_request *request,
+                    const platform_paths *paths)
 {
-    const cell_call *call = data;
-    GError *error = NULL;
-
-    reply_redirect(output);
-    if (!plugins_unpack(call->plugins, &error))
-        reply_fault(FAULT_RUN, "%s", error->message);
-    call->task(call->cell);
-}
-
-void supervise_cell(void (*task)(const void *), const void *cell, cell_limits limits,
-                    plugin_code_list plugins, const platform_paths *paths)
-{
-    const child_task child = {run_cell, &(cell_call){task, cell, plugins},
-                              .max_seconds = limits.seconds, .max_bytes = limits.bytes};
+    const cell_limits limits = request->limits;
+    const child_task child = {run, request, .max_seconds = limits.seconds,
+                              .max_bytes = limits.bytes};
     g_auto(child_result) ended = {0};
     plugin_failure failure = {0};
     GError *error = NULL;
     gsize length;
 
-    if (!(plugins.count ? plugin_call(child, false, &ended, &failure, &error)
-                        : child_call(&child, &ended, &error)))
+    if (!(request->job.plugins.count ? plugin_call(child, false, &ended, &failure, &error)
+                                     : child_call(&child, &ended, &error)))
         reply_fault(FAULT_RUN, "%s", error->message);
 
     const char *answer = g_bytes_get_data(ended.output, &length);

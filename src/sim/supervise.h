@@ -15,9 +15,9 @@ typedef struct {
 GBytes *supervise_server(void (*serve)(const void *unused, int output),
                          const platform_paths *paths);
 
-/* Runs a cell within its limits, with its plugins loaded. Exactly one whole answer goes to standard
+/* Runs a cell within its limits; `run` gets the request. Exactly one whole answer goes to standard
  * output, whatever becomes of the child. */
-void supervise_cell(void (*task)(const void *), const void *cell, cell_limits limits,
-                    plugin_code_list plugins, const platform_paths *paths);
+void supervise_cell(void (*run)(const void *request, int output), const worker_request *request,
+                    const platform_paths *paths);
 
 #endif
