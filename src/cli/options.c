@@ -17,27 +17,6 @@ typedef struct {
     gboolean oversubscribe, no_local_cost, no_cache, slurm;
 } option_values;
 
-static void add_worker_options(GArray *entries, setup *s, option_values *t)
-{
-    const GOptionArg text = G_OPTION_ARG_FILENAME, flag = G_OPTION_ARG_NONE;
-    const GOptionEntry worker_options[] = {
-        {"jobs", 'j', 0, text, &t->jobs, "Simulations at once (default: all cores; Slurm: 32)",
-         "N"},
-        {"no-cache", 0, 0, flag, &t->no_cache, "Neither read nor write the cache of results", NULL},
-        {"time-limit", 0, 0, text, &t->time_limit, "Stop a simulation after this long: 30s, 10min",
-         "TIME"},
-        {"memory-limit", 0, 0, text, &t->memory_limit, "Stop a simulation that needs more: 4GiB",
-         "SIZE"},
-        {"slurm", 0, 0, flag, &t->slurm, "Run the simulations as a Slurm job array", NULL},
-        {"sbatch", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &s->pool.slurm.options,
-         "Options for sbatch: --sbatch='-p short --mem=4G'", "OPTIONS"},
-        {"slurm-folder", 0, 0, text, &s->pool.slurm.folder,
-         "A folder that the nodes share (default: this one)", "FOLDER"},
-    };
-
-    g_array_append_vals(entries, worker_options, G_N_ELEMENTS(worker_options));
-}
-
 static void add_shared_options(GArray *entries, unsigned takes, options *o, option_values *t)
 {
     const GOptionArg text = G_OPTION_ARG_FILENAME, flag = G_OPTION_ARG_NONE;
@@ -83,13 +62,31 @@ static void add_shared_options(GArray *entries, unsigned takes, options *o, opti
         {TAKES_REPORT,
          {"report", 0, 0, text, &o->report, "Also write a .html, .svg, .png or .pdf", "FILE"}},
         {TAKES_REPORT, {"chart", 0, 0, text, &o->chart, CHART_HELP, "NAME"}},
+        {TAKES_JOBS,
+         {"jobs", 'j', 0, text, &t->jobs, "Simulations at once (default: all cores; Slurm: 32)",
+          "N"}},
+        {TAKES_JOBS,
+         {"no-cache", 0, 0, flag, &t->no_cache, "Neither read nor write the cache of results",
+          NULL}},
+        {TAKES_JOBS,
+         {"time-limit", 0, 0, text, &t->time_limit, "Stop a simulation after this long: 30s, 10min",
+          "TIME"}},
+        {TAKES_JOBS,
+         {"memory-limit", 0, 0, text, &t->memory_limit, "Stop a simulation that needs more: 4GiB",
+          "SIZE"}},
+        {TAKES_JOBS,
+         {"slurm", 0, 0, flag, &t->slurm, "Run the simulations as a Slurm job array", NULL}},
+        {TAKES_JOBS,
+         {"sbatch", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &o->setup.pool.slurm.options,
+          "Options for sbatch: --sbatch='-p short --mem=4G'", "OPTIONS"}},
+        {TAKES_JOBS,
+         {"slurm-folder", 0, 0, text, &o->setup.pool.slurm.folder,
+          "A folder that the nodes share (default: this one)", "FOLDER"}},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(shared); i++)
         if (takes & shared[i].group)
             g_array_append_val(entries, shared[i].entry);
-    if (takes & TAKES_JOBS)
-        add_worker_options(entries, &o->setup, t);
 }
 
 void print_platform_notes(const platform *p)
