@@ -49,28 +49,24 @@ static const struct {
                                   ~(unsigned)(ON_TORUS | ON_DRAGONFLY)},
 };
 
+static void add_entry(machine_options *m, const char *name, const char *value, const char *help,
+                      char **typed)
+{
+    GOptionEntry entry = {name + strlen("--"), 0, 0, G_OPTION_ARG_FILENAME, typed, help, value};
+
+    g_array_append_val(m->entries, entry);
+}
+
 const GOptionEntry *machine_options_entries(machine_options *m, const GOptionEntry *own)
 {
     m->entries = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
-    for (machine_option i = 0; i < MACHINE_OPTIONS; i++) {
-        GOptionEntry entry = {.long_name = option_table[i].name + strlen("--"),
-                              .arg = G_OPTION_ARG_FILENAME,
-                              .arg_data = &m->typed[i],
-                              .description = option_table[i].help,
-                              .arg_description = option_table[i].value};
-        g_array_append_val(m->entries, entry);
-    }
+    for (machine_option i = 0; i < MACHINE_OPTIONS; i++)
+        add_entry(m, option_table[i].name, option_table[i].value, option_table[i].help,
+                  &m->typed[i]);
     for (; own && own->long_name; own++)
         g_array_append_val(m->entries, *own);
-
-    const GOptionEntry hosts = {"write-hostfile",
-                                0,
-                                0,
-                                G_OPTION_ARG_FILENAME,
-                                &m->hostfile,
-                                "Also write the hosts in order, for smpirun",
-                                "FILE"};
-    g_array_append_val(m->entries, hosts);
+    add_entry(m, "--write-hostfile", "FILE", "Also write the hosts in order, for smpirun",
+              &m->hostfile);
     return &g_array_index(m->entries, GOptionEntry, 0);
 }
 
