@@ -5,34 +5,6 @@
 
 #include <stdio.h>
 
-GOptionEntry export_path_option(export_options *e)
-{
-    return (GOptionEntry){
-        "output", 'o', 0, G_OPTION_ARG_FILENAME, &e->path, "Write the best rules here", "FILE"};
-}
-
-GOptionEntry export_library_option(export_options *e)
-{
-    return (GOptionEntry){"for",
-                          0,
-                          0,
-                          G_OPTION_ARG_FILENAME,
-                          &e->library,
-                          "Whose algorithms and file format (default: collsim)",
-                          "collsim|openmpi|mpich"};
-}
-
-GOptionEntry export_commutative_option(export_options *e)
-{
-    return (GOptionEntry){"commutative",
-                          0,
-                          0,
-                          G_OPTION_ARG_NONE,
-                          &e->commutative,
-                          "For Open MPI: promise that all operators commute",
-                          NULL};
-}
-
 bool export_options_read(const export_options *e, const options *o, target *t, GError **error)
 {
     int index = FOR_COLLSIM;

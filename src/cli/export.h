@@ -11,9 +11,15 @@ typedef struct {
     gboolean commutative;
 } export_options;
 
-GOptionEntry export_path_option(export_options *e);
-GOptionEntry export_library_option(export_options *e);
-GOptionEntry export_commutative_option(export_options *e);
+/* Entries for a command's own GOptionEntry array. */
+// clang-format off
+#define EXPORT_OPTIONS(e)                                                                          \
+    {"output", 'o', 0, G_OPTION_ARG_FILENAME, &(e).path, "Write the best rules here", "FILE"},     \
+    {"for", 0, 0, G_OPTION_ARG_FILENAME, &(e).library,                                             \
+     "Whose algorithms and file format (default: collsim)", "collsim|openmpi|mpich"},              \
+    {"commutative", 0, 0, G_OPTION_ARG_NONE, &(e).commutative,                                     \
+     "For Open MPI: promise that all operators commute", NULL}
+// clang-format on
 
 /* Also checks, before any work is done, that there is one platform and the file can be written. */
 bool export_options_read(const export_options *e, const options *o, target *t, GError **error);

@@ -4,29 +4,6 @@
 
 #include <inttypes.h>
 
-GOptionEntry *grid_flags_entries(grid_flags *flags, const GOptionEntry *own)
-{
-    const GOptionEntry shared[] = {
-        {"n", 0, 0, G_OPTION_ARG_FILENAME, &flags->n, "Orders of the matrix: 50000,100000", "N"},
-        {"nb", 0, 0, G_OPTION_ARG_FILENAME, &flags->nb,
-         "Block sizes: 128,192, or 64..512, or 96..256:+32", "NB"},
-        {"grid", 0, 0, G_OPTION_ARG_FILENAME, &flags->grid,
-         "Grids: 4x8,2x16; or 32 for every shape of 32 ranks", "PxQ"},
-        {"ranks", 'n', 0, G_OPTION_ARG_FILENAME, &flags->ranks,
-         "Every shape of grid with so many ranks", "RANKS"},
-        {"pmap", 0, 0, G_OPTION_ARG_FILENAME, &flags->pmap,
-         "What consecutive ranks fill: row or column", "ORDER"},
-        {"execute", 0, 0, G_OPTION_ARG_NONE, &flags->execute,
-         "Do the arithmetic too, and print the residual", NULL},
-    };
-    GArray *all = g_array_new(TRUE, TRUE, sizeof *own);
-
-    g_array_append_vals(all, shared, G_N_ELEMENTS(shared));
-    for (; own->long_name; own++)
-        g_array_append_val(all, *own);
-    return (GOptionEntry *)g_array_free(all, FALSE);
-}
-
 static void add_once(int64_t_list *values, int64_t value)
 {
     FOR_EACH (known, *values)

@@ -10,8 +10,21 @@ typedef struct {
     gboolean execute;
 } grid_flags;
 
-/* The entries of these flags, and then a command's own; for g_free. */
-GOptionEntry *grid_flags_entries(grid_flags *flags, const GOptionEntry *own);
+/* Entries for a command's own GOptionEntry array. */
+// clang-format off
+#define GRID_OPTIONS(flags)                                                                        \
+    {"n", 0, 0, G_OPTION_ARG_FILENAME, &(flags).n, "Orders of the matrix: 50000,100000", "N"},     \
+    {"nb", 0, 0, G_OPTION_ARG_FILENAME, &(flags).nb,                                               \
+     "Block sizes: 128,192, or 64..512, or 96..256:+32", "NB"},                                    \
+    {"grid", 0, 0, G_OPTION_ARG_FILENAME, &(flags).grid,                                           \
+     "Grids: 4x8,2x16; or 32 for every shape of 32 ranks", "PxQ"},                                 \
+    {"ranks", 'n', 0, G_OPTION_ARG_FILENAME, &(flags).ranks,                                       \
+     "Every shape of grid with so many ranks", "RANKS"},                                           \
+    {"pmap", 0, 0, G_OPTION_ARG_FILENAME, &(flags).pmap,                                           \
+     "What consecutive ranks fill: row or column", "ORDER"},                                       \
+    {"execute", 0, 0, G_OPTION_ARG_NONE, &(flags).execute,                                         \
+     "Do the arithmetic too, and print the residual", NULL}
+// clang-format on
 
 /* Replaces the settings that have flags. Fails if that leaves no order or no grid. */
 bool grid_flags_apply(const grid_flags *flags, hpl_dat *dat, GError **error);

@@ -37,6 +37,7 @@ bool command_hpl(char **words, GError **error)
     char *bcast = NULL, *depth = NULL, *swap = NULL, *winner = NULL;
     gboolean full = FALSE, as_hpl = FALSE;
     const GOptionEntry own[] = {
+        GRID_OPTIONS(flags),
         {"bcast", 0, 0, G_OPTION_ARG_FILENAME, &bcast,
          "0 to 5; or 1ring, 1ringM, 2ring, 2ringM, long, longM; or all", "BCAST"},
         {"depth", 0, 0, G_OPTION_ARG_FILENAME, &depth, "Panels of look-ahead: 0,1", "DEPTH"},
@@ -47,10 +48,9 @@ bool command_hpl(char **words, GError **error)
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &winner, "Write the best run's HPL.dat", "FILE"},
         G_OPTION_ENTRY_NULL,
     };
-    g_autofree GOptionEntry *entries = grid_flags_entries(&flags, own);
     g_auto(options) o = {0};
 
-    if (!options_parse(&o, &help, entries, words, error) ||
+    if (!options_parse(&o, &help, own, words, error) ||
         (winner && !check_writable(winner, error)) ||
         (o.count && !hpl_dat_read(&dat, o.arguments[0], error)) ||
         !grid_flags_apply(&flags, &dat, error) ||

@@ -23,14 +23,14 @@ bool command_matmul(char **words, GError **error)
     matmul_question q = {.sizes = hpl_dat_defaults()};
     char *bcast = NULL;
     const GOptionEntry own[] = {
+        GRID_OPTIONS(flags),
         {"bcast", 0, 0, G_OPTION_ARG_FILENAME, &bcast,
          "SUMMA's broadcasts (default: " DEFAULT_BROADCASTS ")", "ALGORITHMS"},
         G_OPTION_ENTRY_NULL,
     };
-    g_autofree GOptionEntry *entries = grid_flags_entries(&flags, own);
     g_auto(options) o = {0};
 
-    if (!options_parse(&o, &help, entries, words, error) ||
+    if (!options_parse(&o, &help, own, words, error) ||
         !grid_flags_apply(&flags, &q.sizes, error) ||
         !candidates_parse(COLLSIM_BCAST, bcast ? bcast : DEFAULT_BROADCASTS, &q.broadcasts, error))
         return false;

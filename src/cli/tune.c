@@ -69,9 +69,7 @@ bool command_tune(char **words, GError **error)
     const GOptionEntry own[] = {
         {"ranks", 'n', 0, text, &ranks, "64, or 6,7,16, or 4..256 (doubling)", "RANKS"},
         {"sizes", 's', 0, text, &sizes, "Default: 4..64MiB:x4, or 4..1MiB:x4 for blocks", "SIZES"},
-        export_path_option(&e),
-        export_library_option(&e),
-        export_commutative_option(&e),
+        EXPORT_OPTIONS(e),
         {"tolerance", 0, 0, text, &tolerance, "Time given up for fewer rules (default: 1)",
          "PERCENT"},
         {"exhaustive", 0, 0, flag, &exhaustive, "Simulate every candidate to its end", NULL},

@@ -15,32 +15,19 @@ enum {
     ABANDONED_SECONDS = 3600 /* the age of a temporary file that nobody is still writing */
 };
 
-struct cache {
-    char *top;    /* a folder for each simulator; last modified by the last sweep */
-    char *folder; /* ours */
-    bool ready;
-};
-
 typedef struct {
     char *path;
     time_t used;
     int64_t bytes;
 } cache_file;
 
-cache *cache_open(const char *simulator)
-{
-    cache *c = g_new0(cache, 1);
+PLAIN_LIST(cache_file_list, cache_file)
 
-    c->top = g_build_filename(g_get_user_cache_dir(), "collsim", "cells-1", NULL);
-    c->folder = g_build_filename(c->top, simulator, NULL);
-    return c;
-}
-
-void cache_close(cache *c)
+cache cache_open(const char *simulator)
 {
-    g_free(c->top);
-    g_free(c->folder);
-    g_free(c);
+    const char *top =
+        keep_block(g_build_filename(g_get_user_cache_dir(), "collsim", "cells-1", NULL));
+    return (cache){top, keep_block(g_build_filename(top, simulator, NULL)), false};
 }
 
 static char *entry_for(const char *key, const char *result)
@@ -60,13 +47,13 @@ bool cache_get(const cache *c, const char *key, job_result *result)
         return false;
 
     const char *text = strchr(entry, '\n') + 1;
-    g_autofree char *sound = entry_for(key, text);
-    return strcmp(entry, sound) == 0 &&
+    g_autofree char *expected = entry_for(key, text);
+    return strcmp(entry, expected) == 0 &&
            record_from_text(job_result_type(), text, strlen(text), result, NULL);
 }
 
 /* Lists a folder's entries, and removes its abandoned temporary files, whose names have a dot. */
-static void list_files(const char *folder, GArray *files)
+static void list_files(const char *folder, cache_file_list *files)
 {
     g_autoptr(GDir) names = g_dir_open(folder, 0, NULL);
 
@@ -80,9 +67,8 @@ static void list_files(const char *folder, GArray *files)
             list_files(path, files);
             g_rmdir(path); /* if it is empty */
         } else if (!strchr(name, '.')) {
-            cache_file h = {g_steal_pointer(&path), MAX(file.st_atime, file.st_mtime),
-                            MAX(file.st_size, file.st_blocks * 512)};
-            g_array_append_val(files, h);
+            APPEND(*files, {keep_block(g_steal_pointer(&path)), MAX(file.st_atime, file.st_mtime),
+                            MAX(file.st_size, file.st_blocks * 512)});
         } else if (time(NULL) - file.st_mtime > ABANDONED_SECONDS) {
             g_unlink(path);
         }
@@ -97,18 +83,16 @@ static int latest_first(const void *a, const void *b)
 
 static void sweep(const char *top)
 {
-    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(cache_file));
+    cache_file_list files = {0};
     int64_t bytes = 0;
 
     g_utime(top, NULL);
-    list_files(top, files);
-    g_array_sort(files, latest_first);
-    for (unsigned i = 0; i < files->len; i++) {
-        cache_file *h = &g_array_index(files, cache_file, i);
-        bytes += h->bytes;
+    list_files(top, &files);
+    SORT(files, latest_first);
+    FOR_EACH (file, files) {
+        bytes += file->bytes;
         if (bytes > MAX_BYTES)
-            g_unlink(h->path);
-        g_free(h->path);
+            g_unlink(file->path);
     }
 }
 
@@ -127,9 +111,9 @@ bool cache_put(cache *c, const char *key, const job_result *result, GError **err
     g_autofree char *text = record_to_line(job_result_type(), result);
     g_autofree char *entry = entry_for(key, text);
 
-    if (!c->ready && sweep_is_due(c))
+    if (!c->written && sweep_is_due(c))
         sweep(c->top);
-    c->ready = true;
+    c->written = true;
     if (g_mkdir_with_parents(c->folder, 0700) != 0)
         return fault_at(error, c->folder, 0, "cannot be made: %s", g_strerror(errno));
     return write_whole(path, entry, strlen(entry), error);

@@ -7,12 +7,14 @@
 
 #include "job/jobs.h"
 
-typedef struct cache cache;
+typedef struct {
+    const char *top;    /* a folder for each simulator; last modified by the last sweep */
+    const char *folder; /* this simulator's */
+    bool written;       /* since it was opened */
+} cache;
 
 /* The entries of the simulator with this identity. */
-cache *cache_open(const char *simulator);
-void cache_close(cache *c);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(cache, cache_close)
+cache cache_open(const char *simulator);
 
 bool cache_get(const cache *c, const char *key, job_result *result);
 

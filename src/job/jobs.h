@@ -33,8 +33,8 @@ RECORD(collective_times,
     FIELD(int64_t, messages)
     FIELD(int64_t, sent_bytes))
 
-/* Times that each algorithm cannot beat, on a machine with fixed speeds. Less care goes into a
- * bound that is over `above`, or over `margin` times an earlier one. */
+/* A lower bound on each algorithm's time, on a machine with fixed speeds. A bound that is over
+ * `above`, or over `margin` times an earlier one, is not refined further. */
 RECORD(bounds_job,
     INLINE(uniform_call, call)
     FIELD(string_list, algorithms)

@@ -17,8 +17,8 @@ typedef struct {
     const GPtrArray *queue;
     unsigned started;
     int jobs, busy;
-    double room;    /* bytes that no running cell is expected to take */
-    task **running; /* [worker] */
+    double free_bytes; /* bytes that no running cell is expected to take */
+    task **running;    /* [worker] */
 } dispatcher;
 
 static void stop_workers(void)
@@ -27,7 +27,7 @@ static void stop_workers(void)
         worker_stop(&workers[i], false);
 }
 
-static double claim_of(const dispatcher *s, const task *t)
+static double memory_of(const dispatcher *s, const task *t)
 {
     int64_t limit = s->batch->options->limits.bytes;
     return fmin(memory_needed(t->first), limit ? (double)limit : INFINITY);
@@ -39,14 +39,14 @@ static bool submit_tasks(dispatcher *s, GError **error)
         task *t = s->queue->pdata[s->started];
         if (s->running[i])
             continue;
-        if (s->busy && claim_of(s, t) > s->room) {
+        if (s->busy && memory_of(s, t) > s->free_bytes) {
             worker_stop(&workers[i], false); /* an idle one holds its platform */
             continue;
         }
         if (!worker_submit(&workers[i], t->first, s->batch, error))
             return false;
         s->running[i] = t;
-        s->room -= claim_of(s, t);
+        s->free_bytes -= memory_of(s, t);
         s->started++;
         s->busy++;
     }
@@ -67,7 +67,7 @@ static bool collect_answers(dispatcher *s, GError **error)
         if (!t || !sockets[i].revents || !worker_collect(&workers[i], &answer))
             continue;
         s->running[i] = NULL;
-        s->room += claim_of(s, t);
+        s->free_bytes += memory_of(s, t);
         s->busy--;
         if (!batch_answer(s->batch, t, answer, MAX_LOSSES, error))
             return false;
@@ -79,17 +79,18 @@ static bool run_remaining(batch *b, int jobs, GError **error)
 {
     g_autoptr(GPtrArray) queue = batch_remaining(b);
     g_autofree task **running = g_new0(task *, jobs);
-    dispatcher s = {b, queue, .jobs = jobs, .room = memory_available("/"), .running = running};
-    bool sound = true;
+    dispatcher s = {b, queue, .jobs = jobs, .free_bytes = memory_available("/"),
+                    .running = running};
+    bool ok = true;
 
-    while (sound && (s.busy || s.started < queue->len)) {
+    while (ok && (s.busy || s.started < queue->len)) {
         batch_show_progress(b, "simulating");
-        sound = submit_tasks(&s, error) && collect_answers(&s, error);
+        ok = submit_tasks(&s, error) && collect_answers(&s, error);
     }
     for (int i = 0; i < jobs; i++)
         if (running[i])
             worker_stop(&workers[i], true);
-    return sound;
+    return ok;
 }
 
 bool local_run(batch *b, GError **error)

@@ -1,4 +1,4 @@
-/* So many ranks, placed on a platform. */
+/* A number of ranks, placed on a platform. */
 #ifndef JOB_MACHINE_H
 #define JOB_MACHINE_H
 

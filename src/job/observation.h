@@ -1,4 +1,4 @@
-/* What a watched simulation tells of why it takes as long as it does. */
+/* What an observed simulation records, to explain its time. */
 #ifndef JOB_OBSERVATION_H
 #define JOB_OBSERVATION_H
 
@@ -17,7 +17,7 @@ typedef enum {
 ENUM(rank_activity, "compute", "transfer", "local", "waiting", "late")
 
 RECORD(observation_spec,
-    FIELD(double, seconds) /* that the same job took unwatched */
+    FIELD(double, seconds) /* that the same job took unobserved */
     FIELD(int, max_spans))
 
 /* An operation's seconds, in all and by activity. */

@@ -13,9 +13,8 @@ static void task_free(void *data)
     g_free(t);
 }
 
-/* By platform, so that workers seldom load one; then the longest first, so that they end together.
- */
-static int by_urgency(const void *a, const void *b)
+/* By platform, so that workers seldom load one; then longest first, so that they end together. */
+static int by_start_order(const void *a, const void *b)
 {
     const cell *x = (*(task *const *)a)->first, *y = (*(task *const *)b)->first;
     int order = strcmp(x->machine->platform->digest, y->machine->platform->digest);
@@ -27,11 +26,11 @@ static bool simulate(batch *b, GError **error)
 {
     if (!b->tasks->len)
         return true;
-    g_ptr_array_sort(b->tasks, by_urgency);
+    g_ptr_array_sort(b->tasks, by_start_order);
 
-    bool sound = b->options->slurm.wanted ? slurm_run(b, error) : local_run(b, error);
+    bool ok = b->options->slurm.wanted ? slurm_run(b, error) : local_run(b, error);
     progress_clear();
-    return sound;
+    return ok;
 }
 
 bool pool_run(GPtrArray *cells, const pool_options *options, GError **error)
@@ -41,7 +40,7 @@ bool pool_run(GPtrArray *cells, const pool_options *options, GError **error)
     if ((options->cache || options->slurm.wanted) && !(simulator = worker_identity(error)))
         return false;
 
-    g_autoptr(cache) kept = options->cache ? cache_open(simulator) : NULL;
+    cache *stored = options->cache ? KEEP(cache, cache_open(simulator)) : NULL;
     g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, task_free);
     g_autoptr(GPtrArray) queue = g_ptr_array_new();
     g_autofree task **task_of = g_new(task *, cells->len);
@@ -53,13 +52,13 @@ bool pool_run(GPtrArray *cells, const pool_options *options, GError **error)
 
         task *t = task_of[i] = g_new(task, 1);
         *t = (task){g_strdup(key), .first = cells->pdata[i]};
-        t->done = kept && cache_get(kept, key, &t->result);
+        t->done = stored && cache_get(stored, key, &t->result);
         g_hash_table_insert(by_key, t->key, t);
         if (!t->done)
             g_ptr_array_add(queue, t);
     }
 
-    if (!simulate(&(batch){options, simulator, kept, queue, 0}, error))
+    if (!simulate(&(batch){options, simulator, stored, queue, 0}, error))
         return false;
     for (unsigned i = 0; i < cells->len; i++)
         ((cell *)cells->pdata[i])->result = task_of[i]->result;

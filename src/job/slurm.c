@@ -70,7 +70,7 @@ static bool run_array(batch *b, bool *started, GError **error)
         slurm_array_collect(array, NULL);
         return false;
     }
-    *started = slurm_array_blame(array);
+    *started = slurm_array_count_losses(array);
     return true;
 }
 
@@ -79,12 +79,12 @@ bool slurm_run(batch *b, GError **error)
     for (int idle = 0; idle < MAX_IDLE_ARRAYS;) {
         bool started = false;
         sigset_t before = interrupts_block();
-        bool sound = run_array(b, &started, error);
+        bool ok = run_array(b, &started, error);
         interrupts_unblock(before);
 
         unsigned left = b->tasks->len - b->finished;
-        if (!sound || !left)
-            return sound;
+        if (!ok || !left)
+            return ok;
         idle = started ? 0 : idle + 1;
         if (idle < MAX_IDLE_ARRAYS)
             diagnose("note", "Slurm lost %u of %u cells; submitting them again", left,

@@ -11,8 +11,8 @@ enum {
 /* Finds what can be known to be wrong before anything is submitted. */
 bool slurm_check(const slurm_options *options, GError **error);
 
-/* Deals the cells to the options' number of jobs, and submits again those that get lost. On an
- * error or an interrupt the array is cancelled; its files are always removed. */
+/* Distributes the cells over the options' number of jobs, and submits again those that get lost. On
+ * an error or an interrupt the array is cancelled; its files are always removed. */
 bool slurm_run(batch *b, GError **error);
 
 #endif

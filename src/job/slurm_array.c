@@ -18,29 +18,27 @@ static const char script[] = "#!/bin/sh\n"
                              "mkdir \"$task.started\" || exit\n"
                              "exec \"$1\" 2>\"$task.log\" <\"$task.in\" >\"$task.out\"\n";
 
-/* One task's cells, all of one platform. */
+/* One task of the array, with its cells, which are all of one platform. */
 typedef struct {
     GPtrArray *tasks;
     double effort;
     unsigned answered;
-    off_t read; /* bytes of its answers */
-} share;
+    off_t read;                           /* bytes of its answers */
+    const char *in, *out, *log, *started; /* its files */
+} array_task;
+
+PLAIN_LIST(array_task_list, array_task)
 
 struct slurm_array {
     batch *batch;
-    char *folder;
-    GArray *shares;
-    GStrv command;
+    const char *folder;
+    array_task_list members;
+    const char *command[4];
 };
 
-static share *share_at(const slurm_array *array, unsigned index)
+static const char *next_file(const slurm_array *array, const char *ending)
 {
-    return &g_array_index(array->shares, share, index);
-}
-
-static char *file_of(const slurm_array *array, unsigned index, const char *ending)
-{
-    return g_strdup_printf("%s/%u.%s", array->folder, index, ending);
+    return keep_block(g_strdup_printf("%s/%zu.%s", array->folder, array->members.count, ending));
 }
 
 static const platform *platform_of(const task *t)
@@ -48,31 +46,33 @@ static const platform *platform_of(const task *t)
     return t->first->machine->platform;
 }
 
-/* Each cell, longest first, goes to the lightest of `hands` new shares. */
-static void deal_platform(slurm_array *array, task *const *tasks, unsigned count, unsigned hands)
+/* Adds `width` array tasks, and gives each cell, longest first, to the one with the least work. */
+static void distribute_platform(slurm_array *array, task *const *tasks, unsigned count,
+                                unsigned width)
 {
-    unsigned first = array->shares->len;
+    for (unsigned i = 0; i < width; i++)
+        APPEND(array->members,
+               {g_ptr_array_new(), .in = next_file(array, "in"), next_file(array, "out"),
+                next_file(array, "log"), next_file(array, "started")});
 
-    for (unsigned i = 0; i < hands; i++)
-        g_array_append_vals(array->shares, &(share){.tasks = g_ptr_array_new()}, 1);
+    array_task *added = &array->members.at[array->members.count - width];
     for (unsigned i = 0; i < count; i++) {
-        share *lightest = share_at(array, first);
-        for (unsigned j = first + 1; j < array->shares->len; j++)
-            if (share_at(array, j)->effort < lightest->effort)
-                lightest = share_at(array, j);
+        array_task *lightest = added;
+        for (array_task *t = added; t < added + width; t++)
+            lightest = t->effort < lightest->effort ? t : lightest;
         g_ptr_array_add(lightest->tasks, tasks[i]);
         lightest->effort += tasks[i]->first->effort + CELL_EFFORT;
     }
 }
 
-/* The short cells of a share run first: if a long one is lost, they are not lost with it. */
+/* The short cells of an array task run first: if a long one is lost, they are not lost with it. */
 static int shortest_first(const void *a, const void *b)
 {
     double x = (*(task *const *)a)->first->effort, y = (*(task *const *)b)->first->effort;
     return (x > y) - (x < y);
 }
 
-static void deal(slurm_array *array)
+static void distribute(slurm_array *array)
 {
     g_autoptr(GPtrArray) remaining = batch_remaining(array->batch);
     task *const *tasks = (task **)remaining->pdata;
@@ -83,18 +83,17 @@ static void deal(slurm_array *array)
             end++;
 
         unsigned count = end - first;
-        deal_platform(array, tasks + first, count, CLAMP(jobs * count / remaining->len, 1, count));
+        distribute_platform(array, tasks + first, count,
+                            CLAMP(jobs * count / remaining->len, 1, count));
     }
-    for (unsigned i = 0; i < array->shares->len; i++)
-        g_ptr_array_sort(share_at(array, i)->tasks, shortest_first);
+    FOR_EACH (s, array->members)
+        g_ptr_array_sort(s->tasks, shortest_first);
 }
 
 /* The answers' file is made here, since NFS would remember for a while that it was missing. */
-static bool write_share(const slurm_array *array, unsigned index, GError **error)
+static bool write_files(const slurm_array *array, const array_task *s, GError **error)
 {
-    const GPtrArray *tasks = share_at(array, index)->tasks;
-    g_autofree char *in = file_of(array, index, "in");
-    g_autofree char *out = file_of(array, index, "out");
+    const GPtrArray *tasks = s->tasks;
     g_autofree char *first = worker_platform_line(platform_of(tasks->pdata[0]), array->batch);
     g_autoptr(GString) lines = g_string_new(first);
 
@@ -102,15 +101,15 @@ static bool write_share(const slurm_array *array, unsigned index, GError **error
         g_autofree char *line = worker_cell_line(((task *)tasks->pdata[i])->first, array->batch);
         g_string_append(lines, line);
     }
-    return write_whole(in, lines->str, lines->len, error) && write_whole(out, "", 0, error);
+    return write_whole(s->in, lines->str, lines->len, error) && write_whole(s->out, "", 0, error);
 }
 
 slurm_array *slurm_array_new(batch *b, GError **error)
 {
     const char *shared = b->options->slurm.folder ? b->options->slurm.folder : ".";
     g_autofree char *whole = realpath(shared, NULL);
-    g_autofree char *folder =
-        g_build_filename(whole ? whole : shared, "collsim-slurm-XXXXXX", NULL);
+    char *folder =
+        keep_block(g_build_filename(whole ? whole : shared, "collsim-slurm-XXXXXX", NULL));
 
     if (!g_mkdtemp(folder)) {
         fault_at(error, shared, 0, "cannot be written: %s", g_strerror(errno));
@@ -118,15 +117,15 @@ slurm_array *slurm_array_new(batch *b, GError **error)
     }
 
     g_autoptr(slurm_array) array = g_new(slurm_array, 1);
-    char *command[] = {g_build_filename(folder, "task.sh", NULL), worker_program(),
-                       g_strdup(folder), NULL};
-    *array = (slurm_array){b, g_steal_pointer(&folder), g_array_new(FALSE, FALSE, sizeof(share)),
-                           g_memdup2(command, sizeof command)};
-    deal(array);
-    for (unsigned i = 0; i < array->shares->len; i++)
-        if (!write_share(array, i, error))
+    *array = (slurm_array){b, folder,
+                           .command = {keep_block(g_build_filename(folder, "task.sh", NULL)),
+                                       keep_block(worker_program()), folder, NULL}};
+    distribute(array);
+    FOR_EACH (s, array->members)
+        if (!write_files(array, s, error))
             return NULL;
-    return write_whole(command[0], script, strlen(script), error) ? g_steal_pointer(&array) : NULL;
+    return write_whole(array->command[0], script, strlen(script), error) ? g_steal_pointer(&array)
+                                                                         : NULL;
 }
 
 static void empty_folder(const char *folder)
@@ -144,31 +143,28 @@ void slurm_array_free(slurm_array *array)
     /* A task that starts just now may add its two files. */
     for (int tries = 0; tries < 3 && g_rmdir(array->folder) != 0; tries++)
         empty_folder(array->folder);
-    for (unsigned i = 0; i < array->shares->len; i++)
-        g_ptr_array_unref(share_at(array, i)->tasks);
-    g_array_unref(array->shares);
-    g_strfreev(array->command);
-    g_free(array->folder);
+    FOR_EACH (s, array->members)
+        g_ptr_array_unref(s->tasks);
     g_free(array);
 }
 
 int slurm_array_tasks(const slurm_array *array)
 {
-    return (int)array->shares->len;
+    return (int)array->members.count;
 }
 
 const char *const *slurm_array_command(const slurm_array *array)
 {
-    return (const char *const *)array->command;
+    return array->command;
 }
 
-static task *awaited(const share *s)
+static task *awaited(const array_task *s)
 {
     return s->answered < s->tasks->len ? s->tasks->pdata[s->answered] : NULL;
 }
 
 /* Stops at a line that is not whole yet. */
-static bool read_answers(batch *b, share *s, FILE *file, GError **error)
+static bool read_answers(batch *b, array_task *s, FILE *file, GError **error)
 {
     g_autofree char *line = NULL;
     size_t room = 0;
@@ -188,33 +184,31 @@ static bool read_answers(batch *b, share *s, FILE *file, GError **error)
 
 bool slurm_array_collect(slurm_array *array, GError **error)
 {
-    bool sound = true;
+    bool ok = true;
 
-    for (unsigned i = 0; sound && i < array->shares->len; i++) {
-        share *s = share_at(array, i);
-        g_autofree char *path = file_of(array, i, "out");
-        FILE *file = awaited(s) ? fopen(path, "re") : NULL; /* opening makes NFS look again */
+    FOR_EACH (s, array->members) {
+        FILE *file =
+            ok && awaited(s) ? fopen(s->out, "re") : NULL; /* opening makes NFS look again */
         if (!file)
             continue;
         if (fseeko(file, s->read, SEEK_SET) == 0)
-            sound = read_answers(array->batch, s, file, error);
+            ok = read_answers(array->batch, s, file, error);
         fclose(file);
     }
-    return sound;
+    return ok;
 }
 
 bool slurm_array_answered(const slurm_array *array)
 {
-    for (unsigned i = 0; i < array->shares->len; i++)
-        if (awaited(share_at(array, i)))
+    FOR_EACH (s, array->members)
+        if (awaited(s))
             return false;
     return true;
 }
 
-static job_result describe_loss(const slurm_array *array, unsigned index)
+static job_result describe_loss(const array_task *s)
 {
-    g_autofree char *path = file_of(array, index, "log");
-    g_autofree char *log = read_text(path, 1 << 20, NULL);
+    g_autofree char *log = read_text(s->log, 1 << 20, NULL);
     string reason = keep_printf(
         "its Slurm task ended early %d times: %.400s", MAX_LOSSES,
         log && *log ? g_strstrip(g_strdelimit(log, "\n", ' '))
@@ -223,18 +217,16 @@ static job_result describe_loss(const slurm_array *array, unsigned index)
     return (job_result){JOB_KILLED, .reason = reason};
 }
 
-bool slurm_array_blame(slurm_array *array)
+bool slurm_array_count_losses(slurm_array *array)
 {
     bool any = false;
 
-    for (unsigned i = 0; i < array->shares->len; i++) {
-        const share *s = share_at(array, i);
-        g_autofree char *mark = file_of(array, i, "started");
-        bool started = s->answered || g_file_test(mark, G_FILE_TEST_EXISTS);
+    FOR_EACH (s, array->members) {
+        bool started = s->answered || g_file_test(s->started, G_FILE_TEST_EXISTS);
 
         any = any || started;
         if (started && awaited(s))
-            batch_answer(array->batch, awaited(s), describe_loss(array, i), MAX_LOSSES, NULL);
+            batch_answer(array->batch, awaited(s), describe_loss(s), MAX_LOSSES, NULL);
     }
     return any;
 }

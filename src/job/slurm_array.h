@@ -6,7 +6,7 @@
 
 typedef struct slurm_array slurm_array;
 
-/* Deals the batch's remaining cells to tasks, in a new folder within the shared one. */
+/* Distributes the batch's remaining cells over tasks, in a new folder within the shared one. */
 slurm_array *slurm_array_new(batch *b, GError **error);
 
 /* Removes the folder. */
@@ -24,6 +24,6 @@ bool slurm_array_answered(const slurm_array *array);
 
 /* Once the job is over: counts a loss against the cell at which each task stopped short. Returns
  * whether any task started at all. */
-bool slurm_array_blame(slurm_array *array);
+bool slurm_array_count_losses(slurm_array *array);
 
 #endif

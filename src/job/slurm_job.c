@@ -4,7 +4,7 @@
 #include "base/diagnostics.h"
 
 enum {
-    MAX_SILENCES = 40
+    MAX_FAILED_QUERIES = 40
 };
 
 static bool add_options(GStrvBuilder *words, char **options, GError **error)
@@ -48,9 +48,9 @@ static char *output_of(const child_result *done)
 }
 
 /* sbatch prints "ID" or "ID;CLUSTER", perhaps among a site's own lines. */
-static bool read_receipt(slurm_job *job, const child_result *done, GError **error)
+static bool read_job_id(slurm_job *job, const child_result *done, GError **error)
 {
-    g_autoptr(GRegex) receipt =
+    g_autoptr(GRegex) pattern =
         g_regex_new("^(\\d+)(?:;(\\S+))?$", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     g_autofree char *output = output_of(done);
     g_autoptr(GMatchInfo) match = NULL;
@@ -58,7 +58,7 @@ static bool read_receipt(slurm_job *job, const child_result *done, GError **erro
     if (done->status != 0)
         return fault_set(error, FAULT_INPUT, "Slurm did not take the job: %s",
                          g_strdelimit(*done->messages ? done->messages : output, "\n", ' '));
-    if (!g_regex_match(receipt, output, 0, &match))
+    if (!g_regex_match(pattern, output, 0, &match))
         return fault_set(error, FAULT_INPUT,
                          "sbatch names no job; leave --quiet and --test-only out of --sbatch");
 
@@ -84,8 +84,7 @@ bool slurm_job_submit(slurm_job *job, char **options, int tasks, const char *con
     g_strv_builder_addv(words, (const char **)command);
 
     g_auto(GStrv) argv = g_strv_builder_end(words);
-    return child_run((const char *const *)argv, "", &done, error) &&
-           read_receipt(job, &done, error);
+    return child_run((const char *const *)argv, "", &done, error) && read_job_id(job, &done, error);
 }
 
 /* Filters that the user has set for these commands would hide our job. */
@@ -129,11 +128,11 @@ bool slurm_job_query(slurm_job *job, GError **error)
         return false;
     /* Some minutes after its end, a job is forgotten. */
     if (done.status != 0 && !strstr(done.messages, "Invalid job id"))
-        return ++job->silences < MAX_SILENCES ||
+        return ++job->failed_queries < MAX_FAILED_QUERIES ||
                fault_set(error, FAULT_RUN, "Slurm does not answer: %s", done.messages);
 
     g_autofree char *listed = output_of(&done);
-    job->silences = 0;
+    job->failed_queries = 0;
     job->queued = strstr(listed, job->id) != NULL;
     warn_if_stuck(job, listed);
     return true;

@@ -6,10 +6,10 @@
 
 typedef struct {
     char *id;
-    char *cluster; /* the option that names it, or NULL for the local one */
-    bool queued;   /* some task was waiting or running when we last asked */
-    bool warned;   /* that it may never start */
-    int silences;  /* queries in a row that had no answer */
+    char *cluster;      /* the option that names it, or NULL for the local one */
+    bool queued;        /* some task was waiting or running when we last asked */
+    bool warned;        /* that it may never start */
+    int failed_queries; /* in a row */
 } slurm_job;
 
 /* Whether the commands are installed, and each of `options` splits into words as in a shell. */

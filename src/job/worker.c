@@ -128,7 +128,7 @@ bool worker_collect(worker *w, job_result *answer)
     if (!worker_parse_answer(w->received->str, w->received->len, answer))
         *answer = (job_result){JOB_KILLED, .reason = "the worker ended without an answer"};
     g_string_truncate(w->received, 0);
-    /* These two may be the last words of the worker itself. */
+    /* After either of these, the worker may have exited. */
     if (answer->status == JOB_KILLED || answer->status == JOB_BAD_INPUT)
         worker_stop(w, true);
     return true;

@@ -29,13 +29,13 @@ static void add_candidates(point *p)
 
 static void add_cells(GPtrArray *times, GPtrArray *bounds, point *p)
 {
-    g_autofree choice *ran = g_new(choice, p->timings.count);
+    g_autofree choice *ran = g_new(choice, p->schedules.count);
 
-    for (unsigned i = 0; i < p->timings.count; i++) {
-        ran[i] = p->timings.at[i]->ran;
+    for (unsigned i = 0; i < p->schedules.count; i++) {
+        ran[i] = p->schedules.at[i]->ran;
         cells_add_collective(times, p->machine, &p->call, &ran[i], 0);
     }
-    cells_add_bounds(bounds, p->machine, &p->call, ran, p->timings.count, 0);
+    cells_add_bounds(bounds, p->machine, &p->call, ran, p->schedules.count, 0);
 }
 
 /* Returns the mean share of its time that an algorithm's bound reaches. */

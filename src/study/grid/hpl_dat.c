@@ -164,7 +164,7 @@ static bool read_head(reader *r, hpl_dat *dat, GError **error)
         dat->output = keep_string(r->words->pdata[0]);
     }
     return fault_at(error, r->path, 0,
-                    "this is no HPL.dat, whose lines start with numbers from the fourth on");
+                    "is not an HPL.dat: from line 4 on, each line should start with a number");
 }
 
 /* When lines are missing, the later ones are misread, and the error shows only further down. */

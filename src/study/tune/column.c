@@ -71,7 +71,7 @@ void column_start(column *c, search *s)
             if (may_serve(c, p, tried))
                 point_add_candidate(p, tried);
         for (library l = FOR_OPENMPI; l <= FOR_MPICH; l++)
-            search_request(s, p, library_timing(p, l), INFINITY);
+            search_request(s, p, library_schedule(p, l), INFINITY);
     }
 }
 
@@ -83,17 +83,17 @@ static void add_finalist(column *c, choice added)
     APPEND(c->finalists, added);
 }
 
-static timing *timing_of(const column *c, point *p, const choice *tried)
+static schedule_time *schedule_of(const column *c, point *p, const choice *tried)
 {
     if (!may_serve(c, p, tried) || (sees_size(c) && space_is_too_fine(tried, p->bytes)))
         return NULL;
-    return point_timing(p, tried);
+    return point_schedule(p, tried);
 }
 
 /* The time within which a choice is as good as the best. */
 static double good_enough(const column *c, const point *p)
 {
-    const timing *best = point_best(p);
+    const schedule_time *best = point_best(p);
     return fmax(point_lower_bound(p) * (1 + c->question->tolerance), best ? best->seconds : 0);
 }
 
@@ -108,7 +108,7 @@ void column_time_finalists(column *c, search *s)
             add_finalist(c, point_best(*p)->name);
     FOR_EACH (p, c->grid)
         FOR_EACH (finalist, c->finalists)
-            search_request(s, *p, timing_of(c, *p, finalist),
+            search_request(s, *p, schedule_of(c, *p, finalist),
                            sees_size(c) ? good_enough(c, *p) : INFINITY);
 }
 
@@ -127,7 +127,7 @@ static run run_from(const column *c, const column *previous, const choice *tried
 
     for (; r.end < c->grid.count; r.end++) {
         point *p = c->grid.at[r.end];
-        const timing *t = timing_of(c, p, tried), *best = point_best(p);
+        const schedule_time *t = schedule_of(c, p, tried), *best = point_best(p);
         if (!t || !t->timed || !best || (sees_size(c) && t->seconds > good_enough(c, p)))
             break;
         r.loss += best->seconds > 0 ? log(t->seconds / best->seconds) : t->seconds;

@@ -15,14 +15,14 @@ point *point_new(const machine *m, collsim_collective collective, bool listed, i
     return KEEP(point, {m, call, bytes, .max_messages = INFINITY});
 }
 
-timing *point_timing(point *p, const choice *c)
+schedule_time *point_schedule(point *p, const choice *c)
 {
     choice ran;
     cost expected;
 
     if (!choice_resolve(c, &p->call, &ran, NULL))
         return NULL;
-    FOR_EACH (known, p->timings)
+    FOR_EACH (known, p->schedules)
         if (choice_equal(&(*known)->ran, &ran))
             return *known;
     if (!cost_evaluate(&ran, &p->call, &expected, NULL))
@@ -31,28 +31,28 @@ timing *point_timing(point *p, const choice *c)
         p->skipped = true;
         return NULL;
     }
-    return *APPEND(p->timings, KEEP(timing, {ran, .messages = expected.messages}));
+    return *APPEND(p->schedules, KEEP(schedule_time, {ran, .messages = expected.messages}));
 }
 
-timing *library_timing(point *p, library l)
+schedule_time *library_schedule(point *p, library l)
 {
     choice own = target_fallback(&(target){.library = l}, p->call.collective);
-    return point_timing(p, &own);
+    return point_schedule(p, &own);
 }
 
 void point_add_candidate(point *p, const choice *c)
 {
-    timing *t = point_timing(p, c);
+    schedule_time *t = point_schedule(p, c);
 
     if (t && !t->name.algorithm)
         t->name = *c;
 }
 
-const timing *point_best(const point *p)
+const schedule_time *point_best(const point *p)
 {
-    const timing *best = NULL;
+    const schedule_time *best = NULL;
 
-    FOR_EACH (t, p->timings)
+    FOR_EACH (t, p->schedules)
         if ((*t)->name.algorithm && (*t)->timed && (!best || (*t)->seconds < best->seconds))
             best = *t;
     return best;
@@ -62,7 +62,7 @@ double point_lower_bound(const point *p)
 {
     double bound = INFINITY;
 
-    FOR_EACH (t, p->timings)
+    FOR_EACH (t, p->schedules)
         if ((*t)->name.algorithm && !(*t)->failed)
             bound = fmin(bound, (*t)->seconds);
     return bound;

@@ -12,17 +12,17 @@ typedef struct {
     double messages;
     bool timed, failed;
     double seconds; /* its time if it is timed; until then, a lower bound */
-} timing;
+} schedule_time;
 
-PLAIN_LIST(timing_list, timing *)
+PLAIN_LIST(schedule_time_list, schedule_time *)
 
 typedef struct {
     const machine *machine;
     collsim_call call;
     int64_t bytes;
     double max_messages;
-    bool skipped;        /* some candidate had more than that */
-    timing_list timings; /* in the order in which they were added */
+    bool skipped;                 /* some candidate had more than that */
+    schedule_time_list schedules; /* in the order in which they were added */
     choice chosen;
 } point;
 
@@ -32,18 +32,18 @@ PLAIN_LIST(point_list, point *)
  * MPI_Reduce_scatter_block. */
 point *point_new(const machine *m, collsim_collective collective, bool listed, int64_t bytes);
 
-/* The timing of the choice's schedule, which is added if it is new. NULL if the choice cannot serve
+/* The choice's schedule, which is added if it is new. NULL if the choice cannot serve
  * the call, or needs too many messages. */
-timing *point_timing(point *p, const choice *c);
+schedule_time *point_schedule(point *p, const choice *c);
 
-/* As point_timing, for what an MPI library chooses by itself. */
-timing *library_timing(point *p, library l);
+/* As point_schedule, for what an MPI library chooses by itself. */
+schedule_time *library_schedule(point *p, library l);
 
-/* As point_timing, and lets the choice win. */
+/* As point_schedule, and lets the choice win. */
 void point_add_candidate(point *p, const choice *c);
 
 /* The fastest candidate that has been timed, or NULL. */
-const timing *point_best(const point *p);
+const schedule_time *point_best(const point *p);
 
 /* A time that no candidate beats, timed or not. */
 double point_lower_bound(const point *p);

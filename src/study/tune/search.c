@@ -7,13 +7,13 @@
 /* A rough bound that is so many times another candidate's is not worth refining. */
 #define BOUND_MARGIN 1.25
 
-void search_request(search *s, const point *p, timing *t, double until)
+void search_request(search *s, const point *p, schedule_time *t, double until)
 {
     if (!t || t->timed || t->failed || t->seconds > until)
         return;
     for (size_t i = s->requests.count; i-- > 0 && s->requests.at[i].point == p;) {
-        timing_request *r = &s->requests.at[i];
-        if (r->timing == t) {
+        time_request *r = &s->requests.at[i];
+        if (r->time == t) {
             r->until = fmax(r->until, until);
             return;
         }
@@ -21,17 +21,17 @@ void search_request(search *s, const point *p, timing *t, double until)
     APPEND(s->requests, {p, t, s->question->exhaustive ? INFINITY : until});
 }
 
-static string describe(const timing_request *r)
+static string describe(const time_request *r)
 {
     return keep_printf("%s by %s on %d ranks at %s", collective_name(r->point->call.collective),
-                       choice_spell(&r->timing->ran).text, r->point->machine->ranks,
+                       choice_spell(&r->time->ran).text, r->point->machine->ranks,
                        format_bytes(r->point->bytes).text);
 }
 
-static bool take_result(tune_result *result, const timing_request *r, const job_result *outcome,
+static bool take_result(tune_result *result, const time_request *r, const job_result *outcome,
                         GError **error)
 {
-    timing *t = r->timing;
+    schedule_time *t = r->time;
 
     if (outcome->status != JOB_OK) {
         note_add(&result->header.notes, "%s failed, and is left out: %s", describe(r),
@@ -59,8 +59,8 @@ bool search_round(search *s, GError **error)
     g_autoptr(GPtrArray) cells = cells_new();
 
     FOR_EACH (r, s->requests) {
-        cell *c = cells_add_collective(cells, r->point->machine, &r->point->call, &r->timing->ran,
-                                       r->timing->messages);
+        cell *c = cells_add_collective(cells, r->point->machine, &r->point->call, &r->time->ran,
+                                       r->time->messages);
         if (isfinite(r->until))
             c->job.collective->until = KEEP(double, r->until);
     }
@@ -75,13 +75,13 @@ bool search_round(search *s, GError **error)
 
 static double best_seconds(const point *p)
 {
-    const timing *best = point_best(p);
+    const schedule_time *best = point_best(p);
     return best ? best->seconds : INFINITY;
 }
 
 static int by_messages(const void *a, const void *b)
 {
-    double x = (*(timing *const *)a)->messages, y = (*(timing *const *)b)->messages;
+    double x = (*(schedule_time *const *)a)->messages, y = (*(schedule_time *const *)b)->messages;
     return (x > y) - (x < y);
 }
 
@@ -92,7 +92,7 @@ static GPtrArray *open_candidates(const search *s, const point *p)
     GPtrArray *open = g_ptr_array_new();
     double worthwhile = best_seconds(p) / (1 + s->question->tolerance / 2);
 
-    FOR_EACH (t, p->timings)
+    FOR_EACH (t, p->schedules)
         if ((*t)->name.algorithm && !(*t)->timed && !(*t)->failed &&
             (s->question->exhaustive || (*t)->seconds < worthwhile))
             g_ptr_array_add(open, *t);
@@ -106,7 +106,7 @@ static void add_bounds_cell(GPtrArray *cells, const point *p, const GPtrArray *o
     double effort = 0;
 
     for (unsigned i = 0; i < open->len; i++) {
-        const timing *t = open->pdata[i];
+        const schedule_time *t = open->pdata[i];
         ran[i] = t->ran;
         effort = t->messages;
     }
@@ -137,20 +137,21 @@ static bool find_bounds(const search *s, point_list points, GError **error)
         const double_list *bounds = ((cell *)cells->pdata[i])->result.bounds;
         const GPtrArray *open = lists->pdata[i];
         for (unsigned k = 0; k < open->len; k++)
-            ((timing *)open->pdata[k])->seconds = bounds ? bounds->at[k] : 0;
+            ((schedule_time *)open->pdata[k])->seconds = bounds ? bounds->at[k] : 0;
     }
     return true;
 }
 
 /* Of those whose bounds are about the lowest, the cheapest: its time may rule out the others. */
-static timing *take_most_promising(const search *s, GPtrArray *open)
+static schedule_time *take_most_promising(const search *s, GPtrArray *open)
 {
     double lowest = INFINITY;
     unsigned index = 0;
 
     for (unsigned i = 0; i < open->len; i++)
-        lowest = fmin(lowest, ((timing *)open->pdata[i])->seconds);
-    while (((timing *)open->pdata[index])->seconds > lowest * (1 + s->question->tolerance / 4))
+        lowest = fmin(lowest, ((schedule_time *)open->pdata[i])->seconds);
+    while (((schedule_time *)open->pdata[index])->seconds >
+           lowest * (1 + s->question->tolerance / 4))
         index++;
     return g_ptr_array_steal_index(open, index);
 }

@@ -11,21 +11,21 @@
 
 typedef struct {
     const point *point;
-    timing *timing;
+    schedule_time *time;
     double until;
-} timing_request;
+} time_request;
 
-PLAIN_LIST(timing_request_list, timing_request)
+PLAIN_LIST(time_request_list, time_request)
 
 typedef struct {
     const tuning *question;
     const setup *setup;
-    tune_result *result;          /* whose `search` counts the cells; each failure gets a note */
-    timing_request_list requests; /* for the next round */
+    tune_result *result;        /* whose `search` counts the cells; each failure gets a note */
+    time_request_list requests; /* for the next round */
 } search;
 
 /* Asks for a time, unless it is known, or known to be over `until`. NULL is ignored. */
-void search_request(search *s, const point *p, timing *t, double until);
+void search_request(search *s, const point *p, schedule_time *t, double until);
 
 /* Simulates what has been asked for. */
 bool search_round(search *s, GError **error);

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-static double *seconds_of(timing *t)
+static double *seconds_of(schedule_time *t)
 {
     return t && t->timed ? &t->seconds : NULL;
 }
@@ -16,7 +16,7 @@ static double *gain_over(const double *theirs, const double *ours)
 
 static tune_row describe_point(const column *c, point *p)
 {
-    const timing *best = point_best(p);
+    const schedule_time *best = point_best(p);
     int64_t segment = choice_segment(&p->chosen);
     tune_row row = {
         .collective = c->name,
@@ -26,11 +26,11 @@ static tune_row describe_point(const column *c, point *p)
         .bytes = p->bytes,
         .platform = keep_string(c->machine->platform->name),
         .segment = segment ? KEEP(int64_t, segment) : NULL,
-        .seconds = seconds_of(point_timing(p, &p->chosen)),
+        .seconds = seconds_of(point_schedule(p, &p->chosen)),
         .best = best ? keep_string(choice_spell(&best->name).text) : NULL,
         .best_seconds = best ? KEEP(double, best->seconds) : NULL,
-        .openmpi_seconds = seconds_of(library_timing(p, FOR_OPENMPI)),
-        .mpich_seconds = seconds_of(library_timing(p, FOR_MPICH)),
+        .openmpi_seconds = seconds_of(library_schedule(p, FOR_OPENMPI)),
+        .mpich_seconds = seconds_of(library_schedule(p, FOR_MPICH)),
     };
 
     row.gain_over_openmpi = gain_over(row.openmpi_seconds, row.seconds);

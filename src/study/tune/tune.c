@@ -71,7 +71,7 @@ static bool locate_crossovers(column_list columns, search *s, GError **error)
 static void describe_search(const column *c, tune_result *result)
 {
     FOR_EACH (p, c->points) {
-        result->search.candidates += (int64_t)(*p)->timings.count;
+        result->search.candidates += (int64_t)(*p)->schedules.count;
         note_extrapolation(&result->header.notes, c->machine->platform, (*p)->bytes);
         if ((*p)->skipped)
             note_add(&result->header.notes,
