@@ -16,12 +16,14 @@ message_cost price(s4u::Host *from, s4u::Host *to, size_t bytes, send_mode mode,
     return message_price(node_of(from), node_of(to), static_cast<int64_t>(bytes), mode, blocking);
 }
 
-/* SMPI sleeps for the overhead that this returns. It asks only about sends that have one, and does
- * not tell their mode; a synchronous send has one at any size. */
+/* SMPI sleeps for the overhead that this returns. It does not tell the send's mode, so that is
+ * taken as standard; but it asks about a blocking rendezvous only if the send is synchronous. */
 template <bool blocking> double sending(size_t bytes, s4u::Host *from, s4u::Host *to)
 {
-    message_cost cost = price(from, to, bytes, SEND_SYNCHRONOUS, blocking);
+    message_cost cost = price(from, to, bytes, SEND_STANDARD, blocking);
 
+    if (blocking && !cost.detached)
+        cost = price(from, to, bytes, SEND_SYNCHRONOUS, blocking);
     if (cost.send_work > 0)
         s4u::this_actor::execute(cost.send_work * node_of(from)->speed);
     return cost.send_overhead;
