@@ -4,9 +4,9 @@
 #include "sim/reply.h"
 #include "sim/why/observer.h"
 
-/* Up to here, looking for equal flows would cost more than it saves. */
+/* With fewer flows than this, looking for equal ones would cost more than it saves. */
 enum {
-    DEFAULT_FLOWS_PER_RANK = 2
+    UNMERGED_FLOWS_PER_RANK = 2
 };
 
 void rank_wake(sim_rank *rank)
@@ -107,7 +107,7 @@ world *world_new(const machine_spec *machine)
     if (machine->uncontended)
         engine_unshare_links();
     if (machine->fixed_speeds)
-        engine_merge_flows(DEFAULT_FLOWS_PER_RANK * (size_t)w->size);
+        engine_merge_flows(UNMERGED_FLOWS_PER_RANK * (size_t)w->size);
     place_ranks(w, machine);
     return w;
 }
@@ -121,9 +121,6 @@ void world_run(world *w)
     if (end == ENGINE_FAILURE)
         reply_fault(FAULT_RUN, "a link that was in use failed, as its state profile says");
     if (end == ENGINE_STALLED)
-        reply_fault(
-            FAULT_RUN,
-            "a transfer or computation never ends: a profile leaves it no speed, or changes a "
-            "link during a message's latency, which SimGrid's default solver cannot follow; "
-            "set network/optim to Full in the platform's <config>");
+        reply_fault(FAULT_RUN,
+                    "a transfer or computation never ends: a profile leaves it no speed");
 }

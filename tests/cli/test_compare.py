@@ -192,14 +192,14 @@ def test_a_precision_on_which_the_solver_aborts_is_overruled(collsim, root):
     assert '"maxmin/precision"' not in done.stdout.split('"warnings"')[0]
 
 
-def test_a_transfer_that_simgrid_loses_is_no_deadlock(collsim):
+def test_a_link_may_change_speed_during_a_messages_latency(collsim):
+    """SMPI's default factors apply, and the cross-traffic loads the same link."""
     (collsim.folder / "bw.txt").write_text("0.000001 1e8\n")
-    xml = ('<platform version="4.1"><config><prop id="network/optim" value="{}"/></config>'
+    xml = ('<platform version="4.1">'
            '<zone id="z" routing="Full"><host id="a" speed="1Gf"/><host id="b" speed="1Gf"/>'
            '<link id="l" bandwidth="1GBps" latency="10us" bandwidth_file="bw.txt"/>'
            '<route src="a" dst="b"><link_ctn id="l"/></route></zone></platform>')
     question = ["compare", "bcast", "-p", "p.xml", "-n", 2, "-s", "1M", "-a", "linear"]
-    (collsim.folder / "p.xml").write_text(xml.format("Lazy"))
-    assert "set network/optim to Full" in collsim(*question, status=1).stderr
-    (collsim.folder / "p.xml").write_text(xml.format("Full"))
-    assert collsim.json(*question)["results"][0]["seconds"] > (1 << 20) / 1e8
+    (collsim.folder / "p.xml").write_text(xml)
+    assert collsim.json(*question)["results"][0]["seconds"] == pytest.approx(
+        11.6436 * 10e-6 + 1.05 * (2 ** 20 + 16) / (0.940694 * 1e8))
