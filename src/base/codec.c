@@ -131,15 +131,22 @@ static bool decode(const record_type *type, const json_t *json, void *value, con
 /* See OPTIONAL_INLINE. */
 static bool has_inline(const record_type *type, const json_t *object)
 {
-    int others = 0, found = 0;
+    int required = 0, found = 0;
 
-    for (const record_field *f = type->fields + 1; f < type->fields + type->count; f++) {
-        bool required = !(f->flags & (FIELD_OPTIONAL | FIELD_INLINE));
-        others += required;
-        found += required && json_object_getn(object, f->name, key_length(f));
+    for (const record_field *f = type->fields; f < type->fields + type->count; f++) {
+        if (f->flags & (FIELD_OPTIONAL | FIELD_INLINE))
+            continue;
+        required++;
+        found += json_object_getn(object, f->name, key_length(f)) != NULL;
     }
-    return json_object_getn(object, type->fields->name, key_length(type->fields)) ||
-           (others && found == others);
+    return found > 0 && 2 * found >= required;
+}
+
+/* An integer field `x` may be followed by a double `x_`, for values that 64 bits cannot hold. */
+static bool overflows_into_next(const record_type *type, const record_field *f, const json_t *json)
+{
+    return json_is_real(json) && f + 1 < type->fields + type->count &&
+           key_length(f + 1) == key_length(f) && g_str_has_prefix(f[1].name, f->name);
 }
 
 static bool decode_fields(const record_type *type, const json_t *object, char *record,
@@ -152,7 +159,7 @@ static bool decode_fields(const record_type *type, const json_t *object, char *r
         place own = {at, f->name, key_length(f)};
         void *member = record + f->offset, *value = member;
 
-        if ((!present && f->flags & FIELD_OPTIONAL) ||
+        if ((!present && f->flags & FIELD_OPTIONAL) || overflows_into_next(type, f, json) ||
             (json_is_null(json) && f->flags & FIELD_NULLABLE))
             continue;
         if (is_indirect(f))

@@ -40,8 +40,8 @@ typedef const char *string;
 #define OPTIONAL(type, name) (POINTER_TO(type), name, type##_type, FIELD_OPTIONAL)
 #define NULLABLE(type, name) (POINTER_TO(type), name, type##_type, FIELD_NULLABLE)
 
-/* A record whose fields stand among its parent's in JSON. An optional one is there if its first
- * field is, or all its other required fields are. */
+/* A record whose fields stand among its parent's in JSON. An optional one is there if at least half
+ * of its required fields are. */
 #define INLINE(type, name) (type, name, type##_type, FIELD_INLINE)
 #define OPTIONAL_INLINE(type, name) (type *, name, type##_type, FIELD_INLINE | FIELD_OPTIONAL)
 

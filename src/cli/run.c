@@ -18,9 +18,6 @@
 #define RUN_COLUMNS "program,seconds,platform,ranks,ranks_per_node,exit_status"
 #define RECORD_COLUMNS "path,ranks,events,frozen"
 
-/* Its one row repeats the trace, for --csv. */
-RESULT(record_result, FIELD(trace_facts_list, results) OPTIONAL(trace_facts, trace))
-
 static void print_trace(const trace_facts *recorded)
 {
     say("Recorded %s events of %s ranks in %s.", format_count(recorded->events).text,

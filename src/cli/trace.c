@@ -11,18 +11,6 @@
 
 #define CSV_COLUMNS "operation,calls,bytes,smallest,largest,flops,seconds"
 
-// clang-format off
-RECORD(tally_row,
-    FIELD(string, operation)
-    FIELD(int64_t, calls)
-    OPTIONAL(int64_t, bytes)
-    OPTIONAL(double, bytes_) /* in its place, if 64 bits are too few */
-    OPTIONAL(int64_t, smallest) OPTIONAL(int64_t, largest)
-    OPTIONAL(double, flops) OPTIONAL(double, seconds))
-
-RESULT(trace_result, FIELD(tally_row_list, results) FIELD(trace_facts, trace))
-// clang-format on
-
 static tally_row row_of(int operation, const operation_tally *tally)
 {
     bool countable = tally->bytes < 0x1p63;

@@ -118,6 +118,19 @@ Test(codec, names_the_field_that_is_wrong)
     }
 }
 
+RECORD(total, OPTIONAL(int64_t, bytes) OPTIONAL(double, bytes_))
+
+Test(codec, an_integer_overflows_into_a_double_of_the_same_name)
+{
+    const char *small = "{\"bytes\":8}", *large = "{\"bytes\":1e30}";
+    total t;
+
+    cr_assert(record_from_text(total_type(), small, strlen(small), &t, NULL));
+    cr_expect(*t.bytes == 8);
+    cr_assert(record_from_text(total_type(), large, strlen(large), &t, NULL));
+    cr_expect(!t.bytes && *t.bytes_ == 1e30);
+}
+
 Test(codec, takes_whole_numbers_and_ignores_unknown_fields)
 {
     static const char text[] = "{\"later\":[1],\"y\":2,\"x\":1}";

@@ -57,6 +57,21 @@ def test_only_the_table_names_a_parameter(root):
             assert not [name for name in names if name in path.read_text()], path
 
 
+def test_only_the_edges_use_jansson(root):
+    """Elsewhere data are records, which the codec reads and writes."""
+    users = {path.relative_to(root / "src").with_suffix("").as_posix()
+             for path in sources(root, ".")
+             if re.search(r"<jansson|\bjson_\w+\(|\bjson_t\b", path.read_text())}
+    assert users == {
+        "base/codec",
+        "cli/main",  # sets the allocator
+        "cli/output", "study/result/report",  # results on their way out
+        "cli/report", "study/result/saved", "study/result/change",  # saved results
+        "job/worker",  # tells a worker's answer from other lines
+        "study/export/mpich", "study/why/chrome_trace",  # other programs' formats
+    }
+
+
 def test_public_headers_stand_alone(root):
     for path in sources(root, "include"):
         assert set(re.findall(r'#include "(\w+)/', path.read_text())) <= {"collsim"}, path

@@ -15,6 +15,16 @@ RECORD(trace_facts,
     OPTIONAL(int, communicators)
     FIELD(int64_t, events)
     FIELD(int64_t, frozen))
+
+RECORD(tally_row,
+    FIELD(string, operation)
+    FIELD(int64_t, calls)
+    OPTIONAL(int64_t, bytes)
+    OPTIONAL(double, bytes_) /* in its place, if 64 bits are too few */
+    OPTIONAL(int64_t, smallest) OPTIONAL(int64_t, largest)
+    OPTIONAL(double, flops) OPTIONAL(double, seconds))
+
+RESULT(trace_result, FIELD(tally_row_list, results) FIELD(trace_facts, trace))
 // clang-format on
 
 typedef struct {

@@ -5,7 +5,12 @@
 #include "study/checking.h"
 #include "study/compare/compare.h"
 #include "study/explain/explain.h"
+#include "study/grid/grids.h"
 #include "study/platforms.h"
+#include "study/replay/replay.h"
+#include "study/run/recording.h"
+#include "study/run/run.h"
+#include "study/tune/tune.h"
 
 #define MAX_RESULT ((size_t)256 << 20)
 #define WAY_OUT "save one with a command's --json"
@@ -25,9 +30,19 @@ static const record_type *type_of(const char *kind)
         const char *kind;
         const record_type *type;
     } known[] = {
-        {"calibrate", calibrate_result_type()}, {"check", check_result_type()},
-        {"compare", compare_result_type()},     {"explain", explain_result_type()},
-        {"list", list_result_type()},           {"platform", platform_result_type()},
+        {"calibrate", calibrate_result_type()},
+        {"check", check_result_type()},
+        {"compare", compare_result_type()},
+        {"explain", explain_result_type()},
+        {"hpl", grid_result_type()},
+        {"list", list_result_type()},
+        {"matmul", grid_result_type()},
+        {"platform", platform_result_type()},
+        {"record", record_result_type()},
+        {"replay", replay_result_type()},
+        {"run", run_result_type()},
+        {"trace", trace_result_type()},
+        {"tune", tune_result_type()},
         {"validate", accuracy_result_type()},
     };
 

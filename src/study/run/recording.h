@@ -5,6 +5,9 @@
 
 #include "study/replay/program.h"
 
+/* Its one row repeats the trace, for --csv. */
+RESULT(record_result, FIELD(trace_facts_list, results) OPTIONAL(trace_facts, trace))
+
 /* Checks that the trace can be written, and points the programs started from now on to it. */
 bool recording_begin(const char *path, GError **error);
 
