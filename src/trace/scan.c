@@ -7,7 +7,6 @@
 
 typedef struct {
     trace *trace;
-    trace_summary *summary;
     GError **error;
 } scan;
 
@@ -110,8 +109,8 @@ static void *count_event(void *context, int rank G_GNUC_UNUSED, const trace_even
 {
     scan *s = context;
 
-    s->summary->events++;
-    s->summary->frozen += e->frozen;
+    s->trace->summary.events++;
+    s->trace->summary.frozen += e->frozen;
     return NULL;
 }
 
@@ -119,24 +118,14 @@ static bool check_instance(void *context, const collective_instance *instance)
 {
     scan *s = context;
 
-    s->summary->collectives[instance->entries[0].event.call.collective]++;
+    s->trace->summary.collectives[instance->entries[0].event.call.collective]++;
     return check_arguments(s, instance) && check_blocks(s, instance);
 }
 
-trace_summary *trace_scan(trace *t, GError **error)
+const trace_summary *trace_scan(trace *t, GError **error)
 {
-    g_autoptr(trace_summary) summary = g_new0(trace_summary, 1);
-    scan s = {t, summary, error};
+    const instance_visitor visitor = {&(scan){t, error}, count_event, check_instance};
 
-    summary->notes = g_ptr_array_ref(t->notes);
-    if (!collective_instances_walk(t, &(instance_visitor){&s, count_event, check_instance}, error))
-        return NULL;
-    return g_steal_pointer(&summary);
-}
-
-void trace_summary_free(trace_summary *summary)
-{
-    if (summary)
-        g_ptr_array_unref(summary->notes);
-    g_free(summary);
+    t->summary = (trace_summary){.notes = t->notes};
+    return collective_instances_walk(t, &visitor, error) ? &t->summary : NULL;
 }

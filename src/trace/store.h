@@ -26,7 +26,8 @@ struct trace {
     GTree *unmodelled;         /* calls by name */
     const char *mismatch_hint; /* what to say when ranks disagree on a collective */
     int64_t events;
-    bool has_block_form; /* an MPI_Reduce_scatter_block */
+    bool has_block_form;   /* an MPI_Reduce_scatter_block */
+    trace_summary summary; /* once it is scanned */
     spool *spool;
     trace_event *current; /* [rank] */
 };

@@ -60,9 +60,7 @@ typedef struct {
 } trace_summary;
 
 /* Reads a trace from its start to its end. Fails, as bad input, if ranks disagree on a collective.
- * Messages are left for the replay to match. */
-trace_summary *trace_scan(trace *t, GError **error);
-void trace_summary_free(trace_summary *summary);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(trace_summary, trace_summary_free)
+ * Messages are left for the replay to match. The summary lasts as long as the trace. */
+const trace_summary *trace_scan(trace *t, GError **error);
 
 #endif

@@ -9,7 +9,7 @@
 static trace *inspect(const char *path, operation_tally *tallies, GError **error)
 {
     g_autoptr(trace) t = trace_open(path, NULL, error);
-    g_autoptr(trace_summary) summary = t ? trace_scan(t, error) : NULL;
+    const trace_summary *summary = t ? trace_scan(t, error) : NULL;
 
     return summary && trace_tally(t, tallies, error) ? g_steal_pointer(&t) : NULL;
 }

@@ -226,7 +226,7 @@ Test(otf2, calls_and_the_time_between_them_become_events)
     g_autofree char *text = NULL;
     GError *error = NULL;
     g_autoptr(trace) t = trace_open(folder, NULL, &error);
-    g_autoptr(trace_summary) summary = t ? trace_scan(t, &error) : NULL;
+    const trace_summary *summary = t ? trace_scan(t, &error) : NULL;
 
     cr_assert(summary, "%s", error ? error->message : "");
     cr_assert(trace_convert(t, path, NULL) && g_file_get_contents(path, &text, NULL, NULL));

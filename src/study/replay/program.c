@@ -16,7 +16,6 @@ bool program_open(program *p, string_list *notes, GError **error)
 void program_clear(program *p)
 {
     g_clear_pointer(&p->trace, trace_close);
-    g_clear_pointer(&p->summary, trace_summary_free);
     g_clear_pointer(&p->digest, g_free);
 }
 

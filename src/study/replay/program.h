@@ -31,7 +31,7 @@ typedef struct {
     const char *path;
     trace_options reading;
     trace *trace;
-    trace_summary *summary;
+    const trace_summary *summary;
     trace_facts facts; /* with the path and the format */
     char *digest;      /* of its files, for the cache's keys; or NULL */
 } program;
