@@ -6,11 +6,6 @@
 
 #include <inttypes.h>
 
-typedef struct {
-    trace_collective call;
-    double flops; /* that every rank computes afterwards */
-} collective_line;
-
 static bool read_root(simgrid_reader *r, int index, trace_collective *call)
 {
     return index >= r->arguments || read_rank(r, index, "root", &call->root);
@@ -66,16 +61,16 @@ static bool read_bcast(simgrid_reader *r, trace_collective *call)
            read_type(r, 2, &type) && read_bytes(r, 0, type, &call->bytes);
 }
 
-static bool read_reduction(simgrid_reader *r, collective_line *c)
+static bool read_reduction(simgrid_reader *r, trace_collective *call, double *flops)
 {
-    bool rooted = collective_of(c->call.collective)->rooted;
+    bool rooted = collective_of(call->collective)->rooted;
     datatype type;
 
     return expect_arguments(r, 2, 3 + rooted,
                             rooted ? "COUNT FLOPS [ROOT [TYPE]]" : "COUNT FLOPS [TYPE]") &&
-           read_amount(r, 1, "flops", &c->flops) && (!rooted || read_root(r, 2, &c->call)) &&
-           read_type(r, 2 + rooted, &type) && read_bytes(r, 0, type, &c->call.bytes) &&
-           set_element(r, type, c->call.bytes, &c->call);
+           read_amount(r, 1, "flops", flops) && (!rooted || read_root(r, 2, call)) &&
+           read_type(r, 2 + rooted, &type) && read_bytes(r, 0, type, &call->bytes) &&
+           set_element(r, type, call->bytes, call);
 }
 
 /* SimGrid leaves out a receive count of zero, but always writes both types. So the line is one
@@ -211,7 +206,7 @@ static bool is_block_of_zeros(const simgrid_reader *r)
     return r->arguments > 0 && !r->dialect.old;
 }
 
-static bool read_reduce_scatter(simgrid_reader *r, collective_line *c)
+static bool read_reduce_scatter(simgrid_reader *r, trace_collective *call, double *flops)
 {
     int ranks = r->dialect.ranks;
     datatype type;
@@ -220,67 +215,66 @@ static bool read_reduce_scatter(simgrid_reader *r, collective_line *c)
         note_caveat(r, CAVEAT_BLOCK_AS_ZEROS);
         if (!read_type(r, r->arguments - 1, &type))
             return false;
-        c->call.bytes = r->arguments - 1;
-        return count_bytes(r, type, false, &c->call.bytes) &&
-               set_element(r, type, c->call.bytes, &c->call);
+        call->bytes = r->arguments - 1;
+        return count_bytes(r, type, false, &call->bytes) && set_element(r, type, call->bytes, call);
     }
     if (!expect_lists(r, ranks + 1, ranks + 2, "COUNTS... FLOPS [TYPE]") ||
-        !read_amount(r, ranks, "flops", &c->flops) || !read_type(r, ranks + 1, &type) ||
-        !read_list(r, 0, type, &c->call, r->lists))
+        !read_amount(r, ranks, "flops", flops) || !read_type(r, ranks + 1, &type) ||
+        !read_list(r, 0, type, call, r->lists))
         return false;
     for (int i = 0; i < ranks; i++)
-        if (!set_element(r, type, r->lists[i], &c->call))
+        if (!set_element(r, type, r->lists[i], call))
             return false;
-    c->call.input_bytes = r->lists;
-    c->call.bytes = r->lists[r->rank];
+    call->input_bytes = r->lists;
+    call->bytes = r->lists[r->rank];
     return true;
 }
 
-static bool read_arguments(simgrid_reader *r, collective_line *c)
+/* `flops` gets what every rank computes afterwards. */
+static bool read_arguments(simgrid_reader *r, trace_collective *call, double *flops)
 {
-    switch (c->call.collective) {
+    switch (call->collective) {
     case COLLSIM_BARRIER:
         return expect_arguments(r, 0, 0, "");
     case COLLSIM_BCAST:
-        return read_bcast(r, &c->call);
+        return read_bcast(r, call);
     case COLLSIM_GATHER:
     case COLLSIM_SCATTER:
     case COLLSIM_ALLGATHER:
     case COLLSIM_ALLTOALL:
-        return read_equal_blocks(r, &c->call);
+        return read_equal_blocks(r, call);
     case COLLSIM_GATHERV:
     case COLLSIM_SCATTERV:
-        return read_rooted_list(r, &c->call);
+        return read_rooted_list(r, call);
     case COLLSIM_ALLGATHERV:
-        return read_allgatherv(r, &c->call);
+        return read_allgatherv(r, call);
     case COLLSIM_ALLTOALLV:
-        return read_alltoallv(r, &c->call);
+        return read_alltoallv(r, call);
     case COLLSIM_REDUCE_SCATTER:
-        return read_reduce_scatter(r, c);
+        return read_reduce_scatter(r, call, flops);
     default:
-        return read_reduction(r, c);
+        return read_reduction(r, call, flops);
     }
 }
 
 bool read_collective(simgrid_reader *r, const action *a)
 {
-    collective_line c = {.call = default_call(a->variant)};
+    trace_event e = blocking_event(EVENT_COLLECTIVE, r->in->number);
+    double flops = 0;
 
-    if (!read_arguments(r, &c))
+    e.call = default_call(a->variant);
+    if (!read_arguments(r, &e.call, &flops))
         return false;
     /* SimGrid writes nothing when a program splits its ranks. */
     if (r->states[r->rank].began && r->dialect.ranks > 2)
         note_caveat(r, CAVEAT_COMMUNICATOR);
-
-    trace_event e = blocking_event(EVENT_COLLECTIVE, r->in->number);
-    e.call = c.call;
     if (a->nonblocking)
         start_collective(r, &e);
     else
         store_add(r->trace, r->rank, &e);
-    if (c.flops > 0) {
+    if (flops > 0) {
         e = blocking_event(EVENT_COMPUTE, e.line);
-        e.flops = c.flops;
+        e.flops = flops;
         store_add(r->trace, r->rank, &e);
     }
     return true;

@@ -140,13 +140,13 @@ static bool read_message(simgrid_reader *r, const action *a, bool receives, trac
            read_size(r, count, count + 1, receives, &m->bytes);
 }
 
-static bool read_transfer(simgrid_reader *r, const action *a, event_kind kind)
+bool read_transfer(simgrid_reader *r, const action *a)
 {
-    trace_event e = blocking_event(kind, r->in->number);
-    bool receives = kind == EVENT_RECV;
+    bool receives = a->variant == RECEIVE;
+    trace_event e = blocking_event(receives ? EVENT_RECV : EVENT_SEND, r->in->number);
     trace_message *m = receives ? &e.recv : &e.send;
 
-    e.mode = a->variant;
+    e.mode = receives ? SEND_STANDARD : a->variant;
     if (!read_message(r, a, receives, m))
         return false;
     if (a->nonblocking) {
@@ -159,16 +159,6 @@ static bool read_transfer(simgrid_reader *r, const action *a, event_kind kind)
         store_add(r->trace, r->rank, &e);
     }
     return true;
-}
-
-bool read_send(simgrid_reader *r, const action *a)
-{
-    return read_transfer(r, a, EVENT_SEND);
-}
-
-bool read_recv(simgrid_reader *r, const action *a)
-{
-    return read_transfer(r, a, EVENT_RECV);
 }
 
 bool read_sendrecv(simgrid_reader *r, const action *a G_GNUC_UNUSED)

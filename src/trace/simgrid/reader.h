@@ -69,11 +69,13 @@ typedef struct {
     int arguments;
 } simgrid_reader;
 
+#define RECEIVE (-1)
+
 typedef struct action action;
 struct action {
     const char *name;
     bool (*read)(simgrid_reader *r, const action *a);
-    int variant; /* a send mode or a collective */
+    int variant; /* a send mode, RECEIVE, or a collective */
     bool nonblocking;
 };
 
@@ -99,8 +101,7 @@ bool is_derived(const simgrid_reader *r, datatype type);      /* so that its siz
 bool count_bytes(simgrid_reader *r, datatype type, bool alltoallv, int64_t *count);
 
 /* messages.c */
-bool read_send(simgrid_reader *r, const action *a);
-bool read_recv(simgrid_reader *r, const action *a);
+bool read_transfer(simgrid_reader *r, const action *a);
 bool read_sendrecv(simgrid_reader *r, const action *a);
 bool read_wait(simgrid_reader *r, const action *a);
 bool read_test(simgrid_reader *r, const action *a);
