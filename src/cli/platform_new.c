@@ -81,7 +81,7 @@ bool platform_command_new(char **words, GError **error)
 {
     static const usage help = {
         "--nodes N --network NAME",
-        "Writes a platform that plain smpirun also takes, from the figures that you know.",
+        "Writes a platform that plain smpirun also takes, from the parameters that you know.",
         "collsim platform new --topology fat-tree --nodes 256 --cores 64 --network hdr -o ours.xml",
         .max_arguments = 0};
     char *output = NULL, *overhead = NULL;

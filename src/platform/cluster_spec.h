@@ -1,23 +1,23 @@
-/* A machine in the figures that people know, and the platform XML for it. */
+/* A cluster in the parameters that people know, and the platform XML for it. */
 #ifndef PLATFORM_CLUSTER_SPEC_H
 #define PLATFORM_CLUSTER_SPEC_H
 
 #include "base/error.h"
 #include "platform/shape.h"
 
-/* Bandwidths are bytes per second each way; latencies are seconds from end to end. A figure marked
- * "or 0" is then worked out or left out. */
+/* Bandwidths are bytes per second each way; latencies are seconds from end to end. A member marked
+ * "or 0" is worked out or left out if it is 0. */
 typedef struct {
     shape_kind topology;
     int nodes; /* or 0, with `dimensions` */
     int cores;
     double speed; /* of a core, in flop/s */
 
-    double bandwidth; /* of a node's network card, which its ranks share */
+    double bandwidth; /* of a node's NIC, which its ranks share */
     double latency;   /* between near nodes */
 
-    double overhead; /* with the longest message that pays it: see blueprint_charge_senders */
-    int overhead_bytes;
+    double overhead;    /* of a sender: see cluster_spec_charge_senders() */
+    int overhead_bytes; /* the longest message that pays it */
 
     double node_bandwidth, node_latency; /* between two ranks of a node */
     double memory_bandwidth; /* that all such pairs share, or 0; not in a torus or a dragonfly */
@@ -32,22 +32,22 @@ typedef struct {
     GPtrArray *names, *values; /* of settings and properties: see cluster_spec_set() */
 } cluster_spec;
 
-/* One switch; nodes as in a current server; no network yet; settings under which SimGrid takes the
- * figures as they are. */
-void cluster_spec_init(cluster_spec *b);
-void cluster_spec_clear(cluster_spec *b);
+/* Starts with one switch and the nodes of a current server, and with settings under which SimGrid
+ * does not scale latencies or bandwidths. The network's own are left to the caller. */
+void cluster_spec_init(cluster_spec *spec);
+void cluster_spec_clear(cluster_spec *spec);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cluster_spec, cluster_spec_clear)
 
 /* Adds or replaces a setting of <config> or, if the name starts with collsim/, a property. */
-void cluster_spec_set(cluster_spec *b, const char *name, const char *value);
+void cluster_spec_set(cluster_spec *spec, const char *name, const char *value);
 
 /* Moves `overhead` seconds, which must be less than the latency, from the links to the senders: a
  * lone message between near nodes takes as long as before, but a rank's messages set out in turn.
- * Messages that take longer than that to leave the card are left alone. The card paces them anyway,
+ * Messages that take longer than that to leave the NIC are left alone. The NIC paces them anyway,
  * and flows that start one by one cost SimGrid's solver hundreds of times more. */
-void cluster_spec_charge_senders(cluster_spec *b, double overhead);
+void cluster_spec_charge_senders(cluster_spec *spec, double overhead);
 
-/* How the blueprint is wired. */
+/* How the cluster is wired. */
 typedef struct {
     network_shape shape;
     int nodes;
@@ -56,12 +56,12 @@ typedef struct {
     int leaf;
 } wiring;
 
-bool cluster_spec_wire(const cluster_spec *b, wiring *result, GError **error);
+bool cluster_spec_wire(const cluster_spec *spec, wiring *result, GError **error);
 
 /* "256 nodes of 32 cores in a 2:1 fat tree". The caller frees it. */
-char *cluster_spec_summary(const cluster_spec *b, const wiring *w);
+char *cluster_spec_summary(const cluster_spec *spec, const wiring *w);
 
 /* XML that plain smpirun accepts. The hosts are node-0, node-1 and so on. */
-char *cluster_spec_xml(const cluster_spec *b, GError **error);
+char *cluster_spec_xml(const cluster_spec *spec, GError **error);
 
 #endif

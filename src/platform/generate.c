@@ -1,4 +1,4 @@
-/* A blueprint as XML that a person can read and change. */
+/* A cluster_spec as XML that a person can read and change. */
 #include "platform/cluster_spec.h"
 #include "platform/platform.h"
 #include "platform/units.h"
@@ -6,7 +6,7 @@
 #include <string.h>
 
 typedef struct {
-    const cluster_spec *cluster_spec;
+    const cluster_spec *spec;
     GString *xml;
     int depth;
 } writer;
@@ -59,11 +59,11 @@ static void write_property(writer *w, const char *name, const char *value)
 /* collsim's own properties, or else SimGrid's settings. */
 static void write_entries(writer *w, bool own)
 {
-    const cluster_spec *b = w->cluster_spec;
+    const cluster_spec *spec = w->spec;
 
-    for (guint i = 0; i < b->names->len; i++)
-        if (g_str_has_prefix(b->names->pdata[i], "collsim/") == own)
-            write_property(w, b->names->pdata[i], b->values->pdata[i]);
+    for (guint i = 0; i < spec->names->len; i++)
+        if (g_str_has_prefix(spec->names->pdata[i], "collsim/") == own)
+            write_property(w, spec->names->pdata[i], spec->values->pdata[i]);
 }
 
 static void write_link(writer *w, const char *id, double bandwidth, double latency,
@@ -73,9 +73,9 @@ static void write_link(writer *w, const char *id, double bandwidth, double laten
          rate(bandwidth).text, delay(latency).text, policy);
 }
 
-static double backbone_of(const cluster_spec *b, int nodes)
+static double backbone_of(const cluster_spec *spec, int nodes)
 {
-    return b->backbone > 0 ? b->backbone : nodes * b->bandwidth / b->oversubscription;
+    return spec->backbone > 0 ? spec->backbone : nodes * spec->bandwidth / spec->oversubscription;
 }
 
 /* On the way between near nodes. A dragonfly's router may have only one. */
@@ -88,46 +88,46 @@ static int near_links(const network_shape *shape)
 
 static void write_cluster(writer *w, const node_group *group)
 {
-    const cluster_spec *b = w->cluster_spec;
+    const cluster_spec *spec = w->spec;
     shape_kind kind = group->shape->kind;
     g_autofree char *parameters = shape_spell(group->shape);
 
     line(w,
          "<cluster id=\"%s\" prefix=\"node-\" suffix=\"\" radical=\"%d-%d\" core=\"%d\" "
          "speed=\"%s\"",
-         group->id, group->first, group->first + group->count - 1, b->cores,
-         unit_spell(UNIT_SPEED, b->speed).text);
+         group->id, group->first, group->first + group->count - 1, spec->cores,
+         unit_spell(UNIT_SPEED, spec->speed).text);
     if (kind == SHAPE_BACKBONE)
-        line(w, "         bb_bw=\"%s\"", rate(backbone_of(b, group->count)).text);
+        line(w, "         bb_bw=\"%s\"", rate(backbone_of(spec, group->count)).text);
     else if (kind != SHAPE_SWITCH)
         line(w, "         topology=\"%s\" topo_parameters=\"%s\"", shape_topology(kind),
              parameters);
     line(w, "         bw=\"%s\" lat=\"%s\" loopback_bw=\"%s\" loopback_lat=\"%s\"/>",
-         rate(b->bandwidth).text, delay(b->latency / near_links(group->shape)).text,
-         rate(b->node_bandwidth).text, delay(b->node_latency).text);
+         rate(spec->bandwidth).text, delay(spec->latency / near_links(group->shape)).text,
+         rate(spec->node_bandwidth).text, delay(spec->node_latency).text);
 }
 
 /* A <cluster>'s loopback never contends, so nodes with a shared memory are listed one by one. */
 static void write_listed_nodes(writer *w, const node_group *group)
 {
-    const cluster_spec *b = w->cluster_spec;
+    const cluster_spec *spec = w->spec;
     g_autofree char *pair = g_strconcat(group->id, "-pair", NULL);
 
     open_zone(w, group->id, "Cluster");
     line(w, "<router id=\"node-%s_router\"/>", group->id);
-    write_link(w, pair, b->node_bandwidth, b->node_latency, "FATPIPE");
+    write_link(w, pair, spec->node_bandwidth, spec->node_latency, "FATPIPE");
     if (group->shape->kind == SHAPE_BACKBONE)
         line(w, "<backbone id=\"backbone\" bandwidth=\"%s\" latency=\"0s\"/>",
-             rate(backbone_of(b, group->count)).text);
+             rate(backbone_of(spec, group->count)).text);
     for (int i = group->first; i < group->first + group->count; i++) {
-        g_autofree char *card = g_strdup_printf("card-%d", i);
+        g_autofree char *nic = g_strdup_printf("card-%d", i);
         g_autofree char *memory = g_strdup_printf("memory-%d", i);
 
-        line(w, "<host id=\"node-%d\" core=\"%d\" speed=\"%s\"/>", i, b->cores,
-             unit_spell(UNIT_SPEED, b->speed).text);
-        write_link(w, card, b->bandwidth, b->latency / 2, "SPLITDUPLEX");
-        write_link(w, memory, b->memory_bandwidth, 0, "SHARED");
-        line(w, "<host_link id=\"node-%d\" up=\"%s_UP\" down=\"%s_DOWN\"/>", i, card, card);
+        line(w, "<host id=\"node-%d\" core=\"%d\" speed=\"%s\"/>", i, spec->cores,
+             unit_spell(UNIT_SPEED, spec->speed).text);
+        write_link(w, nic, spec->bandwidth, spec->latency / 2, "SPLITDUPLEX");
+        write_link(w, memory, spec->memory_bandwidth, 0, "SHARED");
+        line(w, "<host_link id=\"node-%d\" up=\"%s_UP\" down=\"%s_DOWN\"/>", i, nic, nic);
     }
     for (int i = group->first; i < group->first + group->count; i++)
         line(w,
@@ -139,7 +139,7 @@ static void write_listed_nodes(writer *w, const node_group *group)
 
 static void write_nodes(writer *w, const node_group *group)
 {
-    if (w->cluster_spec->memory_bandwidth > 0)
+    if (w->spec->memory_bandwidth > 0)
         write_listed_nodes(w, group);
     else
         write_cluster(w, group);
@@ -147,9 +147,9 @@ static void write_nodes(writer *w, const node_group *group)
 
 static void write_leaves(writer *w, const wiring *plan)
 {
-    const cluster_spec *b = w->cluster_spec;
+    const cluster_spec *spec = w->spec;
     const network_shape one_switch = {.kind = SHAPE_SWITCH};
-    double further = b->far_latency > 0 ? b->far_latency - b->latency : b->latency;
+    double further = spec->far_latency > 0 ? spec->far_latency - spec->latency : spec->latency;
     int leaves = (plan->nodes - 1) / plan->leaf + 1;
 
     line(w, "<!-- A leaf's uplinks are one link, as if traffic were spread evenly over them. -->");
@@ -160,7 +160,7 @@ static void write_leaves(writer *w, const wiring *plan)
         int first = i * plan->leaf;
 
         write_nodes(w, &(node_group){id, first, MIN(plan->leaf, plan->nodes - first), &one_switch});
-        write_link(w, uplink, plan->leaf * b->bandwidth / b->oversubscription, further / 2,
+        write_link(w, uplink, plan->leaf * spec->bandwidth / spec->oversubscription, further / 2,
                    "SPLITDUPLEX");
     }
     for (int i = 0; i < leaves; i++) {
@@ -176,31 +176,32 @@ static void write_leaves(writer *w, const wiring *plan)
 static void write_introduction(writer *w, const wiring *plan)
 {
     static const char *const links[] = {"one link", "two links", "three links"};
-    const cluster_spec *b = w->cluster_spec;
-    g_autofree char *summary = cluster_spec_summary(b, plan);
+    const cluster_spec *spec = w->spec;
+    g_autofree char *summary = cluster_spec_summary(spec, plan);
 
     line(w, "<?xml version='1.0'?>");
     line(w, "<!DOCTYPE platform SYSTEM \"https://simgrid.org/simgrid.dtd\">");
     line(w, "<!-- %s.", summary);
     line(w, "     Between near nodes: %s over %s, and %s each way for all of a node's ranks.",
-         delay(b->latency).text, links[near_links(&plan->shape) - 1], rate(b->bandwidth).text);
-    if (b->overhead > 0)
+         delay(spec->latency).text, links[near_links(&plan->shape) - 1],
+         rate(spec->bandwidth).text);
+    if (spec->overhead > 0)
         line(w, "     A message of up to %d bytes spends %s of that latency at its sender.",
-             b->overhead_bytes, delay(b->overhead).text);
+             spec->overhead_bytes, delay(spec->overhead).text);
     line(w, "     Inside a node: %s, and %s for each pair of ranks%s%s. -->",
-         delay(b->node_latency).text, rate(b->node_bandwidth).text,
-         b->memory_bandwidth > 0 ? ", out of " : ", however many talk at once",
-         b->memory_bandwidth > 0 ? rate(b->memory_bandwidth).text : "");
+         delay(spec->node_latency).text, rate(spec->node_bandwidth).text,
+         spec->memory_bandwidth > 0 ? ", out of " : ", however many talk at once",
+         spec->memory_bandwidth > 0 ? rate(spec->memory_bandwidth).text : "");
 }
 
-char *cluster_spec_xml(const cluster_spec *b, GError **error)
+char *cluster_spec_xml(const cluster_spec *spec, GError **error)
 {
     wiring plan;
 
-    if (!cluster_spec_wire(b, &plan, error))
+    if (!cluster_spec_wire(spec, &plan, error))
         return NULL;
 
-    writer w = {b, g_string_new(NULL), 0};
+    writer w = {spec, g_string_new(NULL), 0};
     write_introduction(&w, &plan);
     line(&w, "<platform version=\"4.1\">");
     w.depth++;
@@ -211,7 +212,7 @@ char *cluster_spec_xml(const cluster_spec *b, GError **error)
 
     open_zone(&w, "world", plan.leaf ? "Floyd" : "Full");
     write_entries(&w, true);
-    if (b->topology == SHAPE_TORUS) {
+    if (spec->topology == SHAPE_TORUS) {
         g_autofree char *extents = shape_spell(&plan.shape);
         write_property(&w, TORUS_PROPERTY, extents);
     }

@@ -29,11 +29,6 @@ static bool read_count(const reader *r, const char *text, int *count, GError **e
     return true;
 }
 
-static bool find_host(const reader *r, const char *name, int *host)
-{
-    return (*host = platform_find_host(r->platform, name)) >= 0;
-}
-
 static bool unknown_host(const reader *r, const char *name, GError **error)
 {
     const GArray *hosts = r->platform->hosts;
@@ -57,7 +52,8 @@ static bool unknown_host(const reader *r, const char *name, GError **error)
 /* [USER@]HOST[:SLOTS], unless a host has just that name. */
 static bool read_host(const reader *r, char *word, hostfile_line *line, GError **error)
 {
-    if (find_host(r, word, &line->host))
+    line->host = platform_find_host(r->platform, word);
+    if (line->host >= 0)
         return true;
 
     char *colon = strrchr(word, ':');
@@ -68,8 +64,10 @@ static bool read_host(const reader *r, char *word, hostfile_line *line, GError *
     }
 
     const char *at = strchr(word, '@');
-    return find_host(r, word, &line->host) || (at && find_host(r, at + 1, &line->host)) ||
-           unknown_host(r, word, error);
+    line->host = platform_find_host(r->platform, word);
+    if (line->host < 0 && at)
+        line->host = platform_find_host(r->platform, at + 1);
+    return line->host >= 0 || unknown_host(r, word, error);
 }
 
 static bool read_options(const reader *r, char *text, hostfile_line *line, GError **error)

@@ -18,7 +18,7 @@ enum {
 #define BASIS_PROPERTY "collsim/basis" /* nominal or calibrated */
 #define SOURCE_PROPERTY "collsim/source"
 #define COMMAND_PROPERTY "collsim/command"
-#define ASSUMED_PROPERTY "collsim/assumed"         /* the figures that no measurement told */
+#define ASSUMED_PROPERTY "collsim/assumed"         /* parameters that were not measured */
 #define VALID_UP_TO_PROPERTY "collsim/valid-up-to" /* bytes: the largest size that was measured */
 #define MODEL_ERROR_PROPERTY "collsim/model-error" /* of the calibration, as a fraction */
 

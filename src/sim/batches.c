@@ -12,27 +12,27 @@ typedef struct {
 
 static void resume(sim_rank *rank)
 {
-    batch_rank *c = rank->program;
+    batch_rank *own = rank->program;
 
-    for (sim_request *send; (send = g_queue_pop_head(&c->unsent));) {
+    for (sim_request *send; (send = g_queue_pop_head(&own->unsent));) {
         bool busy = request_send(send, SEND_STANDARD, false);
-        wait_add(&c->wait, send);
+        wait_add(&own->wait, send);
         if (busy)
             return;
     }
-    if (c->open && wait_try(&c->wait, rank, 0)) {
-        c->open = false;
-        *c->finish = engine_now();
+    if (own->open && wait_try(&own->wait, rank, 0)) {
+        own->open = false;
+        *own->finish = engine_now();
     }
 }
 
 static batch_rank *enlist(sim_request *request, sim_rank *rank, int peer, int64_t bytes)
 {
-    batch_rank *c = rank->program;
+    batch_rank *own = rank->program;
 
     *request = (sim_request){.rank = rank, .envelope = {.peer = peer, .bytes = bytes}};
-    c->open = true;
-    return c;
+    own->open = true;
+    return own;
 }
 
 static void run_batch(world *w, batch_message_list batch)

@@ -66,7 +66,7 @@ static collsim_schedule *build(const replay *r, const collsim_call *call)
     if (!schedule)
         reply_problem(&why);
     if (call->rank == 0)
-        time_profile_serve(r->time_profile, &schedule->ran, refusal);
+        time_profile_count_call(r->time_profile, &schedule->ran, refusal);
     return schedule;
 }
 

@@ -59,13 +59,13 @@ static int rank_along(const member *m, line along, int place)
                               : rank_at(m->run, place, own[ALONG_ROW]);
 }
 
-static sim_request request_for(member *m, grid_message l)
+static sim_request request_for(member *m, grid_message message)
 {
     settle(m);
     return (sim_request){
         .rank = m->rank,
-        .envelope = {.peer = rank_along(m, l.along, l.peer), .bytes = l.bytes},
-        .sizes = l.data,
+        .envelope = {.peer = rank_along(m, message.along, message.peer), .bytes = message.bytes},
+        .sizes = message.data,
     };
 }
 

@@ -4,7 +4,7 @@ typedef struct {
     choice ran;
     char *refusal;
     int64_t calls;
-} service;
+} choice_count;
 
 const char *operation_name(int op)
 {
@@ -30,31 +30,32 @@ const char *part_name(int op)
 
 time_profile *time_profile_new(int ranks)
 {
-    time_profile *l = g_new(time_profile, 1);
-    *l = (time_profile){ranks, g_new0(account, ranks), g_array_new(FALSE, FALSE, sizeof(service))};
-    return l;
+    time_profile *profile = g_new(time_profile, 1);
+    *profile = (time_profile){ranks, g_new0(account, ranks),
+                              g_array_new(FALSE, FALSE, sizeof(choice_count))};
+    return profile;
 }
 
-void time_profile_serve(time_profile *l, const choice *ran, const char *refusal)
+void time_profile_count_call(time_profile *profile, const choice *ran, const char *refusal)
 {
-    for (unsigned i = 0; i < l->services->len; i++) {
-        service *known = &g_array_index(l->services, service, i);
+    for (unsigned i = 0; i < profile->choices->len; i++) {
+        choice_count *known = &g_array_index(profile->choices, choice_count, i);
         if (memcmp(&known->ran, ran, sizeof *ran) == 0 && g_strcmp0(known->refusal, refusal) == 0) {
             known->calls++;
             return;
         }
     }
 
-    service first = {*ran, g_strdup(refusal), 1};
-    g_array_append_val(l->services, first);
+    choice_count first = {*ran, g_strdup(refusal), 1};
+    g_array_append_val(profile->choices, first);
 }
 
-static algorithm_use_list report_services(const time_profile *l)
+static algorithm_use_list report_choices(const time_profile *profile)
 {
     algorithm_use_list rows = {0};
 
-    for (unsigned i = 0; i < l->services->len; i++) {
-        const service *s = &g_array_index(l->services, service, i);
+    for (unsigned i = 0; i < profile->choices->len; i++) {
+        const choice_count *s = &g_array_index(profile->choices, choice_count, i);
         APPEND(rows, {s->ran.algorithm->collective, keep_string(choice_spell(&s->ran).text),
                       s->calls, s->refusal});
     }
@@ -94,16 +95,16 @@ static rank_profile report_rank(const account *a, int rank)
     return report;
 }
 
-static void report_operation(const time_profile *l, int op, replay_profile *report)
+static void report_operation(const time_profile *profile, int op, replay_profile *report)
 {
     entry total = {0};
     double slowest = 0;
 
-    for (int rank = 0; rank < l->ranks; rank++) {
-        const entry *e = &l->accounts[rank].operations[op];
+    for (int rank = 0; rank < profile->ranks; rank++) {
+        const entry *e = &profile->accounts[rank].operations[op];
         total.calls += e->calls;
         total.bytes += e->bytes;
-        total.seconds += e->seconds / l->ranks;
+        total.seconds += e->seconds / profile->ranks;
         slowest = MAX(slowest, e->seconds);
     }
     if (!total.calls)
@@ -113,21 +114,21 @@ static void report_operation(const time_profile *l, int op, replay_profile *repo
     add_to_split(&report->split, part_name(op), total.seconds);
 }
 
-replay_profile time_profile_report(const time_profile *l)
+replay_profile time_profile_report(const time_profile *profile)
 {
     replay_profile report = {.split = new_split(),
-                             .algorithms = report_services(l),
+                             .algorithms = report_choices(profile),
                              .by_rank = KEEP(rank_profile_list, {0})};
 
     for (int op = 0; op < OPERATIONS; op++)
-        report_operation(l, op, &report);
-    for (int rank = 0; rank < l->ranks; rank++) {
-        APPEND(*report.by_rank, report_rank(&l->accounts[rank], rank));
-        report.seconds = MAX(report.seconds, l->accounts[rank].finish);
-        report.messages += l->accounts[rank].messages;
+        report_operation(profile, op, &report);
+    for (int rank = 0; rank < profile->ranks; rank++) {
+        APPEND(*report.by_rank, report_rank(&profile->accounts[rank], rank));
+        report.seconds = MAX(report.seconds, profile->accounts[rank].finish);
+        report.messages += profile->accounts[rank].messages;
     }
-    for (int rank = 0; rank < l->ranks; rank++)
+    for (int rank = 0; rank < profile->ranks; rank++)
         add_to_split(&report.split, "finished",
-                     (report.seconds - l->accounts[rank].finish) / l->ranks);
+                     (report.seconds - profile->accounts[rank].finish) / profile->ranks);
     return report;
 }

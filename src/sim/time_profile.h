@@ -40,14 +40,14 @@ typedef struct {
 typedef struct {
     int ranks;
     account *accounts;
-    GArray *services;
+    GArray *choices;
 } time_profile;
 
 time_profile *time_profile_new(int ranks);
 
 /* Counts a collective call that `ran` served; `refusal` says why the chosen algorithm did not. */
-void time_profile_serve(time_profile *l, const choice *ran, const char *refusal);
+void time_profile_count_call(time_profile *profile, const choice *ran, const char *refusal);
 
-replay_profile time_profile_report(const time_profile *l);
+replay_profile time_profile_report(const time_profile *profile);
 
 #endif

@@ -1,4 +1,4 @@
-/* The numbers of a trace. There are millions, so the usual spellings take a short cut. */
+/* The numbers of a trace. There are millions, so the common spellings have a fast path. */
 #ifndef TRACE_NUMBERS_H
 #define TRACE_NUMBERS_H
 

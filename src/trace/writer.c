@@ -110,9 +110,9 @@ static void put_sizes(trace_writer *w, const int64_t *sizes, int count)
     }
 }
 
-static void put_option(trace_writer *w, const char *name, int value, int usual)
+static void put_option(trace_writer *w, const char *name, int value, int default_value)
 {
-    if (value != usual)
+    if (value != default_value)
         put_or_any(w, name, value);
 }
 

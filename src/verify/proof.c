@@ -158,45 +158,45 @@ typedef struct {
     rank_sets *ranks;
 } barrier_proof;
 
-static uint64_t *message_set(const barrier_proof *g, step_ref transfer)
+static uint64_t *message_set(const barrier_proof *proof, step_ref transfer)
 {
-    return g->ranks[ref_rank(transfer)].sets + (1 + ref_step(transfer)->slot) * g->words;
+    return proof->ranks[ref_rank(transfer)].sets + (1 + ref_step(transfer)->slot) * proof->words;
 }
 
 static bool barrier_started(watcher *w, step_ref at)
 {
-    barrier_proof *g = (barrier_proof *)w;
-    rank_sets *h = &g->ranks[ref_rank(at)];
+    barrier_proof *proof = (barrier_proof *)w;
+    rank_sets *h = &proof->ranks[ref_rank(at)];
 
     if (h->room < at.schedule->slots) {
         h->room = at.schedule->slots;
-        h->sets = g_renew(uint64_t, h->sets, (1 + h->room) * g->words);
+        h->sets = g_renew(uint64_t, h->sets, (1 + h->room) * proof->words);
     }
-    memcpy(message_set(g, at), h->sets, g->words * sizeof *h->sets);
+    memcpy(message_set(proof, at), h->sets, proof->words * sizeof *h->sets);
     return true;
 }
 
 static bool barrier_delivered(watcher *w, step_ref send, step_ref recv, int round G_GNUC_UNUSED)
 {
-    const barrier_proof *g = (barrier_proof *)w;
+    const barrier_proof *proof = (barrier_proof *)w;
 
-    memcpy(message_set(g, recv), message_set(g, send), g->words * sizeof(uint64_t));
+    memcpy(message_set(proof, recv), message_set(proof, send), proof->words * sizeof(uint64_t));
     return true;
 }
 
 static bool barrier_completed(watcher *w, step_ref at)
 {
-    const barrier_proof *g = (barrier_proof *)w;
+    const barrier_proof *proof = (barrier_proof *)w;
 
-    for (size_t i = 0; i < g->words; i++)
-        g->ranks[ref_rank(at)].sets[i] |= message_set(g, at)[i];
+    for (size_t i = 0; i < proof->words; i++)
+        proof->ranks[ref_rank(at)].sets[i] |= message_set(proof, at)[i];
     return true;
 }
 
-static bool heard_from_all(const barrier_proof *g, int rank, int size, problem *why)
+static bool heard_from_all(const barrier_proof *proof, int rank, int size, problem *why)
 {
     for (int other = 0; other < size; other++)
-        if (!(g->ranks[rank].sets[other / 64] >> other % 64 & 1))
+        if (!(proof->ranks[rank].sets[other / 64] >> other % 64 & 1))
             return fail(why, PROBLEM_ALGORITHM,
                         "rank %d, at the end: it may leave before rank %d has entered", rank,
                         other);
@@ -207,17 +207,17 @@ static bool prove_barrier(const choice *resolved, const collsim_call *calls, pro
 {
     const int size = calls->size;
     g_autofree rank_sets *ranks = g_new0(rank_sets, size);
-    barrier_proof g = {
+    barrier_proof proof = {
         {barrier_started, barrier_delivered, barrier_completed, NULL}, ceil_div(size, 64), ranks};
 
     for (int rank = 0; rank < size; rank++) {
-        ranks[rank].sets = g_new0(uint64_t, g.words);
+        ranks[rank].sets = g_new0(uint64_t, proof.words);
         ranks[rank].sets[rank / 64] = UINT64_C(1) << rank % 64;
     }
 
-    bool proved = lockstep_run(resolved, calls, &g.watcher, NULL, why);
+    bool proved = lockstep_run(resolved, calls, &proof.watcher, NULL, why);
     for (int rank = 0; rank < size; rank++) {
-        proved = proved && heard_from_all(&g, rank, size, why);
+        proved = proved && heard_from_all(&proof, rank, size, why);
         g_free(ranks[rank].sets);
     }
     return proved;

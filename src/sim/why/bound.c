@@ -120,8 +120,8 @@ static lower_bound bound_allreduce(const world *w, double bytes)
     injection_limit all = {INFINITY, 0};
 
     for (int node = 0; node < w->topology->nodes; node++) {
-        injection_limit g = injection_limit_of(w, node, false);
-        all = (injection_limit){fmin(all.latency, g.latency), all.bandwidth + g.bandwidth};
+        injection_limit own = injection_limit_of(w, node, false);
+        all = (injection_limit){fmin(all.latency, own.latency), all.bandwidth + own.bandwidth};
     }
     return bound_through(all, 2 * (w->topology->nodes - 1) * bytes, "enter the nodes in all");
 }
