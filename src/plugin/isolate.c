@@ -34,7 +34,7 @@ typedef enum {
 #define MAX_PRINTED_BYTES 600
 
 /* In memory that parent and child share, for the length of a plugin_call(). */
-static struct {
+struct progress {
     /* Written by the child. */
     atomic_uint_fast64_t build; /* rises with each build; odd while a plugin's code runs */
     test_case call;
@@ -46,7 +46,9 @@ static struct {
     uint64_t timed_build;
     child_usage at_start;
     overrun overrun;
-} * progress;
+};
+
+static struct progress *progress;
 
 static void begin_build(void)
 {

@@ -10,7 +10,7 @@
 
 enum {
     RANKS = 3,
-    RECORD = 7,
+    RECORD_BYTES = 7,
     OPERANDS = 5
 };
 
@@ -25,10 +25,10 @@ static uint64_t operand(uint8_t byte)
 /* Where the first record from `at` on starts, or else the input's length. Short lines are none. */
 static size_t find_record(const fuzz_input *input, size_t at)
 {
-    while (at + RECORD <= input->length &&
-           ((at > 0 && input->bytes[at - 1] != '\n') || memchr(input->bytes + at, '\n', RECORD)))
+    while (at + RECORD_BYTES <= input->length && ((at > 0 && input->bytes[at - 1] != '\n') ||
+                                                  memchr(input->bytes + at, '\n', RECORD_BYTES)))
         at++;
-    return at + RECORD <= input->length ? at : input->length;
+    return at + RECORD_BYTES <= input->length ? at : input->length;
 }
 
 static void write_event(OTF2_EvtWriter *out, uint64_t now, const uint8_t *record)
@@ -102,7 +102,7 @@ static void write_definitions(OTF2_GlobalDefWriter *out, const fuzz_input *input
     }
     OTF2_GlobalDefWriter_WriteGroup(out, INT32_MAX, 0, OTF2_GROUP_TYPE_COMM_LOCATIONS,
                                     OTF2_PARADIGM_MPI, 0, RANKS, (const uint64_t[]){0, 1, 2});
-    for (size_t at = 0; (at = find_record(input, at)) < input->length; at += RECORD) {
+    for (size_t at = 0; (at = find_record(input, at)) < input->length; at += RECORD_BYTES) {
         const uint8_t *r = input->bytes + at;
         const uint64_t members[] = {operand(r[4]), operand(r[5]), operand(r[6])};
 
@@ -134,7 +134,7 @@ static void write_archive(const char *folder, const fuzz_input *input)
     OTF2_Archive_OpenEvtFiles(archive);
     for (int rank = 0; rank < RANKS; rank++) {
         OTF2_EvtWriter *out = OTF2_Archive_GetEvtWriter(archive, rank);
-        for (size_t at = 0; (at = find_record(input, at)) < input->length; at += RECORD)
+        for (size_t at = 0; (at = find_record(input, at)) < input->length; at += RECORD_BYTES)
             if (input->bytes[at] >> rank & 1)
                 write_event(out, at, input->bytes + at);
         OTF2_Archive_CloseEvtWriter(archive, out);
