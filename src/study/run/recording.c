@@ -24,8 +24,13 @@ bool recording_begin(const char *path, GError **error)
                          path);
     if (!g_file_test(path, G_FILE_TEST_IS_DIR) && !check_writable(path, error))
         return false;
-    if (!folder_may_replace(path, &why) || !folder_prepare(draft, false, &why) ||
-        !folder_remove(draft, &why))
+
+    /* The folder is made here only to see that it can be. */
+    sigset_t before = interrupts_block();
+    bool possible = folder_may_replace(path, &why) && folder_prepare(draft, false, &why) &&
+                    folder_remove(draft, &why);
+    interrupts_unblock(before);
+    if (!possible)
         return fault_from(error, &why);
     interrupts_remove_folder(absolute);
     g_setenv("COLLSIM_RECORD", absolute, TRUE);
