@@ -2,9 +2,8 @@
 
 #include <xbt/config.hpp>
 
-#include <algorithm>
-#include <cmath>
 #include <map>
+#include <stdexcept>
 #include <unordered_map>
 
 namespace config = simgrid::config;
@@ -44,6 +43,7 @@ const char *read_parameter(const void *host, const char *name)
     return text.c_str();
 }
 
+/* A host's own value that is malformed is an exception, as in SMPI. */
 const machine_model *model_of(const s4u::Host *host)
 {
     std::string own;
@@ -55,13 +55,8 @@ const machine_model *model_of(const s4u::Host *host)
 
     auto [entry, is_new] = models.try_emplace(own);
     if (is_new && !machine_model_read(read_parameter, host, omitted, &entry->second, &why))
-        xbt_die("host %s: %s", host->get_cname(), why.text);
+        throw std::invalid_argument("host " + host->get_name() + ": " + why.text);
     return &entry->second;
-}
-
-const s4u::Link *link_of(const engine_link *link)
-{
-    return reinterpret_cast<const s4u::Link *>(link);
 }
 
 } // namespace
@@ -124,35 +119,4 @@ node_model *engine_node(const char *name)
 const char *node_name(const node_model *node)
 {
     return host_of(node)->get_cname();
-}
-
-const char *link_name(const engine_link *link)
-{
-    return link_of(link)->get_cname();
-}
-
-double link_bandwidth(const engine_link *link)
-{
-    return link_of(link)->get_bandwidth();
-}
-
-bool link_is_shared(const engine_link *link)
-{
-    return link_of(link)->is_shared();
-}
-
-engine_route engine_find_route(const node_model *from, const node_model *to)
-{
-    static std::vector<const engine_link *> crossed;
-    std::vector<s4u::Link *> links;
-    double latency = 0, bandwidth = INFINITY;
-
-    host_of(from)->route_to(host_of(to), links, &latency);
-    crossed.clear();
-    for (const s4u::Link *link : links) {
-        crossed.push_back(reinterpret_cast<const engine_link *>(link));
-        bandwidth = std::min(bandwidth, link->get_bandwidth());
-    }
-    return {latency / solver_latency_scale(), bandwidth, static_cast<int>(links.size()),
-            crossed.data()};
 }
