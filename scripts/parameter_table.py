@@ -12,8 +12,8 @@ LONGEST_DEFAULT = 20
 PAGE = """\
 # Machine parameters
 
-A [platform](platforms.md) has links and routes, and these parameters. `collsim platform show` prints
-the values in force. `scripts/parameter_table.py` makes this page from the table that collsim reads by.
+A [platform](platforms.md) has links and routes, and these parameters. `collsim platform show`
+prints the values in force. `scripts/parameter_table.py` makes this page from the model's own table.
 
 A value "by size" is one number, or a list of ranges such as `0:2e10;1048576:5e9`. Each range holds
 for sizes above its first number. A range of seconds may add seconds per byte: `4096:1e-6:8e-11`.
@@ -21,8 +21,8 @@ A rate of 0 makes the work free.
 
 ## SMPI's settings
 
-These are `<prop>`s in `<config>`. Plain `smpirun` applies them too. A host may have its own `smpi/os`,
-`smpi/ois` and `smpi/or`. The factors count a message's 16-byte envelope in its size.
+These are `<prop>`s in `<config>`. Plain `smpirun` applies them too. A host may have its own
+`smpi/os`, `smpi/ois` and `smpi/or`. The factors count a message's 16-byte envelope in its size.
 
 {settings}
 

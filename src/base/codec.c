@@ -105,10 +105,10 @@ typedef struct place {
     size_t number;
 } place;
 
-static void spell_place(const place *at, GString *text)
+static void append_place(const place *at, GString *text)
 {
     if (at->parent)
-        spell_place(at->parent, text);
+        append_place(at->parent, text);
     if (at->key)
         g_string_append_printf(text, "%s%.*s", at->parent ? "." : "", (int)at->number, at->key);
     else
@@ -121,7 +121,7 @@ static bool refuse(const place *at, const char *complaint, GError **error)
 
     if (!at)
         return fault_set(error, FAULT_INPUT, "the JSON %s", complaint);
-    spell_place(at, path);
+    append_place(at, path);
     return fault_set(error, FAULT_INPUT, "the field '%s' %s", path->str, complaint);
 }
 

@@ -103,10 +103,10 @@ bool size_parse(const char *text, size_t length, int64_t *bytes)
     return true;
 }
 
-size_word size_spell(int64_t bytes)
+size_text size_to_text(int64_t bytes)
 {
     static const char *const units[] = {"", "KiB", "MiB", "GiB", "TiB"};
-    size_word word;
+    size_text word;
     int unit = 0;
 
     for (; bytes && bytes % KIB == 0 && unit + 1 < LENGTH(units); unit++)
@@ -115,9 +115,9 @@ size_word size_spell(int64_t bytes)
     return word;
 }
 
-size_word count_spell(int64_t count)
+size_text count_to_text(int64_t count)
 {
-    size_word word;
+    size_text word;
 
     snprintf(word.text, sizeof word.text, "%" PRId64, count);
     return word;

@@ -25,11 +25,11 @@ bool size_parse(const char *text, size_t length, int64_t *bytes);
 /* Writes a size exactly, in the largest binary unit that divides it: "8KiB", "1000". */
 typedef struct {
     char text[24];
-} size_word;
+} size_text;
 
-size_word size_spell(int64_t bytes);
+size_text size_to_text(int64_t bytes);
 
 /* Writes a plain number. */
-size_word count_spell(int64_t count);
+size_text count_to_text(int64_t count);
 
 #endif

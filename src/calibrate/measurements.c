@@ -87,7 +87,7 @@ static int by_case(const void *a, const void *b)
         compare_numbers(x->block_form, y->block_form),
         compare_numbers(x->ranks, y->ranks),
         compare_numbers(x->ranks_per_node, y->ranks_per_node),
-        strcmp(choice_spell(&x->choice).text, choice_spell(&y->choice).text),
+        strcmp(choice_to_text(&x->choice).text, choice_to_text(&y->choice).text),
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(order); i++)

@@ -64,7 +64,7 @@ static bool note_origin(cluster_spec *spec, const own_options *own, const char *
         return false;
 
     g_autofree char *start = g_strconcat("collsim calibrate", files, NULL);
-    g_autofree char *typed = machine_options_spell(own->layout, start);
+    g_autofree char *typed = machine_options_to_text(own->layout, start);
     g_autofree char *summary = cluster_spec_summary(spec, &plan);
     cluster_spec_set(spec, DESCRIPTION_PROPERTY, summary);
     cluster_spec_set(spec, SOURCE_PROPERTY,

@@ -16,8 +16,8 @@ static void view_check(const void *result)
 
     FOR_EACH (row, rows)
         table_cells(t, collective_name(row->collective), row->algorithm,
-                    row_status_name(row->status), count_spell(row->proved).text,
-                    count_spell(row->refused).text);
+                    row_status_name(row->status), count_to_text(row->proved).text,
+                    count_to_text(row->refused).text);
     table_print(t);
     FOR_EACH (row, rows) {
         if (row->status == ROW_OK)

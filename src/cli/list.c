@@ -22,7 +22,7 @@ static void print_details(const listed_algorithm *row)
     if (row->restrictions.count)
         say("  needs: %s", join_strings(row->restrictions, "; "));
     FOR_EACH (p, row->parameters) {
-        size_word (*spell)(int64_t) = p->bytes ? size_spell : count_spell;
+        size_text (*spell)(int64_t) = p->bytes ? size_to_text : count_to_text;
         say("  %s=%s (%s to %s)%s%s", p->name, spell(p->default_).text, spell(p->min).text,
             spell(p->max).text, p->summary ? ": " : "", p->summary ? p->summary : "");
     }

@@ -53,7 +53,7 @@ static bool add_algorithms(GStrvBuilder *arguments, const char *text, GError **e
             return fault_from(error, &why);
 
         g_autofree char *use =
-            g_strconcat(collective_name(collective), "=", choice_spell(&chosen).text, NULL);
+            g_strconcat(collective_name(collective), "=", choice_to_text(&chosen).text, NULL);
         g_strv_builder_add(arguments, use);
     }
     return true;

@@ -40,8 +40,8 @@ static void record_origin(cluster_spec *spec, const machine_options *m, const wi
     const network_preset *preset = m->preset;
     g_autofree char *start =
         g_strconcat("collsim platform new", overhead_typed ? " --overhead " : NULL,
-                    unit_spell(UNIT_TIME, spec->overhead).text, NULL);
-    g_autofree char *typed = machine_options_spell(m, start);
+                    unit_to_text(UNIT_TIME, spec->overhead).text, NULL);
+    g_autofree char *typed = machine_options_to_text(m, start);
     g_autofree char *summary = cluster_spec_summary(spec, plan);
     g_autofree char *description =
         g_strconcat(summary, preset ? ", " : NULL, preset ? preset->title : NULL, NULL);

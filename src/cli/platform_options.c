@@ -214,7 +214,7 @@ bool machine_options_check_outputs(const machine_options *m, const char *output,
     return check_output(output, error) && check_output(m->hostfile, error);
 }
 
-char *machine_options_spell(const machine_options *m, const char *command)
+char *machine_options_to_text(const machine_options *m, const char *command)
 {
     GString *text = g_string_new(command);
 

@@ -42,7 +42,7 @@ bool machine_options_read(machine_options *m, cluster_spec *spec, GError **error
 bool machine_options_check_outputs(const machine_options *m, const char *output, GError **error);
 
 /* `command`, followed by the options that were given, quoted for a shell. */
-char *machine_options_spell(const machine_options *m, const char *command);
+char *machine_options_to_text(const machine_options *m, const char *command);
 
 void machine_options_clear(machine_options *m);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(machine_options, machine_options_clear)

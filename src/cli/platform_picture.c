@@ -83,7 +83,7 @@ static void draw_fat_tree(const network_shape *shape)
 static void draw_torus(const network_shape *shape)
 {
     int across = shape->size[0], down = shape->levels > 1 ? shape->size[1] : 1;
-    g_autofree char *extents = shape_spell(shape);
+    g_autofree char *extents = shape_to_text(shape);
 
     g_strdelimit(extents, ",", 'x');
     for (int row = 0; row < MIN(down, MAX_ROWS); row++) {

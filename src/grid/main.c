@@ -75,13 +75,13 @@ static void run_product(grid_process *p, const request *r, MPI_Comm all, double 
     product_release(&m);
 }
 
-static bool read_number(const char *word, int least, int most, int *number)
+static bool read_number(const char *word, int min, int max, int *number)
 {
     char *end;
     long value = strtol(word, &end, 10);
 
     *number = (int)value;
-    return end > word && !*end && value >= least && value <= most;
+    return end > word && !*end && value >= min && value <= max;
 }
 
 static bool read_request(int count, char **words, request *r)

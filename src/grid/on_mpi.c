@@ -119,10 +119,10 @@ static void allreduce(grid_process *p, const line_call *call, MPI_Comm comm)
 static void collective(grid_process *p, const line_call *call)
 {
     MPI_Comm comm = own(p)->comms[call->along];
-    char use[2 * sizeof(choice_word)];
+    char use[2 * sizeof(choice_text)];
 
     snprintf(use, sizeof use, "%s=%s", collective_name(call->algorithm->algorithm->collective),
-             choice_spell(call->algorithm).text);
+             choice_to_text(call->algorithm).text);
     require(p, collsim_use(comm, use));
     if (call->combine)
         allreduce(p, call, comm);

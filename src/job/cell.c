@@ -26,7 +26,7 @@ static string name_algorithm(job_spec *job, const choice *ran)
 {
     if (plugin_of(ran->algorithm))
         job->plugins = plugins_pack();
-    return keep_string(choice_spell(ran).text);
+    return keep_string(choice_to_text(ran).text);
 }
 
 cell *cells_add_collective(GPtrArray *cells, const machine *m, const collsim_call *call,

@@ -26,9 +26,9 @@ bool parameter_is_property(const machine_parameter *p)
     return strncmp(p->name, "collsim/", strlen("collsim/")) == 0;
 }
 
-range_words parameter_range(const machine_parameter *p)
+range_text parameter_range(const machine_parameter *p)
 {
-    range_words words = {"any"};
+    range_text words = {"any"};
 
     for (int i = 0, used = 0; i <= (p->form == FORM_PAIR) && isfinite(p->range[i].min); i++)
         used += snprintf(words.text + used, sizeof words.text - used,

@@ -47,6 +47,8 @@ typedef enum {
     WORK_INSIDE_NODE = 1 << 4
 } work_kind;
 
+/* In the order in which a row reads best.
+ * NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding) */
 typedef struct {
     const char *name; /* collsim/... is a property of the outermost zone; others are in <config> */
     size_t offset;    /* in machine_model */
@@ -88,8 +90,8 @@ bool parameter_is_property(const machine_parameter *p);
 /* "0 or more", "0.5 to 1, and 1 or more". */
 typedef struct {
     char text[64];
-} range_words;
-range_words parameter_range(const machine_parameter *p);
+} range_text;
+range_text parameter_range(const machine_parameter *p);
 
 /* Sets one parameter from its text. The problem names it, and says what to write. */
 bool parameter_parse(const machine_parameter *p, const char *text, machine_model *m, problem *why);

@@ -14,17 +14,17 @@ const machine_parameter machine_parameters[] = {
     {"smpi/bw-factor", AT(bandwidth_factor), FORM_FACTORS, "factor",
      "0:0.812084;257:0.338112;732:0.341987;1426:0.608902;3484:0.77493;5776:1.08739;9376:0.58729;"
      "15424:0.697866;65472:0.940694",
-     "multiplies bandwidth, by size", .range = {{1e-9}}, .flags = PARAMETER_FACTOR,
+     "multiplies bandwidth, by size", .range = {{.min = 1e-9}}, .flags = PARAMETER_FACTOR,
      .aliases = "network/bandwidth-factor"},
 
     {"smpi/os", AT(send), FORM_TIMES, "seconds", "0:0:0", "sender's time in a small blocking send",
-     .range = {{-INFINITY}}, .flags = PARAMETER_PER_HOST},
+     .range = {{.min = -INFINITY}}, .flags = PARAMETER_PER_HOST},
 
     {"smpi/ois", AT(isend), FORM_TIMES, "seconds", "0:0:0", "sender's time in a nonblocking send",
-     .range = {{-INFINITY}}, .flags = PARAMETER_PER_HOST},
+     .range = {{.min = -INFINITY}}, .flags = PARAMETER_PER_HOST},
 
     {"smpi/or", AT(recv), FORM_TIMES, "seconds", "0:0:0", "receiver's time for a small message",
-     .range = {{-INFINITY}}, .flags = PARAMETER_PER_HOST},
+     .range = {{.min = -INFINITY}}, .flags = PARAMETER_PER_HOST},
 
     {"smpi/async-small-thresh", AT(eager_below), FORM_BYTES, "bytes", "0",
      "smaller messages leave before their receive", .range = {{0, INT32_MAX}},
@@ -63,11 +63,12 @@ const machine_parameter machine_parameters[] = {
 
     {"collsim/call-overhead", AT(call), FORM_SECONDS, "seconds", "0",
      "a rank's time to enter a collective", .flags = PARAMETER_LOCAL_COST,
-     .stock_misses = "The fixed time of entering a collective.", .fit = {"call overhead", 0, 1.5}},
+     .stock_misses = "The fixed time of entering a collective.",
+     .fit = {"call overhead", .spread = 1.5}},
 
     /* SMPI's factors are one curve for all routes; this gives the inside of a node its own. */
     {"collsim/node-overhead", AT(node_send), FORM_TIMES, "seconds", "0",
-     "sender's extra time inside a node, by size", .range = {{-INFINITY}},
+     "sender's extra time inside a node, by size", .range = {{.min = -INFINITY}},
      .flags = PARAMETER_LOCAL_COST,
      .stock_misses =
          "The size curve inside a node: a program's own messages there take less time."},
@@ -77,7 +78,7 @@ const machine_parameter machine_parameters[] = {
 
     {"collsim/blas-spread", AT(blas_spread), FORM_PAIR, "ratios", "1,1",
      "dgemm's time on the 5th and 95th percentile of nodes, over the median",
-     .range = {{0.5, 1}, {1}}},
+     .range = {{0.5, 1}, {.min = 1}}},
 
     {"collsim/loaded-rates", AT(loaded_rates), FORM_PAIR, "bytes per second", "0,0",
      .meaning = "a message's top rate between nodes and inside one, while the other cores run "

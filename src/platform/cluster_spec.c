@@ -214,7 +214,7 @@ char *cluster_spec_summary(const cluster_spec *spec, const wiring *w)
     if (spec->topology == SHAPE_FAT_TREE) {
         g_string_append_printf(text, "in a %g:1 fat tree", spec->oversubscription);
     } else if (spec->topology == SHAPE_TORUS) {
-        g_autofree char *extents = shape_spell(&w->shape);
+        g_autofree char *extents = shape_to_text(&w->shape);
         g_string_append_printf(text, "in a torus of %s", g_strdelimit(extents, ",", 'x'));
     } else if (spec->topology == SHAPE_DRAGONFLY) {
         g_string_append(text, "in a dragonfly");

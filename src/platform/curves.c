@@ -61,7 +61,7 @@ static bool append_range(rewriting *w, const char *range, GError **error)
             return malformed(w, range, "has a factor that is not above 0", error);
         if (i < wanted)
             g_string_append_printf(w->spelled, ":%s",
-                                   number_parse(text, &plain) ? text : number_spell(value).text);
+                                   number_parse(text, &plain) ? text : number_to_text(value).text);
     }
     return true;
 }

@@ -39,12 +39,12 @@ static void close_element(writer *w, const char *name)
 
 static quantity rate(double bytes_per_second)
 {
-    return unit_spell(UNIT_BANDWIDTH, bytes_per_second);
+    return unit_to_text(UNIT_BANDWIDTH, bytes_per_second);
 }
 
 static quantity delay(double seconds)
 {
-    return unit_spell(UNIT_TIME, seconds);
+    return unit_to_text(UNIT_TIME, seconds);
 }
 
 static void write_property(writer *w, const char *name, const char *value)
@@ -90,13 +90,13 @@ static void write_cluster(writer *w, const node_group *group)
 {
     const cluster_spec *spec = w->spec;
     shape_kind kind = group->shape->kind;
-    g_autofree char *parameters = shape_spell(group->shape);
+    g_autofree char *parameters = shape_to_text(group->shape);
 
     line(w,
          "<cluster id=\"%s\" prefix=\"node-\" suffix=\"\" radical=\"%d-%d\" core=\"%d\" "
          "speed=\"%s\"",
          group->id, group->first, group->first + group->count - 1, spec->cores,
-         unit_spell(UNIT_SPEED, spec->speed).text);
+         unit_to_text(UNIT_SPEED, spec->speed).text);
     if (kind == SHAPE_BACKBONE)
         line(w, "         bb_bw=\"%s\"", rate(backbone_of(spec, group->count)).text);
     else if (kind != SHAPE_SWITCH)
@@ -124,7 +124,7 @@ static void write_listed_nodes(writer *w, const node_group *group)
         g_autofree char *memory = g_strdup_printf("memory-%d", i);
 
         line(w, "<host id=\"node-%d\" core=\"%d\" speed=\"%s\"/>", i, spec->cores,
-             unit_spell(UNIT_SPEED, spec->speed).text);
+             unit_to_text(UNIT_SPEED, spec->speed).text);
         write_link(w, nic, spec->bandwidth, spec->latency / 2, "SPLITDUPLEX");
         write_link(w, memory, spec->memory_bandwidth, 0, "SHARED");
         line(w, "<host_link id=\"node-%d\" up=\"%s_UP\" down=\"%s_DOWN\"/>", i, nic, nic);
@@ -213,7 +213,7 @@ char *cluster_spec_xml(const cluster_spec *spec, GError **error)
     open_zone(&w, "world", plan.leaf ? "Floyd" : "Full");
     write_entries(&w, true);
     if (spec->topology == SHAPE_TORUS) {
-        g_autofree char *extents = shape_spell(&plan.shape);
+        g_autofree char *extents = shape_to_text(&plan.shape);
         write_property(&w, TORUS_PROPERTY, extents);
     }
     if (plan.leaf)

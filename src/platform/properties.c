@@ -147,7 +147,7 @@ static void announce_torus(reading *r)
             part->shape.levels > COLLSIM_MAX_DIMENSIONS || !ascends(r))
             continue;
 
-        g_autofree char *extents = shape_spell(&part->shape);
+        g_autofree char *extents = shape_to_text(&part->shape);
         set_torus(p, &part->shape);
         g_tree_insert(p->settings, TORUS_PROPERTY, platform_keep(p, extents));
         prepend_property(r->world, TORUS_PROPERTY, extents);

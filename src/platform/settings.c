@@ -29,7 +29,7 @@ static bool check_whole(element *prop, bool is_limit, GError **error)
                          is_limit ? "a whole number from 1, or -1 for no limit"
                                   : "a whole number up to 2147483647, without a unit",
                          error);
-    element_set(prop, "value", number_spell(value).text);
+    element_set(prop, "value", number_to_text(value).text);
     return true;
 }
 
@@ -60,7 +60,7 @@ static bool check_value(reading *r, element *prop, const setting_key *key, GErro
         if (!unit_parse(UNIT_SPEED, text, &value) || value <= 0)
             return bad_value(prop, unit_example(UNIT_SPEED), error);
         if (number_parse(text, &value))
-            element_set(prop, "value", unit_spell(UNIT_SPEED, value).text);
+            element_set(prop, "value", unit_to_text(UNIT_SPEED, value).text);
         return true;
     case KEY_CHOICE:
         return check_choice(prop, key->choices, error);

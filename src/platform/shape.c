@@ -90,7 +90,7 @@ static void append_list(GString *text, const int *values, int count)
         g_string_append_printf(text, "%s%d", i ? "," : "", values[i]);
 }
 
-char *shape_spell(const network_shape *shape)
+char *shape_to_text(const network_shape *shape)
 {
     GString *text = g_string_new(NULL);
 

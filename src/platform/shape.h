@@ -55,7 +55,7 @@ bool shape_parse(shape_kind kind, const char *text, network_shape *shape);
 const char *shape_syntax(shape_kind kind);
 
 /* The caller frees the text. */
-char *shape_spell(const network_shape *shape);
+char *shape_to_text(const network_shape *shape);
 
 /* As doubles, which no file can overflow. */
 double shape_hosts(const network_shape *shape);

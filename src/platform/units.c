@@ -69,7 +69,7 @@ bool unit_parse_typed(unit_kind kind, const char *text, double *value)
     return unit_parse(kind, text, value) || unit_parse(kind, spelled->str, value);
 }
 
-quantity unit_spell(unit_kind kind, double value)
+quantity unit_to_text(unit_kind kind, double value)
 {
     const struct unit *u = &units[kind];
     const double almost = 1 - 1e-10;
@@ -110,7 +110,7 @@ bool number_parse(const char *text, double *value)
     return end != text && !*end && isfinite(*value);
 }
 
-quantity number_spell(double value)
+quantity number_to_text(double value)
 {
     static const char *const formats[] = {"%.15g", "%.16g", "%.17g"};
     quantity q;

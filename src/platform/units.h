@@ -20,7 +20,7 @@ bool unit_parse(unit_kind kind, const char *text, double *value);
 bool unit_parse_typed(unit_kind kind, const char *text, double *value);
 
 /* Nine significant digits at most, for XML: "12.5GBps". */
-quantity unit_spell(unit_kind kind, double value);
+quantity unit_to_text(unit_kind kind, double value);
 
 /* What a bare number is counted in: "Bps". */
 const char *unit_base(unit_kind kind);
@@ -32,6 +32,6 @@ const char *unit_example(unit_kind kind);
 bool number_parse(const char *text, double *value);
 
 /* The shortest text that reads back as `value`. */
-quantity number_spell(double value);
+quantity number_to_text(double value);
 
 #endif

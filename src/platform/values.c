@@ -87,7 +87,7 @@ static bool check_quantity(reading *r, element *e, attribute a, unit_kind kind, 
     return true;
 }
 
-static bool check_whole(const element *e, attribute a, int least, int most, GError **error)
+static bool check_whole(const element *e, attribute a, int min, int max, GError **error)
 {
     char *end;
     gint64 value = g_ascii_strtoll(a.value, &end, 10);
@@ -95,10 +95,10 @@ static bool check_whole(const element *e, attribute a, int least, int most, GErr
     /* SimGrid stops at the first character that is no digit; its own default is "0.0". */
     if (*end == '.')
         end += 1 + strspn(end + 1, "0");
-    return (end != a.value && !end[strspn(end, " ")] && value >= least && value <= most) ||
+    return (end != a.value && !end[strspn(end, " ")] && value >= min && value <= max) ||
            element_fault(e, a.name, error,
                          "%s=\"%s\" is out of range; write a whole number from %d to %d", a.name,
-                         a.value, least, most);
+                         a.value, min, max);
 }
 
 static bool check_coordinates(const element *e, GError **error)

@@ -40,7 +40,7 @@ struct progress {
     test_case call;
     int rank;
     choice chosen;
-    choice_word algorithm;
+    choice_text algorithm;
 
     /* Written by the parent. */
     uint64_t timed_build;
@@ -63,7 +63,7 @@ static void note_build(const collsim_schedule *s)
     }
     if (!choice_equal(&progress->chosen, &s->ran)) {
         progress->chosen = s->ran;
-        progress->algorithm = choice_spell(&s->ran);
+        progress->algorithm = choice_to_text(&s->ran);
     }
     progress->rank = s->call.rank;
     progress->call = test_case_like(&s->call);
@@ -135,7 +135,7 @@ static plugin_failure failure_of(const child_result *result)
                         .algorithm = progress->algorithm};
 
     if (f.ranks)
-        f.call = test_case_spell(&progress->call);
+        f.call = test_case_to_text(&progress->call);
     if (f.ranks && f.in_plugin)
         g_snprintf(f.cause, sizeof f.cause, "rank %d: %s", progress->rank, cause);
     else

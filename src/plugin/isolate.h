@@ -13,8 +13,8 @@ typedef struct {
     bool in_plugin; /* a plugin's code was running; otherwise it is only a suspect */
     /* The last schedule that a plugin built; `ranks` is 0 if there was none. */
     int ranks;
-    choice_word algorithm;
-    test_case_word call;
+    choice_text algorithm;
+    test_case_text call;
     char cause[240];
 } plugin_failure;
 

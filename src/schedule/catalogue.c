@@ -150,9 +150,9 @@ int64_t choice_segment(const choice *chosen)
     return index < 0 ? 0 : chosen->parameters[index];
 }
 
-static size_word parameter_spell(const collsim_parameter *parameter, int64_t value)
+static size_text parameter_to_text(const collsim_parameter *parameter, int64_t value)
 {
-    return parameter->bytes ? size_spell(value) : count_spell(value);
+    return parameter->bytes ? size_to_text(value) : count_to_text(value);
 }
 
 static bool unknown_parameter(const collsim_algorithm *a, const char *name, int length,
@@ -185,7 +185,7 @@ static bool set_parameter(choice *result, const char *text, size_t length, probl
         *value > p->max)
         return fail(why, PROBLEM_INPUT, "'%.*s': %s %s takes %s=N, with N from %s to %s",
                     (int)length, text, collective_name(a->collective), a->name, p->name,
-                    parameter_spell(p, p->min).text, parameter_spell(p, p->max).text);
+                    parameter_to_text(p, p->min).text, parameter_to_text(p, p->max).text);
     return true;
 }
 
@@ -205,16 +205,16 @@ bool choice_parse(collsim_collective collective, const char *text, choice *resul
     return true;
 }
 
-choice_word choice_spell(const choice *chosen)
+choice_text choice_to_text(const choice *chosen)
 {
-    choice_word word;
+    choice_text word;
     size_t used = snprintf(word.text, sizeof word.text, "%s", chosen->algorithm->name);
 
     for (int i = 0; i < parameter_count(chosen->algorithm) && used < sizeof word.text; i++) {
         const collsim_parameter *p = &chosen->algorithm->parameters[i];
         if (chosen->parameters[i] != p->initial)
             used += snprintf(word.text + used, sizeof word.text - used, ":%s=%s", p->name,
-                             parameter_spell(p, chosen->parameters[i]).text);
+                             parameter_to_text(p, chosen->parameters[i]).text);
     }
     return word;
 }

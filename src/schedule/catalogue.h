@@ -42,9 +42,9 @@ bool choice_parse(collsim_collective collective, const char *text, choice *resul
 /* A choice as canonical text: its name, and the parameters that differ from their defaults. */
 typedef struct {
     char text[200];
-} choice_word;
+} choice_text;
 
-choice_word choice_spell(const choice *chosen);
+choice_text choice_to_text(const choice *chosen);
 
 /* Follows `same_as` and `choose` to the algorithm that builds the call's schedule. Fails with
  * PROBLEM_REFUSED, naming the restriction, if that one or one on the way cannot serve the call. */

@@ -51,8 +51,8 @@ static bool read_interval(const char *text, const char *what, interval *result, 
     *result = EVERYTHING;
     if (strcmp(text, "*") == 0)
         return true;
-    if ((!first_length || size_parse(text, first_length, &result->least)) &&
-        (!*last || size_parse(last, strlen(last), &result->most)) && result->least <= result->most)
+    if ((!first_length || size_parse(text, first_length, &result->min)) &&
+        (!*last || size_parse(last, strlen(last), &result->max)) && result->min <= result->max)
         return true;
     return fail(why, PROBLEM_INPUT, "'%s' is no range of %s; write 64, 16..64, ..64, 65.. or *",
                 text, what);
@@ -73,7 +73,7 @@ static bool read_rule(rules *all, char *const *fields, int n, problem *why)
         !read_interval(fields[2], "bytes", &r.bytes, why) ||
         !choice_parse(collective, fields[3], &r.choice, why))
         return false;
-    if (!rules_see_size(collective) && (r.bytes.least > 0 || r.bytes.most < INT64_MAX))
+    if (!rules_see_size(collective) && (r.bytes.min > 0 || r.bytes.max < INT64_MAX))
         return fail(why, PROBLEM_INPUT,
                     "the ranks of a %s know different sizes, and would choose differently; write * "
                     "for the bytes",
@@ -150,20 +150,19 @@ bool rules_load(rules *all, const char *path, problem *why)
 
 static void write_interval(FILE *out, interval range, bool sizes)
 {
-    size_word least = sizes ? size_spell(range.least) : count_spell(range.least);
-    size_word most = sizes ? size_spell(range.most) : count_spell(range.most);
-    bool has_least = range.least > !sizes, has_most = range.most < INT64_MAX;
-    char text[2 * sizeof(size_word) + 2] = "*";
+    size_text min = sizes ? size_to_text(range.min) : count_to_text(range.min);
+    size_text max = sizes ? size_to_text(range.max) : count_to_text(range.max);
+    bool has_min = range.min > !sizes, has_max = range.max < INT64_MAX;
+    char text[2 * sizeof(size_text) + 2] = "*";
 
-    if (range.least == range.most)
-        snprintf(text, sizeof text, "%s", least.text);
-    else if (has_least || has_most)
-        snprintf(text, sizeof text, "%s..%s", has_least ? least.text : "",
-                 has_most ? most.text : "");
+    if (range.min == range.max)
+        snprintf(text, sizeof text, "%s", min.text);
+    else if (has_min || has_max)
+        snprintf(text, sizeof text, "%s..%s", has_min ? min.text : "", has_max ? max.text : "");
     fprintf(out, "%-*s ", sizes ? 20 : 12, text);
 }
 
-char *rules_spell(const rules *all, const char *comment)
+char *rules_to_text(const rules *all, const char *comment)
 {
     char *text = NULL;
     size_t length;
@@ -183,7 +182,7 @@ char *rules_spell(const rules *all, const char *comment)
         fprintf(out, "%-15s ", collective_name(r->choice.algorithm->collective));
         write_interval(out, r->ranks, false);
         write_interval(out, r->bytes, true);
-        fprintf(out, "%s\n", choice_spell(&r->choice).text);
+        fprintf(out, "%s\n", choice_to_text(&r->choice).text);
     }
 
     bool whole = !ferror(out);
@@ -195,7 +194,7 @@ char *rules_spell(const rules *all, const char *comment)
 
 static bool within(interval range, int64_t value)
 {
-    return value >= range.least && value <= range.most;
+    return value >= range.min && value <= range.max;
 }
 
 const choice *rules_choose(const rules *all, const collsim_call *call)

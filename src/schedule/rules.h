@@ -14,7 +14,7 @@
 
 /* Both ends are included. */
 typedef struct {
-    int64_t least, most;
+    int64_t min, max;
 } interval;
 
 #define EVERYTHING ((interval){0, INT64_MAX})
@@ -43,7 +43,7 @@ bool rules_load(rules *all, const char *path, problem *why);
 
 /* The text of a rules file, for free(), with each line of `comment` (or NULL) as a comment. NULL if
  * memory runs out. */
-char *rules_spell(const rules *all, const char *comment);
+char *rules_to_text(const rules *all, const char *comment);
 
 /* NULL if no rule decides. */
 const choice *rules_choose(const rules *all, const collsim_call *call);

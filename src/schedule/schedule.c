@@ -90,7 +90,7 @@ static void append_algorithm(collsim_schedule *s, const choice *chosen, const co
 
 void collsim_include(collsim_schedule *s, const collsim_call *call, const char *algorithm, ...)
 {
-    choice_word name;
+    choice_text name;
     va_list arguments;
 
     va_start(arguments, algorithm);

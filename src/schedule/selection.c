@@ -17,7 +17,7 @@ selection selection_auto(void)
 /* Reads the "collective=algorithm" of `length` characters at `text`, whatever its blanks. */
 static bool parse_entry(selection *chosen, const char *text, size_t length, problem *why)
 {
-    char entry[sizeof(choice_word) + 32];
+    char entry[sizeof(choice_text) + 32];
     size_t used = 0;
 
     for (size_t i = 0; i < length && used < sizeof entry - 1; i++)

@@ -56,7 +56,7 @@ static algorithm_use_list report_choices(const time_profile *profile)
 
     for (unsigned i = 0; i < profile->choices->len; i++) {
         const choice_count *s = &g_array_index(profile->choices, choice_count, i);
-        APPEND(rows, {s->ran.algorithm->collective, keep_string(choice_spell(&s->ran).text),
+        APPEND(rows, {s->ran.algorithm->collective, keep_string(choice_to_text(&s->ran).text),
                       s->calls, s->refusal});
     }
     return rows;

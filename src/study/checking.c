@@ -16,7 +16,7 @@ static int_list rank_counts(int64_t_list given)
 static void add_row(check_result *result, verify_sweep *sweep, choice asked, bool vary)
 {
     progress_show("proving %s %s", collective_name(asked.algorithm->collective),
-                  choice_spell(&asked).text);
+                  choice_to_text(&asked).text);
     APPEND(result->results,
            check_algorithm(&result->header.notes, sweep, &asked, vary, result->settings.ranks));
     progress_clear();

@@ -69,7 +69,7 @@ static network_part_list parts_of(const platform *p)
         if (!part->routing)
             added->cluster =
                 KEEP(cluster_network,
-                     {kind, shape_is_flat(kind) ? NULL : keep_block(shape_spell(&part->shape)),
+                     {kind, shape_is_flat(kind) ? NULL : keep_block(shape_to_text(&part->shape)),
                       part->bandwidth, part->latency,
                       kind == SHAPE_BACKBONE ? KEEP(double, part->backbone) : NULL});
     }

@@ -37,7 +37,7 @@ static void add_sweep(proof_plan *plan, int ranks)
 static check_row row_of(const verify_sweep *v, const choice *asked, const char *failure, int ranks)
 {
     check_row row = {asked->algorithm->collective,
-                     keep_string(choice_spell(asked).text),
+                     keep_string(choice_to_text(asked).text),
                      v->proved,
                      v->refused,
                      v->skipped,
@@ -82,8 +82,8 @@ static bool prove_case(verify_sweep *v, const choice *asked, const test_case *t,
     test_case_calls_clear(&all);
     if (why.kind == PROBLEM_NONE || why.kind == PROBLEM_REFUSED)
         return true;
-    v->algorithm = choice_spell(asked);
-    v->call = test_case_spell(t);
+    v->algorithm = choice_to_text(asked);
+    v->call = test_case_to_text(t);
     *failure = why;
     return false;
 }
@@ -197,7 +197,7 @@ bool plugin_verify(string_list *notes, const choice *asked, const GArray *calls,
         note_add(notes, "%s", printed);
     if (row.skipped)
         note_add(notes, "%s is proved for smaller calls, but %d of these are too large to prove",
-                 choice_spell(asked).text, (int)row.skipped);
+                 choice_to_text(asked).text, (int)row.skipped);
     if (skipped)
         *skipped = row.skipped;
     return true;
@@ -215,7 +215,7 @@ static void add_traced(GArray *calls, GHashTable *known, const trace_collective 
     t.commutative = call->commutative;
     t.builtin_op = call->builtin_op;
     if (calls->len < MAX_TRACED_CALLS &&
-        g_hash_table_add(known, g_strdup(test_case_spell(&t).text)))
+        g_hash_table_add(known, g_strdup(test_case_to_text(&t).text)))
         g_array_append_val(calls, t);
 }
 
@@ -241,6 +241,6 @@ bool plugin_verify_for_trace(string_list *notes, const choice *asked, trace *t, 
         return false;
     if (calls->len == MAX_TRACED_CALLS)
         note_add(notes, "%s is proved for only the first %d of the trace's different calls",
-                 choice_spell(asked).text, MAX_TRACED_CALLS);
+                 choice_to_text(asked).text, MAX_TRACED_CALLS);
     return plugin_verify(notes, asked, calls, NULL, error);
 }

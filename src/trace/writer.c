@@ -62,7 +62,7 @@ static void put_size(trace_writer *w, const char *before, int64_t bytes)
         put_or_any(w, before, bytes);
     } else {
         put(w, before);
-        put(w, size_spell(bytes).text);
+        put(w, size_to_text(bytes).text);
     }
 }
 

@@ -21,10 +21,10 @@ static int block_at(const collsim_call *call, collsim_range element)
     return -1;
 }
 
-place_word place_spell(const collsim_call *call, collsim_buffer buffer, int64_t offset)
+place_text place_to_text(const collsim_call *call, collsim_buffer buffer, int64_t offset)
 {
     int block = block_at(call, (collsim_range){buffer, offset, 1});
-    place_word word;
+    place_text word;
 
     if (block < 0)
         snprintf(word.text, sizeof word.text, "%s element %" PRId64, buffer_name(buffer), offset);
@@ -48,8 +48,8 @@ static bool misuse(const dataflow *d, step_ref at, const char *verb, collsim_ran
     else
         snprintf(action, sizeof action, "a %s %s", t->kind == STEP_COPY ? "copy" : "combine", verb);
     return fail(d->why, PROBLEM_ALGORITHM, "rank %d, step %d: %s %s, which %s", ref_rank(at),
-                at.index, action, place_spell(&at.schedule->call, where.buffer, where.offset).text,
-                cause);
+                at.index, action,
+                place_to_text(&at.schedule->call, where.buffer, where.offset).text, cause);
 }
 
 static collsim_range from_offset(collsim_range range, int64_t offset)
@@ -234,7 +234,7 @@ static bool misaligned(const dataflow *d, step_ref at, piece left, piece right)
                 "rank %d, step %d: combines different positions into %s: element %" PRId64
                 " of the vector with element %" PRId64,
                 ref_rank(at), at.index,
-                place_spell(&at.schedule->call, target.buffer, target.offset + right.start).text,
+                place_to_text(&at.schedule->call, target.buffer, target.offset + right.start).text,
                 left.origin, right.origin);
 }
 

@@ -23,8 +23,8 @@ void dataflow_clear(dataflow *d);
 /* Names an element for a message: "output block 3 (element 12)". */
 typedef struct {
     char text[80];
-} place_word;
+} place_text;
 
-place_word place_spell(const collsim_call *call, collsim_buffer buffer, int64_t offset);
+place_text place_to_text(const collsim_call *call, collsim_buffer buffer, int64_t offset);
 
 #endif

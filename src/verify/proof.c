@@ -61,7 +61,7 @@ static bool wrong_piece(const dataflow *d, int rank, collsim_buffer buffer, piec
     if (wrong.writer >= 0)
         snprintf(when, sizeof when, "step %d", wrong.writer);
     return fail(d->why, PROBLEM_ALGORITHM, "rank %d, %s: %s %s", rank, when,
-                place_spell(&d->calls[rank], buffer, wrong.start).text, cause);
+                place_to_text(&d->calls[rank], buffer, wrong.start).text, cause);
 }
 
 static bool meets_expectation(const dataflow *d, int rank, expectation p)
@@ -237,7 +237,7 @@ bool prove_agreement(const choice *asked, const collsim_call *calls, choice *res
                         served ? rank : 0, served ? 0 : rank, served ? cause.text : first.text);
         if (served && !choice_equal(&own, resolved))
             return fail(why, PROBLEM_ALGORITHM, "rank 0 chooses %s, but rank %d chooses %s",
-                        choice_spell(resolved).text, rank, choice_spell(&own).text);
+                        choice_to_text(resolved).text, rank, choice_to_text(&own).text);
     }
     return served || fail(why, first.kind, "%s", first.text);
 }

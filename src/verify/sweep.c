@@ -297,8 +297,8 @@ static verdict check_case(sweep_state *q, const test_case *t)
         bool strip = q->why.kind == PROBLEM_ALGORITHM && q->asked.algorithm->build;
         test_case shown = strip ? minimize_failure(q, *t) : *t;
 
-        q->sweep->algorithm = choice_spell(&q->asked);
-        q->sweep->call = test_case_spell(&shown);
+        q->sweep->algorithm = choice_to_text(&q->asked);
+        q->sweep->call = test_case_to_text(&shown);
     }
     return result;
 }

@@ -21,8 +21,8 @@ typedef struct {
     int64_t proved, refused; /* calls */
     int64_t skipped;         /* for having too many messages */
     problem refusal;         /* the last */
-    choice_word algorithm;   /* of the last failure, */
-    test_case_word call;     /* and its call */
+    choice_text algorithm;   /* of the last failure, */
+    test_case_text call;     /* and its call */
     void *known;
 } verify_sweep;
 

@@ -191,7 +191,7 @@ void test_case_calls_clear(test_case_calls *all)
     g_free(all->tables);
 }
 
-test_case_word test_case_spell(const test_case *t)
+test_case_text test_case_to_text(const test_case *t)
 {
     static const char *const blocks[BLOCK_LAYOUTS] = {"", ", the first blocks longer",
                                                       ", listed blocks", ", uneven blocks",
@@ -199,7 +199,7 @@ test_case_word test_case_spell(const test_case *t)
     static const char *const nodes[NODE_LAYOUTS] = {"", "block", "cyclic", "uneven", "random"};
     const collective_info *info = collective_of(t->collective);
     char root[24] = "", count[64] = "", placement[64] = "";
-    test_case_word word;
+    test_case_text word;
 
     if (info->rooted)
         snprintf(root, sizeof root, ", root %d", t->root);

@@ -59,9 +59,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(test_case_calls, test_case_calls_clear)
 /* "6 ranks, root 5, count 7, in place" */
 typedef struct {
     char text[200];
-} test_case_word;
+} test_case_text;
 
-test_case_word test_case_spell(const test_case *t);
+test_case_text test_case_to_text(const test_case *t);
 
 /* The next of a repeatable series of numbers from 0 to `below - 1`. */
 int64_t draw(uint64_t *state, int64_t below);

@@ -39,7 +39,7 @@ static void expect_decision(const char *chooser, const decision *d)
 
     const char *chosen = asked.algorithm->choose(all.calls);
     cr_expect_str_eq(chosen, d->expected, "%s %s (%s) is %s, not %s",
-                     collective_name(d->collective), chooser, test_case_spell(&t).text, chosen,
+                     collective_name(d->collective), chooser, test_case_to_text(&t).text, chosen,
                      d->expected);
     test_case_calls_clear(&all);
 }

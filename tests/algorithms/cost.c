@@ -110,8 +110,8 @@ static bool compare(const choice *chosen, const test_case *t, cost said, cost co
 
     for (int i = 0; i < LENGTH(terms); i++) {
         cr_expect(terms[i].holds, "%s %s (%s): %s is %.10g by the formula, but %.10g counted",
-                  collective_name(t->collective), choice_spell(chosen).text,
-                  test_case_spell(t).text, terms[i].name, terms[i].said / terms[i].unit,
+                  collective_name(t->collective), choice_to_text(chosen).text,
+                  test_case_to_text(t).text, terms[i].name, terms[i].said / terms[i].unit,
                   terms[i].counted / terms[i].unit);
         all = all && terms[i].holds;
     }
@@ -134,7 +134,7 @@ static bool holds(const choice *chosen, int ranks, bool exact)
     } else {
         result = why.kind == PROBLEM_REFUSED;
         cr_expect(result, "%s %s (%s): %s", collective_name(t.collective),
-                  choice_spell(chosen).text, test_case_spell(&t).text, why.text);
+                  choice_to_text(chosen).text, test_case_to_text(&t).text, why.text);
     }
     test_case_calls_clear(&all);
     return result;
@@ -178,7 +178,7 @@ static void check_bound(const collsim_algorithm *a)
             cost_evaluate(&defaults, all.calls, &said, NULL)) {
             sound = at_most(said.busiest, counted.cost.busiest);
             cr_expect(sound, "%s %s (%s): busiest is %.10g by the formula, but %.10g counted",
-                      collective_name(t.collective), a->name, test_case_spell(&t).text,
+                      collective_name(t.collective), a->name, test_case_to_text(&t).text,
                       said.busiest, counted.cost.busiest);
         }
         test_case_calls_clear(&all);

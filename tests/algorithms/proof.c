@@ -39,7 +39,7 @@ static void expect_served(const choice *asked, const test_case *t)
 
     test_case_set_up(t, &all);
     if (!choice_resolve(asked, &all.calls[t->ranks - 1], &resolved, &why))
-        cr_assert_fail("%s (%s): %s", collective_name(t->collective), test_case_spell(t).text,
+        cr_assert_fail("%s (%s): %s", collective_name(t->collective), test_case_to_text(t).text,
                        why.text);
     test_case_calls_clear(&all);
 }

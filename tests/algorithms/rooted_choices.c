@@ -13,14 +13,14 @@ typedef struct {
     const char *expected;
 } decision;
 
-static choice_word resolve(const char *name, const collsim_call *call)
+static choice_text resolve(const char *name, const collsim_call *call)
 {
     choice asked, chosen;
     problem why;
 
     cr_assert(choice_parse(call->collective, name, &asked, &why), "%s", why.text);
     cr_assert(choice_resolve(&asked, call, &chosen, &why), "%s", why.text);
-    return choice_spell(&chosen);
+    return choice_to_text(&chosen);
 }
 
 static void expect_decisions(const char *chooser, const decision *decisions, int n)
@@ -30,7 +30,7 @@ static void expect_decisions(const char *chooser, const decision *decisions, int
 
         call.commutative = d->commutative;
         call.builtin_op = d->builtin_op;
-        choice_word chosen = resolve(chooser, &call), expected = resolve(d->expected, &call);
+        choice_text chosen = resolve(chooser, &call), expected = resolve(d->expected, &call);
         cr_expect_str_eq(chosen.text, expected.text, "%d ranks, %lld bytes: %s, not %s", d->ranks,
                          (long long)d->bytes, chosen.text, expected.text);
     }

@@ -54,7 +54,7 @@ Test(rules, are_written_as_they_were_read)
     char *original = text_load(SAMPLE, 4096, NULL);
 
     cr_assert(rules_load(&all, SAMPLE, NULL));
-    char *written = rules_spell(&all, "A sample of version 1, which every release must read.");
+    char *written = rules_to_text(&all, "A sample of version 1, which every release must read.");
     cr_expect_str_eq(written, original);
     free(written);
     free(original);

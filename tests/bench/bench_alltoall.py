@@ -29,7 +29,8 @@ def main():
         row, cpu = ask("compare", "alltoall", "-p", platform, "-n", ranks, "--ranks-per-node",
                        per_node, "-s", size, "-a", algorithm, "--no-cache")
         verdicts.judge(f"{platform}, {algorithm}, {ranks} ranks at {per_node} a node, {size} B: "
-                       f"{row.get('seconds', row['status'])} s in {cpu:.3g} CPU s", "seconds" in row)
+                       f"{row.get('seconds', row['status'])} s in {cpu:.3g} CPU s",
+                       "seconds" in row)
     verdicts.finish()
 
 

@@ -10,10 +10,10 @@ bool fuzz(const fuzz_input *input, GError **error)
     if (!rules_load(&read, input->path, &why))
         return fault_from(error, &why);
 
-    g_autofree char *text = rules_spell(&read, input->text);
+    g_autofree char *text = rules_to_text(&read, input->text);
     g_assert_true(rules_parse(&again, text, "again", &why));
 
-    g_autofree char *respelt = rules_spell(&again, input->text);
+    g_autofree char *respelt = rules_to_text(&again, input->text);
     g_assert_cmpstr(respelt, ==, text);
     rules_clear(&read);
     rules_clear(&again);

@@ -17,7 +17,7 @@ static bool read_selection(const char *text, GError **error)
         return fault_from(error, &why);
     for (collsim_collective c = 0; c < COLLSIM_COLLECTIVES; c++) {
         choice again;
-        g_assert_true(choice_parse(c, choice_spell(&chosen.choices[c]).text, &again, &why));
+        g_assert_true(choice_parse(c, choice_to_text(&chosen.choices[c]).text, &again, &why));
         g_assert_true(again.algorithm == chosen.choices[c].algorithm);
     }
     return true;
@@ -37,12 +37,12 @@ static void read_shapes_and_units(const char *text)
     double value;
 
     for (shape_kind kind = SHAPE_FAT_TREE; kind <= SHAPE_DRAGONFLY; kind++) {
-        g_autofree char *spelt = shape_parse(kind, text, &shape) ? shape_spell(&shape) : NULL;
+        g_autofree char *spelt = shape_parse(kind, text, &shape) ? shape_to_text(&shape) : NULL;
         g_assert_true(!spelt || shape_parse(kind, spelt, &shape));
     }
     for (unit_kind kind = UNIT_TIME; kind <= UNIT_SPEED; kind++)
         if (unit_parse_typed(kind, text, &value))
-            unit_spell(kind, value);
+            unit_to_text(kind, value);
 }
 
 bool fuzz(const fuzz_input *input, GError **error)

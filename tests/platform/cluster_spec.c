@@ -54,7 +54,7 @@ Test(cluster_spec, chooses_balanced_shapes)
 
         start(&b, cases[i].topology, cases[i].nodes);
         cr_assert(cluster_spec_wire(&b, &plan, NULL));
-        g_autofree char *parameters = shape_spell(&plan.shape);
+        g_autofree char *parameters = shape_to_text(&plan.shape);
         cr_expect_str_eq(parameters, cases[i].parameters);
     }
 }

@@ -197,6 +197,6 @@ Test(loading, reads_units)
     cr_expect(unit_parse_typed(UNIT_BANDWIDTH, "100 Gbit/s", &value) && value == 12.5e9);
     cr_expect(unit_parse_typed(UNIT_SPEED, "20 GFLOPS", &value) && value == 20e9);
     cr_expect(!unit_parse_typed(UNIT_BANDWIDTH, "100", &value));
-    cr_expect_str_eq(unit_spell(UNIT_TIME, 1.1e-6 / 2).text, "550ns");
-    cr_expect_str_eq(unit_spell(UNIT_TIME, 1e-6).text, "1us");
+    cr_expect_str_eq(unit_to_text(UNIT_TIME, 1.1e-6 / 2).text, "550ns");
+    cr_expect_str_eq(unit_to_text(UNIT_TIME, 1e-6).text, "1us");
 }

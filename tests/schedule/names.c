@@ -33,10 +33,10 @@ Test(words, sizes)
 
 Test(words, sizes_read_back)
 {
-    cr_expect(!strcmp(size_spell(8192).text, "8KiB"));
+    cr_expect(!strcmp(size_to_text(8192).text, "8KiB"));
     for (int shift = 0; shift < 60; shift++)
         for (int64_t factor = 0; factor < 8; factor++)
-            cr_expect_eq(size_of(size_spell(factor << shift).text), factor << shift);
+            cr_expect_eq(size_of(size_to_text(factor << shift).text), factor << shift);
 }
 
 static int collective_named(const char *text, problem *why)
@@ -67,7 +67,7 @@ static void expect_choice(const char *typed, const char *wanted)
     problem why;
 
     if (choice_parse(COLLSIM_SCAN, typed, &chosen, &why))
-        cr_expect(!strcmp(choice_spell(&chosen).text, wanted), "%s", typed);
+        cr_expect(!strcmp(choice_to_text(&chosen).text, wanted), "%s", typed);
     else
         cr_expect(why.kind == PROBLEM_INPUT && !strcmp(why.text, wanted), "%s", why.text);
 }
@@ -95,7 +95,7 @@ Test(choices, an_alias_hands_on_its_parameters)
     choice asked = choice_default(&alias), resolved;
 
     cr_assert(choice_resolve(&asked, &call, &resolved, NULL));
-    cr_expect(!strcmp(choice_spell(&resolved).text, "pipeline:segment=512"));
+    cr_expect(!strcmp(choice_to_text(&resolved).text, "pipeline:segment=512"));
 }
 
 Test(topology, nodes_follow_their_lowest_ranks)

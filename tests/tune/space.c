@@ -19,8 +19,7 @@ Test(space, primes_give_the_rules_for_the_counts_between_powers_of_two)
     for (unsigned i = 0; i < ranks.count; i++) {
         interval around = space_ranks_around(ranks, i);
         cr_expect_eq(ranks.at[i], expected[i].ranks);
-        cr_expect(around.least == expected[i].around.least &&
-                      around.most == expected[i].around.most,
+        cr_expect(around.min == expected[i].around.min && around.max == expected[i].around.max,
                   "entry %u", i);
     }
 }

@@ -68,7 +68,7 @@ static GString *list_blocks(const rounds_view *v, int rank, int since)
                            (h[last + 1].round < since) == (h[first].round < since);)
             last++;
         if (h[first].of && h[first].round >= since)
-            block_run_spell(text, v->collective, v->blocks, first, last, h[first].of);
+            block_run_to_text(text, v->collective, v->blocks, first, last, h[first].of);
     }
     return text;
 }

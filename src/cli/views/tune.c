@@ -29,7 +29,7 @@ static void add_choice(table *t, string_list *legend, const tune_row *row)
     if (index == legend->count)
         APPEND(*legend, name);
     table_cell(t, "%s%s%s", letter(index).text, row->segment ? "/" : "",
-               row->segment ? size_spell(*row->segment).text : "");
+               row->segment ? size_to_text(*row->segment).text : "");
 }
 
 /* One collective's rows, which run through the sizes within each rank count. */

@@ -39,7 +39,7 @@ void usage_count(const char *routine, collsim_collective collective, const algor
 
     entry *e = add();
     *e = (entry){routine, ran, refused, .row.calls = 1};
-    e->row.algorithm = served ? choice_spell(&ran) : (choice_word){"the MPI's own"};
+    e->row.algorithm = served ? choice_to_text(&ran) : (choice_text){"the MPI's own"};
     snprintf(e->row.routine, sizeof e->row.routine, "%s", routine);
     snprintf(e->row.collective, sizeof e->row.collective, "%s", collective_name(collective));
     snprintf(e->row.refusal, sizeof e->row.refusal, "%s", refused ? served->refusal : "");

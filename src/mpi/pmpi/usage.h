@@ -9,7 +9,7 @@
 /* Plain text, so that a row can travel between processes. */
 typedef struct {
     char routine[40], collective[24];
-    choice_word algorithm;
+    choice_text algorithm;
     char refusal[sizeof(problem)]; /* why it is not the one asked for; or empty */
     int64_t calls;
 } usage_row;

@@ -111,10 +111,10 @@ static void annotate_platform(const calibrate_result *result, cluster_spec *spec
         if (p->basis == BASIS_ASSUMED)
             APPEND(assumed, p->name);
     cluster_spec_set(spec, BASIS_PROPERTY, "calibrated");
-    cluster_spec_set(spec, VALID_UP_TO_PROPERTY, count_spell(result->valid_up_to).text);
+    cluster_spec_set(spec, VALID_UP_TO_PROPERTY, count_to_text(result->valid_up_to).text);
     if (saw_collectives)
         cluster_spec_set(spec, MODEL_ERROR_PROPERTY,
-                         number_spell(fmax(ceil(error * 1e4) / 1e4, MIN_MODEL_ERROR)).text);
+                         number_to_text(fmax(ceil(error * 1e4) / 1e4, MIN_MODEL_ERROR)).text);
     if (assumed.count)
         cluster_spec_set(spec, ASSUMED_PROPERTY, join_strings(assumed, ", "));
 }

@@ -51,7 +51,7 @@ static void plan_row(plan *p, const machine *m, const collsim_call *call, const 
         row->reason = keep_string(why.text);
         return;
     }
-    row->ran = keep_string(choice_spell(&ran).text);
+    row->ran = keep_string(choice_to_text(&ran).text);
     if (expected.messages > p->question->max_messages) {
         skip(row, expected.messages);
         return;

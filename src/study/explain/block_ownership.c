@@ -89,7 +89,7 @@ static void append_run(GString *text, int first, int last)
         g_string_append_printf(text, "-%d", last);
 }
 
-static string spell_set(const ownership *g, const uint64_t *set)
+static string append_set(const ownership *g, const uint64_t *set)
 {
     g_autoptr(GString) text = g_string_new(NULL);
 
@@ -150,8 +150,8 @@ bool data_is_from_root(collsim_collective collective)
     return collective_of(collective)->rooted && !collective_of(collective)->root_output;
 }
 
-void block_run_spell(GString *text, collsim_collective collective, data_block_list blocks,
-                     int first, int last, const char *ranks)
+void block_run_to_text(GString *text, collsim_collective collective, data_block_list blocks,
+                       int first, int last, const char *ranks)
 {
     bool from_root = data_is_from_root(collective), named = from_root || blocks.count > 1;
 
@@ -176,12 +176,13 @@ static block_run_list *take_runs(const ownership *g, int64_t_list *places, GStri
 
         int first_block = (int)(place[i] % g->blocks), last_block = (int)(place[last] % g->blocks);
         g_autoptr(GString) blocks = g_string_new(NULL);
-        string ranks = spell_set(g, set_at(g, place[i]));
+        string ranks = append_set(g, set_at(g, place[i]));
         append_run(blocks, first_block, last_block);
         APPEND(*runs, {words ? NULL : KEEP(int, (int)(place[i] / g->blocks)),
                        keep_string(blocks->str), ranks});
         if (words) {
-            block_run_spell(words, g->call->collective, g->labels, first_block, last_block, ranks);
+            block_run_to_text(words, g->call->collective, g->labels, first_block, last_block,
+                              ranks);
             memset(set_at(g, place[i]), 0, (last - i + 1) * sizeof *g->sets * g->words);
         }
     }

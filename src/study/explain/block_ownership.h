@@ -17,7 +17,7 @@ bool block_ownership_add(call_rounds *all, const choice *ran, const collsim_call
 bool data_is_from_root(collsim_collective collective);
 
 /* Appends "b0-b2 {0-3}" to a list separated by semicolons. */
-void block_run_spell(GString *text, collsim_collective collective, data_block_list blocks,
-                     int first, int last, const char *ranks);
+void block_run_to_text(GString *text, collsim_collective collective, data_block_list blocks,
+                       int first, int last, const char *ranks);
 
 #endif

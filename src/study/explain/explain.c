@@ -176,10 +176,10 @@ explain_result *study_explain(const explain_question *q, const setup *s, GError 
     const collsim_call *at_root = &calls[q->root];
     explain_result result = {
         result_header_new("explain", m ? s : NULL),
-        {asked.collective, keep_string(choice_spell(&q->asked).text), q->ranks,
+        {asked.collective, keep_string(choice_to_text(&q->asked).text), q->ranks,
          asked.topology->nodes, call_bytes(at_root),
          collective_of(asked.collective)->rooted ? KEEP(int, q->root) : NULL},
-        .ran = keep_string(choice_spell(&ran).text),
+        .ran = keep_string(choice_to_text(&ran).text),
         .algorithm = listing_row(ran.algorithm),
         .legend = legend_of(asked.collective),
     };

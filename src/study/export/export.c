@@ -48,11 +48,11 @@ static char *spell(const target *t, const rules *all, const char *comment)
     rule_list offered = {0};
 
     if (t->library == FOR_COLLSIM)
-        return rules_spell(all, comment);
+        return rules_to_text(all, comment);
     for (int i = 0; i < all->count; i++)
         if (target_offers(t, &all->list[i].choice))
             APPEND(offered, all->list[i]);
-    return t->library == FOR_OPENMPI ? openmpi_spell(offered, comment) : mpich_spell(offered);
+    return t->library == FOR_OPENMPI ? openmpi_to_text(offered, comment) : mpich_to_text(offered);
 }
 
 bool export_rules(const target *t, const rules *all, const char *comment, const char *path,

@@ -6,15 +6,15 @@
 
 static bool holds(interval i, int64_t value)
 {
-    return i.least <= value && value <= i.most;
+    return i.min <= value && value <= i.max;
 }
 
 /* The last value, up to `limit`, that lies on the same side of the interval's ends as `value`. */
 static int64_t alike_until(interval i, int64_t value, int64_t limit)
 {
-    if (value > i.most)
+    if (value > i.max)
         return limit;
-    return min64(limit, value < i.least ? i.least - 1 : i.most);
+    return min64(limit, value < i.min ? i.min - 1 : i.max);
 }
 
 static bool same_choice(const choice *a, const choice *b)
@@ -60,7 +60,7 @@ rank_block_list layout_new(rule_list all, collsim_collective collective, size_me
 
     FOR_EACH (r, all)
         if (r->choice.algorithm->collective == collective &&
-            (measure != MEASURES_NOTHING || (r->bytes.least == 0 && r->bytes.most == INT64_MAX)))
+            (measure != MEASURES_NOTHING || (r->bytes.min == 0 && r->bytes.max == INT64_MAX)))
             APPEND(own, *r);
     for (int64_t ranks = 1, last = 0; own.count && last < INT_MAX; ranks = last + 1) {
         size_band_list bands = bands_at(own, ranks, measure);
@@ -69,7 +69,7 @@ rank_block_list layout_new(rule_list all, collsim_collective collective, size_me
         FOR_EACH (r, own)
             last = alike_until(r->ranks, ranks, last);
         if (open && same_bands(open->bands, bands))
-            open->ranks.most = last;
+            open->ranks.max = last;
         else
             open = APPEND(blocks, {{ranks, last}, bands});
     }

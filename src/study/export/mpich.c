@@ -188,7 +188,7 @@ static json_t *tuned_tree(const tuned_collective *s, rank_block_list blocks)
     json_t *chain = NULL;
 
     FOR_EACH (block, blocks)
-        chain_add(&chain, "comm_size", block->ranks.most, by_size(s, block->bands));
+        chain_add(&chain, "comm_size", block->ranks.max, by_size(s, block->bands));
     return json_pack("{sO sO so}", "comm_hierarchy=node", s->defaults, "comm_hierarchy=node_roots",
                      s->defaults, "comm_hierarchy=any", chain);
 }
@@ -212,7 +212,7 @@ static json_t *intra_tree(const default_choice *entry, rule_list offered)
     return g_steal_pointer(&defaults);
 }
 
-char *mpich_spell(rule_list offered)
+char *mpich_to_text(rule_list offered)
 {
     g_autoptr(json_t) root = json_object();
 

@@ -5,6 +5,6 @@
 #include "study/export/export.h"
 
 bool mpich_sees_size(collsim_collective collective);
-char *mpich_spell(rule_list offered);
+char *mpich_to_text(rule_list offered);
 
 #endif

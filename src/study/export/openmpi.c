@@ -128,14 +128,14 @@ static int64_t parameter(const choice *c, const char *name)
     return index < 0 ? 0 : c->parameters[index];
 }
 
-static void spell_band(GString *text, const section *s, const size_band *band)
+static void append_band(GString *text, const section *s, const size_band *band)
 {
     const choice *c = band->choice;
 
     g_string_append_printf(text, "    %-12" PRId64 " %d %2" PRId64 " %-9" PRId64 " # %s\n",
                            band->from, c ? number_in(s, c->algorithm) : 0,
                            c ? parameter(c, "fanout") : 0, c ? parameter(c, "segment") : 0,
-                           c ? choice_spell(c).text + strlen(PREFIX) : "Open MPI's own choice");
+                           c ? choice_to_text(c).text + strlen(PREFIX) : "Open MPI's own choice");
 }
 
 /* The section's rules, cut down to the calls that their algorithms can serve. */
@@ -146,16 +146,16 @@ static rule_list rules_of(const section *s, rule_list offered)
     FOR_EACH (whole, offered) {
         rule r = *whole;
         if (algorithm_needs(r.choice.algorithm) & COLLSIM_NEEDS_TWO_RANKS)
-            r.ranks = (interval){max64(r.ranks.least, 2), min64(r.ranks.most, 2)};
-        r.bytes.least = max64(r.bytes.least, openmpi_min_bytes(&r.choice, r.ranks.most));
-        if (number_in(s, r.choice.algorithm) && r.ranks.least <= r.ranks.most &&
-            r.bytes.least <= r.bytes.most)
+            r.ranks = (interval){max64(r.ranks.min, 2), min64(r.ranks.max, 2)};
+        r.bytes.min = max64(r.bytes.min, openmpi_min_bytes(&r.choice, r.ranks.max));
+        if (number_in(s, r.choice.algorithm) && r.ranks.min <= r.ranks.max &&
+            r.bytes.min <= r.bytes.max)
             APPEND(own, r);
     }
     return own;
 }
 
-static bool spell_section(GString *text, const section *s, rule_list offered)
+static bool append_section(GString *text, const section *s, rule_list offered)
 {
     rank_block_list blocks = layout_new(rules_of(s, offered), s->collective, s->measure);
 
@@ -167,14 +167,14 @@ static bool spell_section(GString *text, const section *s, rule_list offered)
         s->measure == MEASURES_TOTAL ? ", by the bytes in all blocks" : "", blocks.count);
     FOR_EACH (block, blocks) {
         g_string_append_printf(text, "  %" PRId64 " # ranks or more\n  %zu # rules\n",
-                               block->ranks.least, block->bands.count);
+                               block->ranks.min, block->bands.count);
         FOR_EACH (band, block->bands)
-            spell_band(text, s, band);
+            append_band(text, s, band);
     }
     return true;
 }
 
-char *openmpi_spell(rule_list offered, const char *comment)
+char *openmpi_to_text(rule_list offered, const char *comment)
 {
     g_auto(GStrv) lines = g_strsplit(comment ? comment : "", "\n", -1);
     g_autoptr(GString) body = g_string_new(NULL);
@@ -182,7 +182,7 @@ char *openmpi_spell(rule_list offered, const char *comment)
     int count = 0;
 
     for (int i = 0; i < LENGTH(sections); i++)
-        count += spell_section(body, &sections[i], offered);
+        count += append_section(body, &sections[i], offered);
     for (char **line = lines; *line; line++)
         g_string_append_printf(text, "# %s\n", *line);
     g_string_append_printf(text,

@@ -11,6 +11,6 @@ bool openmpi_sees_size(collsim_collective collective);
  * another, which is often linear. */
 int64_t openmpi_min_bytes(const choice *c, int64_t ranks);
 
-char *openmpi_spell(rule_list offered, const char *comment);
+char *openmpi_to_text(rule_list offered, const char *comment);
 
 #endif

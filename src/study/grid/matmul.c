@@ -59,7 +59,7 @@ static grid_case summa_case(grid_shape shape, const candidate *broadcast, bool e
     grid_case c = case_of((matmul_run){"summa", shape, broadcast->label}, execute, 3);
     problem why;
 
-    c.job.matmul->bcast = keep_string(choice_spell(&broadcast->choice).text);
+    c.job.matmul->bcast = keep_string(choice_to_text(&broadcast->choice).text);
     if (!count_messages(shape, true, &broadcast->choice, &c.messages, &why) ||
         !count_messages(shape, false, &broadcast->choice, &c.messages, &why)) {
         c.row.status = ROW_NOT_APPLICABLE;

@@ -33,7 +33,7 @@ static int by_kind(const void *a, const void *b)
         return (int)x->collective - (int)y->collective;
     if (x->ranks != y->ranks)
         return x->ranks - y->ranks;
-    return (x->bytes.least > y->bytes.least) - (x->bytes.least < y->bytes.least);
+    return (x->bytes.min > y->bytes.min) - (x->bytes.min < y->bytes.min);
 }
 
 static void count(call_kind_list *kinds, const target *aim, const trace_event *e, int ranks)

@@ -50,7 +50,7 @@ static void add_option(decision *d, GPtrArray *cells, const machine *m, const co
     cost expected;
 
     if (!target_offers(d->target, &tried) ||
-        !target_honours(d->target, &tried, d->kind.ranks, d->kind.bytes.least))
+        !target_honours(d->target, &tried, d->kind.ranks, d->kind.bytes.min))
         return;
     if (choice_resolve(&tried, call, &ran, NULL) && cost_evaluate(&ran, call, &expected, NULL) &&
         expected.messages <= MAX_MESSAGES)
@@ -146,7 +146,7 @@ static void write_rules(const search *s, rules *all)
             continue;
         if (all->count && d[-1].kind.ranks == d->kind.ranks &&
             choice_equal(&d[-1].taken, &d->taken))
-            all->list[all->count - 1].bytes.most = d->kind.bytes.most;
+            all->list[all->count - 1].bytes.max = d->kind.bytes.max;
         else
             add_rule(all, (rule){{d->kind.ranks, d->kind.ranks}, d->kind.bytes, d->taken});
     }

@@ -20,28 +20,28 @@ void program_clear(program *p)
 }
 
 /* The choices other than `auto`, as "allreduce=ring,bcast=binomial". */
-static string spell_selection(const selection *use)
+static string append_selection(const selection *use)
 {
     string_list items = {0};
 
     for (int c = 0; c < COLLSIM_COLLECTIVES; c++)
         if (selection_names(use, c))
             APPEND(items,
-                   keep_printf("%s=%s", collective_name(c), choice_spell(&use->choices[c]).text));
+                   keep_printf("%s=%s", collective_name(c), choice_to_text(&use->choices[c]).text));
     return join_strings(items, ",");
 }
 
 cell *program_replay(const program *p, GPtrArray *cells, const machine *m, const selection *use,
                      const rules *by)
 {
-    g_autofree char *text = by && by->count ? rules_spell(by, NULL) : NULL;
+    g_autofree char *text = by && by->count ? rules_to_text(by, NULL) : NULL;
     g_autofree char *path = g_strescape(p->path, NULL); /* JSON holds only UTF-8 */
     replay_job job = {
         .trace = keep_string(path),
         .digest = keep_string(p->digest),
         .counts = p->reading.counts,
         .syntax = p->reading.syntax,
-        .use = spell_selection(use),
+        .use = append_selection(use),
         .rules = keep_string(text),
     };
 

@@ -113,7 +113,7 @@ static optimized_rules describe_gains(const replay_profile *before, const replay
                                       const rules *found)
 {
     optimized_rules gains = {after->seconds, before->seconds,
-                             .rules = keep_block(rules_spell(found, NULL))};
+                             .rules = keep_block(rules_to_text(found, NULL))};
 
     for (int c = 0; c < COLLSIM_COLLECTIVES; c++) {
         const double *was = MAP_FIND(before->split, collective_name(c));
@@ -279,7 +279,7 @@ replay_result *study_replay(const replay_question *q, const setup *s, GError **e
     if (!program_open(&traced, &result->header.notes, error) ||
         (s->pool.cache && !(traced.digest = files_digest(trace_files(traced.trace), error))))
         return NULL;
-    result->settings.rules = q->rules.count ? keep_block(rules_spell(&q->rules, NULL)) : NULL;
+    result->settings.rules = q->rules.count ? keep_block(rules_to_text(&q->rules, NULL)) : NULL;
     result->trace = traced.facts;
     if (traced.facts.frozen)
         note_add(

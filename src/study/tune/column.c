@@ -44,7 +44,7 @@ static bool may_serve(const column *c, const point *p, const choice *tried)
         target_offers(t, tried) &&
         c->listed == (bool)(algorithm_needs(tried->algorithm) & COLLSIM_NEEDS_EQUAL_BLOCKS))
         return false;
-    return target_honours(t, tried, (int)c->ranks.most, p->bytes);
+    return target_honours(t, tried, (int)c->ranks.max, p->bytes);
 }
 
 static int64_t_list sizes_of(const column *c)
@@ -203,11 +203,11 @@ rule_list column_rules(const column *c)
             continue;
 
         int64_t from = is_crossover(low, high) ? high->bytes : size_midway(low->bytes, high->bytes);
-        open.bytes.most = from - 1;
+        open.bytes.max = from - 1;
         APPEND(found, open);
         open = (rule){c->ranks, {from, 0}, high->chosen};
     }
-    open.bytes.most = low->bytes < LONG_BYTES && sees_size(c) ? low->bytes : INT64_MAX;
+    open.bytes.max = low->bytes < LONG_BYTES && sees_size(c) ? low->bytes : INT64_MAX;
     APPEND(found, open);
     return found;
 }

@@ -24,7 +24,7 @@ void search_request(search *s, const point *p, schedule_time *t, double until)
 static string describe(const time_request *r)
 {
     return keep_printf("%s by %s on %d ranks at %s", collective_name(r->point->call.collective),
-                       choice_spell(&r->time->ran).text, r->point->machine->ranks,
+                       choice_to_text(&r->time->ran).text, r->point->machine->ranks,
                        format_bytes(r->point->bytes).text);
 }
 

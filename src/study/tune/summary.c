@@ -20,14 +20,14 @@ static tune_row describe_point(const column *c, point *p)
     int64_t segment = choice_segment(&p->chosen);
     tune_row row = {
         .collective = c->name,
-        .algorithm = keep_string(choice_spell(&p->chosen).text),
+        .algorithm = keep_string(choice_to_text(&p->chosen).text),
         .ranks = c->machine->ranks,
         .ranks_per_node = c->machine->ranks_per_node,
         .bytes = p->bytes,
         .platform = keep_string(c->machine->platform->name),
         .segment = segment ? KEEP(int64_t, segment) : NULL,
         .seconds = seconds_of(point_schedule(p, &p->chosen)),
-        .best = best ? keep_string(choice_spell(&best->name).text) : NULL,
+        .best = best ? keep_string(choice_to_text(&best->name).text) : NULL,
         .best_seconds = best ? KEEP(double, best->seconds) : NULL,
         .openmpi_seconds = seconds_of(library_schedule(p, FOR_OPENMPI)),
         .mpich_seconds = seconds_of(library_schedule(p, FOR_MPICH)),
@@ -68,7 +68,7 @@ static bool agree(rule_list a, rule_list b)
     bool same = a.count == b.count;
 
     for (size_t i = 0; same && i < a.count; i++)
-        same = a.at[i].bytes.most == b.at[i].bytes.most &&
+        same = a.at[i].bytes.max == b.at[i].bytes.max &&
                choice_equal(&a.at[i].choice, &b.at[i].choice);
     return same;
 }
@@ -81,10 +81,10 @@ static void add_rules(const column *columns, size_t count, tune_result *result, 
         for (last = c; last + 1 < columns + count && agree(own, column_rules(last + 1));)
             last++;
         FOR_EACH (r, own) {
-            r->ranks.most = last->ranks.most;
-            APPEND(result->rules, {c->name, r->ranks.least, r->ranks.most, r->bytes.least,
-                                   r->bytes.most == INT64_MAX ? NULL : &r->bytes.most,
-                                   keep_string(choice_spell(&r->choice).text)});
+            r->ranks.max = last->ranks.max;
+            APPEND(result->rules, {c->name, r->ranks.min, r->ranks.max, r->bytes.min,
+                                   r->bytes.max == INT64_MAX ? NULL : &r->bytes.max,
+                                   keep_string(choice_to_text(&r->choice).text)});
             if (target_offers(&c->question->target, &r->choice) && !rules_add(found, *r, NULL))
                 out_of_memory();
         }
