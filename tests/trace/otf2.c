@@ -270,6 +270,47 @@ Test(otf2, a_rank_cut_short_is_never_taken_for_whole)
     }
 }
 
+static int add_line_end(const char *path, const struct stat *status G_GNUC_UNUSED, int type,
+                        struct FTW *place G_GNUC_UNUSED)
+{
+    static int files;
+    FILE *file = type == FTW_F ? fopen(path, "abe") : NULL;
+
+    if (!file)
+        return type == FTW_F;
+    fputs(files++ % 2 ? "\n" : "\r\n", file);
+    return fclose(file);
+}
+
+Test(otf2, line_ends_after_the_last_mark_change_nothing)
+{
+    g_autoptr(trace) clean = trace_open(folder, NULL, NULL);
+    int64_t events = trace_scan(clean, NULL)->events;
+
+    for (int added = 1; added <= 2; added++) {
+        GError *error = NULL;
+        cr_assert_eq(nftw(folder, add_line_end, 4, FTW_PHYS), 0);
+
+        g_autoptr(trace) t = trace_open(folder, NULL, &error);
+        cr_assert(t, "%s", error ? error->message : "");
+        cr_expect_eq(trace_scan(t, NULL)->events, events);
+    }
+}
+
+Test(otf2, a_line_end_does_not_hide_a_cut)
+{
+    g_autofree char *path = g_build_filename(folder, "run/2.evt", NULL);
+
+    for (off_t length = 100; length >= 0; length -= 50) {
+        g_autoptr(GError) error = NULL;
+
+        cr_assert_eq(truncate(path, length), 0);
+        cr_assert_eq(add_line_end(path, NULL, FTW_F, NULL), 0);
+        cr_assert_null(trace_open(folder, NULL, &error));
+        cr_expect(strstr(error->message, "2.evt: is cut short"), "%s", error->message);
+    }
+}
+
 Test(otf2, damage_is_told_in_our_words_only)
 {
     const char *files[] = {"run/2.evt", "run.def", "run.otf2"};

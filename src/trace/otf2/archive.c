@@ -224,12 +224,17 @@ static bool read_local_definitions(const importer *im, OTF2_LocationRef location
 }
 
 /* The library takes a file that is cut short for whole, and reads on in whatever its buffer held.
- * A whole one ends with the marks for the end of the file and of its last chunk. */
+ * A whole one ends with the marks for the end of the file and of its last chunk. The library
+ * stops there, so line ends that a transfer has added do no harm. */
 static bool check_complete(const char *path, GError **error)
 {
     FILE *file = fopen(path, "rbe");
-    bool whole = file && fseek(file, -2, SEEK_END) == 0 && getc(file) == 2 && getc(file) == 1;
+    int last = '\n';
 
+    for (long back = 1; file && (last == '\n' || last == '\r'); back++)
+        last = fseek(file, -back, SEEK_END) == 0 ? getc(file) : EOF;
+
+    bool whole = last == 1 && fseek(file, -2, SEEK_CUR) == 0 && getc(file) == 2;
     if (file)
         fclose(file);
     return whole || fault_at(error, path, 0, "is cut short; copy or record the archive again");
