@@ -207,6 +207,7 @@ bool read_csv(source *s, int header, GError **error)
 
         if (is_header(&next))
             l = next;
+        s->placed |= l.index[RANKS_PER_NODE] >= 0;
         if (!(is_header(&next) ? check_layout(s, &l, error) : read_line(s, &l, line, error)))
             return false;
     }

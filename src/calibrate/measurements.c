@@ -1,10 +1,12 @@
 #include "calibrate/measurements.h"
 
 #include "base/files.h"
+#include "base/format.h"
 #include "calibrate/source.h"
 
 #include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -12,6 +14,11 @@ enum {
 };
 
 #define MAX_QUARTILE_RATIO 1.3 /* of repeats that agree */
+
+/* MPI over a network is hardly ever this quick, or both as quick and as fast as the next two. */
+#define SHARED_MEMORY_LATENCY 0.8e-6
+#define QUICK_LATENCY 1e-6
+#define FAST_BANDWIDTH 25e9
 
 const char *probe_name(probe kind)
 {
@@ -35,14 +42,36 @@ static bool refuse_as_empty(const source *s, GError **error)
 {
     if (s->skipped)
         return fault_at(error, s->path, 0,
-                        "'%s' is not a ping-pong; give the output of osu_latency or IMB's "
-                        "PingPong. Timings of collectives need their ranks and algorithm, in a CSV "
-                        "of collective,algorithm,ranks,ranks_per_node,bytes,seconds",
+                        "%s is not a ping-pong; give the output of osu_latency, IMB's PingPong or "
+                        "ib_send_lat, or else " COLLECTIVES_HINT,
                         s->skipped);
     return fault_at(error, s->path, 0,
                     "holds no measurement that can be used; give the output of osu_latency, IMB's "
                     "PingPong or 'collsim measure', NetPIPE's np.out, a table of bytes and "
                     "seconds, or a CSV of collective,algorithm,ranks,ranks_per_node,bytes,seconds");
+}
+
+/* Asks where the ping-pong from sample `first` on ran, if it could be that of shared memory. */
+static bool check_between_nodes(const source *s, size_t first, GError **error)
+{
+    sample_list all = s->into->probes[s->asked];
+    double latency = INFINITY, bandwidth = 0;
+    bool several_sizes = false;
+
+    if (s->asked == PROBE_INSIDE || s->placed || s->into->between_nodes)
+        return true;
+    for (size_t i = first; i < all.count; i++) {
+        latency = fmin(latency, all.at[i].seconds);
+        bandwidth = fmax(bandwidth, (double)all.at[i].bytes / all.at[i].seconds);
+        several_sizes |= all.at[i].bytes != all.at[first].bytes;
+    }
+    return !several_sizes ||
+           latency >= (bandwidth > FAST_BANDWIDTH ? QUICK_LATENCY : SHARED_MEMORY_LATENCY) ||
+           fault_at(error, s->path, 0,
+                    "a ping-pong of %s and %s looks like shared memory, and the file does not name "
+                    "its hosts; give it to calibrate's --inside-node, or add --between-nodes if it "
+                    "did cross the network",
+                    format_seconds(latency).text, format_rate(bandwidth, "B/s").text);
 }
 
 bool measurements_read(measurements *m, const char *path, probe path_kind, GError **error)
@@ -52,15 +81,16 @@ bool measurements_read(measurements *m, const char *path, probe path_kind, GErro
         return false;
 
     g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(source_line));
-    source s = {m, g_intern_string(path), path_kind, .lines = lines};
+    source s = {m, g_intern_string(path), path_kind, path_kind, .lines = lines};
     if (!source_split_lines(&s, text, error))
         return false;
 
-    size_t before = count_all(m);
+    size_t before = count_all(m), first = m->probes[path_kind].count;
     int header = find_csv_header(&s);
     if (!(header < 0 ? read_benchmark(&s, error) : read_csv(&s, header, error)))
         return false;
-    return count_all(m) > before || refuse_as_empty(&s, error);
+    return count_all(m) > before ? check_between_nodes(&s, first, error)
+                                 : refuse_as_empty(&s, error);
 }
 
 double quantile(double_list values, double share)
@@ -122,15 +152,19 @@ static bool merge_repeats(void *items, size_t *count, size_t size, GCompareFunc 
     return 2 * scattered > kept;
 }
 
-void measurements_settle(measurements *m)
+bool measurements_settle(measurements *m, GError **error)
 {
     for (probe kind = 0; kind < PROBES; kind++)
         if (merge_repeats(m->probes[kind].at, &m->probes[kind].count, sizeof(sample), by_size,
                           offsetof(sample, seconds)) &&
-            kind == PROBE_NEAR)
-            note_add(&m->notes, "the ping-pongs disagree at most sizes, and their median is "
-                                "used; those inside a node or between far nodes need files of "
-                                "their own, for calibrate's --inside-node and --far");
+            kind == PROBE_NEAR && m->probes[kind].count > 1)
+            return fault_set(
+                error, FAULT_INPUT,
+                "the ping-pongs disagree at most sizes, so they are not repeats of one "
+                "measurement; keep one pair of nodes and one MPI, and give those "
+                "inside a node or between far nodes to calibrate's --inside-node and "
+                "--far");
     merge_repeats(m->timings.at, &m->timings.count, sizeof(timing), by_case,
                   offsetof(timing, seconds));
+    return true;
 }

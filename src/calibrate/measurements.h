@@ -46,6 +46,8 @@ PLAIN_LIST(timing_list, timing)
 
 /* Start with a zeroed one. */
 typedef struct {
+    char *columns;          /* from the user: a heading for tables without a clear one, or NULL */
+    gboolean between_nodes; /* from the user: even the quickest ping-pongs crossed the network */
     sample_list probes[PROBES];
     timing_list timings;
     string_list notes; /* for the user: how the files were understood */
@@ -56,8 +58,8 @@ typedef struct {
 bool measurements_read(measurements *m, const char *path, probe path_kind, GError **error);
 
 /* Once all files are read: sorts the samples by size, and replaces repeated samples and timings by
- * their median. */
-void measurements_settle(measurements *m);
+ * their median. Fails if the ping-pongs cannot be of one route. */
+bool measurements_settle(measurements *m, GError **error);
 
 const char *probe_name(probe kind);
 

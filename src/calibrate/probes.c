@@ -15,7 +15,6 @@ enum {
 };
 
 #define DEFAULT_LATENCY 1.5e-6
-#define MIN_NETWORK_LATENCY 500e-9
 #define DEFAULT_BANDWIDTH 12.5e9
 #define COLD_START 1.5         /* a first time this many times the next ones is dropped */
 #define MAX_OVERHEAD_SHARE 0.9 /* of a message's latency */
@@ -46,6 +45,22 @@ static bool check_span(sample_list samples, const char *what, GError **error)
                      "osu_latency' or 'mpirun -np 2 collsim measure -o FILE'",
                      what, format_plural((int64_t)samples.count, "size").text,
                      format_bytes(first->bytes).text, format_bytes(last->bytes).text);
+}
+
+/* Rates level off at large sizes, which times cannot. */
+static bool check_growth(sample_list samples, GError **error)
+{
+    const sample *smaller = NULL;
+
+    FOR_EACH (s, samples)
+        if (s->bytes >= LARGE_MESSAGE / 4 && s->bytes <= last_sample(samples)->bytes / 16)
+            smaller = s;
+    return !smaller || last_sample(samples)->seconds > 1.5 * smaller->seconds ||
+           fault_set(error, FAULT_INPUT,
+                     "%s take hardly longer than %s, as in no ping-pong; check that the column "
+                     "holds times, and not bandwidths",
+                     format_bytes(last_sample(samples)->bytes).text,
+                     format_bytes(smaller->bytes).text);
 }
 
 /* A ping-pong's first size also pays for connecting, unless the benchmark has warmed up. */
@@ -282,12 +297,6 @@ static void check_pingpong(measurements *m, const curve *one_way)
     double fitted = 1 / one_way->ranges[one_way->length - 1].slope;
     double reached = 1 / least_time_per_byte(near);
 
-    if (curve_at(one_way, 0) < MIN_NETWORK_LATENCY)
-        note_add(&m->notes,
-                 "a latency of %s looks like shared memory; measure between "
-                 "two nodes, as with 'mpirun -np 2 --map-by node', and give "
-                 "this ping-pong to --inside-node",
-                 format_seconds(curve_at(one_way, 0)).text);
     if (last_sample(near)->bytes < LARGE_MESSAGE)
         note_add(&m->notes,
                  "the ping-pong ends at %s, and larger messages often go "
@@ -392,6 +401,8 @@ bool probes_fit(measurements *m, const cluster_spec *spec, model_params *fit, GE
 {
     if (!check_span(m->probes[PROBE_NEAR], "the ping-pong", error) ||
         !check_span(m->probes[PROBE_INSIDE], "the ping-pong inside a node", error) ||
+        !check_growth(m->probes[PROBE_NEAR], error) ||
+        !check_growth(m->probes[PROBE_INSIDE], error) ||
         (!m->probes[PROBE_NEAR].count &&
          !check_span(m->probes[PROBE_STREAM], "the bandwidth test", error)))
         return false;

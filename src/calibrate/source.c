@@ -39,6 +39,15 @@ const char *source_seek(source *s, unsigned index)
     return line->text;
 }
 
+void source_place(source *s, bool inside)
+{
+    s->placed = true;
+    s->path_kind = inside ? PROBE_INSIDE : s->asked == PROBE_FAR ? PROBE_FAR : PROBE_NEAR;
+    if (s->path_kind != s->asked)
+        note_add(&s->into->notes, "%s says that it was timed %s, and is used so", s->path,
+                 inside ? "inside one node" : "between two nodes");
+}
+
 const GRegex *regex_for(const char *pattern)
 {
     static GHashTable *compiled;

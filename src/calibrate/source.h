@@ -4,6 +4,9 @@
 
 #include "calibrate/measurements.h"
 
+#define COLLECTIVES_HINT                                                                           \
+    "give collectives as a CSV of collective,algorithm,ranks,ranks_per_node,bytes,seconds"
+
 typedef struct {
     const char *text;
     int number; /* from 1 */
@@ -12,10 +15,13 @@ typedef struct {
 typedef struct {
     measurements *into;
     const char *path;
-    probe path_kind;
-    GArray *lines;       /* source_line: those that are not blank */
-    int line;            /* the number of the one being read */
-    const char *skipped; /* the banner of the first benchmark that is no ping-pong, or NULL */
+    probe asked;          /* where its ping-pongs ran, by the command line, */
+    probe path_kind;      /* and by the file so far */
+    bool placed;          /* whether the file has said where */
+    const char *hosts[2]; /* of ranks 0 and 1, interned, until both are known */
+    GArray *lines;        /* source_line: those that are not blank */
+    int line;             /* the number of the one being read */
+    const char *skipped;  /* the first benchmark that is no ping-pong, or NULL */
 } source;
 
 /* Cuts the text into the source's lines, in place. */
@@ -23,6 +29,9 @@ bool source_split_lines(source *s, char *text, GError **error);
 
 /* Makes a line the current one, and returns its text. */
 const char *source_seek(source *s, unsigned index);
+
+/* Records that the rows to come were timed inside one node, or between two. */
+void source_place(source *s, bool inside);
 
 /* A pattern that ignores case. Each is compiled once, and kept. */
 const GRegex *regex_for(const char *pattern);
@@ -48,7 +57,7 @@ bool source_add(const source *s, probe kind, sample taken, GError **error);
 int find_csv_header(const source *s);
 bool read_csv(source *s, int header, GError **error);
 
-/* OSU's and Intel's benchmarks, NetPIPE, and tables of sizes and times. */
+/* OSU's and Intel's benchmarks, perftest, NetPIPE, and tables of sizes and times. */
 bool read_benchmark(source *s, GError **error);
 
 #endif

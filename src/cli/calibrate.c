@@ -2,6 +2,7 @@
 #include "study/calibrate/calibrate.h"
 #include "base/files.h"
 #include "base/format.h"
+#include "cli/measurement_options.h"
 #include "cli/output.h"
 #include "cli/platform_commands.h"
 #include "cli/platform_options.h"
@@ -38,8 +39,13 @@ static bool read_files(measurements *m, const options *o, const own_options *own
             g_string_append_printf(spelled, " %s%s", lists[i].option, word);
         }
     }
-    measurements_settle(m);
-    return spelled->len > 0 || option_required(NULL, "a file of measurements", error);
+    if (spelled->len == 0)
+        return option_required(NULL, "a file of measurements", error);
+
+    g_autofree char *columns = m->columns ? shell_word(m->columns) : NULL;
+    g_string_append_printf(spelled, "%s%s%s", m->between_nodes ? " --between-nodes" : "",
+                           columns ? " --columns " : "", columns ? columns : "");
+    return measurements_settle(m, error);
 }
 
 static void take_given(calibration *q, const machine_options *layout)
@@ -92,14 +98,16 @@ bool command_calibrate(char **words, GError **error)
 {
     static const usage help = {
         "FILE... --nodes N -o PLATFORM.xml",
-        "Fits a platform to measurements: the output of osu_latency, osu_bw, IMB, NetPIPE or "
-        "'collsim measure', a table of bytes and one-way times, or a CSV of collective timings.",
+        "Fits a platform to measurements: the output of osu_latency, osu_bw, IMB, perftest, "
+        "NetPIPE or 'collsim measure', a table of bytes and one-way times, or a CSV of collective "
+        "timings.",
         "collsim calibrate osu_latency.out osu_bw.out --nodes 64 -o ours.xml --report fit.png",
         0,
         G_MAXINT,
         TAKES_FORMATS | TAKES_REPORT | TAKES_JOBS,
     };
     g_auto(machine_options) layout = {0};
+    measurements measured = {0};
     own_options own = {.layout = &layout};
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &own.output, "Where to write the platform",
@@ -110,9 +118,9 @@ bool command_calibrate(char **words, GError **error)
          "A ping-pong between two leaves of a fat tree", "FILE"},
         {"source", 0, 0, G_OPTION_ARG_FILENAME, &own.source,
          "Who measured what, to be kept in the platform", "TEXT"},
+        MEASUREMENT_ENTRIES(measured),
         G_OPTION_ENTRY_NULL,
     };
-    measurements measured = {0};
     g_autoptr(GString) files = g_string_new(NULL);
     g_auto(options) o = {0};
     g_auto(cluster_spec) spec = {0};

@@ -1,6 +1,7 @@
 /* collsim validate */
 #include "study/calibrate/validate.h"
 #include "cli/commands.h"
+#include "cli/measurement_options.h"
 #include "cli/output.h"
 #include "cli/views/views.h"
 
@@ -17,9 +18,10 @@ bool command_validate(char **words, GError **error)
         TAKES_STUDY,
     };
     measurements measured = {0};
+    const GOptionEntry entries[] = {MEASUREMENT_ENTRIES(measured), G_OPTION_ENTRY_NULL};
     g_auto(options) o = {0};
 
-    if (!options_parse(&o, &help, NULL, words, error))
+    if (!options_parse(&o, &help, entries, words, error))
         return false;
     if (o.setup.platforms->len > 1)
         return fault_set(error, FAULT_INPUT, "measurements are of one machine; give one platform");
@@ -29,7 +31,8 @@ bool command_validate(char **words, GError **error)
     for (char **path = o.arguments; *path; path++)
         if (!measurements_read(&measured, *path, PROBE_NEAR, error))
             return false;
-    measurements_settle(&measured);
+    if (!measurements_settle(&measured, error))
+        return false;
 
     const accuracy_result *result = study_validate(&measured, &o.setup, error);
     return result && output_record(accuracy_result_type(), result, view_validate,

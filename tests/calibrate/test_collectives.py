@@ -91,7 +91,7 @@ def test_tables_and_pictures(collsim, by_hand, tmp_path):
     text = collsim("validate", by_hand, "-p", "textbook", "--csv", "--report", "v.svg").stdout
     assert [row["status"] for row in csv.DictReader(io.StringIO(text))].count("ok") == 3
     assert "Predicted against measured" in (tmp_path / "v.svg").read_text()
-    (tmp_path / "pp").write_text("0 1e-6\n4096 2e-6\n1000000 1e-4\n")
+    (tmp_path / "pp").write_text("bytes seconds\n0 1e-6\n4096 2e-6\n1000000 1e-4\n")
     collsim("calibrate", "pp", "--nodes", 2, "-o", "p.xml", "--report", "fit.html")
     assert "ping-pong, one way" in (tmp_path / "fit.html").read_text()
 

@@ -31,7 +31,29 @@ def one_way(collsim, sizes, *options):
 
 OSU = "# OSU MPI Latency Test v7.4\n# Datatype: MPI_CHAR.\n# Size       Avg Latency(us)\n"
 IMB = "# Benchmarking {}\n# #processes = 2\n  #bytes #repetitions      t[usec]   Mbytes/sec\n"
+PERFTEST = ("    {} Test\n Dual-port : OFF\t\tDevice : mlx5_0\n local address: LID 0x04 QPN 0x01\n"
+            " remote address: LID 0x09 QPN 0x02\n------\n")
+LATENCIES = " #bytes #iterations    t_min[usec]    t_max[usec]  t_typical[usec]"
+PERCENTILES = "    t_avg[usec]    t_stdev[usec]   99% percentile[usec]   99.9% percentile[usec] \n"
+
+
+def perftest_row(n, t):
+    return f" {n:<7} 1000   {t * 9e5:.2f}   {t * 5e6:.2f}   {t * 1e6:.2f}"
+
+
 FORMS = {
+    "old perftest": table(LATENCIES + "\n", perftest_row),
+    "perftest": table(
+        PERFTEST.format("RDMA_Write Latency") + LATENCIES + PERCENTILES,
+        lambda n, t: "Conflicting CPU frequency values detected: 1.0 != 2.0. Not max.\n"
+        + perftest_row(n, t) + f"  \t {t * 2e6:.2f} \t0.08 \t\t{t * 3e6:.2f} \t\t{t * 4e6:.2f} "),
+    "perftest for a duration": table(
+        PERFTEST.format("Send Latency") + " #bytes   #iterations   t_avg[usec]   tps average\n",
+        lambda n, t: f" {n} 5000 {t * 1e6:.2f} {0.5 / t:.2f}"),
+    "nbytes": table("nbytes,time_ms\n", lambda n, t: f"{n},{t * 1e3}"),
+    "labelled rows": table("mpi,comm_size,msglen,lat_us\n", lambda n, t: f"ours,2,{n},{t * 1e6}"),
+    "a remark under the heading": table("bytes,us\n# the size doubles each time\n",
+                                        lambda n, t: f"{n},{t * 1e6}"),
     "osu": table("2 more processes have sent help message\n" + OSU,
                  lambda n, t: f"{n:<10}{t * 1e6:18.2f}") + "Job 12 ended: 3 s\n",
     "osu among others": table(OSU, lambda n, t: f"{n} {t * 1e6:.2f}")
@@ -54,8 +76,6 @@ FORMS = {
     "netpipe 5": table("", lambda n, t: f"{n:8} {8 * n / t / 1e9:.3f} 0.1 99.0 {t * 1e6:.2f}"),
     "netpipe's terminal": table("Now starting the main loop\n", lambda n, t: (
         f" 0: {n:7} bytes 1000 times --> {8 * n / t / 2**20:8.2f} Mbps in {t * 1e6:10.2f} usec")),
-    "bare seconds": table("", lambda n, t: f"{n}\t{t}"),
-    "bare microseconds": table("", lambda n, t: f"{n}, {t * 1e6}"),
     "spreadsheet": table('\ufeffOur cluster;\r\n;\r\n"Time (ms)";"Size"\r\n',
                          lambda n, t: f"{t * 1e3:.7f};{n}\r".replace(".", ",")),
     "round trips": table("size,round_trip_ns\n", lambda n, t: f"{n},{2e9 * t:.0f}"),
@@ -74,7 +94,73 @@ def test_every_form_gives_the_two_regimes(calibrate, tmp_path, form):
         pytest.approx([2e-6, 2e9, 9e-6, 10e9], 0.01)
     assert 8192 < large["from"] <= 16384
     assert result["valid_up_to"] == SIZES[-1]
-    assert ["no unit" in note for note in result["notes"]] == [True] * form.startswith("bare")
+    assert result["notes"] == []
+
+
+@pytest.mark.parametrize("text, columns", [
+    (table("", lambda n, t: f"{n}\t{t}"), "bytes,seconds"),
+    (table("", lambda n, t: f"{n}, {t * 1e6}"), "bytes,us"),
+    (table("size,time\n", lambda n, t: f"{n},{t * 2e3}"), "bytes,round_trip_ms"),
+    (table("size,eth_us,ib_us\n", lambda n, t: f"{n},{t * 9e6},{t * 1e6}"), "bytes,-,us"),
+])
+def test_an_unclear_table_needs_its_columns_named(collsim, calibrate, tmp_path, text, columns):
+    (tmp_path / "in").write_text(text)
+    (tmp_path / "clear").write_text(FORMS["round trips"])
+    assert "--columns" in collsim("calibrate", "in", "--nodes", 8, "-o", "x.xml", status=2).stderr
+    calibrate("in", "clear", "--columns", columns)
+    assert one_way(collsim, SIZES) == pytest.approx(list(map(two_regimes, SIZES)), 0.01)
+    checked = collsim.json("validate", "in", "-p", "fitted.xml", "--columns", columns)
+    assert checked["summary"]["max_error"] < 0.01
+
+
+@pytest.mark.parametrize("columns, complaint", [
+    ("bytes,time", "--columns bytes,time: 'time' has no unit"),
+    ("bytes,-,us", "in:1: --columns has 3 names for 2 columns"),
+])
+def test_wrong_columns_are_refused(collsim, tmp_path, columns, complaint):
+    (tmp_path / "in").write_text("1 2\n")
+    assert complaint in collsim("validate", "in", "-p", "textbook", "--columns", columns,
+                                status=2).stderr
+
+
+@pytest.mark.parametrize("unit, factor", [("MB/sec", 2**20), ("MiB/sec", 2**20), ("Gb/sec", 125e6)])
+def test_perftest_gives_its_average_bandwidth(calibrate, tmp_path, unit, factor):
+    (tmp_path / "in").write_text(table(
+        PERFTEST.format("Send BW")
+        + f" #bytes     #iterations    BW peak[{unit}]    BW average[{unit}]   MsgRate[Mpps]\n",
+        lambda n, t: f" {n} 1000 {2 * n / t / factor:f} {n / t / factor:f} \t\t {1e-6 / t:f}",
+        lambda size: max(2e-7, size / 12e9)))
+    assert calibrate("in")["figures"]["bandwidth"]["value"] == "12.0 GB/s"
+
+
+def timed(latency, bandwidth):
+    return table(OSU, lambda n, t: f"{n} {t * 1e6:.3f}", lambda size: latency + size / bandwidth)
+
+
+@pytest.mark.parametrize("latency, bandwidth", [(2e-7, 1e10), (6e-7, 9e9), (9e-7, 30e9)])
+def test_what_may_be_shared_memory_is_asked_about(collsim, calibrate, tmp_path, latency, bandwidth):
+    (tmp_path / "in").write_text(timed(latency, bandwidth))
+    asked = collsim("calibrate", "in", "--nodes", 8, "-o", "x.xml", status=2).stderr
+    assert "--inside-node" in asked and "--between-nodes" in asked
+    only, = calibrate("in", "--between-nodes")["ranges"]
+    assert [only["latency"], only["bandwidth"]] == pytest.approx([latency, bandwidth], 0.01)
+
+
+@pytest.mark.parametrize("line", [
+    "[{host}:4711] MCW rank {rank} bound to socket 0[core {rank}[hwt 0]]: [B/.]",
+    "[{host}:4711] Rank {rank} bound to package[0][core:{rank}]",
+    "[0] MPI startup(): {rank}       4711     {host}  {{0,1}}",
+    "[PE_0]: rank {rank} is on {host}",
+    "{rank}: {host}",
+])
+def test_hosts_say_where_a_pingpong_ran(calibrate, tmp_path, line):
+    def bases(hosts, latency):
+        (tmp_path / "in").write_text("".join(line.format(rank=rank, host=host) + "\n" for rank, host
+                                             in enumerate(hosts)) + timed(latency, 30e9))
+        figures = calibrate("in")["figures"]
+        return figures["latency"]["basis"], figures["node latency"]["basis"]
+    assert bases(["n1", "n2"], 7e-7) == ("fitted", "assumed")
+    assert bases(["n1", "n1"], 2e-6) == ("assumed", "fitted")
 
 
 def test_netpipe_5_on_a_network_whose_first_rate_rounds_to_0(calibrate, tmp_path):
@@ -86,11 +172,9 @@ def test_netpipe_5_on_a_network_whose_first_rate_rounds_to_0(calibrate, tmp_path
 
 
 @pytest.mark.parametrize("text, words", [
-    (plain(lambda size: 2e-7 + size / 1e10), "looks like shared memory"),
     ("bytes,us\n1,2\n1024,3\n16384,18\n", "ends at 16 KiB"),
     (plain(lambda size: two_regimes(min(size, 2**21))), "measure them again"),
-    (plain(two_regimes) + plain(lambda size: 3 * two_regimes(size)), "disagree"),
-], ids=["one node", "short", "flat at the end", "two routes"])
+], ids=["short", "flat at the end"])
 def test_doubtful_input_is_fitted_with_a_note(calibrate, tmp_path, text, words):
     (tmp_path / "in").write_text(text)
     note, = calibrate("in")["notes"]
@@ -100,7 +184,7 @@ def test_doubtful_input_is_fitted_with_a_note(calibrate, tmp_path, text, words):
 def test_noise_adds_no_breakpoint_and_other_sizes_are_predicted(collsim, calibrate, tmp_path):
     chance = random.Random(1)
     sizes = [int(2**chance.uniform(0, 22)) for _ in range(1500)]
-    (tmp_path / "in").write_text("".join(
+    (tmp_path / "in").write_text("bytes seconds\n" + "".join(
         f"{n} {two_regimes(n) * chance.gauss(1, 0.03) * chance.choice([1] * 50 + [5])}\n"
         for n in sizes))
     result = calibrate("in")
@@ -179,9 +263,34 @@ def test_compare_warns_beyond_the_measurements(collsim, calibrate, setting, tmp_
     ("bytes,us\n1,\n2,3\n", "in:2: the row does not have"),
     ("bytes;us\n1;2\n1 024;3\n", "in:3: '1 024' is not a size"),
     (OSU.replace("MPI", "MPI_Put", 1) + "1 1.0\n", "in: 'OSU MPI_Put Latency Test v7.4' is not a"),
-    ("message size time min max\n1 2 1 3\n", "in:2: the heading has 5 names for 4 columns"),
-    ("1 2 3\n", "in:1: nothing says what"),
-    ("size,bandwidth\n1,2\n", "in:2: the bandwidth has no unit"),
+    ("message size usec min max\n1 2 1 3\n", "in:2: the heading has 5 names for 4 columns"),
+    ("1 2 3\n", "in:1: no heading says"),
+    ("1 5.5\n4 22.0\n", "in:1: no heading says"),
+    ("size,time\n1,2\n", "in:2: 'time' has no unit"),
+    ("n,time_ms\n1,2\n", "in:2: no column .* size in bytes"),
+    ("size_doubles,time_ms\n1,2\n", "in:2: no column .* size in bytes"),
+    ("bytes,us\n1,2\nn,ms\n2,3\n", "in:4: no column .* size in bytes"),
+    ("window_size,bytes,us\n1,2,3\n", "in:2: both 'window_size' and 'bytes' could be the size"),
+    ("bytes,ib_us,eth_us\n1,2,3\n", "in:2: both 'ib_us' and 'eth_us'"),
+    ("bytes,max_us\n1,2\n", "in:2: no heading says"),
+    ("bytes,MB_per_s\n1,2\n", "in:2: 'MB_per_s' has no unit"),
+    ("Processes,Size,Latency(us)\n2,1,2\n4,1,5\n", "in:3: a time on 4 ranks is not a ping-pong"),
+    ("size nodes us\n1 16 5\n", "in:2: a time on 16 nodes is not a ping-pong"),
+    ("op,bytes,us\nMPI_Bcast,1,5\n", "in:2: 'MPI_Bcast' is not a ping-pong"),
+    ("Allreduce on 64 ranks\nbytes,us\n1,5\n", "in:3: 'Allreduce on 64 ranks' is not a ping-pong"),
+    ("bytes,allreduce_us\n1,5\n", "in:2: 'allreduce_us' is not a ping-pong"),
+    ("# nThread 1 nGpus 4\n# size  count  time\n8 2 30.0\n", "nccl-tests.* not a ping-pong"),
+    ("#  size  count  time  algbw  busbw\n8 2 30.0 0.1 0.1\n", "nccl-tests.* not a ping-pong"),
+    *[(PERFTEST.format(test) + LATENCIES + "\n2 1000 1 3 2\n", f"'{test} Test' is not a ping-pong")
+      for test in ("RDMA_Read Latency", "Atomic FETCH_AND_ADD Latency", "Send Bidirectional BW")],
+    pytest.param(plain(two_regimes) + plain(lambda size: 3 * two_regimes(size)), "disagree",
+                 id="two routes"),
+    pytest.param(plain(lambda size: size / two_regimes(size) / 1e11), "not bandwidths", id="rates"),
+    pytest.param(plain(lambda size: 1e6 * two_regimes(size)), "no network has", id="slow"),
+    pytest.param("bytes,us\n1,2\n1e8,12\n1e9,102\n", "no network has", id="fast"),
+    pytest.param(plain(lambda size: two_regimes(size) * [1, 3][size.bit_length() % 2 == 0]),
+                 r"the fit misses .* by [1-9]\d+", id="zigzag"),
+    ("size,bandwidth\n1,2\n", "in:2: 'bandwidth' has no unit"),
     ("experiment,bytes,seconds\nwarp,1,1e-6\n", "in:2: there is no experiment 'warp'"),
     ("collective,algorithm,bytes,seconds\n", "in:1: there is no column 'ranks'"),
     ("collective,algorithm,ranks,bytes,seconds\nbcast,binomal,4,8,1e-5\n", "in:2: .*binomial"),
@@ -261,6 +370,12 @@ def test_real_overheads_and_eager_limit(calibrate, setting, outside_data):
     figures = calibrate(outside_data / "measured" / "dahu-pingpong.csv")["figures"]
     assert figures["send overhead"]["basis"] == figures["receive overhead"]["basis"] == "fitted"
     assert 60635 < int(setting("smpi/send-is-detached-thresh")) <= 65591  # recv's time triples
+
+
+def test_a_rough_fit_to_real_full_nodes_is_kept(calibrate, outside_data):
+    result = calibrate(outside_data / "measured" / "fulhame-calibrate.csv", "--inside-node",
+                       outside_data / "measured" / "fulhame-calibrate.inside.txt")
+    assert result["summary"]["median_error"] < 0.2
 
 
 def test_one_real_size_is_too_little(collsim, outside_data):

@@ -132,7 +132,7 @@ def test_awkward_node_counts_keep_the_latency(collsim, slowest, options):
 
 @pytest.mark.parametrize("command", ["platform new --network edr", "calibrate in"])
 def test_a_hostfile_is_written_only_by_write_hostfile(collsim, tmp_path, command):
-    (tmp_path / "in").write_text("0 1e-6\n4096 2e-6\n1000000 1e-4\n")
+    (tmp_path / "in").write_text("bytes seconds\n0 1e-6\n4096 2e-6\n1000000 1e-4\n")
     (tmp_path / "hosts").write_text("mine\n")
     words = [*command.split(), "--nodes", 2, "-o", "p.xml"]
     for option in ["--hostfile", "hosts"], ["--hostfile=hosts"]:

@@ -6,8 +6,5 @@ bool fuzz(const fuzz_input *input, GError **error)
 {
     measurements m = {0};
 
-    if (!measurements_read(&m, input->path, PROBE_NEAR, error))
-        return false;
-    measurements_settle(&m);
-    return true;
+    return measurements_read(&m, input->path, PROBE_NEAR, error) && measurements_settle(&m, error);
 }

@@ -10,7 +10,15 @@
 
 #include <math.h>
 
-#define POOR_FIT 0.15 /* a median error */
+#define POOR_FIT 0.15       /* a median error */
+#define MISSED_FIT 0.5      /* a median error */
+#define MISSED_PINGPONG 0.2 /* an error that no more than a quarter of its sizes may have */
+
+/* No network is outside these. */
+#define MIN_LATENCY 100e-9
+#define MAX_LATENCY 0.5
+#define MIN_BANDWIDTH 1e6
+#define MAX_BANDWIDTH 2e12
 
 /* A curve's values at the smallest and the largest size. */
 static string describe_curve(const curve *c, int64_t largest, bool rates)
@@ -153,6 +161,34 @@ static bool fit_all(const calibration *q, const setup *s, model_params *fit, GEr
                      "'mpirun -np 2 --map-by node collsim measure -o FILE'");
 }
 
+static bool check_fit(const calibrate_result *result, const model_params *fit, GError **error)
+{
+    double latency = one_way_seconds(fit, 0);
+    double bandwidth = 1 / curve_at(&fit->wire, result->valid_up_to);
+    double median = result->accuracy.summary.median_error;
+    double_list errors = {0};
+
+    if ((fit->basis[FIT_LATENCY] == BASIS_FITTED &&
+         (latency < MIN_LATENCY || latency > MAX_LATENCY)) ||
+        (fit->basis[FIT_BANDWIDTH] == BASIS_FITTED &&
+         (bandwidth < MIN_BANDWIDTH || bandwidth > MAX_BANDWIDTH)))
+        return fault_set(error, FAULT_INPUT,
+                         "the fit gives %s and %s, which no network has; check the units of the "
+                         "sizes and the times",
+                         format_seconds(latency).text, format_rate(bandwidth, "B/s").text);
+    FOR_EACH (row, result->accuracy.results)
+        if (row->time && strcmp(row->algorithm, probe_name(PROBE_NEAR)) == 0)
+            APPEND(errors, fabs(row->time->error));
+
+    double quartile = quantile(errors, 0.75);
+    return (quartile <= MISSED_PINGPONG && median <= MISSED_FIT) ||
+           fault_set(
+               error, FAULT_INPUT,
+               "the fit misses much of its own input by %s or more; check the units, that "
+               "the data are from one idle machine, and that the topology options describe it",
+               format_percent(fmax(quartile, median), 1).text);
+}
+
 static void note_warnings(accuracy_result *result, const calibration *q, const model_params *fit)
 {
     double median = result->summary.median_error;
@@ -195,6 +231,8 @@ calibrate_result *study_calibrate(const calibration *question, const setup *s, G
         return NULL;
     }
     describe_fit(&result, fit, question->cluster_spec);
+    if (!check_fit(&result, fit, error))
+        return NULL;
     note_warnings(&result.accuracy, question, fit);
     annotate_platform(&result, question->cluster_spec, m->timings.count > 0);
     return KEEP(calibrate_result, result);
