@@ -90,6 +90,7 @@ void costs_actor_ids(MPI_Comm comm, int n, int *ranks)
 
 int costs_send(const void *data, int count, MPI_Datatype type, int peer, int tag, MPI_Comm comm)
 {
+    s4u::Host *own = s4u::Host::current();
     MPI_Count size = 0;
     int ranks = 0, actor = peer;
 
@@ -97,13 +98,13 @@ int costs_send(const void *data, int count, MPI_Datatype type, int peer, int tag
         PMPI_Type_size_x(type, &size);
         PMPI_Comm_size(comm, &ranks);
     }
-    if (peer >= 0 && peer < ranks) {
+
+    /* The protocol does not depend on the receiver, which takes several MPI calls to find. */
+    if (peer >= 0 && peer < ranks && !price(own, own, size * count, SEND_STANDARD, true).detached) {
         costs_actor_ids(comm, 1, &actor);
-        if (s4u::ActorPtr receiver = s4u::Actor::by_pid(actor)) {
-            message_cost cost = price(s4u::Host::current(), receiver->get_host(), size * count,
-                                      SEND_STANDARD, true);
-            costs_charge(cost.detached ? 0 : cost.send_work);
-        }
+        if (s4u::ActorPtr receiver = s4u::Actor::by_pid(actor))
+            costs_charge(
+                price(own, receiver->get_host(), size * count, SEND_STANDARD, true).send_work);
     }
     return PMPI_Send(data, count, type, peer, tag, comm);
 }

@@ -45,7 +45,6 @@ static injection_limit injection_limit_of(const world *w, int node, bool outward
     g_autoptr(GHashTable) ends = g_hash_table_new(NULL, NULL);
     g_autofree const engine_link **common = NULL;
     injection_limit limit = {INFINITY, 0};
-    double factor = 0;
     int length = 0;
 
     for (int other = 0; other < w->topology->nodes; other++) {
@@ -55,11 +54,9 @@ static injection_limit injection_limit_of(const world *w, int node, bool outward
         const node_model *from = node_at(w, outward ? node : other);
         const node_model *to = node_at(w, outward ? other : node);
         engine_route route = engine_find_route(from, to);
-        message_cost best = message_best_case(from, to);
         const engine_link *end = route.length ? route.links[outward ? 0 : route.length - 1] : NULL;
 
-        limit.latency = fmin(limit.latency, route.latency * best.latency_factor);
-        factor = fmax(factor, best.bandwidth_factor);
+        limit.latency = fmin(limit.latency, route.latency);
         if (g_hash_table_add(ends, (void *)end))
             limit.bandwidth += capacity_of(end);
         if (other == (node == 0))
@@ -69,7 +66,11 @@ static injection_limit injection_limit_of(const world *w, int node, bool outward
     }
     for (int i = 0; i < length; i++)
         limit.bandwidth = fmin(limit.bandwidth, capacity_of(common[i]));
-    limit.bandwidth *= factor;
+
+    /* The factors are the same between any two nodes. */
+    message_cost best = message_best_case(node_at(w, 0), node_at(w, 1));
+    limit.latency *= best.latency_factor;
+    limit.bandwidth *= best.bandwidth_factor;
     return limit;
 }
 
