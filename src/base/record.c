@@ -1,5 +1,7 @@
 #include "base/record.h"
 
+#include "base/format.h"
+
 static GPtrArray *blocks;
 static GStringChunk *strings;
 
@@ -24,11 +26,7 @@ string keep_string(const char *text)
 
 string keep_printf(const char *format, ...)
 {
-    va_list arguments;
-
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    g_autofree char *text = FORMAT_ARGUMENTS(format);
     return keep_string(text);
 }
 
@@ -79,11 +77,7 @@ void *map_find(void *items, size_t count, size_t size, string key)
 
 void note_add(string_list *notes, const char *format, ...)
 {
-    va_list arguments;
-
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    g_autofree char *text = FORMAT_ARGUMENTS(format);
 
     string note = keep_string(text);
     FOR_EACH (known, *notes)

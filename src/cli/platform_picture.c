@@ -33,15 +33,12 @@ static G_GNUC_PRINTF(3, 4) void draw(const motif *m, double count, const char *c
     g_autoptr(GString) row =
         g_string_new((m == &fan || m == &listed) && count == 1 ? "│" : m->first);
     int drawn = (int)MIN(count, MAX_DRAWN);
-    va_list arguments;
 
     for (int i = 1; i < drawn; i++) {
         g_string_append(row, i == drawn - 1 && count > drawn ? m->gap : m->between);
         g_string_append(row, i == drawn - 1 ? m->last : m->middle);
     }
-    va_start(arguments, caption);
-    g_autofree char *text = g_strdup_vprintf(caption, arguments);
-    va_end(arguments);
+    g_autofree char *text = FORMAT_ARGUMENTS(caption);
     printf("    %s%*s%s\n", row->str, *text ? ROW_WIDTH - text_width(row->str) : 0, "", text);
 }
 
