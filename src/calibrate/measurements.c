@@ -31,7 +31,7 @@ const char *probe_name(probe kind)
 
 static size_t count_all(const measurements *m)
 {
-    size_t count = m->timings.count;
+    size_t count = m->timings.count + m->triads.count;
 
     for (probe kind = 0; kind < PROBES; kind++)
         count += m->probes[kind].count;
@@ -113,11 +113,16 @@ static int by_case(const void *a, const void *b)
 {
     const timing *x = a, *y = b;
     const int order[] = {
+        compare_numbers(x->pattern.kind, y->pattern.kind),
+        compare_numbers(x->pattern.window, y->pattern.window),
+        compare_numbers(x->mean, y->mean),
         compare_numbers(x->collective, y->collective),
         compare_numbers(x->block_form, y->block_form),
         compare_numbers(x->ranks, y->ranks),
         compare_numbers(x->ranks_per_node, y->ranks_per_node),
-        strcmp(choice_to_text(&x->choice).text, choice_to_text(&y->choice).text),
+        x->pattern.kind || y->pattern.kind
+            ? 0
+            : strcmp(choice_to_text(&x->choice).text, choice_to_text(&y->choice).text),
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(order); i++)

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/record.h"
-#include "schedule/catalogue.h"
+#include "schedule/pattern.h"
 
 /* Timings of one or two ranks, by size. */
 typedef enum {
@@ -31,18 +31,30 @@ typedef struct {
 } sample;
 PLAIN_LIST(sample_list, sample)
 
+/* What the simulator can run: one call of a collective, or else a pattern of traffic. */
 typedef struct {
+    pattern pattern; /* PATTERN_NONE for a collective */
     collsim_collective collective;
     bool block_form;   /* MPI_Reduce_scatter_block */
-    const char *label; /* the algorithm as the file spells it */
+    const char *label; /* the algorithm as the file spells it, or the pattern's name */
     choice choice;
     int ranks, ranks_per_node;
     int64_t bytes;
-    double seconds;
+    double seconds; /* of the whole call, window or round trip, */
+    bool mean;      /* as the mean over the ranks, rather than the slowest rank's */
     const char *file;
     int line;
 } timing;
 PLAIN_LIST(timing_list, timing)
+
+/* One run of STREAM's Triad, a[i] = b[i] + q * c[i], on one node. */
+typedef struct {
+    double rate;   /* bytes per second, counting two reads and a write as STREAM does */
+    int threads;   /* or ranks, that ran at once; 0 if the file does not say */
+    int64_t bytes; /* in the arrays of all of them; 0 if the file does not say */
+    const char *file;
+} triad;
+PLAIN_LIST(triad_list, triad)
 
 /* Start with a zeroed one. */
 typedef struct {
@@ -50,6 +62,7 @@ typedef struct {
     gboolean between_nodes; /* from the user: even the quickest ping-pongs crossed the network */
     sample_list probes[PROBES];
     timing_list timings;
+    triad_list triads;
     string_list notes; /* for the user: how the files were understood */
 } measurements;
 

@@ -25,6 +25,7 @@ static const char *missing_field(const job_spec *job, const job_result *r)
     } fields[] = {
         {"collective",
          job->collective && !r->collective && !(job->collective->until && r->stopped)},
+        {"collective", job->pattern && !r->collective},
         {"bounds", job->bounds && !r->bounds},
         {"batches", job->batches && !r->batches},
         {"routes", job->routes && !r->routes},

@@ -5,6 +5,7 @@
 #include "job/observation.h"
 #include "plugin/plugin.h"
 #include "schedule/collective.h"
+#include "schedule/pattern.h"
 
 // clang-format off
 ENUM_BY(collsim_collective, COLLSIM_COLLECTIVES, collective_name)
@@ -40,6 +41,11 @@ RECORD(bounds_job,
     FIELD(string_list, algorithms)
     OPTIONAL(double, above)
     OPTIONAL(double, margin))
+
+/* ---- The traffic of a point-to-point benchmark. Its result is a collective's ----------------- */
+
+ENUM_BY(pattern_kind, PATTERNS, pattern_name)
+RECORD(pattern_job, FIELD(pattern_kind, kind) FIELD(int, window) FIELD(int64_t, bytes))
 
 /* ---- Sets of messages, one set after another, each sent all at once; and a reduction --------- */
 
@@ -134,6 +140,7 @@ RECORD(grid_times,
 RECORD(job_spec,
     OPTIONAL(collective_job, collective)
     OPTIONAL(bounds_job, bounds)
+    OPTIONAL(pattern_job, pattern)
     OPTIONAL(batches_job, batches)
     FIELD(bool, routes)
     OPTIONAL(replay_job, replay)

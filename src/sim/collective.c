@@ -1,4 +1,4 @@
-/* The job of timing one collective. */
+/* The jobs of timing one collective, or the traffic of a point-to-point benchmark. */
 #include "schedule/call.h"
 #include "sim/jobs.h"
 #include "sim/reply.h"
@@ -43,18 +43,15 @@ collsim_schedule *uniform_schedule(const world *w, const uniform_call *asked, st
     return schedule;
 }
 
-static participant *start_all(world *w, const collective_job *job)
+static void start_rank(sim_rank *rank, collsim_schedule *schedule, const double *until)
 {
-    participant *all = g_new0(participant, w->size);
+    participant *p = g_new0(participant, 1);
 
-    for (int i = 0; i < w->size; i++) {
-        all[i].run = (sim_run){.rank = &w->ranks[i], .alone = true};
-        all[i].until = job->until ? *job->until : G_MAXDOUBLE;
-        run_start(&all[i].run, uniform_schedule(w, &job->call, job->algorithm, i));
-        w->ranks[i].resume = resume;
-        w->ranks[i].program = &all[i];
-    }
-    return all;
+    p->run = (sim_run){.rank = rank, .alone = true};
+    p->until = until ? *until : G_MAXDOUBLE;
+    run_start(&p->run, schedule);
+    rank->resume = resume;
+    rank->program = p;
 }
 
 /* Keeps each rank busy until it arrives. Returns when the last one does. */
@@ -88,21 +85,43 @@ static void require_clean_end(const sim_rank *ended)
         reply_fault(FAULT_RUN, "rank %d never receives a message from rank %d", rank, stray.from);
 }
 
-collective_times simulate_collective(world *w, const collective_job *job)
+/* The times count from `start`. */
+static collective_times run_all(world *w, double start)
 {
-    participant *all = start_all(w, job);
-    double start = job->skew ? delay_arrivals(w, job->skew) : 0;
     double first = G_MAXDOUBLE, last = 0, sum = 0;
     int64_t messages = 0, bytes = 0;
 
     world_run(w);
     for (int i = 0; i < w->size; i++) {
+        double seconds = ((const participant *)w->ranks[i].program)->finish - start;
+
         require_clean_end(&w->ranks[i]);
-        first = MIN(first, all[i].finish - start);
-        last = MAX(last, all[i].finish - start);
-        sum += all[i].finish - start;
+        first = MIN(first, seconds);
+        last = MAX(last, seconds);
+        sum += seconds;
         messages += w->ranks[i].messages;
         bytes += w->ranks[i].bytes;
     }
     return (collective_times){last, first, sum / w->size, messages, bytes};
+}
+
+collective_times simulate_collective(world *w, const collective_job *job)
+{
+    for (int i = 0; i < w->size; i++)
+        start_rank(&w->ranks[i], uniform_schedule(w, &job->call, job->algorithm, i), job->until);
+    return run_all(w, job->skew ? delay_arrivals(w, job->skew) : 0);
+}
+
+collective_times simulate_pattern(world *w, const pattern_job *job)
+{
+    for (int i = 0; i < w->size; i++) {
+        problem why;
+        collsim_schedule *schedule = pattern_schedule((pattern){job->kind, job->window}, job->bytes,
+                                                      i, w->size, w->topology, &why);
+        if (!schedule)
+            reply_problem(&why);
+        start_rank(&w->ranks[i], schedule, NULL);
+    }
+    /* Every schedule begins with the overhead of a collective call, which is no part of this. */
+    return run_all(w, w->ranks[0].node->model->call);
 }

@@ -6,6 +6,7 @@
 #include "sim/world.h"
 
 collective_times simulate_collective(world *w, const collective_job *job);
+collective_times simulate_pattern(world *w, const pattern_job *job);
 double_list simulate_bounds(world *w, const bounds_job *job);
 batch_times simulate_batches(world *w, const batches_job *job);
 host_route_list simulate_routes(const world *w);

@@ -50,6 +50,9 @@ static job_result simulate(world *w, const job_spec *job)
     if (job->collective)
         return (job_result){.collective =
                                 KEEP(collective_times, simulate_collective(w, job->collective))};
+    if (job->pattern)
+        return (job_result){.collective =
+                                KEEP(collective_times, simulate_pattern(w, job->pattern))};
     if (job->bounds)
         return (job_result){.bounds = KEEP(double_list, simulate_bounds(w, job->bounds))};
     if (job->batches)

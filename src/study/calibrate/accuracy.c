@@ -79,8 +79,8 @@ static accuracy_choice_list choices_of(accuracy_row_list rows)
         if (!row->time || strcmp(row->collective, "probe") == 0)
             continue;
 
-        string key = keep_printf("%s %d %d %" G_GINT64_FORMAT, row->collective, row->ranks,
-                                 row->ranks_per_node, row->bytes);
+        string key = keep_printf("%s %d %d %d %" G_GINT64_FORMAT, row->collective, row->ranks,
+                                 row->ranks_per_node, row->over_ranks != NULL, row->bytes);
         size_t place = GPOINTER_TO_SIZE(g_hash_table_lookup(places, key));
         fastest_rows *c = place ? &cases.at[place - 1] : APPEND(cases, {row, row, 0});
 

@@ -15,7 +15,9 @@ RECORD(accuracy_row,
     FIELD(double, measured_seconds)
     FIELD(row_status, status)
     OPTIONAL_INLINE(predicted_time, time) /* if the status is ROW_OK, */
-    OPTIONAL(string, reason))             /* or else this */
+    OPTIONAL(string, reason)              /* or else this */
+    OPTIONAL(string, over_ranks)          /* "mean", if the times are not the slowest rank's */
+    OPTIONAL(int, window))                /* of a stream */
 
 /* A case that was timed with several algorithms. */
 RECORD(accuracy_choice,

@@ -3,7 +3,6 @@
 #include "base/format.h"
 #include "base/words.h"
 #include "calibrate/probes.h"
-#include "calibrate/segments.h"
 #include "platform/units.h"
 #include "study/calibrate/fitting.h"
 #include "study/calibrate/validate.h"
@@ -222,10 +221,6 @@ calibrate_result *study_calibrate(const calibration *question, const setup *s, G
     calibrate_result result = {.accuracy.header = result_header_new("calibrate", NULL)};
     if (!p || !add_predictions(&result.accuracy, m, p, &own, error))
         return NULL;
-
-    sample_list stream = samples_thinned(m->probes[PROBE_STREAM]);
-    FOR_EACH (taken, stream)
-        add_probe_row(&result.accuracy, PROBE_STREAM, *taken, stream_seconds(fit, taken->bytes));
     if (!assess_accuracy(&result.accuracy)) {
         fault_set(error, FAULT_INPUT, "too little data: measure a ping-pong or a collective");
         return NULL;

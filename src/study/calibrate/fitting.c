@@ -72,7 +72,7 @@ static bool predict(fitting *fit, GError **error)
     if (!p || !prediction_set_run(&all, error))
         return false;
     for (int row = 0; row < r->rows; row++)
-        r->predicted[row] = predicted_seconds(all.cells->pdata[row]);
+        r->predicted[row] = predicted_seconds(all.cells->pdata[row], &fit->timings.at[row]);
     fit->misfit = regression_misfit(r);
     return true;
 }
@@ -117,7 +117,8 @@ static bool find_slopes(fitting *fit, GError **error)
         return false;
     for (int at = 0; at < r->rows * r->count; at++)
         if (cells[at])
-            r->slopes[at] = (predicted_seconds(cells[at]) - r->predicted[at / r->count]) /
+            r->slopes[at] = (predicted_seconds(cells[at], &fit->timings.at[at / r->count]) -
+                             r->predicted[at / r->count]) /
                             step_of(&r->unknowns[at % r->count]);
     return true;
 }

@@ -57,12 +57,39 @@ static bool describe_activity(const choice *ran, const collsim_call *call, activ
     return true;
 }
 
+static bool describe_pattern(const timing *t, const machine *m, activity *doing, problem *why)
+{
+    double length = pattern_length(t->pattern, t->ranks);
+
+    *doing = (activity){.seconds = t->seconds,
+                        .rounds = t->pattern.kind == PATTERN_BIDIRECTIONAL ? 1 : 2,
+                        .messages = pattern_messages(t->pattern, t->ranks),
+                        .bytes = length * (double)t->bytes};
+    for (int rank = 0; rank < t->ranks; rank++) {
+        collsim_schedule *s =
+            pattern_schedule(t->pattern, t->bytes, rank, t->ranks, m->topology, why);
+        if (!s)
+            return false;
+        activity_add(doing, s);
+        schedule_free(s);
+    }
+    return true;
+}
+
 bool prediction_set_add(prediction_set *set, const platform *p, const timing *t, prediction *result,
                         activity *doing, GError **error)
 {
     const machine *m = machine_for(set, p, t, error);
     if (!m)
         return false;
+    if (t->pattern.kind) {
+        pattern_job *job = KEEP(pattern_job, {t->pattern.kind, t->pattern.window, t->bytes});
+
+        result->cell = cells_add(set->cells, m, (job_spec){.pattern = job},
+                                 pattern_messages(t->pattern, t->ranks));
+        return !doing || describe_pattern(t, m, doing, &result->refusal) ||
+               fault_from(error, &result->refusal);
+    }
 
     g_autofree int64_t *listed = NULL;
     call_terms terms = {t->collective, t->block_form, 0,
@@ -89,10 +116,13 @@ bool prediction_set_run(prediction_set *set, GError **error)
         return false;
     for (unsigned i = 0; i < set->cells->len; i++) {
         const cell *c = set->cells->pdata[i];
+        const collective_job *job = c->job.collective;
+
         if (c->result.status != JOB_OK)
             return fault_set(error, FAULT_RUN, "%s %s failed on %d ranks: %s",
-                             collective_name(c->job.collective->call.collective),
-                             c->job.collective->algorithm, c->machine->ranks, c->result.reason);
+                             job ? collective_name(job->call.collective) : "the experiment",
+                             job ? job->algorithm : pattern_name(c->job.pattern->kind),
+                             c->machine->ranks, c->result.reason);
     }
     return true;
 }

@@ -1,4 +1,4 @@
-/* Measured collectives as cells, so that the simulator says what they should have taken. */
+/* Timings as cells, so that the simulator says what they should have taken. */
 #ifndef STUDY_CALIBRATE_PREDICTION_H
 #define STUDY_CALIBRATE_PREDICTION_H
 
@@ -29,9 +29,10 @@ bool prediction_set_add(prediction_set *set, const platform *p, const timing *t,
 /* Simulates all cells; fails if one does. */
 bool prediction_set_run(prediction_set *set, GError **error);
 
-static inline double predicted_seconds(const cell *c)
+/* What a timing's cell predicts for its `seconds`. */
+static inline double predicted_seconds(const cell *c, const timing *t)
 {
-    return c->result.collective->seconds;
+    return t->mean ? c->result.collective->mean_seconds : c->result.collective->seconds;
 }
 
 #endif

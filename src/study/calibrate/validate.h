@@ -9,12 +9,10 @@
     "collective,algorithm,ranks,ranks_per_node,bytes,measured_seconds,predicted_seconds,error,"    \
     "status,reason"
 
-/* Adds a row for each timing and each ping-pong sample, simulated on the platform. */
+/* Adds a row for each timing and for the samples of ping-pongs and streams, simulated on the
+ * platform. */
 bool add_predictions(accuracy_result *result, const measurements *m, const platform *p,
                      const setup *s, GError **error);
-
-/* Adds a row for a sample whose prediction is known. */
-void add_probe_row(accuracy_result *result, probe kind, sample measured, double predicted);
 
 /* For the setup's one platform. */
 accuracy_result *study_validate(const measurements *m, const setup *s, GError **error);
