@@ -33,7 +33,7 @@ PLAIN_LIST(sample_list, sample)
 
 /* What the simulator can run: one call of a collective, or else a pattern of traffic. */
 typedef struct {
-    pattern pattern; /* PATTERN_NONE for a collective */
+    traffic_pattern pattern; /* PATTERN_NONE for a collective */
     collsim_collective collective;
     bool block_form;   /* MPI_Reduce_scatter_block */
     const char *label; /* the algorithm as the file spells it, or the pattern's name */

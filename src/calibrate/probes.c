@@ -414,11 +414,3 @@ bool probes_fit(measurements *m, const cluster_spec *spec, model_params *fit, GE
     fit_far(m, spec, fit);
     return true;
 }
-
-double stream_seconds(const model_params *fit, int64_t bytes)
-{
-    double wire = (double)(bytes + ENVELOPE_BYTES) * curve_at(&fit->wire, bytes);
-    double pace = fmax(wire, curve_at(&fit->model.isend, bytes));
-
-    return pace + (one_way_seconds(fit, bytes) - pace + one_way_seconds(fit, 0)) / STREAM_WINDOW;
-}

@@ -10,7 +10,4 @@
  * chose. Fails if there are too few samples. */
 bool probes_fit(measurements *m, const cluster_spec *spec, model_params *fit, GError **error);
 
-/* The seconds per message that the fit implies for PROBE_STREAM. */
-double stream_seconds(const model_params *fit, int64_t bytes);
-
 #endif

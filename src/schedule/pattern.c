@@ -96,21 +96,21 @@ const char *pattern_name(pattern_kind kind)
     return patterns[kind].name;
 }
 
-double pattern_length(pattern p, int ranks)
+double pattern_length(traffic_pattern p, int ranks)
 {
     if (p.kind == PATTERN_PINGPONG)
         return 2;
     return p.kind == PATTERN_FAN_OUT ? p.window * (ranks - 1.0) : p.window;
 }
 
-double pattern_messages(pattern p, int ranks)
+double pattern_messages(traffic_pattern p, int ranks)
 {
     if (p.kind == PATTERN_PINGPONG || p.kind == PATTERN_BIDIRECTIONAL)
         return (double)p.window * ranks;
     return (p.window + 1.0) * (p.kind == PATTERN_FAN_OUT ? ranks - 1 : ranks / 2.0);
 }
 
-collsim_schedule *pattern_schedule(pattern p, int64_t bytes, int rank, int ranks,
+collsim_schedule *pattern_schedule(traffic_pattern p, int64_t bytes, int rank, int ranks,
                                    const collsim_topology *topology, problem *why)
 {
     /* An allreduce has the buffers that are needed: one vector in, and one out. */

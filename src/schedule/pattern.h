@@ -19,16 +19,16 @@ const char *pattern_name(pattern_kind kind);
 typedef struct {
     pattern_kind kind;
     int window; /* messages to one peer that are under way at once; 1 in a ping-pong */
-} pattern;
+} traffic_pattern;
 
 /* The messages that follow one another: benchmarks divide a pattern's time by this. */
-double pattern_length(pattern p, int ranks);
+double pattern_length(traffic_pattern p, int ranks);
 
 /* The messages of all ranks, with the answers. */
-double pattern_messages(pattern p, int ranks);
+double pattern_messages(traffic_pattern p, int ranks);
 
 /* One rank's part. As in OSU's benchmarks, all its messages use the same two buffers. */
-collsim_schedule *pattern_schedule(pattern p, int64_t bytes, int rank, int ranks,
+collsim_schedule *pattern_schedule(traffic_pattern p, int64_t bytes, int rank, int ranks,
                                    const collsim_topology *topology, problem *why);
 
 #endif

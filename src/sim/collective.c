@@ -116,8 +116,8 @@ collective_times simulate_pattern(world *w, const pattern_job *job)
 {
     for (int i = 0; i < w->size; i++) {
         problem why;
-        collsim_schedule *schedule = pattern_schedule((pattern){job->kind, job->window}, job->bytes,
-                                                      i, w->size, w->topology, &why);
+        collsim_schedule *schedule = pattern_schedule((traffic_pattern){job->kind, job->window},
+                                                      job->bytes, i, w->size, w->topology, &why);
         if (!schedule)
             reply_problem(&why);
         start_rank(&w->ranks[i], schedule, NULL);

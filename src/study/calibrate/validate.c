@@ -4,11 +4,11 @@
 #include "study/calibrate/prediction.h"
 
 /* The pattern that a probe times, or PATTERN_NONE. */
-static pattern pattern_of(probe kind)
+static traffic_pattern pattern_of(probe kind)
 {
     if (kind == PROBE_NEAR || kind == PROBE_INSIDE)
-        return (pattern){PATTERN_PINGPONG, 1};
-    return (pattern){kind == PROBE_STREAM ? PATTERN_STREAM : PATTERN_NONE, STREAM_WINDOW};
+        return (traffic_pattern){PATTERN_PINGPONG, 1};
+    return (traffic_pattern){kind == PROBE_STREAM ? PATTERN_STREAM : PATTERN_NONE, STREAM_WINDOW};
 }
 
 static timing_list all_timings(const measurements *m)
@@ -18,7 +18,7 @@ static timing_list all_timings(const measurements *m)
     FOR_EACH (t, m->timings)
         APPEND(all, *t);
     for (probe kind = 0; kind < PROBES; kind++) {
-        pattern timed = pattern_of(kind);
+        traffic_pattern timed = pattern_of(kind);
         sample_list few = timed.kind ? samples_thinned(m->probes[kind]) : (sample_list){0};
 
         FOR_EACH (s, few)
@@ -40,9 +40,9 @@ static string collective_of_row(const timing *t)
 static void add_row(accuracy_result *result, const timing *t, const prediction *expected)
 {
     double length = t->pattern.kind ? pattern_length(t->pattern, t->ranks) : 1;
-    accuracy_row *row =
-        APPEND(result->results, {collective_of_row(t), keep_string(t->label), t->ranks,
-                                 t->ranks_per_node, t->bytes, t->seconds / length, ROW_OK});
+    accuracy_row *row = APPEND(result->results, {collective_of_row(t), keep_string(t->label),
+                                                 t->ranks, t->ranks_per_node, t->bytes,
+                                                 t->seconds / length, .status = ROW_OK});
 
     row->over_ranks = t->mean ? "mean" : NULL;
     if (t->pattern.kind && t->pattern.kind != PATTERN_PINGPONG)
