@@ -43,6 +43,8 @@ def _series(result: Result, by_algorithm: bool) -> dict[str, list[Result]]:
         name = row["collective"]
         if name == "probe":
             name = _PROBES.get(row["algorithm"], row["algorithm"])
+            if by_algorithm and row["algorithm"] not in _PROBES:
+                name += f", {row['ranks']} ranks, {row['ranks_per_node']} a node"
         elif by_algorithm:
             name += f" {row['algorithm']}, {row['ranks']} ranks"
             name += f", {row['ranks_per_node']} a node" if row["ranks_per_node"] > 1 else ""

@@ -1,4 +1,4 @@
-/* CSV whose rows are collectives, or experiments on one or two ranks:
+/* CSV whose rows are collectives, or experiments:
  *
  *   collective,algorithm,ranks,ranks_per_node,bytes,seconds       experiment,bytes,seconds
  *   allreduce,ring,16,1,4096,9.7e-5                               pingpong,4096,5.6e-6
@@ -15,10 +15,6 @@
 /* Pairs of quotation marks, and then one that starts a cell. */
 #define OPEN_CELL "^[^\"]*(\"[^\"]*\"[^\"]*)*+(?<![^,;\t])\"[^\"]*$"
 
-enum {
-    MAX_MEASURED_RANKS = 1 << 24
-};
-
 typedef enum {
     COLLECTIVE,
     ALGORITHM,
@@ -26,6 +22,8 @@ typedef enum {
     BYTES,
     SECONDS,
     RANKS_PER_NODE,
+    MEAN_SECONDS,
+    WINDOW,
     EXPERIMENT,
     STATUS,
     VERSION,
@@ -33,8 +31,8 @@ typedef enum {
 } column;
 
 static const char *const column_names[COLUMNS] = {
-    "collective",     "algorithm",  "ranks",  "bytes",  "seconds",
-    "ranks_per_node", "experiment", "status", "schema",
+    "collective",   "algorithm", "ranks",      "bytes",  "seconds", "ranks_per_node",
+    "mean_seconds", "window",    "experiment", "status", "schema",
 };
 
 typedef struct {
@@ -95,7 +93,7 @@ static bool check_layout(const source *s, const layout *l, GError **error)
     if (l->repeats)
         return fault_at(error, s->path, s->line, "a column is named twice; remove one");
     for (int c = l->index[COLLECTIVE] >= 0 ? ALGORITHM : BYTES; c <= SECONDS; c++)
-        if (l->index[c] < 0)
+        if (l->index[c] < 0 && (c != SECONDS || l->index[MEAN_SECONDS] < 0))
             return fault_at(error, s->path, s->line,
                             "there is no column '%s'; the header is collective,algorithm,ranks,"
                             "ranks_per_node,bytes,seconds or else experiment,bytes,seconds",
@@ -117,7 +115,7 @@ static bool add_experiment(const source *s, const char *name, probe path_kind, s
     }
     return fault_at(error, s->path, s->line,
                     "there is no experiment '%s'; write pingpong (a round trip), send, isend, "
-                    "recv, reduce or copy",
+                    "recv, reduce, copy or another that the manual lists",
                     name);
 }
 
@@ -142,39 +140,91 @@ static bool add_timing(const source *s, const char *const *cells, timing *t, GEr
     if (!collective_parse(name, strlen(name), &t->collective, &why) ||
         !choice_parse(t->collective, cells[ALGORITHM], &t->choice, &why))
         return fault_at(error, s->path, s->line, "%s", why.text);
-    if (!source_plausible(s, t->seconds, error))
-        return false;
     t->block_form = g_str_has_suffix(name, "block");
     t->label = g_intern_string(cells[ALGORITHM]);
+    return source_add_timing(s, *t, error);
+}
+
+/* Its seconds are those of a round trip, or else of one message. */
+static bool add_pattern(const source *s, const char *const *cells, timing *t, GError **error)
+{
+    pattern_kind kind = t->pattern.kind;
+
+    if (t->ranks < 2 || (t->ranks % 2 && kind != PATTERN_FAN_OUT))
+        return fault_at(error, s->path, s->line, "%s needs %s in the column ranks",
+                        pattern_name(kind),
+                        kind == PATTERN_FAN_OUT ? "2 or more" : "an even number");
+    if (kind == PATTERN_PINGPONG) {
+        t->pattern.window = 1;
+        return source_add_traffic(s, *t, t->seconds / 2, error);
+    }
+    t->pattern.window = STREAM_WINDOW;
+    return (!cells[WINDOW] || !*cells[WINDOW] ||
+            read_count(s, cells, WINDOW, &t->pattern.window, error)) &&
+           source_add_traffic(s, *t, t->seconds, error);
+}
+
+/* A triad's bytes are those of one rank's three arrays. */
+static bool add_triad(const source *s, const timing *t, GError **error)
+{
+    double bytes = (double)t->bytes * t->ranks;
+
+    if (t->ranks != t->ranks_per_node || bytes > 1e18)
+        return fault_at(error, s->path, s->line, "a triad's ranks and bytes must fit on one node");
+    return source_add_triad(s, (triad){bytes / t->seconds, t->ranks, .bytes = (int64_t)bytes},
+                            error);
+}
+
+static bool read_ranks(const source *s, const char *const *cells, timing *t, GError **error)
+{
+    if (!read_count(s, cells, RANKS, &t->ranks, error) ||
+        !read_count(s, cells, RANKS_PER_NODE, &t->ranks_per_node, error))
+        return false;
+    if (!cells[RANKS_PER_NODE] && s->into->job.ranks_per_node)
+        t->ranks_per_node = s->into->job.ranks_per_node;
+    source_is_of_job(s, t->ranks, t->ranks_per_node);
     t->ranks_per_node = MIN(t->ranks_per_node, t->ranks);
-    APPEND(s->into->timings, *t);
     return true;
+}
+
+static bool add_probe(const source *s, const char *const *cells, timing *t, GError **error)
+{
+    const char *name = cells[cells[COLLECTIVE] ? ALGORITHM : EXPERIMENT];
+    bool is_triad = spells(name, strlen(name), "triad");
+    int ranks_per_node = 1;
+
+    for (pattern_kind kind = PATTERN_PINGPONG; kind < PATTERNS; kind++)
+        if (spells(name, strlen(name), pattern_name(kind)))
+            t->pattern.kind = kind;
+    if (t->mean)
+        return fault_at(error, s->path, s->line, "an experiment's time goes in the column seconds");
+    if (is_triad || t->pattern.kind)
+        return read_ranks(s, cells, t, error) &&
+               (is_triad ? add_triad(s, t, error) : add_pattern(s, cells, t, error));
+    if (cells[COLLECTIVE] && !read_count(s, cells, RANKS_PER_NODE, &ranks_per_node, error))
+        return false;
+    return add_experiment(s, name, ranks_per_node > 1 ? PROBE_INSIDE : s->path_kind,
+                          (sample){t->bytes, t->seconds}, error);
 }
 
 static bool read_row(const source *s, const char *const *cells, GError **error)
 {
-    timing t = {.file = s->path, .line = s->line};
+    bool has_max = cells[SECONDS] && *cells[SECONDS];
+    timing t = {.mean = !has_max && cells[MEAN_SECONDS]};
+    const char *seconds = cells[t.mean ? MEAN_SECONDS : SECONDS];
 
     if (cells[VERSION] && *cells[VERSION] && g_ascii_strcasecmp(cells[VERSION], SCHEMA) != 0)
         return fault_at(error, s->path, s->line,
                         "this collsim reads the schema " SCHEMA ", not '%s'; use a newer one",
                         cells[VERSION]);
-    if (cells[STATUS] && !*cells[SECONDS])
+    if (cells[STATUS] && !*seconds)
         return true; /* a cell that `compare` did not time */
     if (!source_size(s, cells[BYTES], &t.bytes, error) ||
-        !source_positive(s, cells[SECONDS], &t.seconds, error))
+        !source_positive(s, seconds, &t.seconds, error))
         return false;
-
-    sample taken = {t.bytes, t.seconds};
-    if (!cells[COLLECTIVE])
-        return add_experiment(s, cells[EXPERIMENT], s->path_kind, taken, error);
-    if (!read_count(s, cells, RANKS, &t.ranks, error) ||
-        !read_count(s, cells, RANKS_PER_NODE, &t.ranks_per_node, error))
-        return false;
-    if (g_ascii_strcasecmp(cells[COLLECTIVE], "probe") != 0)
-        return add_timing(s, cells, &t, error);
-    return add_experiment(s, cells[ALGORITHM], t.ranks_per_node > 1 ? PROBE_INSIDE : s->path_kind,
-                          taken, error);
+    if (!cells[COLLECTIVE] || g_ascii_strcasecmp(cells[COLLECTIVE], "probe") == 0)
+        return add_probe(s, cells, &t, error);
+    return read_ranks(s, cells, &t, error) && add_timing(s, cells, &t, error);
 }
 
 static bool read_line(const source *s, const layout *l, const char *line, GError **error)

@@ -29,6 +29,14 @@ const char *probe_name(probe kind)
     return names[kind];
 }
 
+bool has_collectives(const measurements *m)
+{
+    FOR_EACH (t, m->timings)
+        if (t->pattern.kind == PATTERN_NONE)
+            return true;
+    return false;
+}
+
 static size_t count_all(const measurements *m)
 {
     size_t count = m->timings.count + m->triads.count;
@@ -38,17 +46,25 @@ static size_t count_all(const measurements *m)
     return count;
 }
 
+#define KNOWN_FILES                                                                                \
+    "the output of OSU's benchmarks, IMB, STREAM, ib_send_lat or 'collsim measure', NetPIPE's "    \
+    "np.out, a table of bytes and seconds, or a CSV of "                                           \
+    "collective,algorithm,ranks,ranks_per_node,bytes,seconds"
+
 static bool refuse_as_empty(const source *s, GError **error)
 {
-    if (s->skipped)
-        return fault_at(error, s->path, 0,
-                        "%s is not a ping-pong; give the output of osu_latency, IMB's PingPong or "
-                        "ib_send_lat, or else " COLLECTIVES_HINT,
-                        s->skipped);
-    return fault_at(error, s->path, 0,
-                    "holds no measurement that can be used; give the output of osu_latency, IMB's "
-                    "PingPong or 'collsim measure', NetPIPE's np.out, a table of bytes and "
-                    "seconds, or a CSV of collective,algorithm,ranks,ranks_per_node,bytes,seconds");
+    if (s->dispensable) {
+        s->into->left_out = s->left_out;
+        return true;
+    }
+    if (s->left_out)
+        return fault_set(error, FAULT_INPUT, "%s", s->left_out);
+    if (s->unknown)
+        return fault_at(
+            error, s->path, 0,
+            "%s is not a ping-pong or another benchmark that can be used; give " KNOWN_FILES,
+            s->unknown);
+    return fault_at(error, s->path, 0, "holds no measurement that can be used; give " KNOWN_FILES);
 }
 
 /* Asks where the ping-pong from sample `first` on ran, if it could be that of shared memory. */
@@ -58,7 +74,7 @@ static bool check_between_nodes(const source *s, size_t first, GError **error)
     double latency = INFINITY, bandwidth = 0;
     bool several_sizes = false;
 
-    if (s->asked == PROBE_INSIDE || s->placed || s->into->between_nodes)
+    if (s->asked == PROBE_INSIDE || s->placed || s->placed_by_option || s->into->between_nodes)
         return true;
     for (size_t i = first; i < all.count; i++) {
         latency = fmin(latency, all.at[i].seconds);
@@ -157,8 +173,30 @@ static bool merge_repeats(void *items, size_t *count, size_t size, GCompareFunc 
     return 2 * scattered > kept;
 }
 
+static bool check_job(const measurements *m, GError **error)
+{
+    const stated_job *job = &m->job;
+    bool algorithm_used = !job->algorithm;
+
+    if (m->left_out && !m->timings.count && !m->probes[PROBE_NEAR].count &&
+        !m->probes[PROBE_STREAM].count)
+        return fault_set(error, FAULT_INPUT, "%s", m->left_out);
+    if (job->mismatch && !job->matched)
+        return fault_set(error, FAULT_INPUT,
+                         "%s, and no file fits --ranks and --ranks-per-node; leave them out",
+                         job->mismatch);
+    FOR_EACH (t, m->timings)
+        algorithm_used |= g_strcmp0(t->label, job->algorithm) == 0;
+    return algorithm_used ||
+           fault_set(error, FAULT_INPUT,
+                     "--algorithm is for OSU's and IMB's collectives, and none were read; leave it "
+                     "out, or give their --ranks and --ranks-per-node");
+}
+
 bool measurements_settle(measurements *m, GError **error)
 {
+    if (!check_job(m, error))
+        return false;
     for (probe kind = 0; kind < PROBES; kind++)
         if (merge_repeats(m->probes[kind].at, &m->probes[kind].count, sizeof(sample), by_size,
                           offsetof(sample, seconds)) &&

@@ -22,7 +22,8 @@ typedef enum {
 } probe;
 
 enum {
-    STREAM_WINDOW = 64 /* as in osu_bw */
+    STREAM_WINDOW = 64,  /* as in osu_bw */
+    MEASURED_ELEMENT = 4 /* bytes: benchmarks reduce floats or 32-bit integers */
 };
 
 typedef struct {
@@ -56,10 +57,20 @@ typedef struct {
 } triad;
 PLAIN_LIST(triad_list, triad)
 
+/* What the user says of the benchmarks whose output does not say it; 0 or NULL where nothing. */
+typedef struct {
+    int ranks, ranks_per_node;
+    char *algorithm;
+    bool matched;    /* some file agrees with those counts */
+    string mismatch; /* the first that does not, or NULL */
+} stated_job;
+
 /* Start with a zeroed one. */
 typedef struct {
     char *columns;          /* from the user: a heading for tables without a clear one, or NULL */
     gboolean between_nodes; /* from the user: even the quickest ping-pongs crossed the network */
+    stated_job job;
+    string left_out; /* why a file gave nothing, though that was no error; or NULL */
     sample_list probes[PROBES];
     timing_list timings;
     triad_list triads;
@@ -71,8 +82,11 @@ typedef struct {
 bool measurements_read(measurements *m, const char *path, probe path_kind, GError **error);
 
 /* Once all files are read: sorts the samples by size, and replaces repeated samples and timings by
- * their median. Fails if the ping-pongs cannot be of one route. */
+ * their median. Fails if the ping-pongs cannot be of one route, or the options fit no file. */
 bool measurements_settle(measurements *m, GError **error);
+
+/* Whether some timing is of a collective, rather than a pattern. */
+bool has_collectives(const measurements *m);
 
 const char *probe_name(probe kind);
 

@@ -43,9 +43,12 @@ void source_place(source *s, bool inside)
 {
     s->placed = true;
     s->path_kind = inside ? PROBE_INSIDE : s->asked == PROBE_FAR ? PROBE_FAR : PROBE_NEAR;
-    if (s->path_kind != s->asked)
-        note_add(&s->into->notes, "%s says that it was timed %s, and is used so", s->path,
-                 inside ? "inside one node" : "between two nodes");
+}
+
+void source_leave_out(source *s, const char *cause)
+{
+    s->left_out = s->left_out ? s->left_out : keep_printf("%s:%d: %s", s->path, s->line, cause);
+    note_add(&s->into->notes, "tables of %s are left out: %s", s->path, cause);
 }
 
 const GRegex *regex_for(const char *pattern)
@@ -66,6 +69,13 @@ const GRegex *regex_for(const char *pattern)
 bool matches(const char *pattern, const char *text)
 {
     return g_regex_match(regex_for(pattern), text, 0, NULL);
+}
+
+char *captured(const char *pattern, const char *text)
+{
+    g_autoptr(GMatchInfo) match = NULL;
+
+    return g_regex_match(regex_for(pattern), text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
 }
 
 char separator_of(const char *line)
@@ -130,7 +140,19 @@ bool source_positive(const source *s, const char *text, double *value, GError **
                     "'%s' is not a number above 0; correct it or remove the line", text);
 }
 
-bool source_plausible(const source *s, double seconds, GError **error)
+bool source_count_in(const source *s, const char *pattern, const char *line, int *count,
+                     GError **error)
+{
+    g_autofree char *text = captured(pattern, line);
+    gint64 value = *count;
+
+    if (text && !g_ascii_string_to_signed(text, 10, 1, MAX_MEASURED_RANKS, &value, NULL))
+        return fault_at(error, s->path, s->line, "%s is no plausible count", text);
+    *count = (int)value;
+    return true;
+}
+
+static bool source_plausible(const source *s, double seconds, GError **error)
 {
     return (seconds >= SHORTEST_TIME && seconds <= MAX_TIME) ||
            fault_at(error, s->path, s->line, "%g seconds is no plausible time; check the unit",
@@ -143,4 +165,46 @@ bool source_add(const source *s, probe kind, sample taken, GError **error)
         return false;
     APPEND(s->into->probes[kind], taken);
     return true;
+}
+
+bool source_add_timing(const source *s, timing measured, GError **error)
+{
+    if (!source_plausible(s, measured.seconds, error))
+        return false;
+    measured.file = s->path;
+    measured.line = s->line;
+    APPEND(s->into->timings, measured);
+    return true;
+}
+
+/* Where the file's two ranks were. The user is told if the command line says otherwise. */
+static probe route_of_pair(const source *s)
+{
+    if (s->path_kind != s->asked)
+        note_add(&s->into->notes,
+                 s->placed_by_option ? "by --ranks-per-node, the two ranks of %s were timed %s"
+                                     : "%s says that it was timed %s, and is used so",
+                 s->path, s->path_kind == PROBE_INSIDE ? "inside one node" : "between two nodes");
+    return s->path_kind;
+}
+
+bool source_add_traffic(const source *s, timing measured, double each, GError **error)
+{
+    traffic_pattern p = measured.pattern;
+
+    if (!measured.ranks_per_node) {
+        probe route = route_of_pair(s);
+        sample taken = {measured.bytes, each};
+
+        if (p.kind == PATTERN_PINGPONG)
+            return source_add(s, route, taken, error);
+        if (route == PROBE_FAR)
+            return true;
+        if (route == PROBE_NEAR && p.kind == PATTERN_STREAM && p.window == STREAM_WINDOW)
+            return source_add(s, PROBE_STREAM, taken, error);
+        measured.ranks_per_node = route == PROBE_INSIDE ? 2 : 1;
+    }
+    measured.label = pattern_name(p.kind);
+    measured.seconds = each * pattern_length(p, measured.ranks);
+    return source_add_timing(s, measured, error);
 }

@@ -7,6 +7,10 @@
 #define COLLECTIVES_HINT                                                                           \
     "give collectives as a CSV of collective,algorithm,ranks,ranks_per_node,bytes,seconds"
 
+enum {
+    MAX_MEASURED_RANKS = 1 << 24
+};
+
 typedef struct {
     const char *text;
     int number; /* from 1 */
@@ -15,13 +19,17 @@ typedef struct {
 typedef struct {
     measurements *into;
     const char *path;
-    probe asked;          /* where its ping-pongs ran, by the command line, */
-    probe path_kind;      /* and by the file so far */
-    bool placed;          /* whether the file has said where */
-    const char *hosts[2]; /* of ranks 0 and 1, interned, until both are known */
+    probe asked;           /* where its ping-pongs ran, by the command line, */
+    probe path_kind;       /* and by the file so far */
+    bool placed;           /* whether the file has said where */
+    bool placed_by_option; /* or else --ranks-per-node has */
+    const char *hosts[2];  /* of ranks 0 and 1, interned, until both are known */
+    bool hosts_known;
     GArray *lines;        /* source_line: those that are not blank */
     int line;             /* the number of the one being read */
-    const char *skipped;  /* the first benchmark that is no ping-pong, or NULL */
+    const char *unknown;  /* the first benchmark that no reader knows, or NULL */
+    const char *left_out; /* why the first of those that are known was left out, or NULL */
+    bool dispensable;     /* it is no error if that leaves nothing, while other files have enough */
 } source;
 
 /* Cuts the text into the source's lines, in place. */
@@ -30,12 +38,21 @@ bool source_split_lines(source *s, char *text, GError **error);
 /* Makes a line the current one, and returns its text. */
 const char *source_seek(source *s, unsigned index);
 
+/* Tells the user why a table is not used. */
+void source_leave_out(source *s, const char *cause);
+
+/* Whether the options describe a run on so many ranks. `ranks_per_node` is 0 if it is open. */
+bool source_is_of_job(const source *s, int ranks, int ranks_per_node);
+
 /* Records that the rows to come were timed inside one node, or between two. */
 void source_place(source *s, bool inside);
 
 /* A pattern that ignores case. Each is compiled once, and kept. */
 const GRegex *regex_for(const char *pattern);
 bool matches(const char *pattern, const char *text);
+
+/* What a pattern's first group takes of a text, or NULL. */
+char *captured(const char *pattern, const char *text);
 
 /* The first of tab, semicolon and comma that a line has; else a blank. */
 char separator_of(const char *line);
@@ -48,16 +65,24 @@ GStrv split_fields(const char *line, char separator);
 bool source_size(const source *s, const char *text, int64_t *bytes, GError **error);
 bool source_positive(const source *s, const char *text, double *value, GError **error);
 
-/* Fails unless a time of the current line is one that a computer could have taken. */
-bool source_plausible(const source *s, double seconds, GError **error);
+/* Reads the count that a pattern's first group takes of the line, if the pattern matches. */
+bool source_count_in(const source *s, const char *pattern, const char *line, int *count,
+                     GError **error);
 
+/* Each adds what the current line holds, unless no computer could have measured that. */
 bool source_add(const source *s, probe kind, sample taken, GError **error);
+bool source_add_timing(const source *s, timing measured, GError **error);
+bool source_add_triad(const source *s, triad measured, GError **error);
+
+/* Adds a pattern whose messages took `each` seconds, as a probe if there is one for it. Two ranks
+ * without `ranks_per_node` are where the file's ping-pongs are. */
+bool source_add_traffic(const source *s, timing measured, double each, GError **error);
 
 /* The index of the line that heads a CSV of collectives or experiments, or -1. */
 int find_csv_header(const source *s);
 bool read_csv(source *s, int header, GError **error);
 
-/* OSU's and Intel's benchmarks, perftest, NetPIPE, and tables of sizes and times. */
+/* OSU's and Intel's benchmarks, perftest, NetPIPE, STREAM, and tables of sizes and times. */
 bool read_benchmark(source *s, GError **error);
 
 #endif

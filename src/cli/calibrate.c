@@ -6,14 +6,24 @@
 #include "cli/output.h"
 #include "cli/platform_commands.h"
 #include "cli/platform_options.h"
+#include "cli/series.h"
 #include "cli/views/views.h"
 #include "study/calibrate/validate.h"
 
 typedef struct {
     char *output, *source;
+    char *ranks, *ranks_per_node;
     char **inside, **far;
     const machine_options *layout;
 } own_options;
+
+static void spell_option(GString *spelled, const char *option, const char *value)
+{
+    g_autofree char *word = value ? shell_word(value) : NULL;
+
+    if (word)
+        g_string_append_printf(spelled, " %s %s", option, word);
+}
 
 /* Reads the files, and spells them as the command's arguments without their folders. */
 static bool read_files(measurements *m, const options *o, const own_options *own, GString *spelled,
@@ -26,7 +36,11 @@ static bool read_files(measurements *m, const options *o, const own_options *own
     } lists[] = {{o->arguments, "", PROBE_NEAR},
                  {own->inside, "--inside-node ", PROBE_INSIDE},
                  {own->far, "--far ", PROBE_FAR}};
+    int64_t per_node = 0;
 
+    if (!option_integer(own->ranks_per_node, "--ranks-per-node", 1, MAX_RANKS, &per_node, error) ||
+        !read_job_options(&m->job, own->ranks, per_node, error))
+        return false;
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
         for (char **path = lists[i].paths; path && *path; path++) {
             g_autofree char *name = g_path_get_basename(*path);
@@ -41,10 +55,11 @@ static bool read_files(measurements *m, const options *o, const own_options *own
     }
     if (spelled->len == 0)
         return option_required(NULL, "a file of measurements", error);
-
-    g_autofree char *columns = m->columns ? shell_word(m->columns) : NULL;
-    g_string_append_printf(spelled, "%s%s%s", m->between_nodes ? " --between-nodes" : "",
-                           columns ? " --columns " : "", columns ? columns : "");
+    g_string_append(spelled, m->between_nodes ? " --between-nodes" : "");
+    spell_option(spelled, "--columns", m->columns);
+    spell_option(spelled, "--ranks", own->ranks);
+    spell_option(spelled, "--ranks-per-node", own->ranks_per_node);
+    spell_option(spelled, "--algorithm", m->job.algorithm);
     return measurements_settle(m, error);
 }
 
@@ -98,7 +113,7 @@ bool command_calibrate(char **words, GError **error)
 {
     static const usage help = {
         "FILE... --nodes N -o PLATFORM.xml",
-        "Fits a platform to measurements: the output of osu_latency, osu_bw, IMB, perftest, "
+        "Fits a platform to measurements: the output of OSU's benchmarks, IMB, STREAM, perftest, "
         "NetPIPE or 'collsim measure', a table of bytes and one-way times, or a CSV of collective "
         "timings.",
         "collsim calibrate osu_latency.out osu_bw.out --nodes 64 -o ours.xml --report fit.png",
@@ -113,12 +128,14 @@ bool command_calibrate(char **words, GError **error)
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &own.output, "Where to write the platform",
          "FILE"},
         {"inside-node", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &own.inside,
-         "A ping-pong between two ranks of one node", "FILE"},
+         "A benchmark whose ranks were all on one node", "FILE"},
         {"far", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &own.far,
          "A ping-pong between two leaves of a fat tree", "FILE"},
         {"source", 0, 0, G_OPTION_ARG_FILENAME, &own.source,
          "Who measured what, to be kept in the platform", "TEXT"},
-        MEASUREMENT_ENTRIES(measured),
+        MEASUREMENT_ENTRIES(measured, own.ranks),
+        {"ranks-per-node", 0, 0, G_OPTION_ARG_FILENAME, &own.ranks_per_node,
+         "How many of a benchmark's ranks shared a node", "N"},
         G_OPTION_ENTRY_NULL,
     };
     g_autoptr(GString) files = g_string_new(NULL);

@@ -50,7 +50,7 @@ static void send_until_answered(collsim_schedule *s, const collsim_call *call, i
     post_sends(s, call, first, last);
     collsim_wait_all(s);
     for (int peer = first; peer <= last; peer++)
-        collsim_recv(s, peer, empty);
+        collsim_irecv(s, peer, empty);
 }
 
 static void stream(collsim_schedule *s, const collsim_call *call)

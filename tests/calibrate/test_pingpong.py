@@ -94,7 +94,8 @@ def test_every_form_gives_the_two_regimes(calibrate, tmp_path, form):
         pytest.approx([2e-6, 2e9, 9e-6, 10e9], 0.01)
     assert 8192 < large["from"] <= 16384
     assert result["valid_up_to"] == SIZES[-1]
-    assert result["notes"] == []
+    left_out = [True] if form == "osu among others" else []
+    assert ["--ranks N" in note for note in result["notes"]] == left_out
 
 
 @pytest.mark.parametrize("text, columns", [

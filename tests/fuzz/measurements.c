@@ -4,7 +4,8 @@
 
 bool fuzz(const fuzz_input *input, GError **error)
 {
-    measurements m = {0};
+    /* As if another file fitted the options, so that this one need not. */
+    measurements m = {.job = {.ranks = 8, .ranks_per_node = 4, .matched = true}};
 
     return measurements_read(&m, input->path, PROBE_NEAR, error) && measurements_settle(&m, error);
 }

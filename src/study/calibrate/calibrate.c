@@ -229,6 +229,6 @@ calibrate_result *study_calibrate(const calibration *question, const setup *s, G
     if (!check_fit(&result, fit, error))
         return NULL;
     note_warnings(&result.accuracy, question, fit);
-    annotate_platform(&result, question->cluster_spec, m->timings.count > 0);
+    annotate_platform(&result, question->cluster_spec, has_collectives(m));
     return KEEP(calibrate_result, result);
 }

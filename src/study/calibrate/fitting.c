@@ -290,6 +290,9 @@ static bool solve(fitting *fit, GError **error)
 bool fit_collectives(measurements *m, cluster_spec *spec, const setup *s, model_params *params,
                      GError **error)
 {
+    if (!has_collectives(m)) /* patterns do not pay it, so it stays as it is */
+        params->basis[fitted_as(PARAMETER(call))] = BASIS_GIVEN;
+
     fitting fit = {s, spec, .known = *params};
 
     if (!choose_rows(&fit, m, error) || (!params->flight.length && !check_enough(&fit, error)))

@@ -4,10 +4,6 @@
 #include "schedule/cost.h"
 #include "study/timed_call.h"
 
-enum {
-    MEASURED_ELEMENT = 4 /* bytes: benchmarks reduce floats or 32-bit integers */
-};
-
 prediction_set prediction_set_new(const setup *s)
 {
     return (prediction_set){*s, g_ptr_array_new_with_free_func((GDestroyNotify)machine_free),
