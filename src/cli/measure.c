@@ -76,8 +76,8 @@ bool command_measure(char **words, GError **error)
     static const usage help = {
         "-o FILE",
         "Times a real machine for 'collsim calibrate', in about a minute. Start it with mpirun, on "
-        "two nodes or more; with two ranks on each, it also times the path inside a node.",
-        "mpirun -np 4 --map-by ppr:2:node collsim measure -o ours.csv", .max_arguments = 0};
+        "two nodes or more; with a rank on every core, it also times what a node's ranks share.",
+        "mpirun -np 128 --map-by ppr:64:node collsim measure -o ours.csv", .max_arguments = 0};
     char *output = NULL, *algorithms = NULL, *sizes = NULL;
     gboolean quick = FALSE, no_probes = FALSE;
     const GOptionEntry own[] = {

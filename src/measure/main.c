@@ -21,8 +21,7 @@ enum {
     FIRST_ALGORITHM
 };
 
-#define BUDGET 0.4         /* seconds for one size of one algorithm */
-#define MAX_NODE_BYTES 4e9 /* in the buffers of one node's ranks */
+#define BUDGET 0.4 /* seconds for one size of one algorithm */
 
 static double run_once(const void *data)
 {
@@ -70,7 +69,8 @@ static bool time_algorithm(session *s, const char *use, const char *sizes)
         return false;
     }
 
-    row_key what = {collective_name(collective), use + length + 1, s->ranks, s->ranks_per_node};
+    row_key what = {collective_name(collective), use + length + 1, s->ranks,
+                    .ranks_per_node = s->ranks_per_node};
     g_auto(GStrv) list = g_strsplit(collective == COLLSIM_BARRIER ? "0" : sizes, ",", -1);
     for (char **text = list; *text; text++) {
         int64_t size = g_ascii_strtoll(*text, NULL, 10);

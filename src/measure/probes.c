@@ -11,8 +11,7 @@ enum {
     MAX_PROTOCOL_BYTES = 2 << 20,
     MAX_TRANSFER_BYTES = 16 << 20,
     MAX_MEMORY_BYTES = 64 << 20,
-    MAX_QUICK_BYTES = 1 << 20,
-    POLL_INTERVAL = 2000 /* microseconds */
+    MAX_QUICK_BYTES = 1 << 20
 };
 
 #define BUDGET 0.08 /* seconds for one size of one experiment */
@@ -165,16 +164,9 @@ static pair pair_open(const session *s, int peer, int room)
 
 static void pair_close(pair *p)
 {
-    MPI_Request all_here;
-    int done = false;
-
-    if (p->comm != MPI_COMM_NULL)
-        MPI_Comm_free(&p->comm);
     g_free(p->out);
     g_free(p->in);
-    MPI_Ibarrier(MPI_COMM_WORLD, &all_here);
-    while (MPI_Test(&all_here, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && !done)
-        usleep(POLL_INTERVAL);
+    session_rejoin(&p->comm);
 }
 
 static void time_protocol(session *s, const pair *p, row_key what)
@@ -200,7 +192,7 @@ static void time_protocol(session *s, const pair *p, row_key what)
 static void time_pair(session *s, int peer, const char *name, bool with_protocol)
 {
     int largest = s->quick ? MAX_QUICK_BYTES : MAX_TRANSFER_BYTES;
-    row_key what = {"probe", name, 2, s->leader_of[peer] == 0 ? 2 : 1};
+    row_key what = {"probe", name, 2, .ranks_per_node = s->leader_of[peer] == 0 ? 2 : 1};
     pair p = pair_open(s, peer, largest);
 
     for (; p.comm != MPI_COMM_NULL && p.bytes <= largest; p.bytes = next_size(s, p.bytes)) {
@@ -219,9 +211,9 @@ static void time_memory(session *s)
 
     /* Less than this takes no longer than reading the clock. */
     for (p.bytes = 4096; p.leads && p.bytes <= largest; p.bytes = next_size(s, p.bytes)) {
-        session_record(s, (row_key){"probe", "reduce", 1, 1}, p.bytes,
+        session_record(s, (row_key){"probe", "reduce", 1, .ranks_per_node = 1}, p.bytes,
                        session_time(s, p.comm, reduce, &p, BUDGET));
-        session_record(s, (row_key){"probe", "copy", 1, 1}, p.bytes,
+        session_record(s, (row_key){"probe", "copy", 1, .ranks_per_node = 1}, p.bytes,
                        session_time(s, p.comm, copy, &p, BUDGET));
     }
     pair_close(&p);
@@ -280,4 +272,5 @@ void measure_probes(session *s)
     if (with.inside)
         time_pair(s, with.inside, "pingpong", false);
     time_memory(s);
+    measure_many_ranks(s, with.near);
 }

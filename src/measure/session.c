@@ -2,12 +2,14 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <unistd.h>
 
 enum {
     MIN_REPETITIONS = 3,
     MAX_REPETITIONS = 1001,
     QUICK_REPETITIONS = 9,
-    CLOCK_SAMPLES = 100
+    CLOCK_SAMPLES = 100,
+    POLL_INTERVAL = 2000 /* microseconds */
 };
 
 #define SHORTEST_TIME 1e-9
@@ -29,7 +31,8 @@ static void find_nodes(session *s)
 void session_open(session *s, bool quick)
 {
     *s = (session){.quick = quick, .clock_overhead = INFINITY};
-    s->csv = g_string_new("collective,algorithm,ranks,ranks_per_node,bytes,seconds,schema\n");
+    s->csv =
+        g_string_new("collective,algorithm,ranks,ranks_per_node,bytes,seconds,schema,window\n");
     MPI_Comm_rank(MPI_COMM_WORLD, &s->rank);
     MPI_Comm_size(MPI_COMM_WORLD, &s->ranks);
     find_nodes(s);
@@ -83,11 +86,26 @@ double session_time(const session *s, MPI_Comm comm, timed_function *run, const 
     return fmax(times[count / 2], SHORTEST_TIME);
 }
 
+void session_rejoin(MPI_Comm *comm)
+{
+    MPI_Request all_here;
+    int done = false;
+
+    if (*comm != MPI_COMM_NULL)
+        MPI_Comm_free(comm);
+    MPI_Ibarrier(MPI_COMM_WORLD, &all_here);
+    while (MPI_Test(&all_here, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && !done)
+        usleep(POLL_INTERVAL);
+}
+
 void session_record(session *s, row_key what, int64_t bytes, double seconds)
 {
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
 
-    g_string_append_printf(s->csv, "%s,%s,%d,%d,%" G_GINT64_FORMAT ",%s,collsim/1\n",
+    g_string_append_printf(s->csv, "%s,%s,%d,%d,%" G_GINT64_FORMAT ",%s,collsim/1,",
                            what.collective, what.algorithm, what.ranks, what.ranks_per_node, bytes,
                            g_ascii_formatd(digits, sizeof digits, "%.5g", seconds));
+    if (what.window)
+        g_string_append_printf(s->csv, "%d", what.window);
+    g_string_append_c(s->csv, '\n');
 }

@@ -7,6 +7,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#define MAX_NODE_BYTES 4e9 /* in the buffers of one node's ranks */
+
 typedef struct {
     bool quick;
     int rank, ranks;
@@ -29,14 +31,22 @@ typedef double timed_function(const void *data);
 double session_time(const session *s, MPI_Comm comm, timed_function *run, const void *data,
                     double budget);
 
+/* Frees a communicator of some ranks, and waits for all. Those outside it sleep meanwhile. */
+void session_rejoin(MPI_Comm *comm);
+
 typedef struct {
     const char *collective, *algorithm;
     int ranks, ranks_per_node;
+    int window; /* or 0 */
 } row_key;
 
 void session_record(session *s, row_key what, int64_t bytes, double seconds);
 
-/* Times rank 0's messages to a near, a far and a same-node rank, and its reductions and copies. */
+/* Times rank 0's messages to a near, a far and a same-node rank, and its reductions and copies;
+ * then calls measure_many_ranks. */
 void measure_probes(session *s);
+
+/* Times many ranks at once. `near` is the lowest rank of a neighbouring node, or 0. */
+void measure_many_ranks(session *s, int near);
 
 #endif

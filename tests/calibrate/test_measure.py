@@ -19,13 +19,15 @@ def test_on_a_real_mpi(collsim, mpirun, tmp_path):
     assert "allreduce=ring is left out at 6 B" in done.stderr
     rows = rows_of(tmp_path / "out.csv")
     assert {row["algorithm"] for row in rows} == {
-        "pingpong", "reduce", "copy", "ring", "rabenseifner", "knomial:radix=2"}
+        "pingpong", "reduce", "copy", "triad", "multi_stream",
+        "ring", "rabenseifner", "knomial:radix=2"}
     assert all(0 < float(row["seconds"]) < 10 for row in rows)
 
     # Whether these times allow a fit depends on how busy this computer is; reading them does not.
     read = collsim.json("validate", "out.csv", "-p", "fat-tree")["results"]
     assert {(row["algorithm"], row["ranks_per_node"]) for row in read} == {
-        ("node_pingpong", 2), ("ring", 2), ("rabenseifner", 2), ("knomial:radix=2", 2)}
+        ("node_pingpong", 2), ("multi_stream", 2),
+        ("ring", 2), ("rabenseifner", 2), ("knomial:radix=2", 2)}
 
 
 def test_one_rank_is_refused(collsim, mpirun, tmp_path):
@@ -66,15 +68,39 @@ def test_bad_options_are_refused_before_mpi_starts(collsim, options, complaint):
     assert complaint in collsim("measure", *options, status=2).stderr
 
 
-def test_a_known_machine_is_found(collsim, build, machine, calibrate, setting, tmp_path):
+@pytest.fixture
+def under_smpi(build, tmp_path):
+    """Measures with a rank on each of the nodes named; returns the notes."""
+    def run(platform, nodes):
+        (tmp_path / "hosts").write_text("".join(f"node-{node}\n" for node in nodes))
+        return subprocess.run(
+            ["smpirun", "-platform", platform, "-hostfile", "hosts", "-np", str(len(nodes)),
+             "--cfg=smpi/simulate-computation:no", "--cfg=smpi/privatization:no",
+             "--cfg=smpi/wtime:3e-7",
+             build / "tests/calibrate/measure-smpi.so", "out.csv", "quick", "probes", "8"],
+            cwd=tmp_path, capture_output=True, check=True, text=True).stderr
+    return run
+
+
+@pytest.mark.parametrize("nodes, timed, note", [
+    ([0, 1], set(), "only one rank"),
+    ([0, 1, 2, 3], {("fan_out", 4, 1)}, "only one rank"),
+    ([0, 0, 0], {("multi_stream", 2, 2), ("fan_out", 3, 3)}, "network is not measured"),
+    ([0, 1, 0, 1, 0, 1, 0], {("multi_stream", 4, 4), ("multi_stream", 6, 3), ("fan_out", 4, 4),
+                             ("fan_out", 6, 3)}, "triad took no time"),
+])
+def test_many_ranks_in_any_placement(collsim, machine, under_smpi, nodes, timed, note):
+    truth = machine()
+    assert note in under_smpi(truth, nodes)
+    rows = [row for row in collsim.json("validate", "out.csv", "-p", truth)["results"]
+            if row["algorithm"] in ("multi_stream", "fan_out")]
+    assert {(row["algorithm"], row["ranks"], row["ranks_per_node"]) for row in rows} == timed
+    assert [row for row in rows if abs(row["error"]) > 0.05] == []
+
+
+def test_a_known_machine_is_found(collsim, machine, under_smpi, calibrate, setting):
     truth = machine(eager=4096)
-    (tmp_path / "hosts").write_text("node-0\nnode-1\nnode-0\nnode-2\n")
-    subprocess.run(
-        ["smpirun", "-platform", truth, "-hostfile", "hosts", "-np", "4",
-         "--cfg=smpi/simulate-computation:no", "--cfg=smpi/privatization:no",
-         "--cfg=smpi/wtime:3e-7",
-         build / "tests/calibrate/measure-smpi.so", "out.csv", "quick", "probes", "8"],
-        cwd=tmp_path, capture_output=True, check=True)
+    under_smpi(truth, [0, 1, 0, 2])
     result = calibrate("out.csv")
     assert all(result["figures"][name]["basis"] == "fitted" for name in (
         "latency", "bandwidth", "eager limit", "send overhead", "receive overhead", "node latency"))
