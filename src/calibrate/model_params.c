@@ -111,9 +111,9 @@ static void write_parameter(const machine_parameter *p, const machine_model *m, 
     g_autoptr(GString) text = g_string_new(NULL);
     curve c = p->form == FORM_PAIR ? (curve){0} : parameter_curve(p, m);
 
-    if (p->form == FORM_BYTES)
+    if (p->form == FORM_BYTES && (c.length || !parameter_is_property(p)))
         g_string_printf(text, "%.0f", curve_at(&c, 0));
-    if (p->form == FORM_SECONDS && c.length)
+    if (p->form != FORM_BYTES && p->form < FORM_PAIR && c.length)
         append_number(text, "", curve_at(&c, 0));
     for (int i = 0; p->form >= FORM_RATES && i < c.length && c.ranges[i].above <= MAX_BOUNDARY;
          i++) {
@@ -128,99 +128,61 @@ static void write_parameter(const machine_parameter *p, const machine_model *m, 
         cluster_spec_set(spec, p->name, text->str);
 }
 
-/* The factors, which apply on every route, by a message's size without its envelope. */
-typedef struct {
-    curve latency, bandwidth;
-} factors;
-
-static factors apply_network(const model_params *fit, cluster_spec *spec)
+double fastest_wire(const model_params *fit)
 {
-    factors by_size = {stairs_of(fit), fit->wire};
     double fastest = INFINITY;
 
     for (int i = 0; i < fit->wire.length; i++)
         fastest = fmin(fastest, fit->wire.ranges[i].constant);
-    spec->bandwidth = rounded(1 / fastest);
-    spec->latency = rounded(by_size.latency.ranges[0].constant);
+    return fastest;
+}
+
+/* SMPI's bandwidth factor stands for the flow rate under plain smpirun, which has no other way. */
+static void apply_network(const model_params *fit, machine_model *m, cluster_spec *spec)
+{
+    double fastest = fastest_wire(fit);
+
+    m->latency_factor = stairs_of(fit);
+    m->bandwidth_factor = m->flow_rate = fit->wire;
+    spec->bandwidth = rounded(1 / fmin(fit->injection, fastest) / spec->nics);
+    spec->latency = rounded(m->latency_factor.ranges[0].constant);
     if (fit->far_latency > 0)
         spec->far_latency =
             rounded(spec->latency + fmax(0, fit->far_latency - one_way_seconds(fit, 0)));
 
-    double first = by_size.latency.ranges[0].constant;
-    for (int i = 0; i < by_size.latency.length; i++)
-        by_size.latency.ranges[i].constant /= first;
-    for (int i = 0; i < fit->wire.length; i++)
-        by_size.bandwidth.ranges[i].constant = fastest / fit->wire.ranges[i].constant;
-    return by_size;
-}
-
-/* What the overheads, which SMPI charges on every route, leave of a time inside a node. */
-static double left_inside(const model_params *fit, double seconds, int64_t bytes)
-{
-    return fmax(seconds / 10, seconds - range_at(overheads_at(fit, bytes), bytes));
-}
-
-/* The slowest loopback link that, under the factors, is at no size slower than the measurements. */
-static void fit_loopback(const model_params *fit, const factors *by_size, int64_t_list sizes,
-                         cluster_spec *spec)
-{
-    unsigned ends = 2 * sizes.count;
-    g_autofree int64_t *at = g_new(int64_t, ends);
-    double latency = INFINITY, per_byte = INFINITY;
-
-    for (unsigned i = 0; i < ends; i++) {
-        at[i] = i + 1 < ends ? sizes.at[(i + 1) / 2] + (i + 1) % 2 : G_MAXINT;
-        double left = left_inside(fit, curve_at(&fit->inside, at[i]), at[i]);
-        latency = fmin(latency, 0.8 * left / curve_at(&by_size->latency, at[i]));
+    double first = m->latency_factor.ranges[0].constant;
+    for (int i = 0; i < m->latency_factor.length; i++)
+        m->latency_factor.ranges[i].constant /= first;
+    for (int i = 0; i < fit->wire.length; i++) {
+        m->bandwidth_factor.ranges[i].constant = fastest / fit->wire.ranges[i].constant;
+        m->flow_rate.ranges[i].constant = 1 / fit->wire.ranges[i].constant;
     }
-    for (unsigned i = 0; i < ends; i++) {
-        double left = left_inside(fit, curve_at(&fit->inside, at[i]), at[i]) -
-                      latency * curve_at(&by_size->latency, at[i]);
-        per_byte = fmin(per_byte, left * curve_at(&by_size->bandwidth, at[i]) /
-                                      (double)(at[i] + ENVELOPE_BYTES));
-    }
-    spec->node_latency = rounded(latency);
-    spec->node_bandwidth = rounded(1 / per_byte);
 }
 
-/* Puts what it can of a time inside a node on the loopback link, which plain smpirun also models.
- * Returns the rest, which is charged to the sender. */
-static curve apply_inside(const model_params *fit, const factors *by_size, cluster_spec *spec)
+/* Plain smpirun charges the network's overheads inside a node too, so its loopback has the rest. */
+static void apply_inside(const model_params *fit, machine_model *m, cluster_spec *spec)
 {
-    int64_t_list sizes =
-        boundaries_of(fit, (const curve *[]){&fit->inside, &by_size->latency, &by_size->bandwidth,
-                                             &fit->model.send, &fit->model.recv, NULL});
-    curve rest = {0};
-
-    fit_loopback(fit, by_size, sizes, spec);
-    for (unsigned i = 0; i < sizes.count; i++) {
-        int64_t bytes = sizes.at[i] + 1;
-        struct curve_range whole = curve_range_at(&fit->inside, bytes),
-                           overheads = overheads_at(fit, bytes);
-        double per_byte = 1 / (spec->node_bandwidth * curve_at(&by_size->bandwidth, bytes));
-        double link =
-            spec->node_latency * curve_at(&by_size->latency, bytes) + ENVELOPE_BYTES * per_byte;
-
-        curve_append(&rest, bytes - 1, whole.constant - overheads.constant - link,
-                     whole.slope - overheads.slope - per_byte);
-    }
-    return rest;
+    m->node_time = fit->inside;
+    if (!fit->inside.length)
+        curve_append(&m->node_time, 0, fit->node_latency, 1 / fit->node_bandwidth);
+    spec->node_latency = rounded(
+        fmax(fit->node_latency / 10, fit->node_latency - range_at(overheads_at(fit, 0), 0)));
+    spec->node_bandwidth = rounded(fit->node_bandwidth);
 }
 
-void model_params_apply(const model_params *fit, cluster_spec *spec)
+bool model_params_apply(const model_params *fit, cluster_spec *spec, GError **error)
 {
     g_autofree machine_model *m = g_memdup2(&fit->model, sizeof *m);
-    factors by_size = apply_network(fit, spec);
+    double given_hop = spec->hop_latency;
 
-    m->latency_factor = by_size.latency;
-    m->bandwidth_factor = by_size.bandwidth;
     m->eager_below = m->detached_below;
-    if (fit->inside.length) {
-        m->node_send = apply_inside(fit, &by_size, spec);
-    } else {
-        spec->node_latency = rounded(left_inside(fit, fit->node_latency, 0));
-        spec->node_bandwidth = rounded(fit->node_bandwidth);
-    }
+    apply_network(fit, m, spec);
+    apply_inside(fit, m, spec);
+    if (given_hop == 0)
+        spec->hop_latency = TYPICAL_HOP_SHARE * one_way_seconds(fit, 0);
+    if (!cluster_spec_describe_nodes(spec, error))
+        return false;
     for (const machine_parameter *p = machine_parameters; p->name; p++)
         write_parameter(p, m, spec);
+    return true;
 }

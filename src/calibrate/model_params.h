@@ -18,7 +18,8 @@ enum {
 /* What calibration finds: the network, in its own terms, and parameters of the model. */
 typedef enum {
     FIT_LATENCY,
-    FIT_BANDWIDTH,
+    FIT_BANDWIDTH, /* of a node's NICs together */
+    FIT_FLOW,      /* of one rank */
     FIT_FAR_LATENCY,
     FIT_EAGER_LIMIT,
     FIT_SEND,
@@ -44,18 +45,21 @@ ENUM(basis, "assumed", "given", "fitted")
 typedef struct {
     curve pingpong;     /* seconds one way, as fitted; without ranges if not measured */
     curve flight;       /* seconds; the last range has no slope */
-    curve wire;         /* seconds per byte, without slopes */
+    curve wire;         /* seconds per byte of one rank's messages, without slopes */
+    double injection;   /* seconds per byte of a node's NICs together */
     double far_latency; /* one way between a fat tree's leaves; 0 for the default */
     curve inside;       /* seconds one way inside a node, if measured; or else: */
     double node_latency, node_bandwidth;
-    /* Its `detached_below` is the eager limit. Its factors and `node_send` are unset, as they
-     * follow from the curves above. */
+    /* Its `detached_below` is the eager limit. What follows from the members above is unset. */
     machine_model model;
     basis basis[FIT_TARGETS];
 } model_params;
 
 /* Sets the cluster's network, settings and costs. */
-void model_params_apply(const model_params *fit, cluster_spec *spec);
+bool model_params_apply(const model_params *fit, cluster_spec *spec, GError **error);
+
+/* The seconds per byte of one rank's messages, at the best size. */
+double fastest_wire(const model_params *fit);
 
 /* What a blocking message costs its two ranks. */
 struct curve_range overheads_at(const model_params *fit, int64_t bytes);

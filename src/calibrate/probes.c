@@ -330,9 +330,12 @@ static void fit_network(measurements *m, const cluster_spec *spec, model_params 
                                 "output of osu_latency, or give --latency");
     }
     if (near.count || stream.count)
+        fit->basis[FIT_FLOW] = BASIS_FITTED;
+    if ((near.count || stream.count) && spec->nics == 1)
         fit->basis[FIT_BANDWIDTH] = BASIS_FITTED;
 
     double link = link_time(&one_way, stream);
+    fit->injection = link / (near.count || stream.count ? spec->nics : spec->nics);
     fit_eager_limit(m, &one_way, fit);
     fit_overheads(m, &one_way, fit);
     cap_overheads(&one_way, link, fit);
@@ -392,6 +395,11 @@ static void fit_node(const measurements *m, const cluster_spec *spec, model_para
     parameter_parse(PARAMETER(reduce), PARAMETER(reduce)->standard, &fit->model, NULL);
     parameter_parse(PARAMETER(copy), PARAMETER(copy)->standard, &fit->model, NULL);
     parameter_set(PARAMETER(touch), &fit->model, PARAMETER(touch)->fit.typical);
+    fit->model.memory_bandwidth = spec->memory_bandwidth > 0
+                                      ? spec->memory_bandwidth
+                                      : typical_memory_bandwidth(spec->cores);
+    fit->model.cache_speedup = X(SU, 2);
+    fit->model.message_rate = spec->nics * X(MR, 15e6);
     fit_rates(m->probes[PROBE_REDUCE], &fit->model.reduce,
               &fit->basis[fitted_as(PARAMETER(reduce))]);
     fit_rates(m->probes[PROBE_COPY], &fit->model.copy, &fit->basis[fitted_as(PARAMETER(copy))]);

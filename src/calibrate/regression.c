@@ -25,6 +25,11 @@ static double value_at(const regression *r, const gsl_vector *x, int i)
     return r->unknowns[i].value * exp(CLAMP(gsl_vector_get(x, i), -MAX_LOG_CHANGE, MAX_LOG_CHANGE));
 }
 
+static double within_range(const unknown *u, double value)
+{
+    return fmax(u->min, u->max > 0 ? fmin(value, u->max) : value);
+}
+
 /* A residual for each timing, and two for each unknown: from the prior, and for falling. */
 static size_t residual_count(const regression *r)
 {
@@ -49,7 +54,7 @@ static int residuals(const gsl_vector *x, void *data, gsl_vector *out)
 
     for (int i = 0; i < r->count; i++) {
         double value = value_at(r, x, i);
-        change[i] = value - r->unknowns[i].value;
+        change[i] = within_range(&r->unknowns[i], value) - r->unknowns[i].value;
         set_prior_residuals(&r->unknowns[i], value, last, out, r->rows + 2 * (size_t)i);
         last = value;
     }
@@ -82,7 +87,7 @@ static void take_solution(regression *r, gsl_multifit_nlinear_workspace *solver)
     gsl_multifit_nlinear_covar(gsl_multifit_nlinear_jac(solver), 0, covariance);
     for (int i = 0; i < r->count; i++) {
         unknown *u = &r->unknowns[i];
-        u->value = value_at(r, gsl_multifit_nlinear_position(solver), i);
+        u->value = within_range(u, value_at(r, gsl_multifit_nlinear_position(solver), i));
         u->uncertainty = sqrt(gsl_matrix_get(covariance, i, i)) / u->spread;
     }
     gsl_matrix_free(covariance);

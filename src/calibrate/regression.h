@@ -15,6 +15,7 @@ typedef struct {
     double spread;      /* the standard deviation of its logarithm around that */
     bool follows;       /* it is the next point of a curve that does not fall */
     double uncertainty; /* set by regression_solve: the posterior spread over the prior one */
+    double min, max;    /* that it can be; a `max` of 0 is no limit */
 } unknown;
 
 typedef struct {

@@ -28,6 +28,8 @@ void activity_add(activity *a, const collsim_schedule *s)
 
     if (scratch_kept(s) < s->scratch * call->element_size)
         a->work |= WORK_FAULTS;
+    if (call->topology->fullest > 1)
+        a->work |= WORK_SHARES_NODE;
     a->buffers = MAX(a->buffers, buffers_on_node(s));
     for (const step *t = s->steps; t < s->steps + s->length; t++) {
         if (t->kind == STEP_COMBINE)
@@ -48,6 +50,7 @@ static bool role_matters(struct role role, const activity *a)
     case FIT_LATENCY:
         return (a->octaves & 1U << role.level) != 0;
     case FIT_BANDWIDTH:
+    case FIT_FLOW:
     case FIT_FAR_LATENCY:
         return a->work & WORK_BETWEEN_NODES;
     case FIT_NODE_LATENCY:
@@ -69,7 +72,7 @@ static bool role_matters(struct role role, const activity *a)
 /* All unknowns are times, so that a rate's is its inverse; and back. */
 static double as_time(const machine_parameter *p, double value)
 {
-    return p->form == FORM_RATES ? 1 / value : value;
+    return p->form == FORM_RATES || p->form == FORM_RATE || p == PARAMETER(cache_speedup) ? 1 / value : value;
 }
 
 bool unknown_matters(const unknowns *u, int index, const activity *a)
@@ -79,10 +82,11 @@ bool unknown_matters(const unknowns *u, int index, const activity *a)
     return is_base || role_matters(u->roles[index], a);
 }
 
-static void add(unknowns *u, struct role role, double prior, double spread)
+static unknown *add(unknowns *u, struct role role, double prior, double spread)
 {
     u->roles[u->count] = role;
-    u->values[u->count++] = (unknown){prior, prior, spread, false, 1};
+    u->values[u->count] = (unknown){prior, prior, spread, .uncertainty = 1};
+    return &u->values[u->count++];
 }
 
 static void add_flight_times(unknowns *u, uint32_t octaves, double latency)
@@ -94,7 +98,7 @@ static void add_flight_times(unknowns *u, uint32_t octaves, double latency)
         if (last) {
             unknown *next = &u->values[u->count - 1];
             double growth = pow(DEFAULT_GROWTH, octave - last);
-            *next = (unknown){next[-1].value * growth, growth, 0.2 * sqrt(octave - last), true, 1};
+            *next = (unknown){next[-1].value * growth, growth, 0.2 * sqrt(octave - last), true, .uncertainty = 1};
         }
         last = octave;
     }
@@ -115,12 +119,27 @@ static void add_network(unknowns *u, const model_params *known, const cluster_sp
         }
     }
     add_flight_times(u, octaves, latency);
-    if (spec->bandwidth > 0)
-        add(u, (struct role){FIT_BANDWIDTH, 0}, 1 / spec->bandwidth, 0.1);
-    else
-        add(u, (struct role){FIT_BANDWIDTH, 0}, per_byte / 2, 1);
+
+    double injection = spec->bandwidth > 0 ? 1 / cluster_spec_injection(spec) : per_byte / 2;
+    add(u, (struct role){FIT_BANDWIDTH, 0}, injection, spec->bandwidth > 0 ? 0.1 : 1);
+    add(u, (struct role){FIT_FLOW, 0}, fmax(X(FL, 0.1), spec->nics / 2.0 - 1), 1.5);
     if (spec->topology == SHAPE_FAT_TREE && known->far_latency == 0)
         add(u, (struct role){FIT_FAR_LATENCY, 0}, latency / 2, 1);
+}
+
+/* One of the node's starts from what its cores and NICs suggest. */
+static void add_parameter(unknowns *u, const machine_parameter *p, const model_params *known,
+                          double latency)
+{
+    curve own = parameter_curve(p, &known->model);
+    double typical = p->flags & PARAMETER_NODE ? curve_at(&own, 0) : p->fit.typical;
+    unknown *added = add(u, (struct role){fitted_as(p), 0},
+                         typical > 0 ? as_time(p, typical) : latency / 2, p->fit.spread);
+
+    if (p->fit.max > 0) {
+        added->min = fmin(as_time(p, p->fit.min), as_time(p, p->fit.max));
+        added->max = fmax(as_time(p, p->fit.min), as_time(p, p->fit.max));
+    }
 }
 
 static void add_hosts(unknowns *u, const model_params *known, double latency)
@@ -145,8 +164,7 @@ static void add_hosts(unknowns *u, const model_params *known, double latency)
     }
     for (const machine_parameter *p = machine_parameters; p->name; p++)
         if (p->fit.spread > 0 && known->basis[fitted_as(p)] == BASIS_ASSUMED)
-            add(u, (struct role){fitted_as(p), 0},
-                p->fit.typical > 0 ? as_time(p, p->fit.typical) : latency / 2, p->fit.spread);
+            add_parameter(u, p, known, latency);
 
     /* Rates that were measured by size already have much of the slowing. */
     double left = known->basis[fitted_as(PARAMETER(reduce))] == BASIS_FITTED ? 0.2 : 1;
@@ -160,7 +178,11 @@ void unknowns_choose(unknowns *u, const model_params *known, const cluster_spec 
     u->count = 0;
     if (!known->flight.length)
         add_network(u, known, spec, activities);
-    add_hosts(u, known, u->count ? u->values[0].value : one_way_seconds(known, 0));
+
+    double latency = u->count ? u->values[0].value : one_way_seconds(known, 0);
+    if (known->flight.length) /* one rank may not have filled the NICs, but cannot outdo them */
+        add(u, (struct role){FIT_BANDWIDTH, 0}, known->injection, 0.5)->max = fastest_wire(known);
+    add_hosts(u, known, latency);
 }
 
 /* Linear in the size between the unknown flight times, which come first, and level outside them. */
@@ -213,7 +235,10 @@ static void apply_one(model_params *fit, fit_target which, double value)
 {
     switch (which) {
     case FIT_BANDWIDTH:
-        fit->wire = constant_curve(value);
+        fit->injection = value;
+        break;
+    case FIT_FLOW: /* follows the NICs' */
+        fit->wire = constant_curve(fit->injection * (1 + value));
         break;
     case FIT_SEND:
         fit->model.send = fit->model.isend = constant_curve(value);

@@ -72,6 +72,7 @@ static void take_given(calibration *q, const machine_options *layout)
     q->given[FIT_FAR_LATENCY] = typed[MACHINE_FAR_LATENCY];
     q->given[FIT_NODE_LATENCY] = typed[MACHINE_NODE_LATENCY];
     q->given[FIT_NODE_BANDWIDTH] = typed[MACHINE_NODE_BANDWIDTH];
+    q->given[fitted_as(PARAMETER(memory_bandwidth))] = typed[MACHINE_MEMORY_BANDWIDTH];
     FOR_EACH (t, q->measured->timings)
         if (!typed[MACHINE_CORES])
             q->cluster_spec->cores = MAX(q->cluster_spec->cores, t->ranks_per_node);

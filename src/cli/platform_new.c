@@ -99,7 +99,8 @@ bool platform_command_new(char **words, GError **error)
     cluster_spec_init(&spec);
     if (!options_parse(&o, &help, machine_options_entries(&m, own), words, error) ||
         !machine_options_read(&m, &spec, error) || !check_required(&m, error) ||
-        !cluster_spec_wire(&spec, &plan, error) || !add_overhead(&spec, &m, overhead, error))
+        !cluster_spec_wire(&spec, &plan, error) || !add_overhead(&spec, &m, overhead, error) ||
+        !cluster_spec_describe_nodes(&spec, error))
         return false;
     record_origin(&spec, &m, &plan, overhead != NULL);
 

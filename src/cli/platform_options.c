@@ -25,10 +25,14 @@ static const struct {
                          .help = "Bandwidth and latency by name, such as 10gbe, edr or ndr"},
     [MACHINE_BANDWIDTH] = {"--bandwidth", "RATE",
                            .help = "Bandwidth of a node's NIC, such as 100Gbps or 12.5GBps"},
+    [MACHINE_NICS] = {"--nics", "N", .help = "NICs in a node, each of --bandwidth (default: 1)"},
     [MACHINE_LATENCY] = {"--latency", "TIME",
                          .help = "End-to-end latency on one switch, such as 1.2us"},
+    [MACHINE_HOP_LATENCY] = {"--hop-latency", "TIME",
+                             "What each further link adds (default: 15% of --latency)",
+                             ON_FAT_TREE | ON_TORUS | ON_DRAGONFLY},
     [MACHINE_FAR_LATENCY] = {"--far-latency", "TIME",
-                             "Latency between leaf switches (default: twice --latency)",
+                             "Latency between leaf switches (default: two more hops)",
                              ON_FAT_TREE},
     [MACHINE_OVERSUBSCRIPTION] = {"--oversubscription", "RATIO",
                                   "Node bandwidth over uplink bandwidth, as 2 or 2:1 (default: 1)",
@@ -45,8 +49,7 @@ static const struct {
     [MACHINE_NODE_LATENCY] = {"--node-latency", "TIME",
                               .help = "Latency inside a node (default: 300ns)"},
     [MACHINE_MEMORY_BANDWIDTH] = {"--memory-bandwidth", "RATE",
-                                  "Shared by a node's messages (default: no limit)",
-                                  ~(unsigned)(ON_TORUS | ON_DRAGONFLY)},
+                                  .help = "Of a node, as STREAM gives it (default: by --cores)"},
 };
 
 static void add_entry(machine_options *m, const char *name, const char *value, const char *help,
@@ -125,6 +128,7 @@ static bool read_counts(const machine_options *m, cluster_spec *spec, GError **e
 {
     int *const counts[MACHINE_OPTIONS] = {[MACHINE_NODES] = &spec->nodes,
                                           [MACHINE_CORES] = &spec->cores,
+                                          [MACHINE_NICS] = &spec->nics,
                                           [MACHINE_NODES_PER_SWITCH] = &spec->nodes_per_switch,
                                           [MACHINE_GROUPS] = &spec->groups};
 
@@ -149,6 +153,7 @@ static bool read_quantities(const machine_options *m, cluster_spec *spec, GError
         [MACHINE_SPEED] = {&spec->speed, UNIT_SPEED},
         [MACHINE_BANDWIDTH] = {&spec->bandwidth, UNIT_BANDWIDTH},
         [MACHINE_LATENCY] = {&spec->latency, UNIT_TIME},
+        [MACHINE_HOP_LATENCY] = {&spec->hop_latency, UNIT_TIME},
         [MACHINE_FAR_LATENCY] = {&spec->far_latency, UNIT_TIME},
         [MACHINE_BACKBONE] = {&spec->backbone, UNIT_BANDWIDTH},
         [MACHINE_NODE_BANDWIDTH] = {&spec->node_bandwidth, UNIT_BANDWIDTH},
@@ -158,7 +163,7 @@ static bool read_quantities(const machine_options *m, cluster_spec *spec, GError
     for (machine_option i = 0; i < MACHINE_OPTIONS; i++) {
         double *value = quantities[i].value;
         unit_kind kind = quantities[i].kind;
-        bool may_be_zero = kind == UNIT_TIME && i != MACHINE_FAR_LATENCY;
+        bool may_be_zero = kind == UNIT_TIME && i != MACHINE_FAR_LATENCY && i != MACHINE_HOP_LATENCY;
 
         if (value && m->typed[i] &&
             (!unit_parse_typed(kind, m->typed[i], value) || *value < 0 ||

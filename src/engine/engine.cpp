@@ -71,8 +71,8 @@ void collect_flows()
 void fire_due()
 {
     for (collect_flows(); !due.empty(); collect_flows()) {
-        for (sim_event *event : due)
-            event->fire(event);
+        for (size_t i = 0; i < due.size(); i++) /* NOLINT(modernize-loop-convert): it grows */
+            due[i]->fire(due[i]);
         due.clear();
     }
     set_alarm();
@@ -119,7 +119,10 @@ void engine_load(const char *path)
     static auto *engine = new s4u::Engine(&count, arguments.data());
     engine->load_platform(path);
     engine->seal_platform();
-    network_prepare([](double, const s4u::Host *, const s4u::Host *) { return *starting; });
+    network_prepare([](double, const s4u::Host *, const s4u::Host *) {
+        return LinkFactors{starting->way == WAY_LINKS ? starting->latency_factor : 0,
+                           starting->bandwidth_factor};
+    });
     s4u::Engine::on_time_advance_cb(time_advanced);
     s4u::Exec::on_completion_cb(computation_ended);
 }
@@ -176,6 +179,11 @@ void engine_compute(const node_model *node, double seconds, sim_event *event)
 void engine_delay(double seconds, sim_event *event)
 {
     delays.emplace(engine_now() + seconds, delays_asked++, event);
+}
+
+void engine_fire_soon(sim_event *event)
+{
+    due.push_back(event);
 }
 
 void engine_sleep(double seconds, sim_event *event)

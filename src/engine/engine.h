@@ -34,11 +34,15 @@ void engine_merge_flows(size_t above);
 
 double engine_now(void);
 
-/* Each fires its event when done. A computation takes `seconds` if it has a core to itself. */
+/* Each fires its event when done. A transfer uses only links, and between detailed nodes takes no
+ * latency. A computation takes `seconds` if it has a core to itself. */
 void engine_transfer(const node_model *from, const node_model *to, const message_cost *cost,
                      sim_event *event);
 void engine_compute(const node_model *node, double seconds, sim_event *event);
 void engine_delay(double seconds, sim_event *event);
+
+/* For an event that is due now, from inside another. */
+void engine_fire_soon(sim_event *event);
 
 /* As engine_delay, but like SimGrid's sleep it lasts at least one tick. */
 void engine_sleep(double seconds, sim_event *event);

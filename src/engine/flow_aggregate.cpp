@@ -4,7 +4,6 @@
 
 #include <boost/functional/hash.hpp>
 
-#include <algorithm>
 #include <array>
 #include <list>
 #include <tuple>
@@ -13,54 +12,14 @@
 namespace
 {
 
-struct Route {
-    uint64_t hosts;
-    bool known;
-    double latency;
-    double penalty; /* the inverse of a flow's weight; 0 if flows cannot be merged */
-};
-
-/* A link that gives each flow its whole bandwidth would take a merged flow for one message. */
-bool all_shared(const std::vector<s4u::Link *> &links)
+/* Whether the route was used of late. An all-to-all may have a great many that are used once, and
+ * should not pay for an aggregate on each. */
+bool is_repeated(const node_model *from, const node_model *to)
 {
-    return std::all_of(links.begin(), links.end(), [](const s4u::Link *link) {
-        return link->get_sharing_policy() == s4u::Link::SharingPolicy::SHARED;
-    });
-}
-
-/* The network model keeps the penalty to itself. Cross-traffic uses the way back. */
-void look_up(Route &route, s4u::Host *from, s4u::Host *to)
-{
-    static const double per_link = std::max(engine_number("network/weight-S"), 0.0);
-    static const bool cross_traffic = engine_flag("network/crosstraffic");
-    std::vector<s4u::Link *> links, back;
-    double latency = 0;
-
-    from->route_to(to, links, &latency);
-    if (cross_traffic)
-        to->route_to(from, back, nullptr);
-    route = {route.hosts, true, latency / solver_latency_scale(), latency};
-    for (const s4u::Link *link : links)
-        route.penalty += per_link / link->get_bandwidth();
-    if (links.empty() || !all_shared(links) || !all_shared(back))
-        route.penalty = 0;
-}
-
-/* NULL unless the route was used of late. An all-to-all may have a great many that are used once,
- * and should not pay for an aggregate on each. */
-const Route *repeated_route(const node_model *from, const node_model *to)
-{
-    static std::array<Route, 1 << 16> recent;
+    static std::array<uint64_t, 1 << 16> recent;
     uint64_t hosts = uint64_t{node_index(from)} << 32 | node_index(to);
-    Route &route = recent[scramble(hosts) % recent.size()];
 
-    if (route.hosts != hosts) {
-        route = {hosts, false, 0, 0};
-        return nullptr;
-    }
-    if (!route.known)
-        look_up(route, host_of(from), host_of(to));
-    return &route;
+    return std::exchange(recent[scramble(hosts) % recent.size()], hosts) == hosts;
 }
 
 using Kind = std::tuple<s4u::Host *, s4u::Host *, int64_t>; /* from, to, bytes */
@@ -136,8 +95,13 @@ void latency_passed(sim_event *event)
 bool flow_aggregate_add(const node_model *from, const node_model *to, const message_cost &cost,
                         sim_event *event)
 {
-    const Route *route = repeated_route(from, to);
-    if (!route || route->penalty == 0 || route->latency * cost.latency_factor == 0)
+    if (!is_repeated(from, to))
+        return false;
+
+    RouteSummary route = route_summary(from, to);
+    double latency = route.latency * cost.latency_factor;
+    bool at_once = cost.way != WAY_LINKS; /* SimGrid gives a flow without latency the weight 1 */
+    if (route.penalty == 0 || (latency == 0 && !at_once))
         return false;
 
     Kind kind = {host_of(from), host_of(to), cost.wire_bytes};
@@ -147,10 +111,13 @@ bool flow_aggregate_add(const node_model *from, const node_model *to, const mess
     a.kind = kind;
     a.cost = cost;
     a.cost.latency_factor = 0; /* it passes before a message joins a flow */
-    a.penalty = route->penalty;
+    a.penalty = at_once ? 1 : route.penalty;
     a.in_latency.push_back({event, 0});
     held++;
-    engine_delay(route->latency * cost.latency_factor, &a);
+    if (at_once)
+        latency_passed(&a);
+    else
+        engine_delay(latency, &a);
     return true;
 }
 

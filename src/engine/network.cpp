@@ -25,7 +25,7 @@ void network_prepare(MessagePricer *price)
     s4u::Engine::on_time_advance_cb(solver_mark_links);
     set_factor_callbacks(
         [price](double bytes, const s4u::Host *from, const s4u::Host *to, auto &links, auto &) {
-            double factor = price(bytes, from, to).latency_factor / solver_latency_scale();
+            double factor = price(bytes, from, to).latency / solver_latency_scale();
             double latency = 0;
 
             for (const s4u::Link *link : links)
@@ -34,7 +34,7 @@ void network_prepare(MessagePricer *price)
             return factor;
         },
         [price](double bytes, const s4u::Host *from, const s4u::Host *to, auto &, auto &) {
-            return price(bytes, from, to).bandwidth_factor;
+            return price(bytes, from, to).bandwidth;
         });
 }
 
@@ -51,6 +51,7 @@ void engine_scale_links(double latency, double bandwidth)
     for (s4u::Link *link : s4u::Engine::get_instance()->get_all_links())
         link->set_bandwidth(bandwidth * link->get_bandwidth());
     solver_normalise_weights();
+    models_scale(latency, bandwidth);
 }
 
 void engine_unshare_links(void)

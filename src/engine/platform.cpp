@@ -21,6 +21,7 @@ std::unordered_map<const s4u::Host *, Node> nodes;
 /* By the values that a host has of its own; the platform's is under "". */
 std::map<std::string, machine_model> models;
 unsigned omitted;
+double latency_scale = 1, bandwidth_scale = 1;
 
 const char *own_value(const s4u::Host *host, const machine_parameter *p)
 {
@@ -54,8 +55,11 @@ const machine_model *model_of(const s4u::Host *host)
             own.append(p->name).append("=").append(value).append("\n");
 
     auto [entry, is_new] = models.try_emplace(own);
-    if (is_new && !machine_model_read(read_parameter, host, omitted, &entry->second, &why))
+    if (!is_new)
+        return &entry->second;
+    if (!machine_model_read(read_parameter, host, omitted, &entry->second, &why))
         throw std::invalid_argument("host " + host->get_name() + ": " + why.text);
+    machine_model_scale(&entry->second, latency_scale, bandwidth_scale);
     return &entry->second;
 }
 
@@ -93,11 +97,30 @@ bool engine_read_model(unsigned omit, problem *why)
 node_model *node_of(const s4u::Host *host)
 {
     auto [entry, is_new] = nodes.try_emplace(host);
+    Node &node = entry->second;
 
-    if (is_new)
-        entry->second = {
-            {model_of(host), host->get_speed(), host->get_core_count(), 0}, host, nodes.size()};
-    return &entry->second;
+    if (!is_new)
+        return &node;
+    node.model = model_of(host);
+    node.speed = host->get_speed();
+    node.cores = host->get_core_count();
+    node.host = host;
+    node.index = nodes.size();
+    if (!(omitted & PARAMETER_NODE)) {
+        loopback inside = loopback_of(host);
+
+        node_add_detail(&node, {inside.latency / latency_scale, inside.bandwidth / bandwidth_scale,
+                                inside.shared_bandwidth / bandwidth_scale});
+    }
+    return &node;
+}
+
+void models_scale(double latency, double bandwidth)
+{
+    latency_scale *= latency;
+    bandwidth_scale *= bandwidth;
+    for (auto &[own, model] : models)
+        machine_model_scale(&model, latency, bandwidth);
 }
 
 size_t node_index(const node_model *node)

@@ -25,6 +25,22 @@ s4u::Host *host_of(const node_model *node);
 /* From 1, in the order of first use. Unlike an address, it is the same in every run. */
 size_t node_index(const node_model *node);
 
+/* Multiplies what the model says of the network, as engine_scale_links does the links. */
+void models_scale(double latency, double bandwidth);
+
+/* ---- routes.cpp ------------------------------------------------------------------------------ */
+
+struct RouteSummary {
+    double latency, bandwidth;
+    double penalty; /* the inverse of a flow's weight; 0 if a link on it gives each flow its whole
+                       bandwidth */
+};
+
+/* Routes that were used of late are remembered, if their links have no profiles. */
+RouteSummary route_summary(const node_model *from, const node_model *to);
+
+loopback loopback_of(const s4u::Host *host);
+
 /* ---- engine.cpp ------------------------------------------------------------------------------ */
 
 /* Starts a message as a flow of its own, whose event may be NULL. Returns NULL on a failure. */
@@ -37,7 +53,10 @@ std::vector<std::string> smpirun_options();
 
 /* Has SimGrid's network model ask `price` for the factors of each message. The platform must be as
  * collsim prepares it, without factors in its <config>. */
-using MessagePricer = message_cost(double wire_bytes, const s4u::Host *from, const s4u::Host *to);
+struct LinkFactors {
+    double latency, bandwidth;
+};
+using MessagePricer = LinkFactors(double wire_bytes, const s4u::Host *from, const s4u::Host *to);
 void network_prepare(MessagePricer *price);
 
 Model *network_model();

@@ -33,7 +33,7 @@ static outcome prepare(executor *e)
     if (r->call->data)
         r->scratch = process_allocate(r->process, s->scratch, s->call.element_size);
     r->process->backend->reserve(r->process, s->slots);
-    r->process->backend->spend(r->process, meter_prepare(&r->meter, r->process->cost.model, s));
+    r->process->backend->spend(r->process, meter_prepare(&r->meter, r->process->cost.node, s));
     return OUTCOME_DONE;
 }
 

@@ -61,12 +61,12 @@ grid_message matrix_message(matrix m, line along, int peer)
 /* A copy reads and writes, so what is only read counts half. */
 static void spend_call(grid_process *p, double flops, int64_t read, int64_t changed)
 {
-    p->backend->spend(p, kernel_seconds(&p->cost, flops, read / 2 + changed));
+    p->backend->spend(p, (core_work){.seconds = kernel_seconds(&p->cost, flops, read / 2 + changed)});
 }
 
 static void spend_copy(grid_process *p, int64_t bytes)
 {
-    p->backend->spend(p, copy_seconds(p->cost.model, bytes));
+    p->backend->spend(p, copy_work(p->cost.node, bytes));
 }
 
 static int layout_of(matrix m)
@@ -124,7 +124,7 @@ void kernel_add(grid_process *p, matrix from, matrix to)
     for (int64_t j = 0; p->blas && j < to.columns; j++)
         for (int64_t i = 0; i < to.rows; i++)
             *matrix_entry(to, i, j) += *matrix_entry(from, i, j);
-    p->backend->spend(p, reduce_seconds(p->cost.model, bytes_of(to)));
+    p->backend->spend(p, reduce_work(p->cost.node, bytes_of(to)));
 }
 
 void kernel_divide(grid_process *p, matrix column, matrix by)

@@ -38,7 +38,7 @@ static double start_together(grid_process *p, MPI_Comm all)
 
     double left = MPI_Wtime(), latest;
     collsim_allreduce(&left, &latest, 1, MPI_DOUBLE, MPI_MAX, all);
-    p->backend->spend(p, latest + 2 * (latest - last) - MPI_Wtime());
+    p->backend->spend(p, (core_work){.seconds = latest + 2 * (latest - last) - MPI_Wtime()});
     return MPI_Wtime();
 }
 

@@ -135,10 +135,10 @@ static void collective(grid_process *p, const line_call *call)
 
 #include "mpi/smpi/costs.h"
 
-static void spend(grid_process *p, double seconds)
+static void spend(grid_process *p, core_work work)
 {
     (void)p;
-    costs_charge(seconds);
+    costs_charge(work);
 }
 
 /* Nodes are numbered in the order of their lowest ranks. */
@@ -177,10 +177,10 @@ static void find_costs(grid_process *p, MPI_Comm all)
 
 #else
 
-static void spend(grid_process *p, double seconds)
+static void spend(grid_process *p, core_work work)
 {
     (void)p;
-    (void)seconds;
+    (void)work;
 }
 
 static void find_costs(grid_process *p, MPI_Comm all)
@@ -196,6 +196,7 @@ void mpi_process_open(mpi_process *self, const collsim_grid *grid)
     static const process_backend on_mpi = {reserve, start_send, start_recv, await,
                                            probe,   collective, spend,      abandon};
     static const machine_model free_work;
+    static const node_model free_node = {.model = &free_work};
     static const blas cblas = {(dgemm_routine *)cblas_dgemm, (dtrsm_routine *)cblas_dtrsm};
 
     *self = (mpi_process){
@@ -203,7 +204,7 @@ void mpi_process_open(mpi_process *self, const collsim_grid *grid)
                     .size = {grid->columns, grid->rows},
                     .place = {grid->column, grid->row},
                     .blas = &cblas,
-                    .cost.model = &free_work},
+                    .cost.node = &free_node},
         .grid = grid,
         .comms = {grid->row_comm, grid->column_comm},
     };

@@ -62,7 +62,7 @@ typedef struct {
     void (*wait)(grid_process *p, int first, int slots, int keep);
     bool (*probe)(grid_process *p, line along, int peer); /* whether the peer has started a send */
     void (*collective)(grid_process *p, const line_call *call);
-    void (*spend)(grid_process *p, double seconds);       /* charges local work */
+    void (*spend)(grid_process *p, core_work work);       /* charges local work */
     void (*abandon)(grid_process *p, const problem *why); /* does not return */
 } process_backend;
 

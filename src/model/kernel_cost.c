@@ -9,11 +9,11 @@ kernel_cost kernel_cost_of(const node_model *node, int index)
     double slowness =
         1 + (node->model->blas_spread[from_median > 0] - 1) * fabs(from_median) / 0.45;
 
-    return (kernel_cost){node->model, slowness / node->speed};
+    return (kernel_cost){node, slowness / node->speed};
 }
 
 double kernel_seconds(const kernel_cost *cost, double flops, int64_t bytes)
 {
-    return cost->model->blas_latency +
-           fmax(flops * cost->per_flop, copy_seconds(cost->model, bytes));
+    return cost->node->model->blas_latency +
+           fmax(flops * cost->per_flop, copy_seconds(cost->node->model, bytes));
 }

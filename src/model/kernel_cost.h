@@ -7,7 +7,7 @@
 #include "model/message.h"
 
 typedef struct {
-    const machine_model *model;
+    const node_model *node;
     double per_flop; /* seconds */
 } kernel_cost;
 

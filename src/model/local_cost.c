@@ -2,6 +2,12 @@
 
 #include <math.h>
 
+/* The reads and writes of each byte. */
+enum {
+    COPY_PASSES = 2,
+    REDUCE_PASSES = 3
+};
+
 static double seconds_per_byte(const curve *rates, int64_t bytes)
 {
     double rate = curve_at(rates, bytes);
@@ -18,6 +24,22 @@ double copy_seconds(const machine_model *m, int64_t bytes)
     return (double)bytes * seconds_per_byte(&m->copy, bytes);
 }
 
+static core_work on_two_buffers(const node_model *node, int64_t bytes, double seconds, int passes)
+{
+    return (core_work){seconds, memory_seconds(node, (double)bytes * passes,
+                                               2 * (double)bytes * node->ranks)};
+}
+
+core_work reduce_work(const node_model *node, int64_t bytes)
+{
+    return on_two_buffers(node, bytes, reduce_seconds(node->model, bytes), REDUCE_PASSES);
+}
+
+core_work copy_work(const node_model *node, int64_t bytes)
+{
+    return on_two_buffers(node, bytes, copy_seconds(node->model, bytes), COPY_PASSES);
+}
+
 int64_t buffers_on_node(const collsim_schedule *s)
 {
     const collsim_call *call = &s->call;
@@ -28,36 +50,49 @@ int64_t buffers_on_node(const collsim_schedule *s)
     return (int64_t)fmin(1e18, (double)elements * (double)call->element_size * ranks);
 }
 
-double meter_prepare(work_meter *meter, const machine_model *m, const collsim_schedule *s)
+core_work meter_prepare(work_meter *meter, const node_model *node, const collsim_schedule *s)
 {
+    const machine_model *m = node->model;
     const collsim_call *call = &s->call;
-    int64_t scratch = s->scratch * call->element_size;
-    bool entering = !meter->model && call->size > 1;
+    int64_t scratch = s->scratch * call->element_size, buffers = buffers_on_node(s);
+    bool entering = !meter->node && call->size > 1;
 
-    meter->model = m;
-    meter->spill = seconds_per_byte(&m->spill, buffers_on_node(s));
+    meter->node = node;
+    meter->spill = seconds_per_byte(&m->spill, buffers);
     meter->touch = scratch_kept(s) < scratch ? seconds_per_byte(&m->touch, scratch) : 0;
-    return entering ? m->call : 0;
+    meter->memory = memory_seconds(node, 1, (double)buffers);
+    if (X(PRIV, 0) && node->detailed)
+        meter->memory = (1e-6 + cache_misses(node, (double)buffers)) / node->memory_bandwidth;
+    return (core_work){.seconds = entering ? m->call : 0};
 }
 
-static double copying(const work_meter *meter, int64_t bytes)
+/* Work that reads and writes each byte so many times. */
+static core_work passing_over(const work_meter *meter, int64_t bytes, double seconds, double passes)
 {
-    return copy_seconds(meter->model, bytes) + (double)bytes * meter->spill;
+    return (core_work){seconds + (double)bytes * meter->spill,
+                       passes * (double)bytes * meter->memory};
 }
 
-double meter_step(work_meter *meter, const collsim_schedule *s, const step *t)
+static core_work copying(const work_meter *meter, int64_t bytes)
+{
+    return passing_over(meter, bytes, copy_seconds(meter->node->model, bytes), X(CP, 2));
+}
+
+core_work meter_step(work_meter *meter, const collsim_schedule *s, const step *t)
 {
     int64_t bytes = step_bytes(s, t);
-    double faults = meter->touch > 0 ? (double)pages_touch(&meter->pages, s, t) * meter->touch : 0;
+    double fresh = meter->touch > 0 ? (double)pages_touch(&meter->pages, s, t) : 0;
+    core_work faults = {fresh * meter->touch, X(TP, 1) * fresh * meter->memory}; /* pages are cleared */
 
     if (t->kind == STEP_COMBINE)
-        return faults + reduce_seconds(meter->model, bytes) + (double)bytes * meter->spill;
+        return work_sum(faults,
+                        passing_over(meter, bytes, reduce_seconds(meter->node->model, bytes), X(RP, 3)));
     if (t->kind == STEP_COPY || (t->kind == STEP_SEND && t->payload == PAYLOAD_LIST))
-        return faults + copying(meter, bytes);
+        return work_sum(faults, copying(meter, bytes));
     return faults;
 }
 
-double meter_arrival(const work_meter *meter, const collsim_schedule *s, const step *recv)
+core_work meter_arrival(const work_meter *meter, const collsim_schedule *s, const step *recv)
 {
-    return recv->payload == PAYLOAD_LIST ? copying(meter, step_bytes(s, recv)) : 0;
+    return recv->payload == PAYLOAD_LIST ? copying(meter, step_bytes(s, recv)) : (core_work){0};
 }

@@ -3,10 +3,11 @@
 #ifndef MODEL_MESSAGE_H
 #define MODEL_MESSAGE_H
 
-#include "model/parameters.h"
+#include "model/node.h"
 
 enum {
-    ENVELOPE_BYTES = 16 /* added to every message, as SMPI does */
+    ENVELOPE_BYTES = 16, /* added to every message, as SMPI does */
+    MESSAGE_PASSES = 4   /* through memory, inside a node: each of two copies reads and writes */
 };
 
 typedef enum {
@@ -15,26 +16,47 @@ typedef enum {
     SEND_BUFFERED
 } send_mode;
 
-/* There is one for each host, which all its ranks share. */
-typedef struct {
-    const machine_model *model;
-    double speed; /* of one core, in flop/s */
-    int cores;
-    int busy_cores; /* that run dgemm while a message is sent; 0 outside grid algorithms */
-} node_model;
+typedef enum {
+    WAY_LINKS,   /* between hosts that are not detailed: over the links, and no more */
+    WAY_NETWORK, /* between detailed nodes: over the links, and through both nodes */
+    WAY_MEMORY   /* inside a detailed node: over no link */
+} message_way;
+
+/* What each end of a message shares with other messages. */
+typedef enum {
+    RESOURCE_CORE,   /* the rank's */
+    RESOURCE_FLOW,   /* the rank's share of the NICs, in one direction */
+    RESOURCE_MEMORY, /* the node's */
+    RESOURCE_NIC,    /* the node's, in one direction */
+    RESOURCE_DUPLEX, /* the node's NICs, in both directions together */
+    RESOURCES
+} node_resource;
+
+enum {
+    END_SENDER,
+    END_RECEIVER,
+    ENDS
+};
 
 typedef struct {
+    message_way way;
     bool eager;    /* it leaves before its receive is posted */
     bool detached; /* the sender does not wait for it to arrive */
 
-    /* Seconds. Work takes longer on a core that ranks share; an overhead does not. */
-    double send_work, send_overhead, recv_overhead;
+    /* In the call that sends it, and in the one that waits for it. Work takes longer on a core that
+     * ranks share; an overhead does not. */
+    core_work send_work, recv_work;
+    double send_overhead, recv_overhead;
 
-    /* After its route's latency times `latency_factor`, the message loads each link of the route as
-     * wire_bytes / bandwidth_factor bytes would. */
-    double latency_factor, bandwidth_factor;
+    /* It loads each link of its route as wire_bytes / bandwidth_factor bytes would, and at the same
+     * time each resource for so many seconds. */
     int64_t wire_bytes;
+    double bandwidth_factor;
     double max_rate; /* bytes per second, however free the links are; or 0 */
+    double load[ENDS][RESOURCES];
+
+    /* The terms of message_latency. */
+    double latency_factor, hop_factor, near_latency, own_latency;
 } message_cost;
 
 /* For a message from a rank on one node to a rank on another, or on the same. */
@@ -44,8 +66,21 @@ message_cost message_price(const node_model *from, const node_model *to, int64_t
 /* The bytes that it adds to the load of each link. */
 static inline double message_load(const message_cost *message)
 {
-    return (double)message->wire_bytes / message->bandwidth_factor;
+    return message->way == WAY_MEMORY ? 0 : (double)message->wire_bytes / message->bandwidth_factor;
 }
+
+typedef struct {
+    double latency;   /* in which it loads nothing */
+    double handshake; /* the part of that which passes even while its receive is not yet posted */
+    double transfer;  /* in which it loads the links and resources, if it has them to itself */
+} message_times;
+
+/* On a route of this latency, whose narrowest link has this bandwidth. */
+message_times message_on_route(const message_cost *message, double latency, double bandwidth);
+
+/* The seconds from the start of a blocking send to the end of a receive that is waiting for it, on
+ * an idle machine. */
+double message_alone(const message_cost *message, double latency, double bandwidth);
 
 /* The lowest latency factor and the highest bandwidth factor that a message of any size gets. */
 message_cost message_best_case(const node_model *from, const node_model *to);

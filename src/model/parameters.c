@@ -117,7 +117,7 @@ void parameter_set(const machine_parameter *p, machine_model *m, double value)
 
     if (p->form == FORM_BYTES)
         *(int64_t *)member = (int64_t)value;
-    else if (p->form == FORM_SECONDS)
+    else if (p->form < FORM_PAIR)
         *(double *)member = value;
     else
         *(curve *)member = constant_curve(value);
@@ -136,4 +136,13 @@ bool machine_model_read(parameter_reader *read, const void *platform, unsigned o
             return false;
     }
     return true;
+}
+
+void machine_model_scale(machine_model *m, double latency, double bandwidth)
+{
+    m->near_latency *= latency;
+    m->nic_rate *= bandwidth;
+    m->duplex_rate *= bandwidth;
+    for (int i = 0; i < m->flow_rate.length; i++)
+        m->flow_rate.ranges[i].constant *= bandwidth;
 }

@@ -17,14 +17,20 @@ typedef struct {
     int64_t eager_below, detached_below;
     curve reduce, copy, spill, touch;
     double call;
-    curve node_send;
+    curve node_time;
+    int64_t node_eager_below;
+    double memory_bandwidth, cache_size, cache_speedup;
+    double message_rate, nic_rate, duplex_rate;
+    curve flow_rate;
+    double near_latency, hop_factor;
     double blas_latency, blas_spread[2], loaded_rates[2];
 } machine_model;
 
 /* How a value is written, and its type in machine_model. */
 typedef enum {
     FORM_BYTES,   /* int64_t */
-    FORM_SECONDS, /* double */
+    FORM_NUMBER,  /* double */
+    FORM_RATE,    /* double, per second; 0 is no limit */
     FORM_PAIR,    /* double[2], with a comma between */
     FORM_RATES,   /* curve without slopes, of bytes per second; 0 makes the work free */
     FORM_FACTORS, /* curve without slopes, by a message's size with its envelope */
@@ -35,7 +41,8 @@ typedef enum {
     PARAMETER_PER_HOST = 1 << 0,   /* a host may have its own */
     PARAMETER_LOCAL_COST = 1 << 1, /* --no-local-cost leaves it out */
     PARAMETER_MEASURED = 1 << 2,   /* SMPI's timer sees it, if that measures the program's CPU */
-    PARAMETER_FACTOR = 1 << 3      /* SimGrid's network model applies it, not SMPI */
+    PARAMETER_FACTOR = 1 << 3,     /* SimGrid's network model applies it, not SMPI */
+    PARAMETER_NODE = 1 << 4        /* only a detailed node has it; leaving these out leaves none */
 } parameter_flag;
 
 /* What a collective must do for a parameter to affect its time. */
@@ -44,7 +51,8 @@ typedef enum {
     WORK_COPIES = 1 << 1,
     WORK_FAULTS = 1 << 2,
     WORK_BETWEEN_NODES = 1 << 3,
-    WORK_INSIDE_NODE = 1 << 4
+    WORK_INSIDE_NODE = 1 << 4,
+    WORK_SHARES_NODE = 1 << 5 /* with other ranks */
 } work_kind;
 
 /* In the order in which a row reads best.
@@ -68,11 +76,12 @@ typedef struct {
         double typical; /* in its unit; 0 stands for half the network's latency */
         double spread;  /* the standard deviation of its logarithm among machines */
         unsigned needs; /* any of these kinds of work; 0 if it always matters */
+        double min, max; /* that a machine can have */
     } fit;
 } machine_parameter;
 
 enum {
-    MAX_PARAMETERS = 32
+    MAX_PARAMETERS = 40
 };
 
 /* Up to one with a NULL name. */
@@ -114,5 +123,8 @@ typedef const char *parameter_reader(const void *platform, const char *name);
 /* Reads all parameters, but leaves those with a flag in `omit` at zero. */
 bool machine_model_read(parameter_reader *read, const void *platform, unsigned omit,
                         machine_model *result, problem *why);
+
+/* For a network whose links have so many times their latency and bandwidth. */
+void machine_model_scale(machine_model *m, double latency, double bandwidth);
 
 #endif

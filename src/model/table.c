@@ -4,6 +4,7 @@
 #include <math.h>
 
 #define AT(member) offsetof(machine_model, member)
+#define OF_NODE (PARAMETER_LOCAL_COST | PARAMETER_NODE)
 
 const machine_parameter machine_parameters[] = {
     {"smpi/lat-factor", AT(latency_factor), FORM_FACTORS, "factor",
@@ -61,19 +62,54 @@ const machine_parameter machine_parameters[] = {
      .stock_misses = "The page faults in fresh scratch buffers.",
      .fit = {"first touch", 4e9, 0.7, WORK_FAULTS}},
 
-    {"collsim/call-overhead", AT(call), FORM_SECONDS, "seconds", "0",
+    {"collsim/call-overhead", AT(call), FORM_NUMBER, "seconds", "0",
      "a rank's time to enter a collective", .flags = PARAMETER_LOCAL_COST,
      .stock_misses = "The fixed time of entering a collective.",
      .fit = {"call overhead", .spread = 1.5}},
 
-    /* SMPI's factors are one curve for all routes; this gives the inside of a node its own. */
-    {"collsim/node-overhead", AT(node_send), FORM_TIMES, "seconds", "0",
-     "sender's extra time inside a node, by size", .range = {{.min = -INFINITY}},
-     .flags = PARAMETER_LOCAL_COST,
-     .stock_misses =
-         "The size curve inside a node: a program's own messages there take less time."},
+    {"collsim/node-time", AT(node_time), FORM_TIMES, "seconds", "",
+     "a lone message inside a node, by size; else that of the loopback link",
+     .flags = OF_NODE},
 
-    {"collsim/blas-latency", AT(blas_latency), FORM_SECONDS, "seconds", "0",
+    {"collsim/node-eager-limit", AT(node_eager_below), FORM_BYTES, "bytes", "0",
+     "smaller sends inside a node return at once; 0 is the limit between nodes",
+     .range = {{0, INT32_MAX}}, .flags = OF_NODE},
+
+    {"collsim/memory-bandwidth", AT(memory_bandwidth), FORM_RATE, "bytes per second", "0",
+     "a node's reads and writes together, as STREAM counts them; 0 is by its cores",
+     .flags = OF_NODE,
+     .fit = {"memory bandwidth", .spread = 0.7, .needs = WORK_SHARES_NODE, 5e9, 5e12}},
+
+    {"collsim/cache-size", AT(cache_size), FORM_NUMBER, "bytes", "0",
+     "all of a node's caches; 0 is 2 MiB for each core", .flags = OF_NODE},
+
+    {"collsim/cache-speedup", AT(cache_speedup), FORM_NUMBER, "factor", "0",
+     "multiplies the memory bandwidth for data that fit the caches", .range = {{.min = 0}},
+     .flags = OF_NODE,
+     .fit = {"cache speed-up", 2, 0.3, WORK_SHARES_NODE, 1, 10}},
+
+    {"collsim/message-rate", AT(message_rate), FORM_RATE, "messages per second", "15e6",
+     "a node's NICs together, each way", .flags = OF_NODE,
+     .fit = {"message rate", 15e6, 0.7, WORK_BETWEEN_NODES, 1e5, 2e9}},
+
+    {"collsim/nic-rate", AT(nic_rate), FORM_RATE, "bytes per second", "0",
+     "a node's NICs together, each way", .flags = OF_NODE},
+
+    {"collsim/duplex-rate", AT(duplex_rate), FORM_RATE, "bytes per second", "0",
+     "a node's NICs, both ways together", .flags = OF_NODE},
+
+    {"collsim/flow-rate", AT(flow_rate), FORM_FACTORS, "bytes per second", "0",
+     "one rank's messages between nodes, each way, by size; replaces smpi/bw-factor",
+     .flags = OF_NODE},
+
+    {"collsim/near-latency", AT(near_latency), FORM_NUMBER, "seconds", "0",
+     "the part of a route's latency that smpi/lat-factor multiplies; 0 is all",
+     .flags = OF_NODE},
+
+    {"collsim/hop-factor", AT(hop_factor), FORM_NUMBER, "factor", "1",
+     "multiplies the rest of a route's latency", .flags = OF_NODE},
+
+    {"collsim/blas-latency", AT(blas_latency), FORM_NUMBER, "seconds", "0",
      .meaning = "time of a dgemm or dtrsm besides its work"},
 
     {"collsim/blas-spread", AT(blas_spread), FORM_PAIR, "ratios", "1,1",

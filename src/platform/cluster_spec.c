@@ -1,7 +1,9 @@
 #include "platform/cluster_spec.h"
 
 #include "base/format.h"
+#include "model/node.h"
 #include "platform/platform.h"
+#include "platform/units.h"
 
 #include <math.h>
 #include <string.h>
@@ -16,6 +18,7 @@ enum {
 void cluster_spec_init(cluster_spec *spec)
 {
     *spec = (cluster_spec){.cores = 32,
+                           .nics = 1,
                            .speed = 30e9,
                            .node_bandwidth = 10e9,
                            .node_latency = 300e-9,
@@ -62,6 +65,48 @@ void cluster_spec_charge_senders(cluster_spec *spec, double overhead)
     cluster_spec_set(spec, "smpi/lat-factor", factor);
     cluster_spec_set(spec, "smpi/os", busy);
     cluster_spec_set(spec, "smpi/ois", busy);
+}
+
+static void set_number(cluster_spec *spec, const machine_parameter *p, double value)
+{
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+
+    cluster_spec_set(spec, p->name, g_ascii_formatd(digits, sizeof digits, "%.6g", value));
+}
+
+/* A dragonfly's router may have only one node. */
+int near_links(const network_shape *shape)
+{
+    if (shape->kind == SHAPE_DRAGONFLY && shape->size[DRAGONFLY_ROUTER] == 1)
+        return 3;
+    return shape->kind == SHAPE_TORUS ? 1 : 2;
+}
+
+double cluster_spec_hop(const cluster_spec *spec)
+{
+    return spec->hop_latency > 0 ? spec->hop_latency : TYPICAL_HOP_SHARE * spec->latency;
+}
+
+bool cluster_spec_describe_nodes(cluster_spec *spec, GError **error)
+{
+    wiring plan;
+
+    if (!cluster_spec_wire(spec, &plan, error))
+        return false;
+    set_number(spec, PARAMETER(memory_bandwidth),
+               spec->memory_bandwidth > 0 ? spec->memory_bandwidth
+                                          : typical_memory_bandwidth(spec->cores));
+    set_number(spec, PARAMETER(nic_rate), cluster_spec_injection(spec));
+    set_number(spec, PARAMETER(message_rate), spec->nics * PARAMETER(message_rate)->fit.typical);
+    if (spec->nics > 1)
+        set_number(spec, PARAMETER(flow_rate), spec->bandwidth);
+    if (spec->topology == SHAPE_SWITCH || spec->topology == SHAPE_BACKBONE || spec->latency == 0)
+        return true;
+    set_number(spec, PARAMETER(near_latency), spec->latency);
+    if (!plan.leaf) /* a <cluster> has one latency for all its links */
+        set_number(spec, PARAMETER(hop_factor),
+                   cluster_spec_hop(spec) * near_links(&plan.shape) / spec->latency);
+    return true;
 }
 
 static int largest_divisor(int n, double most)

@@ -13,14 +13,16 @@ typedef struct {
     int cores;
     double speed; /* of a core, in flop/s */
 
-    double bandwidth; /* of a node's NIC, which its ranks share */
-    double latency;   /* between near nodes */
+    int nics;
+    double bandwidth;   /* of each of a node's NICs, which its ranks share */
+    double latency;     /* between near nodes */
+    double hop_latency; /* that each further link adds, or 0 */
 
     double overhead;    /* of a sender: see cluster_spec_charge_senders() */
     int overhead_bytes; /* the longest message that pays it */
 
     double node_bandwidth, node_latency; /* between two ranks of a node */
-    double memory_bandwidth; /* that all such pairs share, or 0; not in a torus or a dragonfly */
+    double memory_bandwidth; /* of a node, as STREAM counts it, or 0 */
 
     double backbone;          /* or 0 */
     double oversubscription;  /* of a backbone, of a fat tree's leaves or of a dragonfly's groups */
@@ -46,6 +48,22 @@ void cluster_spec_set(cluster_spec *spec, const char *name, const char *value);
  * Messages that take longer than that to leave the NIC are left alone. The NIC paces them anyway,
  * and flows that start one by one cost SimGrid's solver hundreds of times more. */
 void cluster_spec_charge_senders(cluster_spec *spec, double overhead);
+
+/* Sets the parameters of the machine model that follow from the members above. */
+bool cluster_spec_describe_nodes(cluster_spec *spec, GError **error);
+
+/* Of all a node's NICs. */
+static inline double cluster_spec_injection(const cluster_spec *spec)
+{
+    return spec->nics * spec->bandwidth;
+}
+
+/* A switch adds far less latency than the two NICs and MPI itself. */
+#define TYPICAL_HOP_SHARE 0.15
+double cluster_spec_hop(const cluster_spec *spec);
+
+/* The links between near nodes. */
+int near_links(const network_shape *shape);
 
 /* How the cluster is wired. */
 typedef struct {

@@ -1,4 +1,5 @@
 /* A cluster_spec as XML that a person can read and change. */
+#include "model/message.h"
 #include "platform/cluster_spec.h"
 #include "platform/platform.h"
 #include "platform/units.h"
@@ -75,15 +76,7 @@ static void write_link(writer *w, const char *id, double bandwidth, double laten
 
 static double backbone_of(const cluster_spec *spec, int nodes)
 {
-    return spec->backbone > 0 ? spec->backbone : nodes * spec->bandwidth / spec->oversubscription;
-}
-
-/* On the way between near nodes. A dragonfly's router may have only one. */
-static int near_links(const network_shape *shape)
-{
-    if (shape->kind == SHAPE_DRAGONFLY && shape->size[DRAGONFLY_ROUTER] == 1)
-        return 3;
-    return shape->kind == SHAPE_TORUS ? 1 : 2;
+    return spec->backbone > 0 ? spec->backbone : nodes * cluster_spec_injection(spec) / spec->oversubscription;
 }
 
 static void write_cluster(writer *w, const node_group *group)
@@ -103,11 +96,12 @@ static void write_cluster(writer *w, const node_group *group)
         line(w, "         topology=\"%s\" topo_parameters=\"%s\"", shape_topology(kind),
              parameters);
     line(w, "         bw=\"%s\" lat=\"%s\" loopback_bw=\"%s\" loopback_lat=\"%s\"/>",
-         rate(spec->bandwidth).text, delay(spec->latency / near_links(group->shape)).text,
+         rate(cluster_spec_injection(spec)).text, delay(spec->latency / near_links(group->shape)).text,
          rate(spec->node_bandwidth).text, delay(spec->node_latency).text);
 }
 
-/* A <cluster>'s loopback never contends, so nodes with a shared memory are listed one by one. */
+/* A <cluster>'s loopback never contends, so nodes are listed one by one if the user has given
+ * their memory's bandwidth. Plain smpirun then shares that too. */
 static void write_listed_nodes(writer *w, const node_group *group)
 {
     const cluster_spec *spec = w->spec;
@@ -125,8 +119,8 @@ static void write_listed_nodes(writer *w, const node_group *group)
 
         line(w, "<host id=\"node-%d\" core=\"%d\" speed=\"%s\"/>", i, spec->cores,
              unit_to_text(UNIT_SPEED, spec->speed).text);
-        write_link(w, nic, spec->bandwidth, spec->latency / 2, "SPLITDUPLEX");
-        write_link(w, memory, spec->memory_bandwidth, 0, "SHARED");
+        write_link(w, nic, cluster_spec_injection(spec), spec->latency / 2, "SPLITDUPLEX");
+        write_link(w, memory, spec->memory_bandwidth / MESSAGE_PASSES, 0, "SHARED");
         line(w, "<host_link id=\"node-%d\" up=\"%s_UP\" down=\"%s_DOWN\"/>", i, nic, nic);
     }
     for (int i = group->first; i < group->first + group->count; i++)
@@ -139,7 +133,8 @@ static void write_listed_nodes(writer *w, const node_group *group)
 
 static void write_nodes(writer *w, const node_group *group)
 {
-    if (w->spec->memory_bandwidth > 0)
+    if (w->spec->memory_bandwidth > 0 &&
+        (group->shape->kind == SHAPE_SWITCH || group->shape->kind == SHAPE_BACKBONE))
         write_listed_nodes(w, group);
     else
         write_cluster(w, group);
@@ -149,7 +144,7 @@ static void write_leaves(writer *w, const wiring *plan)
 {
     const cluster_spec *spec = w->spec;
     const network_shape one_switch = {.kind = SHAPE_SWITCH};
-    double further = spec->far_latency > 0 ? spec->far_latency - spec->latency : spec->latency;
+    double further = spec->far_latency > 0 ? spec->far_latency - spec->latency : 2 * cluster_spec_hop(spec);
     int leaves = (plan->nodes - 1) / plan->leaf + 1;
 
     line(w, "<!-- A leaf's uplinks are one link, as if traffic were spread evenly over them. -->");
@@ -160,7 +155,7 @@ static void write_leaves(writer *w, const wiring *plan)
         int first = i * plan->leaf;
 
         write_nodes(w, &(node_group){id, first, MIN(plan->leaf, plan->nodes - first), &one_switch});
-        write_link(w, uplink, plan->leaf * spec->bandwidth / spec->oversubscription, further / 2,
+        write_link(w, uplink, plan->leaf * cluster_spec_injection(spec) / spec->oversubscription, further / 2,
                    "SPLITDUPLEX");
     }
     for (int i = 0; i < leaves; i++) {
@@ -184,14 +179,12 @@ static void write_introduction(writer *w, const wiring *plan)
     line(w, "<!-- %s.", summary);
     line(w, "     Between near nodes: %s over %s, and %s each way for all of a node's ranks.",
          delay(spec->latency).text, links[near_links(&plan->shape) - 1],
-         rate(spec->bandwidth).text);
+         rate(cluster_spec_injection(spec)).text);
     if (spec->overhead > 0)
         line(w, "     A message of up to %d bytes spends %s of that latency at its sender.",
              spec->overhead_bytes, delay(spec->overhead).text);
-    line(w, "     Inside a node: %s, and %s for each pair of ranks%s%s. -->",
-         delay(spec->node_latency).text, rate(spec->node_bandwidth).text,
-         spec->memory_bandwidth > 0 ? ", out of " : ", however many talk at once",
-         spec->memory_bandwidth > 0 ? rate(spec->memory_bandwidth).text : "");
+    line(w, "     Inside a node: %s, and %s for a lone pair of ranks. -->",
+         delay(spec->node_latency).text, rate(spec->node_bandwidth).text);
 }
 
 char *cluster_spec_xml(const cluster_spec *spec, GError **error)

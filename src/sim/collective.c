@@ -63,7 +63,7 @@ static double delay_arrivals(world *w, const skew_draw *skew)
 
     for (int i = 0; i < w->size; i++) {
         double arrival = skew->seconds * 0x1p-32 * g_rand_int(dice);
-        rank_occupy(&w->ranks[i], 0, arrival, NULL);
+        rank_sleep(&w->ranks[i], arrival);
         last = MAX(last, arrival);
     }
     return last;

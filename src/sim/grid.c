@@ -34,7 +34,7 @@ static member *member_of(grid_process *p)
 
 static void settle(member *m)
 {
-    bool busy = rank_occupy(m->rank, m->owed_work, m->owed_sleep, NULL);
+    bool busy = rank_occupy(m->rank, (core_work){m->owed_work, 0}, m->owed_sleep, NULL);
 
     m->owed_work = m->owed_sleep = 0;
     if (busy)
@@ -156,12 +156,27 @@ static void collective(grid_process *p, const line_call *call)
     }
 }
 
-static void spend(grid_process *p, double seconds)
+/* Other ranks can tell when this happens, as it slows them. */
+static void share_memory(member *m, core_work work)
+{
+    settle(m);
+
+    double start = engine_now();
+    rank_occupy(m->rank, work, 0, NULL);
+    coroutine_pause(&m->coroutine);
+    account_since(m, start);
+}
+
+static void spend(grid_process *p, core_work work)
 {
     member *m = member_of(p);
 
-    m->owed_work += seconds;
-    m->tasks[p->busy_with] += seconds;
+    if (work.memory > 0) {
+        share_memory(m, work);
+    } else {
+        m->owed_work += work.seconds;
+        m->tasks[p->busy_with] += work.seconds;
+    }
     if (p->busy_with != TASK_PANEL)
         m->searches = 0;
 }

@@ -16,6 +16,7 @@ typedef struct {
     sim_request *send; /* NULL if the sender does not wait */
     sim_request *recv;
     message_cost cost;
+    double posted;
     bool under_way, arrived;
     int64_t *sizes;
     origin origin;
@@ -201,7 +202,7 @@ static void depart(message *m, const sim_rank *by)
         m->flight = observe_departure(m->sender, to, by, m->envelope.bytes, &m->cost);
     m->under_way = true;
     m->next.fire = message_arrived;
-    engine_transfer(m->sender->node, to->node, &m->cost, &m->next);
+    engine_send(m->sender->core, to->core, &m->cost, engine_now() - m->posted, &m->next);
 }
 
 static _Noreturn void reply_truncated(const message *m, const sim_request *recv)
@@ -226,6 +227,7 @@ static void match(message *m, sim_request *recv, const sim_rank *by)
         m->send->matched = recv->matched;
     if (recv->received)
         *recv->received += m->envelope.bytes;
+    recv->packing = work_sum(recv->packing, m->cost.recv_work);
     recv->overhead = m->cost.recv_overhead;
     if (m->arrived)
         deliver(m);
@@ -239,6 +241,7 @@ static void message_posted(sim_event *event)
     inbox *box = inbox_of(&m->sender->world->ranks[m->envelope.peer]);
     sim_request *recv = take_receive(box, m);
 
+    m->posted = engine_now();
     if (recv) {
         match(m, recv, m->sender);
         return;
@@ -272,7 +275,7 @@ bool request_send(sim_request *send, send_mode mode, bool blocking)
     send->origin = rank->doing;
     rank->messages++;
     rank->bytes += bytes;
-    return rank_occupy(rank, send->packing + cost.send_work, cost.send_overhead, &m->next);
+    return rank_occupy(rank, work_sum(send->packing, cost.send_work), cost.send_overhead, &m->next);
 }
 
 void request_recv(sim_request *recv)

@@ -26,7 +26,7 @@ typedef struct sim_request {
     bool sends;
     bool detached; /* a send that is complete at once */
     request_state state;
-    double packing;    /* seconds of copying: before a send, or once a receive is waited for */
+    core_work packing; /* copying: before a send, or once a receive is waited for */
     double overhead;   /* seconds that waiting for it will add */
     double matched;    /* when it met its other end; unset in a send that does not wait */
     int64_t *sizes;    /* the one payload that is really delivered, or NULL */

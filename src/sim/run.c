@@ -14,8 +14,8 @@ static outcome prepare(executor *e)
     g_free(run->slots);
     run->slots = g_new0(sim_request, e->schedule->slots);
 
-    double seconds = meter_prepare(&run->meter, run->rank->node->model, e->schedule);
-    return rank_occupy(run->rank, seconds, 0, NULL) ? OUTCOME_BUSY : OUTCOME_DONE;
+    core_work entering = meter_prepare(&run->meter, run->rank->node, e->schedule);
+    return rank_occupy(run->rank, entering, 0, NULL) ? OUTCOME_BUSY : OUTCOME_DONE;
 }
 
 static outcome transfer(executor *e, const step *t)
@@ -23,7 +23,7 @@ static outcome transfer(executor *e, const step *t)
     sim_run *run = run_of(e);
     sim_request *request = &run->slots[t->slot];
     int64_t bytes = step_bytes(e->schedule, t);
-    double before = meter_step(&run->meter, e->schedule, t);
+    core_work before = meter_step(&run->meter, e->schedule, t);
 
     if (t->kind == STEP_RECV && rank_occupy(run->rank, before, 0, NULL))
         return OUTCOME_BLOCKED;
@@ -54,9 +54,9 @@ static outcome wait(executor *e, const step *t)
 static outcome work(executor *e, const step *t)
 {
     sim_run *run = run_of(e);
-    double seconds = meter_step(&run->meter, e->schedule, t);
+    core_work task = meter_step(&run->meter, e->schedule, t);
 
-    return rank_occupy(run->rank, seconds, 0, NULL) ? OUTCOME_BUSY : OUTCOME_DONE;
+    return rank_occupy(run->rank, task, 0, NULL) ? OUTCOME_BUSY : OUTCOME_DONE;
 }
 
 void run_start(sim_run *run, collsim_schedule *schedule)

@@ -120,7 +120,7 @@ static void begin_poll(program *p)
     const replay *r = p->replay;
 
     if (!p->event->frozen && task_for(p, p->event->request, NULL)->request.state != REQUEST_IDLE) {
-        rank_occupy(p->rank, 0, r->poll_seconds * (1 + r->failed_polls), NULL);
+        rank_sleep(p->rank, r->poll_seconds * (1 + r->failed_polls));
         p->poll_due = true;
     }
 }
@@ -145,11 +145,12 @@ static void begin_event(program *p)
     switch (e->kind) {
     case EVENT_COMPUTE:
         rank_occupy(p->rank,
-                    (e->seconds + e->flops / p->rank->node->speed) / p->rank->world->scales.speed,
+                    (core_work){.seconds = (e->seconds + e->flops / p->rank->node->speed) /
+                                           p->rank->world->scales.speed},
                     0, NULL);
         break;
     case EVENT_SLEEP:
-        rank_occupy(p->rank, 0, e->seconds, NULL);
+        rank_sleep(p->rank, e->seconds);
         break;
     case EVENT_SEND:
         begin_send(p, e->request, e->mode, e->request == TRACE_BLOCKING && p->open->len == 0);

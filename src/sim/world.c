@@ -22,29 +22,29 @@ static void rank_freed(sim_event *event)
     rank->busy = false;
     if (rank->world->observer)
         observe_freed(rank);
-    if (!rank_occupy(rank, 0, rank->then_sleep, rank->then_fire))
+    if (!rank_occupy(rank, (core_work){0}, rank->then_sleep, rank->then_fire))
         rank->resume(rank);
 }
 
-bool rank_occupy(sim_rank *rank, double work, double sleep, sim_event *then)
+bool rank_occupy(sim_rank *rank, core_work work, double sleep, sim_event *then)
 {
-    if (work <= 0 && sleep <= 0) {
+    bool works = work_alone(work) > 0;
+
+    if (!works && sleep <= 0) {
         if (then)
             then->fire(then);
         return false;
     }
 
     if (rank->world->observer)
-        observe_busy(rank, work > 0 ? work : sleep, work > 0);
+        observe_busy(rank, works ? work.seconds : sleep, works);
     rank->busy = true;
-    rank->then_sleep = work > 0 ? sleep : 0;
+    rank->then_sleep = works ? sleep : 0;
     rank->then_fire = then;
-    if (work <= 0)
-        engine_sleep(sleep, &rank->freed);
-    else if (rank->shares_core)
-        engine_compute(rank->node, work, &rank->freed);
+    if (works)
+        engine_work(rank->core, work, &rank->freed);
     else
-        engine_delay(work, &rank->freed);
+        engine_sleep(sleep, &rank->freed);
     return true;
 }
 
@@ -78,16 +78,11 @@ static void place_ranks(world *w, const machine_spec *machine)
         if (!host)
             reply_fault(FAULT_INPUT, "SimGrid finds no host '%s' in the platform", name);
 
-        sim_rank rank = {
-            .world = w,
-            .node = host,
-            .shares_core = !machine->steady || t->first[node + 1] - t->first[node] > host->cores,
-            .freed.fire = rank_freed,
-        };
-        for (int i = t->first[node]; i < t->first[node + 1]; i++) {
-            rank.index = t->members[i];
-            w->ranks[rank.index] = rank;
-        }
+        bool steady = machine->steady && t->first[node + 1] - t->first[node] <= host->cores;
+        for (int i = t->first[node]; i < t->first[node + 1]; i++)
+            w->ranks[t->members[i]] = (sim_rank){w, t->members[i], host,
+                                                 engine_core_new(host, steady),
+                                                 .freed.fire = rank_freed};
     }
 }
 
@@ -99,15 +94,17 @@ world *world_new(const machine_spec *machine)
     w->topology = machine_topology(machine);
     w->size = w->topology->first[w->topology->nodes];
     w->ranks = g_new0(sim_rank, w->size);
-    if (!engine_read_model(machine->local_cost ? 0 : PARAMETER_LOCAL_COST, &why))
+    if (!engine_read_model(machine->local_cost ? 0 : PARAMETER_LOCAL_COST | PARAMETER_NODE, &why))
         reply_problem(&why);
     w->scales = machine->scales;
     if (scales_apply(w->scales))
         engine_scale_links(w->scales.latency, w->scales.bandwidth);
-    if (machine->uncontended)
+    if (machine->uncontended) {
         engine_unshare_links();
+        engine_unshare_nodes();
+    }
     if (machine->fixed_speeds)
-        engine_merge_flows(UNMERGED_FLOWS_PER_RANK * (size_t)w->size);
+        engine_merge_flows(UNMERGED_FLOWS_PER_RANK * (size_t)(X(MERGE, 1) ? w->topology->nodes : w->size));
     place_ranks(w, machine);
     return w;
 }

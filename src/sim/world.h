@@ -5,7 +5,7 @@
 #define SIM_WORLD_H
 
 #include "collsim/schedule.h"
-#include "engine/engine.h"
+#include "engine/node.h"
 #include "job/machine_spec.h"
 
 #include <glib.h>
@@ -22,7 +22,7 @@ typedef struct sim_rank {
     struct world *world;
     int index;
     node_model *node;
-    bool shares_core; /* or has a processor whose speed varies */
+    engine_core *core;
 
     void (*resume)(struct sim_rank *rank);
     void *program; /* resume's own state */
@@ -54,10 +54,15 @@ void world_run(world *w);
 /* The topology of some ranks, given by their indices; for free(). */
 collsim_topology *world_topology(const world *w, const int *members, int size);
 
-/* Keeps a rank for `work` seconds of its processor and then `sleep` seconds, after which `then`
+/* Keeps a rank for some work and then `sleep` seconds, after which `then`
  * fires, if there is one, and the rank is resumed. Returns whether the rank is now busy; if no time
  * is to pass, `then` has fired and the caller goes on. */
-bool rank_occupy(sim_rank *rank, double work, double sleep, sim_event *then);
+bool rank_occupy(sim_rank *rank, core_work work, double sleep, sim_event *then);
+
+static inline bool rank_sleep(sim_rank *rank, double seconds)
+{
+    return rank_occupy(rank, (core_work){0}, seconds, NULL);
+}
 
 /* Resumes a rank, unless it is busy and so will be resumed anyway. */
 void rank_wake(sim_rank *rank);

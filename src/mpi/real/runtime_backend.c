@@ -8,12 +8,13 @@
 
 const bool mpi_backend_is_simulated = false;
 
-const machine_model *mpi_backend_model(collsim_error *error)
+const node_model *mpi_backend_node(collsim_error *error)
 {
     static const machine_model free_work;
+    static const node_model node = {.model = &free_work};
 
     (void)error;
-    return &free_work;
+    return &node;
 }
 
 int mpi_backend_send(const void *data, int count, MPI_Datatype type, int peer, int tag,
@@ -22,9 +23,9 @@ int mpi_backend_send(const void *data, int count, MPI_Datatype type, int peer, i
     return PMPI_Send(data, count, type, peer, tag, comm);
 }
 
-void mpi_backend_charge(double seconds)
+void mpi_backend_charge(core_work work)
 {
-    (void)seconds;
+    (void)work;
 }
 
 bool mpi_backend_node_labels(MPI_Comm comm, int size, int *labels, collsim_error *error)

@@ -10,14 +10,14 @@
 extern const bool mpi_backend_is_simulated;
 
 /* By which the library prices its own work; zeroed where time passes anyway. NULL on an error. */
-const machine_model *mpi_backend_model(collsim_error *error);
+const node_model *mpi_backend_node(collsim_error *error);
 
 /* PMPI_Send, at the model's cost. */
 int mpi_backend_send(const void *data, int count, MPI_Datatype type, int peer, int tag,
                      MPI_Comm comm);
 
 /* Declares work that has just been done. */
-void mpi_backend_charge(double seconds);
+void mpi_backend_charge(core_work work);
 
 /* Collective. Gives each rank of `comm` a label that is equal on one node. Every rank must make a
  * further collective call before it ends. */

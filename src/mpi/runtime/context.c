@@ -122,7 +122,7 @@ static bool describe(context *c, MPI_Comm comm, collsim_error *error)
     c->chosen = selection_auto();
     if (list && !selection_parse(&c->chosen, list, &why))
         return error_set(error, MPI_ERR_ARG, "COLLSIM_USE: %s", why.text);
-    return read_rules(c->process, error) && (c->process->model = mpi_backend_model(error));
+    return read_rules(c->process, error) && (c->process->node = mpi_backend_node(error));
 }
 
 /* A barrier that advances the open requests, since another rank may need them before it can enter.

@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     collsim_error last_error;
     struct context *world; /* SMPI's ranks share MPI_COMM_WORLD's attributes too */
-    const machine_model *model;
+    const node_model *node;
     rules rules; /* of COLLSIM_RULES */
     bool rules_read;
     const interposer_hooks *hooks; /* or NULL */

@@ -45,7 +45,7 @@ static outcome prepare(executor *e)
         t->scratch = scratch;
     if ((s->scratch && !scratch) || (s->slots > t->slots && !add_slots(t, s->slots)))
         return outcome_of(error_no_memory(&t->owner->error));
-    mpi_backend_charge(meter_prepare(&t->meter, t->owner->context->process->model, s));
+    mpi_backend_charge(meter_prepare(&t->meter, t->owner->context->process->node, s));
     return OUTCOME_DONE;
 }
 

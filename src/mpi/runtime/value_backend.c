@@ -210,7 +210,7 @@ static outcome work(executor *e, const step *task)
         bytes += (int64_t)target->length;
     }
     /* What the function of a reduction computes is the program's to declare. */
-    mpi_backend_charge(copy_seconds(self->context->process->model, bytes));
+    mpi_backend_charge(copy_work(self->context->process->node, bytes));
     return OUTCOME_DONE;
 }
 

@@ -24,8 +24,8 @@ template <bool blocking> double sending(size_t bytes, s4u::Host *from, s4u::Host
 
     if (blocking && !cost.detached)
         cost = price(from, to, bytes, SEND_SYNCHRONOUS, blocking);
-    if (cost.send_work > 0)
-        s4u::this_actor::execute(cost.send_work * node_of(from)->speed);
+    if (cost.send_work.seconds > 0)
+        s4u::this_actor::execute(cost.send_work.seconds * node_of(from)->speed);
     return cost.send_overhead;
 }
 
@@ -39,7 +39,7 @@ bool install(problem *why)
 {
     const char *setting = std::getenv("COLLSIM_LOCAL_COST");
     std::string local_cost = setting && *setting ? setting : "1";
-    unsigned omit = PARAMETER_FACTOR;
+    unsigned omit = PARAMETER_FACTOR | PARAMETER_NODE;
 
     if (local_cost != "0" && local_cost != "1")
         return fail(why, PROBLEM_INPUT, "COLLSIM_LOCAL_COST is '%s'; it takes 0 or 1", setting);
@@ -63,10 +63,10 @@ const node_model *costs_own_node(problem *why)
     return installed ? node_of(s4u::Host::current()) : nullptr;
 }
 
-void costs_charge(double seconds)
+void costs_charge(core_work work)
 {
-    if (seconds > 0)
-        smpi_execute_flops_benched(seconds * s4u::Host::current()->get_speed());
+    if (work.seconds > 0)
+        smpi_execute_flops_benched(work.seconds * s4u::Host::current()->get_speed());
 }
 
 /* The actors of MPI_COMM_WORLD have consecutive ids, in rank order. */

@@ -15,7 +15,7 @@ extern "C" {
 const node_model *costs_own_node(problem *why);
 
 /* Declares work that the calling rank has just done. */
-void costs_charge(double seconds);
+void costs_charge(core_work work);
 
 /* PMPI_Send, with the work of a rendezvous, about which SMPI asks no callback. */
 int costs_send(const void *data, int count, MPI_Datatype type, int peer, int tag, MPI_Comm comm);

@@ -52,12 +52,13 @@ void prepare_network()
 {
     problem why;
 
-    if (!engine_read_model(PARAMETER_LOCAL_COST, &why))
+    if (!engine_read_model(PARAMETER_LOCAL_COST | PARAMETER_NODE, &why))
         xbt_die("%s", why.text);
     network_prepare([](double wire_bytes, const s4u::Host *from, const s4u::Host *to) {
-        return message_price(node_of(from), node_of(to),
-                             static_cast<int64_t>(wire_bytes) - ENVELOPE_BYTES, SEND_STANDARD,
-                             true);
+        message_cost cost =
+            message_price(node_of(from), node_of(to),
+                          static_cast<int64_t>(wire_bytes) - ENVELOPE_BYTES, SEND_STANDARD, true);
+        return LinkFactors{cost.latency_factor, cost.bandwidth_factor};
     });
 }
 

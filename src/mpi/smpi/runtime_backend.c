@@ -18,19 +18,19 @@
 
 const bool mpi_backend_is_simulated = true;
 
-const machine_model *mpi_backend_model(collsim_error *error)
+const node_model *mpi_backend_node(collsim_error *error)
 {
     problem why;
     const node_model *node = costs_own_node(&why);
 
     if (!node)
         error_from_problem(error, &why);
-    return node ? node->model : NULL;
+    return node;
 }
 
-void mpi_backend_charge(double seconds)
+void mpi_backend_charge(core_work work)
 {
-    costs_charge(seconds);
+    costs_charge(work);
 }
 
 int mpi_backend_send(const void *data, int count, MPI_Datatype type, int peer, int tag,

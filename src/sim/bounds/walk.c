@@ -128,8 +128,8 @@ static void start_send(walk *w, walker *r, const step *t)
 {
     message_cost cost = price(r, t);
 
-    spend(r, meter_step(&r->meter, r->schedule, t));
-    spend(r, cost.send_work);
+    spend(r, work_alone(meter_step(&r->meter, r->schedule, t)));
+    spend(r, work_alone(cost.send_work));
     spend(r, cost.send_overhead);
     post(w, r, t);
     if (cost.detached)
@@ -138,7 +138,7 @@ static void start_send(walk *w, walker *r, const step *t)
 
 static void start_receive(walk *w, walker *r, const step *t)
 {
-    spend(r, meter_step(&r->meter, r->schedule, t));
+    spend(r, work_alone(meter_step(&r->meter, r->schedule, t)));
     post(w, r, t);
 }
 
@@ -161,7 +161,7 @@ static double receiving_cost(const walker *r, const end *e)
 {
     if (e->step->kind == STEP_SEND || r->windowed)
         return 0;
-    return fmax(0, meter_arrival(&r->meter, r->schedule, e->step) + e->recv_overhead -
+    return fmax(0, work_alone(meter_arrival(&r->meter, r->schedule, e->step)) + e->recv_overhead -
                        2 * ENGINE_TICK);
 }
 
@@ -197,7 +197,7 @@ static void advance(walk *w, walker *r)
         else if (t->kind == STEP_RECV)
             start_receive(w, r, t);
         else if (t->kind != STEP_WAIT)
-            spend(r, meter_step(&r->meter, r->schedule, t));
+            spend(r, work_alone(meter_step(&r->meter, r->schedule, t)));
         else if ((r->blocked = !try_wait(r, t)))
             return;
     }
@@ -217,7 +217,7 @@ static void look_at(walk *w, const bounds_job *job, const char *algorithm, int r
             r->schedule->steps[i].kind == STEP_SEND || r->schedule->steps[i].kind == STEP_RECV;
     r->ends = r->unused = g_new(end, transfers);
     r->open = g_new0(end *, r->schedule->slots);
-    spend(r, meter_prepare(&r->meter, r->rank->node->model, r->schedule));
+    spend(r, work_alone(meter_prepare(&r->meter, r->rank->node, r->schedule)));
     g_ptr_array_add(w->ready, r);
 }
 

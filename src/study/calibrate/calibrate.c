@@ -52,6 +52,8 @@ static string describe(const model_params *fit, const cluster_spec *spec, fit_ta
     case FIT_LATENCY:
         return keep_string(format_seconds(latency).text);
     case FIT_BANDWIDTH:
+        return keep_string(format_rate(spec->bandwidth, "B/s").text);
+    case FIT_FLOW:
         return keep_string(format_rate(1 / curve_at(&fit->wire, largest), "B/s").text);
     case FIT_FAR_LATENCY:
         return spec->topology == SHAPE_FAT_TREE ? keep_string(format_seconds(far).text) : NULL;
@@ -73,6 +75,10 @@ static string describe(const model_params *fit, const cluster_spec *spec, fit_ta
     curve c = p->fit.label ? parameter_curve(p, &fit->model) : (curve){0};
     if (c.length == 0)
         return NULL;
+    if (p->form == FORM_RATE)
+        return keep_string(format_rate(curve_at(&c, 0), g_str_has_prefix(p->unit, "bytes") ? "B/s" : "/s").text);
+    if (p == PARAMETER(cache_speedup))
+        return keep_printf("%.2f", curve_at(&c, 0));
     return p == PARAMETER(spill) ? describe_spill(&fit->model)
                                  : describe_curve(&c, largest, p->form == FORM_RATES);
 }
@@ -81,7 +87,7 @@ static void describe_fit(calibrate_result *result, const model_params *fit,
                          const cluster_spec *spec)
 {
     static const char *const names[FIT_TABLE] = {
-        "latency",       "bandwidth",        "far latency",  "eager limit",
+        "latency",       "bandwidth", "flow rate", "far latency",  "eager limit",
         "send overhead", "receive overhead", "node latency", "node bandwidth",
     };
 

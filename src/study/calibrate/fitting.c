@@ -36,9 +36,9 @@ typedef struct {
 
 platform *platform_of(const model_params *params, cluster_spec *spec, GError **error)
 {
-    model_params_apply(params, spec);
+    g_autofree char *xml =
+        model_params_apply(params, spec, error) ? cluster_spec_xml(spec, error) : NULL;
 
-    g_autofree char *xml = cluster_spec_xml(spec, error);
     return xml ? platform_parse(xml, "the calibrated platform", error) : NULL;
 }
 
@@ -227,13 +227,15 @@ static void thin_rows(fitting *fit, measurements *m)
 static bool choose_rows(fitting *fit, measurements *m, GError **error)
 {
     g_autofree model_params *any = g_memdup2(&fit->known, sizeof *any);
-    any->flight = any->wire = constant_curve(1e-9);
+    any->flight = any->wire = constant_curve(any->injection = 1e-9);
 
     double bandwidth = fit->cluster_spec->bandwidth; /* the user's, which the unknowns start from */
+    double given_hop = fit->cluster_spec->hop_latency;
     g_autoptr(platform) p = platform_of(any, fit->cluster_spec, error);
     g_auto(prediction_set) all = prediction_set_new(fit->setup);
 
     fit->cluster_spec->bandwidth = bandwidth;
+    fit->cluster_spec->hop_latency = given_hop;
     if (!p)
         return false;
     FOR_EACH (t, m->timings) {

@@ -1,0 +1,202 @@
+#include "engine/node.h"
+
+#include "engine/sharing.hpp"
+#include "engine/simgrid.hpp"
+
+#include <array>
+#include <deque>
+#include <unordered_map>
+
+namespace
+{
+
+struct NodeResources {
+    SharedResource memory, duplex;
+    std::array<SharedResource, ENDS> nic;
+};
+
+struct Transfer;
+
+} // namespace
+
+struct engine_core {
+    const node_model *node;
+    NodeResources *shared;
+    bool steady;
+    SharedResource core;
+    std::array<SharedResource, ENDS> flow;
+    Transfer *first_eager, *last_eager; /* the first is leaving, and the others wait for it */
+};
+
+namespace
+{
+
+bool unshared;
+
+/* Several loads that start together. It is their event, and goes on when the last has ended. */
+struct Join : sim_event {
+    int open;
+    sim_event *then;
+};
+
+SharedResource &resource_of(engine_core &rank, node_resource which, int end)
+{
+    switch (which) {
+    case RESOURCE_CORE:
+        return rank.core;
+    case RESOURCE_FLOW:
+        return rank.flow[end];
+    case RESOURCE_MEMORY:
+        return rank.shared->memory;
+    case RESOURCE_NIC:
+        return rank.shared->nic[end];
+    default:
+        return rank.shared->duplex;
+    }
+}
+
+/* A load of less than this is hidden by the core's own time, even if all cores add theirs. */
+constexpr double negligible = ENGINE_TICK / 4;
+
+void add_load(Join &join, engine_core &rank, node_resource which, int end, double seconds)
+{
+    if (seconds < negligible)
+        return;
+    join.open++;
+    if (which == RESOURCE_CORE && !rank.steady)
+        engine_compute(rank.node, seconds, &join);
+    else if (unshared && which >= RESOURCE_MEMORY)
+        engine_delay(seconds, &join);
+    else
+        resource_of(rank, which, end).add(seconds, &join);
+}
+
+void part_of_work_ended(sim_event *event)
+{
+    auto *work = static_cast<Join *>(event);
+
+    if (--work->open > 0)
+        return;
+
+    sim_event *then = work->then;
+    delete work;
+    then->fire(then);
+}
+
+/* ---- Transfers -------------------------------------------------------------------------------
+ *
+ * A rank's eager messages leave one after another, and each then takes its latency. Any other
+ * message takes its latency first, for the handshake, and then shares the way with all the rest. */
+
+struct Transfer : Join {
+    std::array<engine_core *, ENDS> ends;
+    const message_cost *cost;
+    message_times times;
+    double earliest; /* at which its loads can end; SimGrid may end a flow a tick before */
+    Transfer *next_eager;
+};
+
+void load_ended(sim_event *event);
+
+void start_loads(Transfer &t)
+{
+    t.fire = load_ended;
+    t.earliest = engine_now() + t.times.transfer;
+    for (int end = 0; end < ENDS; end++)
+        for (int which = 0; which < RESOURCES; which++)
+            add_load(t, *t.ends[end], static_cast<node_resource>(which), end,
+                     t.cost->load[end][which]);
+    t.open++;
+    if (t.cost->way == WAY_NETWORK)
+        engine_transfer(t.ends[END_SENDER]->node, t.ends[END_RECEIVER]->node, t.cost, &t);
+    else
+        load_ended(&t);
+}
+
+bool leaves_in_turn(const Transfer &t)
+{
+    return t.cost->eager && t.cost->way == WAY_NETWORK;
+}
+
+void load_ended(sim_event *event)
+{
+    auto *t = static_cast<Transfer *>(event);
+
+    if (--t->open > 0)
+        return;
+
+    double left = std::max(0.0, t->earliest - engine_now()) + (t->cost->eager ? t->times.latency : 0);
+    if (left > 0)
+        engine_delay(left, t->then);
+    else
+        engine_fire_soon(t->then);
+    if (leaves_in_turn(*t) && (t->ends[END_SENDER]->first_eager = t->next_eager))
+        start_loads(*t->next_eager);
+    delete t;
+}
+
+void join_queue(Transfer *t)
+{
+    engine_core &sender = *t->ends[END_SENDER];
+
+    (sender.first_eager ? sender.last_eager->next_eager : sender.first_eager) = t;
+    sender.last_eager = t;
+    if (sender.first_eager == t)
+        start_loads(*t);
+}
+
+} // namespace
+
+engine_core *engine_core_new(node_model *node, bool steady)
+{
+    static std::unordered_map<const node_model *, NodeResources> nodes;
+    static std::deque<engine_core> cores;
+
+    node->ranks++;
+    return &cores.emplace_back(engine_core{node, &nodes[node], steady, {}, {}, nullptr, nullptr});
+}
+
+void engine_unshare_nodes(void)
+{
+    unshared = true;
+}
+
+void engine_work(engine_core *core, core_work work, sim_event *event)
+{
+    if (work.memory <= 0) {
+        core->steady ? engine_delay(work.seconds, event)
+                     : engine_compute(core->node, work.seconds, event);
+        return;
+    }
+
+    auto *join = new Join{{part_of_work_ended}, 0, event};
+    add_load(*join, *core, RESOURCE_CORE, END_SENDER, std::max(work.seconds, negligible));
+    add_load(*join, *core, RESOURCE_MEMORY, END_SENDER, work.memory);
+}
+
+void engine_send(engine_core *from, engine_core *to, const message_cost *cost, double waited,
+                 sim_event *event)
+{
+    if (cost->way == WAY_LINKS) {
+        engine_transfer(from->node, to->node, cost, event);
+        return;
+    }
+
+    RouteSummary route = cost->way == WAY_NETWORK ? route_summary(from->node, to->node)
+                                                  : RouteSummary{0, INFINITY, 0};
+    auto *t = new Transfer{{{nullptr}, 0, event},
+                           {from, to},
+                           cost,
+                           message_on_route(cost, route.latency, route.bandwidth),
+                           0,
+                           nullptr};
+
+    if (leaves_in_turn(*t)) {
+        join_queue(t);
+    } else if (cost->eager) {
+        start_loads(*t);
+    } else {
+        t->fire = [](sim_event *own) { start_loads(*static_cast<Transfer *>(own)); };
+        engine_delay(t->times.latency - std::min(waited, t->times.handshake), t);
+    }
+}

@@ -1,0 +1,32 @@
+/* Ranks' work and messages, through the resources that they share in their nodes. */
+#ifndef ENGINE_NODE_H
+#define ENGINE_NODE_H
+
+#include "engine/engine.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The core that a rank runs on. It lasts as long as the process. */
+typedef struct engine_core engine_core;
+
+/* Adds a rank to a node. A core is `steady` if it is the rank's alone, and keeps its speed. */
+engine_core *engine_core_new(node_model *node, bool steady);
+
+/* From now on, each message and each piece of work gets the whole of a node's memory and NICs. */
+void engine_unshare_nodes(void);
+
+/* Each fires its event when done. */
+void engine_work(engine_core *core, core_work work, sim_event *event);
+
+/* For a message that is free to leave, and whose send was posted `waited` seconds ago. The cost
+ * must last until the event. */
+void engine_send(engine_core *from, engine_core *to, const message_cost *cost, double waited,
+                 sim_event *event);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,40 @@
+#include "model/node.h"
+
+#include <math.h>
+
+/* Servers have gained memory channels more slowly than cores. */
+double typical_memory_bandwidth(int cores)
+{
+    return X(M0, 25e9) * pow(cores, X(MP, 0.5));
+}
+
+double typical_cache_size(int cores)
+{
+    return X(CS, 2) * (1 << 20) * cores;
+}
+
+void node_add_detail(node_model *node, loopback inside)
+{
+    const machine_model *m = node->model;
+
+    node->detailed = node->cores > 1 || m->memory_bandwidth > 0;
+    node->loopback = inside;
+    node->memory_bandwidth =
+        m->memory_bandwidth > 0 ? m->memory_bandwidth : typical_memory_bandwidth(node->cores);
+    node->cache_bandwidth = node->memory_bandwidth * (m->cache_speedup > 0 ? m->cache_speedup : X(SU, 2));
+    node->cache_size = m->cache_size > 0 ? m->cache_size : typical_cache_size(node->cores);
+}
+
+double cache_misses(const node_model *node, double working_set)
+{
+    return working_set > node->cache_size ? 1 - node->cache_size / working_set : 0;
+}
+
+double memory_seconds(const node_model *node, double traffic, double working_set)
+{
+    if (!node->detailed)
+        return 0;
+
+    double misses = cache_misses(node, working_set);
+    return traffic * (misses / node->memory_bandwidth + (1 - misses) / node->cache_bandwidth);
+}
