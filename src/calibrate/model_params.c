@@ -17,9 +17,9 @@ double default_send_overhead(double latency)
     return fmin(200e-9, latency / 10);
 }
 
-double default_recv_overhead(double latency)
+curve default_recv_overhead(double seconds)
 {
-    return default_send_overhead(latency) / 2;
+    return (curve){1, {{0, seconds, X(RSL, 1e-10)}}};
 }
 
 /* Of a blocking message between two nodes. */
@@ -164,7 +164,7 @@ static void apply_inside(const model_params *fit, machine_model *m, cluster_spec
 {
     m->node_time = fit->inside;
     if (!fit->inside.length)
-        curve_append(&m->node_time, 0, fit->node_latency, 1 / fit->node_bandwidth);
+        m->node_time = node_time_of(fit->node_latency, fit->node_bandwidth, fit->slow_start);
     spec->node_latency = rounded(
         fmax(fit->node_latency / 10, fit->node_latency - range_at(overheads_at(fit, 0), 0)));
     spec->node_bandwidth = rounded(fit->node_bandwidth);

@@ -19,6 +19,7 @@ enum {
 typedef enum {
     FIT_LATENCY,
     FIT_BANDWIDTH, /* of a node's NICs together */
+    FIT_DUPLEX,    /* both ways at once */
     FIT_FLOW,      /* of one rank */
     FIT_FAR_LATENCY,
     FIT_EAGER_LIMIT,
@@ -26,6 +27,7 @@ typedef enum {
     FIT_RECV,
     FIT_NODE_LATENCY,
     FIT_NODE_BANDWIDTH,
+    FIT_NODE_SMALL,
     FIT_TABLE, /* plus the index of a row in model/table.c */
     FIT_TARGETS = FIT_TABLE + MAX_PARAMETERS
 } fit_target;
@@ -49,7 +51,7 @@ typedef struct {
     double injection;   /* seconds per byte of a node's NICs together */
     double far_latency; /* one way between a fat tree's leaves; 0 for the default */
     curve inside;       /* seconds one way inside a node, if measured; or else: */
-    double node_latency, node_bandwidth;
+    double node_latency, node_bandwidth, slow_start;
     /* Its `detached_below` is the eager limit. What follows from the members above is unset. */
     machine_model model;
     basis basis[FIT_TARGETS];
@@ -74,6 +76,6 @@ int64_t_list boundaries_of(const model_params *fit, const curve *const *curves);
 /* The CPU overheads to assume if none were measured: posting a send and matching a receive take a
  * few hundred instructions. */
 double default_send_overhead(double latency);
-double default_recv_overhead(double latency);
+curve default_recv_overhead(double seconds);
 
 #endif

@@ -224,8 +224,10 @@ static void fit_overheads(const measurements *m, const curve *one_way, model_par
                                                   : constant_curve(default_send_overhead(latency));
     if (!fit->model.send.length)
         fit->model.send = fit->model.isend;
-    if (!fit->model.recv.length) /* a stream's pace already has it */
-        fit->model.recv = constant_curve(stream.count ? 0 : default_recv_overhead(latency));
+    if (!fit->model.recv.length) {
+        fit->model.recv = default_recv_overhead(X(RR, 0.5) * curve_at(&fit->model.send, 0));
+        fit->model.recv.ranges[0].slope = fmin(fit->model.recv.ranges[0].slope, stream.count ? link_time(one_way, stream) : 1);
+    }
     level_rendezvous(&fit->model.isend, fit->model.detached_below);
 }
 
@@ -386,7 +388,9 @@ static void fit_node(const measurements *m, const cluster_spec *spec, model_para
 {
     fit->node_latency = spec->node_latency;
     fit->node_bandwidth = spec->node_bandwidth;
+    fit->slow_start = X(SS, 4e-10);
     if (m->probes[PROBE_INSIDE].count) {
+        fit->basis[FIT_NODE_SMALL] = BASIS_FITTED;
         fit->inside = fit_one_way(m->probes[PROBE_INSIDE]);
         fit->node_latency = curve_at(&fit->inside, 0);
         fit->node_bandwidth = 1 / fit->inside.ranges[fit->inside.length - 1].slope;
@@ -394,11 +398,14 @@ static void fit_node(const measurements *m, const cluster_spec *spec, model_para
     }
     parameter_parse(PARAMETER(reduce), PARAMETER(reduce)->standard, &fit->model, NULL);
     parameter_parse(PARAMETER(copy), PARAMETER(copy)->standard, &fit->model, NULL);
-    parameter_set(PARAMETER(touch), &fit->model, PARAMETER(touch)->fit.typical);
+    parameter_set(PARAMETER(touch), &fit->model, X(TOUCH, 4e9));
     fit->model.memory_bandwidth = spec->memory_bandwidth > 0
                                       ? spec->memory_bandwidth
                                       : typical_memory_bandwidth(spec->cores);
-    fit->model.cache_speedup = X(SU, 2);
+    fit->model.piece = 15e-9;
+    fit->model.call = X(CALL, 0);
+    fit->model.node_eager_below = X(NE, 0);
+    fit->model.cache_speedup = X(SU, 1.5);
     fit->model.message_rate = spec->nics * X(MR, 15e6);
     fit_rates(m->probes[PROBE_REDUCE], &fit->model.reduce,
               &fit->basis[fitted_as(PARAMETER(reduce))]);
@@ -415,7 +422,7 @@ bool probes_fit(measurements *m, const cluster_spec *spec, model_params *fit, GE
          !check_span(m->probes[PROBE_STREAM], "the bandwidth test", error)))
         return false;
 
-    fit->model.detached_below = DEFAULT_EAGER_LIMIT;
+    fit->model.detached_below = X(EL, DEFAULT_EAGER_LIMIT);
     fit_node(m, spec, fit);
     if (probes_cover_network(m))
         fit_network(m, spec, fit);

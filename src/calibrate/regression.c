@@ -6,7 +6,8 @@
 #include <gsl/gsl_multifit_nlinear.h>
 #include <math.h>
 
-#define NOISE 0.04             /* between runs of one benchmark */
+#include "model/node.h"
+#define NOISE X(NOISE, 0.08)             /* between runs of one benchmark */
 #define FALL_NOISE 0.02        /* by how much a rising curve may fall by chance */
 #define MAX_LOG_CHANGE 12.0    /* from a starting value */
 #define RESTART_LOG_CHANGE 2.0 /* see search() */
@@ -30,10 +31,11 @@ static double within_range(const unknown *u, double value)
     return fmax(u->min, u->max > 0 ? fmin(value, u->max) : value);
 }
 
-/* A residual for each timing, and two for each unknown: from the prior, and for falling. */
+/* A residual for each timing, and three for each unknown: from the prior, for falling and for
+ * moving. */
 static size_t residual_count(const regression *r)
 {
-    return (size_t)r->rows + 2 * (size_t)r->count;
+    return (size_t)r->rows + 3 * (size_t)r->count;
 }
 
 static void set_prior_residuals(const unknown *u, double value, double last, gsl_vector *out,
@@ -55,7 +57,8 @@ static int residuals(const gsl_vector *x, void *data, gsl_vector *out)
     for (int i = 0; i < r->count; i++) {
         double value = value_at(r, x, i);
         change[i] = within_range(&r->unknowns[i], value) - r->unknowns[i].value;
-        set_prior_residuals(&r->unknowns[i], value, last, out, r->rows + 2 * (size_t)i);
+        set_prior_residuals(&r->unknowns[i], value, last, out, r->rows + 3 * (size_t)i);
+        gsl_vector_set(out, r->rows + 3 * (size_t)i + 2, r->damping * gsl_vector_get(x, i));
         last = value;
     }
     for (int row = 0; row < r->rows; row++) {

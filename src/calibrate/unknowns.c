@@ -40,6 +40,8 @@ void activity_add(activity *a, const collsim_schedule *s)
             continue;
         a->octaves |= octaves_around(step_bytes(s, t));
         a->largest = MAX(a->largest, step_bytes(s, t));
+        if (node_of[t->peer] != node_of[call->rank])
+            a->injected += (double)step_bytes(s, t) / call->topology->nodes;
         a->work |= node_of[t->peer] == node_of[call->rank] ? WORK_INSIDE_NODE : WORK_BETWEEN_NODES;
     }
 }
@@ -50,11 +52,13 @@ static bool role_matters(struct role role, const activity *a)
     case FIT_LATENCY:
         return (a->octaves & 1U << role.level) != 0;
     case FIT_BANDWIDTH:
+    case FIT_DUPLEX:
     case FIT_FLOW:
     case FIT_FAR_LATENCY:
         return a->work & WORK_BETWEEN_NODES;
     case FIT_NODE_LATENCY:
     case FIT_NODE_BANDWIDTH:
+    case FIT_NODE_SMALL:
         return a->work & WORK_INSIDE_NODE;
     case FIT_SEND:
     case FIT_RECV:
@@ -115,14 +119,14 @@ static void add_network(unknowns *u, const model_params *known, const cluster_sp
         octaves |= a->octaves;
         if (a->work & WORK_BETWEEN_NODES) {
             latency = fmin(latency, a->seconds / a->rounds);
-            per_byte = fmin(per_byte, a->seconds / a->bytes);
+            per_byte = fmin(per_byte, a->seconds / fmax(a->bytes, a->injected));
         }
     }
     add_flight_times(u, octaves, latency);
 
-    double injection = spec->bandwidth > 0 ? 1 / cluster_spec_injection(spec) : per_byte / 2;
+    double injection = spec->bandwidth > 0 ? 1 / cluster_spec_injection(spec) : per_byte * 0.8;
     add(u, (struct role){FIT_BANDWIDTH, 0}, injection, spec->bandwidth > 0 ? 0.1 : 1);
-    add(u, (struct role){FIT_FLOW, 0}, fmax(X(FL, 0.1), spec->nics / 2.0 - 1), 1.5);
+    add(u, (struct role){FIT_FLOW, 0}, fmax(X(FL, 0.05), spec->nics / 2.0 - 1), 1);
     if (spec->topology == SHAPE_FAT_TREE && known->far_latency == 0)
         add(u, (struct role){FIT_FAR_LATENCY, 0}, latency / 2, 1);
 }
@@ -132,9 +136,9 @@ static void add_parameter(unknowns *u, const machine_parameter *p, const model_p
                           double latency)
 {
     curve own = parameter_curve(p, &known->model);
-    double typical = p->flags & PARAMETER_NODE ? curve_at(&own, 0) : p->fit.typical;
+    double typical = p->flags & PARAMETER_NODE || p == PARAMETER(touch) ? curve_at(&own, 0) : p->fit.typical;
     unknown *added = add(u, (struct role){fitted_as(p), 0},
-                         typical > 0 ? as_time(p, typical) : latency / 2, p->fit.spread);
+                         typical > 0 ? as_time(p, typical) : latency / 2, p == PARAMETER(touch) ? X(TS, 0.7) : p == PARAMETER(reduce) ? X(RS, 0.6) : p->fit.spread);
 
     if (p->fit.max > 0) {
         added->min = fmin(as_time(p, p->fit.min), as_time(p, p->fit.max));
@@ -149,9 +153,10 @@ static void add_hosts(unknowns *u, const model_params *known, double latency)
         double prior, spread;
     } costs[] = {
         {FIT_SEND, default_send_overhead(latency), 1},
-        {FIT_RECV, default_recv_overhead(latency), 1},
-        {FIT_NODE_LATENCY, known->node_latency, 1},
-        {FIT_NODE_BANDWIDTH, 1 / known->node_bandwidth, 1},
+        {FIT_RECV, X(RR, 0.5), X(RRS, 0.5)},
+        {FIT_NODE_LATENCY, known->node_latency, X(NLS, 0.5)},
+        {FIT_NODE_BANDWIDTH, 1 / known->node_bandwidth, X(NBS, 0.4)},
+        {FIT_NODE_SMALL, known->slow_start, 0.7},
     };
     bool network_is_set = known->flight.length > 0; /* and its overheads are part of it */
 
@@ -182,6 +187,9 @@ void unknowns_choose(unknowns *u, const model_params *known, const cluster_spec 
     double latency = u->count ? u->values[0].value : one_way_seconds(known, 0);
     if (known->flight.length) /* one rank may not have filled the NICs, but cannot outdo them */
         add(u, (struct role){FIT_BANDWIDTH, 0}, known->injection, 0.5)->max = fastest_wire(known);
+    unknown *duplex = add(u, (struct role){FIT_DUPLEX, 0}, 0.5, X(DS, 0.3));
+    duplex->min = 0.5;
+    duplex->max = 1;
     add_hosts(u, known, latency);
 }
 
@@ -237,6 +245,9 @@ static void apply_one(model_params *fit, fit_target which, double value)
     case FIT_BANDWIDTH:
         fit->injection = value;
         break;
+    case FIT_DUPLEX:
+        fit->model.duplex_rate = value > 0.505 ? 1 / (value * fit->injection) : 0;
+        break;
     case FIT_FLOW: /* follows the NICs' */
         fit->wire = constant_curve(fit->injection * (1 + value));
         break;
@@ -244,10 +255,13 @@ static void apply_one(model_params *fit, fit_target which, double value)
         fit->model.send = fit->model.isend = constant_curve(value);
         break;
     case FIT_RECV:
-        fit->model.recv = constant_curve(value);
+        fit->model.recv = default_recv_overhead(value * curve_at(&fit->model.send, 0));
         break;
     case FIT_NODE_LATENCY:
         fit->node_latency = value;
+        break;
+    case FIT_NODE_SMALL:
+        fit->slow_start = value;
         break;
     case FIT_NODE_BANDWIDTH:
         fit->node_bandwidth = 1 / value;

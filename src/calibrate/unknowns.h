@@ -20,6 +20,7 @@ typedef struct {
     unsigned work;    /* of work_kind */
     int64_t buffers;  /* the most bytes on a node */
     int64_t largest;  /* message */
+    double injected;  /* the bytes that the mean node sends to others */
     double seconds;   /* as measured */
     double rounds, messages, bytes; /* by its cost formulas */
 } activity;

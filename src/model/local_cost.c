@@ -58,24 +58,27 @@ core_work meter_prepare(work_meter *meter, const node_model *node, const collsim
     bool entering = !meter->node && call->size > 1;
 
     meter->node = node;
+    hack_ws = (double)buffers;
     meter->spill = seconds_per_byte(&m->spill, buffers);
     meter->touch = scratch_kept(s) < scratch ? seconds_per_byte(&m->touch, scratch) : 0;
     meter->memory = memory_seconds(node, 1, (double)buffers);
-    if (X(PRIV, 0) && node->detailed)
+    if (X(PRIV, 1) && node->detailed)
         meter->memory = (1e-6 + cache_misses(node, (double)buffers)) / node->memory_bandwidth;
     return (core_work){.seconds = entering ? m->call : 0};
 }
 
 /* Work that reads and writes each byte so many times. */
-static core_work passing_over(const work_meter *meter, int64_t bytes, double seconds, double passes)
+static core_work passing_over(const work_meter *meter, const step *t, int64_t bytes, double seconds, double passes)
 {
-    return (core_work){seconds + (double)bytes * meter->spill,
+    int pieces = t->payload == PAYLOAD_LIST && t->kind != STEP_COPY && t->kind != STEP_COMBINE ? t->items : 1;
+
+    return (core_work){seconds + (double)bytes * meter->spill + (meter->node->detailed ? pieces * meter->node->model->piece : 0),
                        passes * (double)bytes * meter->memory};
 }
 
-static core_work copying(const work_meter *meter, int64_t bytes)
+static core_work copying(const work_meter *meter, const step *t, int64_t bytes)
 {
-    return passing_over(meter, bytes, copy_seconds(meter->node->model, bytes), X(CP, 2));
+    return passing_over(meter, t, bytes, copy_seconds(meter->node->model, bytes), X(CP, 2));
 }
 
 core_work meter_step(work_meter *meter, const collsim_schedule *s, const step *t)
@@ -86,13 +89,13 @@ core_work meter_step(work_meter *meter, const collsim_schedule *s, const step *t
 
     if (t->kind == STEP_COMBINE)
         return work_sum(faults,
-                        passing_over(meter, bytes, reduce_seconds(meter->node->model, bytes), X(RP, 3)));
+                        passing_over(meter, t, bytes, reduce_seconds(meter->node->model, bytes), X(RP, 3)));
     if (t->kind == STEP_COPY || (t->kind == STEP_SEND && t->payload == PAYLOAD_LIST))
-        return work_sum(faults, copying(meter, bytes));
+        return work_sum(faults, copying(meter, t, bytes));
     return faults;
 }
 
 core_work meter_arrival(const work_meter *meter, const collsim_schedule *s, const step *recv)
 {
-    return recv->payload == PAYLOAD_LIST ? copying(meter, step_bytes(s, recv)) : (core_work){0};
+    return recv->payload == PAYLOAD_LIST ? copying(meter, recv, step_bytes(s, recv)) : (core_work){0};
 }

@@ -23,7 +23,7 @@ static double loaded_rate(const node_model *node, bool inside)
 /* Each of the node's ranks is taken to have one such message to send and one to receive. */
 static double memory_load(const node_model *node, double bytes, double passes)
 {
-    return memory_seconds(node, passes * bytes, X(WS, 2) * bytes * node->ranks);
+    return memory_seconds(node, passes * bytes, fmax(X(CW, 1) * hack_ws, X(WS, 2) * bytes * node->ranks));
 }
 
 /* As SMPI has it. */

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+double hack_ws;
 /* Servers have gained memory channels more slowly than cores. */
 double typical_memory_bandwidth(int cores)
 {
@@ -10,7 +11,16 @@ double typical_memory_bandwidth(int cores)
 
 double typical_cache_size(int cores)
 {
-    return X(CS, 2) * (1 << 20) * cores;
+    return X(CS, 1) * (1 << 20) * cores;
+}
+
+curve node_time_of(double latency, double bandwidth, double slow_start)
+{
+    int64_t knee = X(KNEE, 4096);
+
+    return (curve){2,
+                   {{0, latency, 1 / bandwidth + slow_start},
+                    {knee, latency + slow_start * (double)knee, 1 / bandwidth}}};
 }
 
 void node_add_detail(node_model *node, loopback inside)
@@ -21,7 +31,7 @@ void node_add_detail(node_model *node, loopback inside)
     node->loopback = inside;
     node->memory_bandwidth =
         m->memory_bandwidth > 0 ? m->memory_bandwidth : typical_memory_bandwidth(node->cores);
-    node->cache_bandwidth = node->memory_bandwidth * (m->cache_speedup > 0 ? m->cache_speedup : X(SU, 2));
+    node->cache_bandwidth = node->memory_bandwidth * (m->cache_speedup > 0 ? m->cache_speedup : X(SU, 1.5));
     node->cache_size = m->cache_size > 0 ? m->cache_size : typical_cache_size(node->cores);
 }
 

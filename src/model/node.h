@@ -33,6 +33,10 @@ void node_add_detail(node_model *node, loopback inside);
 double typical_memory_bandwidth(int cores);
 double typical_cache_size(int cores);
 
+/* A lone message inside a node. Up to SHARED_BUFFER_BYTES, each byte takes `slow_start` seconds
+ * more, as it moves between the two cores' caches line by line. */
+curve node_time_of(double latency, double bandwidth, double slow_start);
+
 /* What a core is to do. It is done when both have had their time, the memory in turn with all else
  * that the node moves. */
 typedef struct {
@@ -57,6 +61,7 @@ double cache_misses(const node_model *node, double working_set);
 /* The seconds of its memory that `traffic` bytes of reads and writes take. */
 double memory_seconds(const node_model *node, double traffic, double working_set);
 
+extern double hack_ws;
 #include <stdlib.h>
 #define X(name, v) ({ static double x_ = -1e300; if (x_ == -1e300) x_ = getenv("X_" #name) ? atof(getenv("X_" #name)) : (v); x_; })
 #endif

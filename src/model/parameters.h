@@ -17,6 +17,7 @@ typedef struct {
     int64_t eager_below, detached_below;
     curve reduce, copy, spill, touch;
     double call;
+    double piece;
     curve node_time;
     int64_t node_eager_below;
     double memory_bandwidth, cache_size, cache_speedup;

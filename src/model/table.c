@@ -67,6 +67,10 @@ const machine_parameter machine_parameters[] = {
      .stock_misses = "The fixed time of entering a collective.",
      .fit = {"call overhead", .spread = 1.5}},
 
+    {"collsim/piece-overhead", AT(piece), FORM_NUMBER, "seconds", "15e-9",
+     "a core's time for each separate piece that it copies, packs or reduces", .flags = OF_NODE | PARAMETER_MEASURED,
+     .fit = {"piece overhead", 15e-9, 0.5, WORK_REDUCES | WORK_COPIES, 1e-9, 1e-6}},
+
     {"collsim/node-time", AT(node_time), FORM_TIMES, "seconds", "",
      "a lone message inside a node, by size; else that of the loopback link",
      .flags = OF_NODE},

@@ -20,8 +20,8 @@ void cluster_spec_init(cluster_spec *spec)
     *spec = (cluster_spec){.cores = 32,
                            .nics = 1,
                            .speed = 30e9,
-                           .node_bandwidth = 10e9,
-                           .node_latency = 300e-9,
+                           .node_bandwidth = X(NB, 5e9),
+                           .node_latency = X(NL, 500e-9),
                            .oversubscription = 1,
                            .names = g_ptr_array_new_with_free_func(g_free),
                            .values = g_ptr_array_new_with_free_func(g_free)};
@@ -52,19 +52,21 @@ void cluster_spec_set(cluster_spec *spec, const char *name, const char *value)
 
 void cluster_spec_charge_senders(cluster_spec *spec, double overhead)
 {
-    char seconds[G_ASCII_DTOSTR_BUF_SIZE], share[G_ASCII_DTOSTR_BUF_SIZE];
+    double L = spec->latency, s = X(SSL, 5e-11), r = X(RSL, 1e-10), in = X(INL, 5e-7);
+    int limit = X(EL, 16384);
+    double first = 1 - 1.5 * overhead / L;
 
     spec->overhead = overhead;
-    spec->overhead_bytes = (int)fmin(fmax(round(overhead * spec->bandwidth), 1), 1 << 30);
-    g_ascii_formatd(seconds, sizeof seconds, "%.6g", overhead);
-    g_ascii_formatd(share, sizeof share, "%.9g", 1 - overhead / spec->latency);
-
-    /* SMPI's factors count a message's 16-byte envelope, and its overheads do not. */
-    g_autofree char *busy = g_strdup_printf("0:%s:0;%d:0:0", seconds, spec->overhead_bytes);
-    g_autofree char *factor = g_strdup_printf("0:%s;%d:1", share, spec->overhead_bytes + 16);
-    cluster_spec_set(spec, "smpi/lat-factor", factor);
-    cluster_spec_set(spec, "smpi/os", busy);
-    cluster_spec_set(spec, "smpi/ois", busy);
+    cluster_spec_set(spec, "smpi/lat-factor", g_strdup_printf("0:%g;144:%g;%d:%g", first, first + in / L, limit + 15, fmax(3, 1 + (in + (s + r) * limit + X(RX, 1e-6)) / L)));
+    cluster_spec_set(spec, "smpi/os", g_strdup_printf("0:%g:%g;%d:0:0", overhead, s, limit - 1));
+    cluster_spec_set(spec, "smpi/ois", g_strdup_printf("0:%g:%g;%d:0:0", overhead, s, limit - 1));
+    cluster_spec_set(spec, "smpi/or", g_strdup_printf("0:%g:%g", overhead / 2, r));
+    cluster_spec_set(spec, "smpi/send-is-detached-thresh", g_strdup_printf("%d", limit));
+    curve c = node_time_of(spec->node_latency, spec->node_bandwidth, X(SS, 4e-10));
+    cluster_spec_set(spec, "collsim/node-time", g_strdup_printf("0:%g:%g;%d:%g:%g", c.ranges[0].constant, c.ranges[0].slope, (int)c.ranges[1].above, c.ranges[1].constant, c.ranges[1].slope));
+    cluster_spec_set(spec, "collsim/node-eager-limit", g_strdup_printf("%g", X(NE, 0)));
+    cluster_spec_set(spec, "collsim/touch-rate", g_strdup_printf("%g", X(NT, 0)));
+    cluster_spec_set(spec, "collsim/call-overhead", g_strdup_printf("%g", X(CALL, 0)));
 }
 
 static void set_number(cluster_spec *spec, const machine_parameter *p, double value)

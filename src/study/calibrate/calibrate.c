@@ -53,6 +53,8 @@ static string describe(const model_params *fit, const cluster_spec *spec, fit_ta
         return keep_string(format_seconds(latency).text);
     case FIT_BANDWIDTH:
         return keep_string(format_rate(spec->bandwidth, "B/s").text);
+    case FIT_DUPLEX:
+        return keep_string(format_rate(fit->model.duplex_rate > 0 ? fit->model.duplex_rate / spec->nics : 2 * spec->bandwidth, "B/s").text);
     case FIT_FLOW:
         return keep_string(format_rate(1 / curve_at(&fit->wire, largest), "B/s").text);
     case FIT_FAR_LATENCY:
@@ -65,6 +67,8 @@ static string describe(const model_params *fit, const cluster_spec *spec, fit_ta
         return describe_curve(&fit->model.recv, fit->model.detached_below - 1, false);
     case FIT_NODE_LATENCY:
         return keep_string(format_seconds(fit->node_latency).text);
+    case FIT_NODE_SMALL:
+        return keep_string(format_rate(1 / (1 / fit->node_bandwidth + fit->slow_start), "B/s").text);
     case FIT_NODE_BANDWIDTH:
         return keep_string(format_rate(fit->node_bandwidth, "B/s").text);
     default:
@@ -87,8 +91,8 @@ static void describe_fit(calibrate_result *result, const model_params *fit,
                          const cluster_spec *spec)
 {
     static const char *const names[FIT_TABLE] = {
-        "latency",       "bandwidth", "flow rate", "far latency",  "eager limit",
-        "send overhead", "receive overhead", "node latency", "node bandwidth",
+        "latency",       "bandwidth", "both ways", "flow rate", "far latency",  "eager limit",
+        "send overhead", "receive overhead", "node latency", "node bandwidth", "node small",
     };
 
     FOR_EACH (row, result->accuracy.results)

@@ -123,35 +123,72 @@ static bool find_slopes(fitting *fit, GError **error)
     return true;
 }
 
-/* Takes the regression's step; or a part of it, or none, if the longest paths change on the way. */
-static bool improve(fitting *fit, GError **error)
+/* Corrects the slopes by the least that explains where a step has led (Broyden's method). */
+static void learn_from_step(fitting *fit, const unknowns *before, const double *predicted_before)
 {
+    regression *r = &fit->regression;
+
+    for (int row = 0; row < r->rows; row++) {
+        double *slopes = &r->slopes[row * r->count], norm = 1e-6;
+        double surprise = r->predicted[row] - predicted_before[row], weight[MAX_UNKNOWNS];
+
+        for (int i = 0; i < r->count; i++) {
+            double old = before->values[i].value, change = r->unknowns[i].value - old;
+            double scale = fmax(old, r->unknowns[i].value);
+            bool matters = unknown_matters(before, i, &fit->activities.at[row]);
+
+            surprise -= slopes[i] * change;
+            weight[i] = matters ? change / (scale * scale) : 0;
+            norm += weight[i] * change;
+        }
+        for (int i = 0; i < r->count; i++)
+            slopes[i] += surprise * weight[i] / norm;
+    }
+}
+
+/* Takes the regression's step, unless other paths or limits take over on the way and make the fit
+ * worse. The next step is then a shorter one. */
+static bool try_step(fitting *fit, bool *better, GError **error)
+{
+    regression *r = &fit->regression;
     unknowns before = fit->unknowns;
+    g_autofree double *predicted = g_memdup2(r->predicted, r->rows * sizeof *predicted);
     double misfit = fit->misfit;
 
-    regression_solve(&fit->regression);
-    for (int halvings = 0;; halvings++) {
-        if (!predict(fit, error))
-            return false;
-        if (fit->misfit <= misfit || halvings > MAX_HALVINGS)
-            return true;
-        for (int i = 0; i < before.count; i++) {
-            double *value = &fit->unknowns.values[i].value, old = before.values[i].value;
-            *value = halvings < MAX_HALVINGS ? (*value + old) / 2 : old;
-        }
+    regression_solve(r);
+    if (!predict(fit, error))
+        return false;
+    if (X(BROY, 1))
+    learn_from_step(fit, &before, predicted);
+    if (X(LOG, 0)) g_printerr("  damping %.2f: %.1f -> %.1f\n", r->damping, misfit, fit->misfit);
+    *better = fit->misfit < misfit;
+    r->damping *= *better ? 0.6 : 2.5;
+    if (!*better) {
+        for (int i = 0; i < r->count; i++)
+            r->unknowns[i].value = before.values[i].value;
+        memcpy(r->predicted, predicted, r->rows * sizeof *predicted);
+        fit->misfit = misfit;
     }
+    return true;
 }
 
 static bool converge(fitting *fit, GError **error)
 {
     double last = INFINITY;
 
-    for (int round = 0; round < MAX_ROUNDS && last - fit->misfit > MIN_GAIN * (fit->misfit + 10);
+    fit->regression.damping = X(DAMP, 2);
+    for (int round = 0; round < X(ROUNDS, 8) && last - fit->misfit > X(GAIN, 0.02) * (fit->misfit + 10);
          round++) {
+        bool better = false;
+
         last = fit->misfit;
-        fit->has_slopes = round > 1; /* the first round may move far */
-        if (!find_slopes(fit, error) || !improve(fit, error))
+        fit->has_slopes = round % 2;
+        if (X(LOG, 0)) g_printerr("round %d\n", round);
+        if (!find_slopes(fit, error))
             return false;
+        for (int tries = 0; (!better || (X(BROY, 1) && tries < 3)) && tries < 4; tries++)
+            if (!try_step(fit, &better, error))
+                return false;
     }
     return true;
 }
@@ -168,6 +205,7 @@ static bool try_eager_limits(fitting *fit, GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(limits); i++) {
         fit->unknowns = start;
         fit->known.model.detached_below = limits[i];
+        fit->regression.damping = X(DAMP, 2);
         if (!predict(fit, error))
             return false;
         regression_solve(&fit->regression);
@@ -182,6 +220,7 @@ static bool try_eager_limits(fitting *fit, GError **error)
     }
     fit->unknowns = best;
     fit->known.model.detached_below = best_limit;
+    if (X(LOG, 0)) g_printerr("eager %ld\n", best_limit);
     return fit->known.basis[FIT_EAGER_LIMIT] != BASIS_FITTED ||
            (predict(fit, error) && converge(fit, error));
 }
@@ -284,7 +323,7 @@ static bool solve(fitting *fit, GError **error)
 
     for (int row = 0; row < rows; row++)
         measured[row] = fit->activities.at[row].seconds;
-    fit->regression = (regression){count, rows, fit->unknowns.values, measured, predicted, slopes};
+    fit->regression = (regression){count, rows, fit->unknowns.values, measured, predicted, slopes, 0};
     return predict(fit, error) && converge(fit, error) &&
            (fit->known.flight.length || try_eager_limits(fit, error));
 }
