@@ -5,21 +5,23 @@
 #include <math.h>
 
 enum {
-    MAX_STAIRS = 50, /* leaves room for the ranges inside a node */
+    MAX_STAIRS = 50, /* leaves room for those that forbid_falls adds */
     MAX_BOUNDARY = G_MAXINT - ENVELOPE_BYTES
 };
 
 #define SHORTEST_FLIGHT 1e-9
+#define ROUNDING 1e-6 /* of a message's time, as its parts are written with DIGITS */
+#define DIGITS "%.7g"
 #define FINEST_STAIR 0.004 /* of a message's time */
 
 double default_send_overhead(double latency)
 {
-    return fmin(200e-9, latency / 10);
+    return fmin(TYPICAL_SEND_OVERHEAD, latency / 10);
 }
 
-curve default_recv_overhead(double seconds)
+curve recv_overhead_of(double seconds, double max_slope)
 {
-    return (curve){1, {{0, seconds, X(RSL, 1e-10)}}};
+    return (curve){1, {{0, seconds, fmin(X(RSL, EAGER_COPY_SECONDS), max_slope)}}};
 }
 
 /* Of a blocking message between two nodes. */
@@ -97,13 +99,13 @@ static void append_number(GString *text, const char *before, double value)
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
 
     g_string_append_printf(text, "%s%s", before,
-                           g_ascii_formatd(digits, sizeof digits, "%.5g", value));
+                           g_ascii_formatd(digits, sizeof digits, DIGITS, value));
 }
 
 static double rounded(double value)
 {
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
-    return g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, "%.5g", value), NULL);
+    return g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, DIGITS, value), NULL);
 }
 
 static void write_parameter(const machine_parameter *p, const machine_model *m, cluster_spec *spec)
@@ -164,21 +166,74 @@ static void apply_inside(const model_params *fit, machine_model *m, cluster_spec
 {
     m->node_time = fit->inside;
     if (!fit->inside.length)
-        m->node_time = node_time_of(fit->node_latency, fit->node_bandwidth, fit->slow_start);
+        m->node_time = node_time_of(fit->node_latency, fit->node_bandwidth, fit->node_small);
     spec->node_latency = rounded(
         fmax(fit->node_latency / 10, fit->node_latency - range_at(overheads_at(fit, 0), 0)));
     spec->node_bandwidth = rounded(fit->node_bandwidth);
 }
 
+/* Of a lone message between near nodes, as the simulator will have it. `m` is not yet written: its
+ * factors and flow rates are by the size without the envelope. */
+static double simulated_seconds(const machine_model *m, const cluster_spec *spec, int64_t bytes)
+{
+    g_autofree machine_model *written = g_memdup2(m, sizeof *m);
+    node_model from = {.model = written, .cores = spec->cores, .ranks = 1};
+
+    written->latency_factor = constant_curve(curve_at(&m->latency_factor, bytes));
+    written->flow_rate = constant_curve(curve_at(&m->flow_rate, bytes));
+    written->nic_rate = cluster_spec_injection(spec);
+    node_add_detail(&from, (loopback){0});
+
+    node_model to = from;
+    message_cost cost = message_price(&from, &to, bytes, SEND_STANDARD, true);
+    return message_alone(&cost, spec->latency, cluster_spec_injection(spec));
+}
+
+/* Raises the latency wherever a message would get quicker by growing: at a stair that goes down, or
+ * where the overheads of an eager message end. */
+static void forbid_falls(const model_params *fit, machine_model *m, const cluster_spec *spec)
+{
+    const curve asked = m->latency_factor;
+    int64_t_list sizes =
+        boundaries_of(fit, (const curve *[]){&asked, &m->flow_rate, &m->send, &m->recv, NULL});
+    curve *kept = &m->latency_factor;
+
+    kept->length = 1;
+    for (size_t i = 1; i < sizes.count && sizes.at[i] <= MAX_BOUNDARY; i++) {
+        double before = simulated_seconds(m, spec, sizes.at[i]);
+
+        curve_append(kept, sizes.at[i], curve_at(&asked, sizes.at[i] + 1), 0);
+        for (double fall;
+             (fall = before * (1 + ROUNDING) - simulated_seconds(m, spec, sizes.at[i] + 1)) > 0;) {
+            double raised = kept->ranges[kept->length - 1].constant +
+                            (fall + ROUNDING * before) / spec->latency;
+
+            kept->length -= kept->ranges[kept->length - 1].above == sizes.at[i] ||
+                            kept->length == MAX_RANGES;
+            curve_append(kept, sizes.at[i], raised, 0);
+        }
+    }
+}
+
+/* A rendezvous costs its sender as much as a small message does, but while it is under way
+ * (model/message.c). Flows that start one by one would cost SimGrid's solver far more. */
+static void end_at_eager_limit(curve *isend, int64_t limit)
+{
+    while (isend->length > 1 && isend->ranges[isend->length - 1].above >= limit - 1)
+        isend->length--;
+    curve_append(isend, limit - 1, 0, 0);
+}
+
 bool model_params_apply(const model_params *fit, cluster_spec *spec, GError **error)
 {
     g_autofree machine_model *m = g_memdup2(&fit->model, sizeof *m);
-    double given_hop = spec->hop_latency;
 
     m->eager_below = m->detached_below;
+    end_at_eager_limit(&m->isend, m->detached_below);
     apply_network(fit, m, spec);
+    forbid_falls(fit, m, spec);
     apply_inside(fit, m, spec);
-    if (given_hop == 0)
+    if (spec->hop_latency == 0)
         spec->hop_latency = TYPICAL_HOP_SHARE * one_way_seconds(fit, 0);
     if (!cluster_spec_describe_nodes(spec, error))
         return false;

@@ -10,11 +10,6 @@
 #include "model/message.h"
 #include "platform/cluster_spec.h"
 
-enum {
-    /* Common MPI libraries stop sending eagerly between 8 and 64 KiB on fast networks. */
-    DEFAULT_EAGER_LIMIT = 16 << 10
-};
-
 /* What calibration finds: the network, in its own terms, and parameters of the model. */
 typedef enum {
     FIT_LATENCY,
@@ -24,6 +19,7 @@ typedef enum {
     FIT_FAR_LATENCY,
     FIT_EAGER_LIMIT,
     FIT_SEND,
+    FIT_ISEND, /* reported as the send overhead */
     FIT_RECV,
     FIT_NODE_LATENCY,
     FIT_NODE_BANDWIDTH,
@@ -51,7 +47,8 @@ typedef struct {
     double injection;   /* seconds per byte of a node's NICs together */
     double far_latency; /* one way between a fat tree's leaves; 0 for the default */
     curve inside;       /* seconds one way inside a node, if measured; or else: */
-    double node_latency, node_bandwidth, slow_start;
+    double node_latency, node_bandwidth, node_small; /* see node_time_of */
+    double least_memory; /* bandwidth that the probes' messages need */
     /* Its `detached_below` is the eager limit. What follows from the members above is unset. */
     machine_model model;
     basis basis[FIT_TARGETS];
@@ -73,9 +70,10 @@ double one_way_seconds(const model_params *fit, int64_t bytes);
  * curves ends with NULL. */
 int64_t_list boundaries_of(const model_params *fit, const curve *const *curves);
 
-/* The CPU overheads to assume if none were measured: posting a send and matching a receive take a
- * few hundred instructions. */
+/* The sender's overhead to assume if none was measured. */
 double default_send_overhead(double latency);
-curve default_recv_overhead(double seconds);
+
+/* A receiver's overhead, with the copy of an eager message at no more than `max_slope`. */
+curve recv_overhead_of(double seconds, double max_slope);
 
 #endif

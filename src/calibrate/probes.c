@@ -7,7 +7,6 @@
 
 enum {
     MIN_SIZES = 3,
-    SMALL_MESSAGE = 4 << 10,
     FEW_PACKETS = 8 << 10,
     LARGE_MESSAGE = 256 << 10,
     MIN_EAGER_LIMIT = 1 << 10,
@@ -83,7 +82,7 @@ static curve fit_one_way(sample_list samples)
 
     if (last->slope < least)
         *last = (struct curve_range){last->above, 0.8 * largest->seconds, least};
-    return times;
+    return curve_never_falling(&times);
 }
 
 static double least_time_per_byte(sample_list samples)
@@ -196,14 +195,6 @@ static curve overhead_by_stream(sample_list stream, const curve *one_way, const 
     return fit_overhead(paced, fit->model.detached_below);
 }
 
-/* A large message is only announced, which costs about as much as sending a small one. */
-static void level_rendezvous(curve *isend, int64_t eager_limit)
-{
-    while (isend->length > 1 && isend->ranges[isend->length - 1].above >= eager_limit - 1)
-        isend->length--;
-    curve_append(isend, eager_limit - 1, curve_at(isend, 0), 0);
-}
-
 static void fit_overheads(const measurements *m, const curve *one_way, model_params *fit)
 {
     sample_list stream = m->probes[PROBE_STREAM];
@@ -224,11 +215,10 @@ static void fit_overheads(const measurements *m, const curve *one_way, model_par
                                                   : constant_curve(default_send_overhead(latency));
     if (!fit->model.send.length)
         fit->model.send = fit->model.isend;
-    if (!fit->model.recv.length) {
-        fit->model.recv = default_recv_overhead(X(RR, 0.5) * curve_at(&fit->model.send, 0));
-        fit->model.recv.ranges[0].slope = fmin(fit->model.recv.ranges[0].slope, stream.count ? link_time(one_way, stream) : 1);
-    }
-    level_rendezvous(&fit->model.isend, fit->model.detached_below);
+    if (!fit->model.recv.length) /* the receiver has kept up with a stream */
+        fit->model.recv =
+            recv_overhead_of(X(RR, RECV_OVERHEAD_SHARE) * curve_at(&fit->model.send, 0),
+                             stream.count ? link_time(one_way, stream) : INFINITY);
 }
 
 /* Appends to `kept` as much of an overhead as fits in `room` at both ends of a range, and takes
@@ -337,7 +327,7 @@ static void fit_network(measurements *m, const cluster_spec *spec, model_params 
         fit->basis[FIT_BANDWIDTH] = BASIS_FITTED;
 
     double link = link_time(&one_way, stream);
-    fit->injection = link / (near.count || stream.count ? spec->nics : spec->nics);
+    fit->injection = link / spec->nics;
     fit_eager_limit(m, &one_way, fit);
     fit_overheads(m, &one_way, fit);
     cap_overheads(&one_way, link, fit);
@@ -384,29 +374,83 @@ static void fit_rates(sample_list samples, curve *rates, basis *known)
                      (double)n / curve_at(&seconds, n), 0);
 }
 
-static void fit_node(const measurements *m, const cluster_spec *spec, model_params *fit)
+/* The best rate of a message, at the ends of the curve's ranges. */
+static double best_rate(const curve *times)
+{
+    double best = 1 / times->ranges[times->length - 1].slope;
+
+    for (int i = 1; i < times->length; i++)
+        best = fmax(best, (double)times->ranges[i].above / curve_at(times, times->ranges[i].above));
+    return best;
+}
+
+static void fit_inside(const measurements *m, const cluster_spec *spec, model_params *fit)
 {
     fit->node_latency = spec->node_latency;
     fit->node_bandwidth = spec->node_bandwidth;
-    fit->slow_start = X(SS, 4e-10);
-    if (m->probes[PROBE_INSIDE].count) {
-        fit->basis[FIT_NODE_SMALL] = BASIS_FITTED;
-        fit->inside = fit_one_way(m->probes[PROBE_INSIDE]);
-        fit->node_latency = curve_at(&fit->inside, 0);
-        fit->node_bandwidth = 1 / fit->inside.ranges[fit->inside.length - 1].slope;
-        fit->basis[FIT_NODE_LATENCY] = fit->basis[FIT_NODE_BANDWIDTH] = BASIS_FITTED;
+    fit->node_small = X(SS, TYPICAL_NODE_SMALL);
+    fit->model.node_eager_below = X(NE, TYPICAL_NODE_EAGER_LIMIT);
+    if (fit->basis[FIT_NODE_BANDWIDTH] == BASIS_GIVEN) {
+        fit->node_small = 0;
+        fit->basis[FIT_NODE_SMALL] = BASIS_GIVEN;
     }
-    parameter_parse(PARAMETER(reduce), PARAMETER(reduce)->standard, &fit->model, NULL);
-    parameter_parse(PARAMETER(copy), PARAMETER(copy)->standard, &fit->model, NULL);
-    parameter_set(PARAMETER(touch), &fit->model, X(TOUCH, 4e9));
-    fit->model.memory_bandwidth = spec->memory_bandwidth > 0
-                                      ? spec->memory_bandwidth
-                                      : typical_memory_bandwidth(spec->cores);
-    fit->model.piece = 15e-9;
-    fit->model.call = X(CALL, 0);
-    fit->model.node_eager_below = X(NE, 0);
-    fit->model.cache_speedup = X(SU, 1.5);
-    fit->model.message_rate = spec->nics * X(MR, 15e6);
+    if (m->probes[PROBE_INSIDE].count == 0)
+        return;
+
+    fit->inside = fit_one_way(m->probes[PROBE_INSIDE]);
+    fit->node_latency = curve_at(&fit->inside, 0);
+    fit->node_bandwidth = 1 / fit->inside.ranges[fit->inside.length - 1].slope;
+    fit->least_memory = MESSAGE_PASSES * best_rate(&fit->inside);
+    fit->basis[FIT_NODE_LATENCY] = fit->basis[FIT_NODE_BANDWIDTH] = fit->basis[FIT_NODE_SMALL] =
+        BASIS_FITTED;
+
+    int64_t limit = limit_by_step(&fit->inside);
+    if (limit > 0)
+        fit->model.node_eager_below = limit;
+}
+
+/* The best of STREAM's runs that kept the node's memory busy, or 0. Any other shows only that the
+ * memory is no slower, unless it ran in the caches. */
+static double stream_bandwidth(measurements *m, const cluster_spec *spec, model_params *fit)
+{
+    double best = 0;
+
+    FOR_EACH (t, m->triads) {
+        if (t->bytes > 0 && (double)t->bytes < 4 * typical_cache_size(MAX(t->threads, 1))) {
+            note_add(&m->notes,
+                     "%s is left out: its arrays of %s may fit the caches; make them larger",
+                     t->file, format_bytes(t->bytes).text);
+        } else if (2 * MAX(t->threads, 1) <= spec->cores) {
+            note_add(&m->notes,
+                     "%s ran on %s of %d, too few to show the memory's bandwidth; run it on all",
+                     t->file, format_plural(MAX(t->threads, 1), "core").text, spec->cores);
+            fit->least_memory = fmax(fit->least_memory, t->rate);
+        } else {
+            best = fmax(best, t->rate);
+        }
+    }
+    return best;
+}
+
+static void fit_memory(measurements *m, const cluster_spec *spec, model_params *fit)
+{
+    basis *known = &fit->basis[fitted_as(PARAMETER(memory_bandwidth))];
+    double measured = stream_bandwidth(m, spec, fit);
+
+    if (fit->flight.length) /* a NIC both reads and writes */
+        fit->least_memory = fmax(fit->least_memory, 2 / fastest_wire(fit));
+    if (*known == BASIS_GIVEN) {
+        fit->model.memory_bandwidth = spec->memory_bandwidth;
+    } else if (measured > 0) {
+        fit->model.memory_bandwidth = measured;
+        *known = BASIS_FITTED;
+    } else {
+        fit->model.memory_bandwidth = fmax(cluster_spec_memory(spec), fit->least_memory);
+    }
+}
+
+static void fit_local_work(const measurements *m, model_params *fit)
+{
     fit_rates(m->probes[PROBE_REDUCE], &fit->model.reduce,
               &fit->basis[fitted_as(PARAMETER(reduce))]);
     fit_rates(m->probes[PROBE_COPY], &fit->model.copy, &fit->basis[fitted_as(PARAMETER(copy))]);
@@ -422,10 +466,13 @@ bool probes_fit(measurements *m, const cluster_spec *spec, model_params *fit, GE
          !check_span(m->probes[PROBE_STREAM], "the bandwidth test", error)))
         return false;
 
-    fit->model.detached_below = X(EL, DEFAULT_EAGER_LIMIT);
-    fit_node(m, spec, fit);
+    fit->model.detached_below = X(EL, TYPICAL_EAGER_LIMIT);
+    fit->model.message_rate = spec->nics * PARAMETER(message_rate)->fit.typical;
+    fit_inside(m, spec, fit);
+    fit_local_work(m, fit);
     if (probes_cover_network(m))
         fit_network(m, spec, fit);
     fit_far(m, spec, fit);
+    fit_memory(m, spec, fit);
     return true;
 }

@@ -11,6 +11,7 @@
 #define FALL_NOISE 0.02        /* by how much a rising curve may fall by chance */
 #define MAX_LOG_CHANGE 12.0    /* from a starting value */
 #define RESTART_LOG_CHANGE 2.0 /* see search() */
+#define MAX_UNCERTAINTY X(MU, 0.7) /* over the prior spread, for an unknown to count as decided */
 #define TOLERANCE 1e-4
 #define MAX_STEPS 60
 
@@ -23,6 +24,8 @@ static double robust(double deviations)
 /* The solver's variables are the logarithms of the values over their present ones. */
 static double value_at(const regression *r, const gsl_vector *x, int i)
 {
+    if (r->unknowns[i].pinned)
+        return r->unknowns[i].value;
     return r->unknowns[i].value * exp(CLAMP(gsl_vector_get(x, i), -MAX_LOG_CHANGE, MAX_LOG_CHANGE));
 }
 
@@ -48,6 +51,17 @@ static void set_prior_residuals(const unknown *u, double value, double last, gsl
     gsl_vector_set(out, at + 1, u->follows ? fmin(rise, 0) / FALL_NOISE : 0);
 }
 
+/* Of a step that changes one value. The slopes hold as long as the times change little. A cost that
+ * has no part in any may still come to have one, so the value's own change counts a little too. */
+static double step_length(const regression *r, int i, double log_change, double change)
+{
+    double most = 0;
+
+    for (int row = 0; row < r->rows; row++)
+        most = fmax(most, fabs(r->slopes[row * r->count + i]) / r->predicted[row]);
+    return X(DL, 0.2) * log_change + most * change;
+}
+
 static int residuals(const gsl_vector *x, void *data, gsl_vector *out)
 {
     const regression *r = data;
@@ -58,7 +72,7 @@ static int residuals(const gsl_vector *x, void *data, gsl_vector *out)
         double value = value_at(r, x, i);
         change[i] = within_range(&r->unknowns[i], value) - r->unknowns[i].value;
         set_prior_residuals(&r->unknowns[i], value, last, out, r->rows + 3 * (size_t)i);
-        gsl_vector_set(out, r->rows + 3 * (size_t)i + 2, r->damping * gsl_vector_get(x, i));
+        gsl_vector_set(out, r->rows + 3 * (size_t)i + 2, r->unknowns[i].pinned ? gsl_vector_get(x, i) : r->damping * step_length(r, i, gsl_vector_get(x, i), change[i]));
         last = value;
     }
     for (int row = 0; row < r->rows; row++) {
@@ -81,19 +95,6 @@ double regression_misfit(const regression *r)
     gsl_vector_free(x);
     gsl_vector_free(out);
     return norm * norm;
-}
-
-static void take_solution(regression *r, gsl_multifit_nlinear_workspace *solver)
-{
-    gsl_matrix *covariance = gsl_matrix_alloc(r->count, r->count);
-
-    gsl_multifit_nlinear_covar(gsl_multifit_nlinear_jac(solver), 0, covariance);
-    for (int i = 0; i < r->count; i++) {
-        unknown *u = &r->unknowns[i];
-        u->value = within_range(u, value_at(r, gsl_multifit_nlinear_position(solver), i));
-        u->uncertainty = sqrt(gsl_matrix_get(covariance, i, i)) / u->spread;
-    }
-    gsl_matrix_free(covariance);
 }
 
 static int jacobian(const gsl_vector *x, void *data, gsl_matrix *out)
@@ -135,7 +136,7 @@ static void search(const regression *r, gsl_multifit_nlinear_workspace *solver,
     double least = INFINITY;
 
     for (int i = -1; i < r->count; i++) {
-        if (i >= 0 && r->unknowns[i].follows)
+        if (i >= 0 && (r->unknowns[i].follows || r->unknowns[i].pinned))
             continue;
         gsl_vector_memcpy(start, best);
         if (i >= 0)
@@ -165,7 +166,47 @@ void regression_solve(regression *r)
     gsl_set_error_handler_off(); /* a solver that stalls has still found its best point */
     search(r, solver, &function, start);
     descend(solver, &function, start);
-    take_solution(r, solver);
+    for (int i = 0; i < r->count; i++)
+        r->unknowns[i].value =
+            within_range(&r->unknowns[i], value_at(r, gsl_multifit_nlinear_position(solver), i));
     gsl_multifit_nlinear_free(solver);
     gsl_vector_free(start);
+}
+
+/* The unknown whose spread the timings narrow least, if they leave it in doubt; or NULL. */
+static unknown *most_doubtful(regression *r)
+{
+    gsl_vector *here = gsl_vector_calloc(r->count);
+    gsl_matrix *slopes = gsl_matrix_alloc(residual_count(r), r->count);
+    gsl_matrix *covariance = gsl_matrix_alloc(r->count, r->count);
+    double most = MAX_UNCERTAINTY;
+    unknown *found = NULL;
+
+    jacobian(here, r, slopes);
+    gsl_multifit_nlinear_covar(slopes, 0, covariance);
+    for (int i = 0; i < r->count; i++) {
+        unknown *u = &r->unknowns[i];
+        double uncertainty = sqrt(gsl_matrix_get(covariance, i, i)) / u->spread;
+
+        /* A value that has moved far has done so for some timing that needs it. */
+        if (!u->pinned && !u->follows && uncertainty > most &&
+            fabs(log(u->value / u->prior)) < X(FAR, 1) * u->spread) {
+            most = uncertainty;
+            found = u;
+        }
+    }
+    gsl_matrix_free(covariance);
+    gsl_matrix_free(slopes);
+    gsl_vector_free(here);
+    return found;
+}
+
+void regression_pin_undecided(regression *r)
+{
+    r->damping = 0;
+    for (unknown *u; (u = most_doubtful(r));)
+        u->pinned = true;
+    for (unknown *u = r->unknowns; u < r->unknowns + r->count; u++)
+        if (u->pinned)
+            u->value = u->prior;
 }

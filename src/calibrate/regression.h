@@ -14,7 +14,7 @@ typedef struct {
     double prior;       /* the expected value, or ratio to the previous unknown if it `follows` */
     double spread;      /* the standard deviation of its logarithm around that */
     bool follows;       /* it is the next point of a curve that does not fall */
-    double uncertainty; /* set by regression_solve: the posterior spread over the prior one */
+    bool pinned;        /* the data do not decide it, so it stays at its prior */
     double min, max;    /* that it can be; a `max` of 0 is no limit */
 } unknown;
 
@@ -32,5 +32,10 @@ double regression_misfit(const regression *r);
 
 /* Moves the values to the best under the slopes. The predictions are then out of date. */
 void regression_solve(regression *r);
+
+/* Pins each unknown that the timings leave in doubt, the most doubtful first: of two that explain
+ * the same times, one is pinned and the other then decided. The predictions are then out of date.
+ */
+void regression_pin_undecided(regression *r);
 
 #endif

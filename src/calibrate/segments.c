@@ -157,6 +157,47 @@ static int64_t breakpoint(line left, line right, double lower, double upper)
                                                  : size_between((int64_t)lower, (int64_t)upper);
 }
 
+static double line_at(line l, double x)
+{
+    return l.constant + l.slope * x;
+}
+
+/* Appends the line that follows `left`, which ends at the sample `lower`. If the time would fall
+ * where one takes over from the other, a third line joins them. */
+static void append_line(curve *c, line left, line right, double lower, double upper)
+{
+    int64_t above = breakpoint(left, right, lower, upper);
+    double from = line_at(left, lower), to = line_at(right, upper);
+
+    if (line_at(right, (double)above + 1) < line_at(left, (double)above) && from <= to) {
+        double slope = (to - from) / (upper - lower);
+
+        curve_append(c, (int64_t)lower, from - slope * lower, slope);
+        above = (int64_t)upper;
+    }
+    curve_append(c, above, right.constant, right.slope);
+}
+
+curve curve_never_falling(const curve *c)
+{
+    curve kept = {0};
+    double reached = 0;
+
+    for (int i = 0; i < c->length; i++) {
+        struct curve_range r = c->ranges[i];
+        int64_t end = i + 1 < c->length ? c->ranges[i + 1].above : G_MAXINT;
+
+        if (range_at(r, r.above + 1) < reached) {
+            curve_append(&kept, r.above, reached, 0);
+            r.above = (int64_t)fmin((double)end, ceil((reached - r.constant) / r.slope));
+        }
+        if (r.above < end)
+            curve_append(&kept, r.above, r.constant, r.slope);
+        reached = fmax(reached, range_at(r, end));
+    }
+    return kept;
+}
+
 curve segments_fit(sample_list samples)
 {
     int start[MAX_SAMPLES + 1] = {0}, ends[MAX_SEGMENTS], count = 0;
@@ -177,8 +218,10 @@ curve segments_fit(sample_list samples)
         int first = start[ends[count]];
         line l = fit_line(&p, first, ends[count]);
 
-        curve_append(&result, first ? breakpoint(previous, l, p.x[first - 1], p.x[first]) : 0,
-                     l.constant, l.slope);
+        if (first)
+            append_line(&result, previous, l, p.x[first - 1], p.x[first]);
+        else
+            curve_append(&result, 0, l.constant, l.slope);
         previous = l;
     }
     return result;

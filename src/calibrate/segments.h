@@ -5,9 +5,12 @@
 #include "calibrate/measurements.h"
 #include "model/curve.h"
 
-/* Seconds by size, with no negative constant or slope, and as few ranges as the samples' own noise
+/* Seconds by size, with no negative slope, and as few ranges as the samples' own noise
  * allows. Errors count in proportion to the time. The samples ascend, and there is at least one. */
 curve segments_fit(sample_list samples);
+
+/* A curve without negative slopes, held level wherever it is below what it has reached. */
+curve curve_never_falling(const curve *c);
 
 /* A few hundred samples at most, evenly taken from all. */
 sample_list samples_thinned(sample_list samples);

@@ -6,7 +6,6 @@
 #include <math.h>
 
 #define DEFAULT_GROWTH 1.15 /* of the flight time, when the size doubles */
-#define MAX_UNCERTAINTY 0.6 /* for an unknown to count as fitted */
 
 /* Work slows as a node's buffers outgrow a core's cache, the shared cache, and the reach of the
  * TLB. With all three, the rates are near the defaults of model/table.c. */
@@ -14,6 +13,14 @@ static const struct {
     int from, to; /* octaves */
     double prior; /* seconds more per byte */
 } spill_steps[] = {{20, 24, 2e-11}, {24, 27, 3e-11}, {27, 30, 1e-11}};
+
+/* Whether fresh scratch memory faults depends on the allocator and on the size of pages, so the
+ * data must show it. These are the kinds of model/pages.h. */
+enum {
+    TOUCH_HEAP,
+    TOUCH_MAPPED,
+    TOUCH_KINDS
+};
 
 static uint32_t octaves_around(int64_t bytes)
 {
@@ -24,72 +31,72 @@ static uint32_t octaves_around(int64_t bytes)
 void activity_add(activity *a, const collsim_schedule *s)
 {
     const collsim_call *call = &s->call;
-    const int *node_of = call->topology->node_of;
+    const collsim_topology *t = call->topology;
+    int64_t scratch = s->scratch * call->element_size;
 
-    if (scratch_kept(s) < s->scratch * call->element_size)
-        a->work |= WORK_FAULTS;
-    if (call->topology->fullest > 1)
+    if (scratch_kept(s) < scratch)
+        a->work |= scratch < ALWAYS_MAPPED ? WORK_FAULTS : WORK_MAPS;
+    if (t->fullest > 1)
         a->work |= WORK_SHARES_NODE;
     a->buffers = MAX(a->buffers, buffers_on_node(s));
-    for (const step *t = s->steps; t < s->steps + s->length; t++) {
-        if (t->kind == STEP_COMBINE)
+    for (const step *next = s->steps; next < s->steps + s->length; next++) {
+        if (next->kind == STEP_COMBINE)
             a->work |= WORK_REDUCES;
-        if (t->kind == STEP_COPY || (t->kind != STEP_WAIT && t->payload == PAYLOAD_LIST))
+        if (next->kind == STEP_COPY || (next->kind != STEP_WAIT && next->payload == PAYLOAD_LIST))
             a->work |= WORK_COPIES;
-        if (t->kind != STEP_SEND)
+        if (next->kind != STEP_SEND)
             continue;
-        a->octaves |= octaves_around(step_bytes(s, t));
-        a->largest = MAX(a->largest, step_bytes(s, t));
-        if (node_of[t->peer] != node_of[call->rank])
-            a->injected += (double)step_bytes(s, t) / call->topology->nodes;
-        a->work |= node_of[t->peer] == node_of[call->rank] ? WORK_INSIDE_NODE : WORK_BETWEEN_NODES;
+
+        bool inside = t->node_of[next->peer] == t->node_of[call->rank];
+        int64_t bytes = step_bytes(s, next);
+        a->work |= inside ? WORK_INSIDE_NODE : WORK_BETWEEN_NODES;
+        a->octaves |= inside ? 0 : octaves_around(bytes);
+        a->injected += inside ? 0 : (double)bytes / t->nodes;
+        a->smallest = a->largest ? MIN(a->smallest, bytes) : bytes;
+        a->largest = MAX(a->largest, bytes);
     }
 }
 
-static bool role_matters(struct role role, const activity *a)
+static bool is_per_message(fit_target which)
 {
-    switch (role.target) {
-    case FIT_LATENCY:
-        return (a->octaves & 1U << role.level) != 0;
-    case FIT_BANDWIDTH:
-    case FIT_DUPLEX:
-    case FIT_FLOW:
-    case FIT_FAR_LATENCY:
-        return a->work & WORK_BETWEEN_NODES;
-    case FIT_NODE_LATENCY:
-    case FIT_NODE_BANDWIDTH:
-    case FIT_NODE_SMALL:
-        return a->work & WORK_INSIDE_NODE;
-    case FIT_SEND:
-    case FIT_RECV:
-        return true;
-    default:
-        break;
-    }
-
-    const machine_parameter *p = &machine_parameters[role.target - FIT_TABLE];
-    if (p == PARAMETER(spill) && a->buffers <= INT64_C(1) << spill_steps[role.level].from)
-        return false;
-    return !p->fit.needs || a->work & p->fit.needs;
-}
-
-/* All unknowns are times, so that a rate's is its inverse; and back. */
-static double as_time(const machine_parameter *p, double value)
-{
-    return p->form == FORM_RATES || p->form == FORM_RATE || p == PARAMETER(cache_speedup) ? 1 / value : value;
+    return which == FIT_LATENCY || which == FIT_FAR_LATENCY || which == FIT_SEND ||
+           which == FIT_ISEND || which == FIT_RECV || which == FIT_NODE_LATENCY ||
+           which == fitted_as(PARAMETER(call)) || which == fitted_as(PARAMETER(piece)) ||
+           which == fitted_as(PARAMETER(message_rate));
 }
 
 bool unknown_matters(const unknowns *u, int index, const activity *a)
 {
+    struct role role = u->roles[index];
+
     /* The first flight time is the links' latency, to which all other latencies are tied. */
-    bool is_base = index == 0 && u->roles[0].target == FIT_LATENCY;
-    return is_base || role_matters(u->roles[index], a);
+    if (role.target == FIT_LATENCY && index > 0 && !(a->octaves & 1U << role.level))
+        return false;
+    if (role.target == fitted_as(PARAMETER(spill)) &&
+        a->buffers <= INT64_C(1) << spill_steps[role.level].from)
+        return false;
+    if (a->smallest >= 1 << 20 && is_per_message(role.target))
+        return false;
+    if (a->largest < 64 && a->buffers < 16 << 10 && !is_per_message(role.target))
+        return false;
+    return !role.needs || a->work & role.needs;
 }
 
-static unknown *add(unknowns *u, struct role role, double prior, double spread)
+/* All unknowns are costs, so that a rate's is its inverse; and back. */
+static double as_cost(const machine_parameter *p, double value)
 {
+    return p->form == FORM_RATES || p->form == FORM_RATE || p->form == FORM_SPEEDUP ? 1 / value
+                                                                                    : value;
+}
+
+/* A `max` of 0 is no limit. */
+static unknown *add(unknowns *u, struct role role, double prior, double spread, double min,
+                    double max)
+{
+    double start = fmax(min, max > 0 ? fmin(prior, max) : prior);
+
     u->roles[u->count] = role;
-    u->values[u->count] = (unknown){prior, prior, spread, .uncertainty = 1};
+    u->values[u->count] = (unknown){start, start, spread, .min = min, .max = max};
     return &u->values[u->count++];
 }
 
@@ -98,99 +105,147 @@ static void add_flight_times(unknowns *u, uint32_t octaves, double latency)
     for (int octave = FIRST_OCTAVE, last = 0; octave <= LAST_OCTAVE; octave++) {
         if (!(octaves & 1U << octave))
             continue;
-        add(u, (struct role){FIT_LATENCY, octave}, latency, 2);
+
+        unknown *next = add(u, (struct role){FIT_LATENCY, octave, WORK_BETWEEN_NODES}, latency, 2, 0, 0);
         if (last) {
-            unknown *next = &u->values[u->count - 1];
             double growth = pow(DEFAULT_GROWTH, octave - last);
-            *next = (unknown){next[-1].value * growth, growth, 0.2 * sqrt(octave - last), true, .uncertainty = 1};
+            *next = (unknown){next[-1].value * growth, growth, 0.2 * sqrt(octave - last),
+                              .follows = true};
         }
         last = octave;
     }
 }
 
-/* No round is quicker than the latency, and no byte quicker than the link. */
-static void add_network(unknowns *u, const model_params *known, const cluster_spec *spec,
-                        activity_list activities)
+static struct role between_nodes(fit_target which)
 {
-    double latency = INFINITY, per_byte = INFINITY;
+    return (struct role){which, 0, WORK_BETWEEN_NODES};
+}
+
+/* The latency starts from a round of small messages, and no byte is quicker than the NICs. Returns
+ * that latency. */
+static double add_network(unknowns *u, const model_params *known, const cluster_spec *spec,
+                          activity_list activities)
+{
+    double_list rounds = {0};
+    double per_byte = INFINITY;
     uint32_t octaves = 0;
 
     FOR_EACH (a, activities) {
         octaves |= a->octaves;
-        if (a->work & WORK_BETWEEN_NODES) {
-            latency = fmin(latency, a->seconds / a->rounds);
-            per_byte = fmin(per_byte, a->seconds / fmax(a->bytes, a->injected));
-        }
+        if (!(a->work & WORK_BETWEEN_NODES))
+            continue;
+        if (a->largest <= SMALL_MESSAGE)
+            APPEND(rounds, a->seconds / a->rounds);
+        per_byte = fmin(per_byte, a->seconds / fmax(a->bytes, a->injected));
     }
+
+    double latency = quantile(rounds, 0.5);
     add_flight_times(u, octaves, latency);
+    if (spec->bandwidth > 0)
+        add(u, between_nodes(FIT_BANDWIDTH), 1 / cluster_spec_injection(spec), 0.1, 0, 0);
+    else
+        add(u, between_nodes(FIT_BANDWIDTH), 0.8 * per_byte, 1, 0, 0);
 
-    double injection = spec->bandwidth > 0 ? 1 / cluster_spec_injection(spec) : per_byte * 0.8;
-    add(u, (struct role){FIT_BANDWIDTH, 0}, injection, spec->bandwidth > 0 ? 0.1 : 1);
-    add(u, (struct role){FIT_FLOW, 0}, fmax(X(FL, 0.05), spec->nics / 2.0 - 1), 1);
+    /* A rank's time for a byte over the node's. It may use one of several NICs, or all of them. */
+    add(u, between_nodes(FIT_FLOW), sqrt(spec->nics), 0.4 + log(spec->nics) / 3, 1, 0)->value = 1;
     if (spec->topology == SHAPE_FAT_TREE && known->far_latency == 0)
-        add(u, (struct role){FIT_FAR_LATENCY, 0}, latency / 2, 1);
+        add(u, between_nodes(FIT_FAR_LATENCY), 2 * TYPICAL_HOP_SHARE * latency, 1, 0, 0);
+    add(u, between_nodes(FIT_SEND), default_send_overhead(latency), 1, 10e-9, 0);
+    add(u, between_nodes(FIT_RECV), RECV_OVERHEAD_SHARE * default_send_overhead(latency), 0.5, 10e-9, 0);
+    return latency;
 }
 
-/* One of the node's starts from what its cores and NICs suggest. */
-static void add_parameter(unknowns *u, const machine_parameter *p, const model_params *known,
-                          double latency)
+/* What a ping-pong or a stream between two ranks cannot show. */
+static void add_beyond_one_pair(unknowns *u, const model_params *known, bool many_peers)
 {
-    curve own = parameter_curve(p, &known->model);
-    double typical = p->flags & PARAMETER_NODE || p == PARAMETER(touch) ? curve_at(&own, 0) : p->fit.typical;
-    unknown *added = add(u, (struct role){fitted_as(p), 0},
-                         typical > 0 ? as_time(p, typical) : latency / 2, p == PARAMETER(touch) ? X(TS, 0.7) : p == PARAMETER(reduce) ? X(RS, 0.6) : p->fit.spread);
+    /* One rank may not have filled the NICs, but cannot outdo them. */
+    add(u, between_nodes(FIT_BANDWIDTH), known->injection, 0.4, 0, fastest_wire(known));
 
-    if (p->fit.max > 0) {
-        added->min = fmin(as_time(p, p->fit.min), as_time(p, p->fit.max));
-        added->max = fmax(as_time(p, p->fit.min), as_time(p, p->fit.max));
-    }
+    /* A factor of the time in a nonblocking send, which is no part of a ping-pong. */
+    if (many_peers || known->basis[FIT_SEND] == BASIS_ASSUMED)
+        add(u, between_nodes(FIT_ISEND), 1, 0.7, 0.1, 20);
 }
 
-static void add_hosts(unknowns *u, const model_params *known, double latency)
+static void add_inside(unknowns *u, const model_params *known)
 {
     const struct {
         fit_target target;
-        double prior, spread;
+        double prior, spread, min, max;
     } costs[] = {
-        {FIT_SEND, default_send_overhead(latency), 1},
-        {FIT_RECV, X(RR, 0.5), X(RRS, 0.5)},
-        {FIT_NODE_LATENCY, known->node_latency, X(NLS, 0.5)},
-        {FIT_NODE_BANDWIDTH, 1 / known->node_bandwidth, X(NBS, 0.4)},
-        {FIT_NODE_SMALL, known->slow_start, 0.7},
+        {FIT_NODE_LATENCY, known->node_latency, X(NLS, 0.5), 50e-9, 50e-6},
+        {FIT_NODE_BANDWIDTH, 1 / known->node_bandwidth, X(NBS, 0.4), 1 / 100e9, 1 / 200e6},
+        {FIT_NODE_SMALL, known->node_small, 0.7, 0, 1 / 100e6},
     };
-    bool network_is_set = known->flight.length > 0; /* and its overheads are part of it */
 
-    for (size_t i = 0; i < G_N_ELEMENTS(costs); i++) {
-        fit_target which = costs[i].target;
-        bool overhead = which == FIT_SEND || which == FIT_RECV;
+    for (size_t i = 0; i < G_N_ELEMENTS(costs); i++)
+        if (known->basis[costs[i].target] == BASIS_ASSUMED)
+            add(u, (struct role){costs[i].target, 0, WORK_INSIDE_NODE}, costs[i].prior,
+                costs[i].spread, costs[i].min, costs[i].max);
+}
 
-        if (known->basis[which] == BASIS_ASSUMED && !(overhead && network_is_set))
-            add(u, (struct role){which, 0}, costs[i].prior, costs[i].spread);
-    }
+/* It starts from what `known` has, or else from the table. */
+static unknown *add_parameter(unknowns *u, const machine_parameter *p, const model_params *known,
+                              double latency)
+{
+    curve own = parameter_curve(p, &known->model);
+    double typical = own.length ? curve_at(&own, 0) : p->fit.typical;
+    double ends[] = {as_cost(p, p->fit.min), as_cost(p, p->fit.max)};
+
+    return add(u, (struct role){fitted_as(p), 0, p->fit.needs},
+               typical > 0 ? as_cost(p, typical) : latency / 2, p->fit.spread,
+               fmin(ends[0], ends[1]), fmax(ends[0], ends[1]));
+}
+
+/* STREAM's figure is a close guide, but messages may pass through memory more or less often than
+ * the model has it. The memory cannot be slower than the messages that were timed. */
+static void add_memory(unknowns *u, const model_params *known)
+{
+    const machine_parameter *p = PARAMETER(memory_bandwidth);
+
+    if (known->basis[fitted_as(p)] == BASIS_GIVEN)
+        return;
+
+    unknown *memory = add_parameter(u, p, known, 0);
+    memory->max = fmax(memory->value, fmin(memory->max, 1 / known->least_memory));
+    if (known->basis[fitted_as(p)] == BASIS_FITTED)
+        memory->spread /= 3;
+}
+
+static void add_local_work(unknowns *u, const model_params *known, double latency, bool collectives)
+{
+    const machine_parameter *touch = PARAMETER(touch), *spill = PARAMETER(spill);
+
+    add_memory(u, known);
     for (const machine_parameter *p = machine_parameters; p->name; p++)
-        if (p->fit.spread > 0 && known->basis[fitted_as(p)] == BASIS_ASSUMED)
+        if (p->fit.spread > 0 && known->basis[fitted_as(p)] == BASIS_ASSUMED &&
+            p != PARAMETER(memory_bandwidth) && (collectives || p != PARAMETER(call)))
             add_parameter(u, p, known, latency);
+
+    add(u, (struct role){fitted_as(touch), TOUCH_HEAP, WORK_FAULTS}, 1 / X(TH, 12e9), X(THS, 1.5), 0, 1 / 200e6);
+    add(u, (struct role){fitted_as(touch), TOUCH_MAPPED, WORK_MAPS}, 1 / X(TM, 8e9), X(TMS, 1.5), 0, 1 / 200e6);
 
     /* Rates that were measured by size already have much of the slowing. */
     double left = known->basis[fitted_as(PARAMETER(reduce))] == BASIS_FITTED ? 0.2 : 1;
     for (int i = 0; i < (int)G_N_ELEMENTS(spill_steps); i++)
-        add(u, (struct role){fitted_as(PARAMETER(spill)), i}, left * spill_steps[i].prior, 1);
+        add(u, (struct role){fitted_as(spill), i, spill->fit.needs}, left * spill_steps[i].prior, 1,
+            0, 1 / 1e9);
 }
 
 void unknowns_choose(unknowns *u, const model_params *known, const cluster_spec *spec,
-                     activity_list activities)
+                     activity_list activities, timed_kinds timed)
 {
-    u->count = 0;
-    if (!known->flight.length)
-        add_network(u, known, spec, activities);
+    double latency = known->flight.length ? one_way_seconds(known, 0) : 0;
 
-    double latency = u->count ? u->values[0].value : one_way_seconds(known, 0);
-    if (known->flight.length) /* one rank may not have filled the NICs, but cannot outdo them */
-        add(u, (struct role){FIT_BANDWIDTH, 0}, known->injection, 0.5)->max = fastest_wire(known);
-    unknown *duplex = add(u, (struct role){FIT_DUPLEX, 0}, 0.5, X(DS, 0.3));
-    duplex->min = 0.5;
-    duplex->max = 1;
-    add_hosts(u, known, latency);
+    u->count = 0;
+    if (known->flight.length)
+        add_beyond_one_pair(u, known, timed.many_peers);
+    else
+        latency = add_network(u, known, spec, activities);
+
+    /* The time of a byte each way, over that of a byte one way. */
+    add(u, between_nodes(FIT_DUPLEX), 1, X(DS, 0.4), 1, 2);
+    add_inside(u, known);
+    add_local_work(u, known, latency, timed.collectives);
 }
 
 /* Linear in the size between the unknown flight times, which come first, and level outside them. */
@@ -223,7 +278,8 @@ static curve flight_stairs(const unknowns *u)
     return stairs;
 }
 
-static curve spill_rates(const double *steps)
+/* From the unknowns of its steps, in order. */
+static curve spill_rates(const unknown *steps)
 {
     curve rates = constant_curve(0);
 
@@ -232,69 +288,83 @@ static curve spill_rates(const double *steps)
         for (size_t i = 0; i < G_N_ELEMENTS(spill_steps); i++) {
             double share =
                 (octave + 1.0 - spill_steps[i].from) / (spill_steps[i].to - spill_steps[i].from);
-            per_byte += steps[i] * CLAMP(share, 0, 1);
+            per_byte += steps[i].value * CLAMP(share, 0, 1);
         }
         curve_append(&rates, INT64_C(1) << octave, 1 / per_byte, 0);
     }
     return rates;
 }
 
-static void apply_one(model_params *fit, fit_target which, double value)
+static void apply_parameter(machine_model *m, const machine_parameter *p, const unknown *first)
 {
+    if (p == PARAMETER(spill))
+        m->spill = spill_rates(first);
+    else if (p == PARAMETER(touch))
+        m->touch = (curve){TOUCH_KINDS,
+                           {{0, 1 / first[TOUCH_HEAP].value, 0},
+                            {ALWAYS_MAPPED - 1, 1 / first[TOUCH_MAPPED].value, 0}}};
+    else
+        parameter_set(p, m, as_cost(p, first->value));
+}
+
+/* For the first unknown of a target. Those that it depends on come before it. */
+static void apply_target(const unknowns *u, int index, model_params *fit)
+{
+    machine_model *m = &fit->model;
+    fit_target which = u->roles[index].target;
+    double value = u->values[index].value;
+
     switch (which) {
+    case FIT_LATENCY:
+        fit->flight = flight_stairs(u);
+        break;
     case FIT_BANDWIDTH:
         fit->injection = value;
         break;
     case FIT_DUPLEX:
-        fit->model.duplex_rate = value > 0.505 ? 1 / (value * fit->injection) : 0;
+        m->duplex_rate = value > 1 ? 2 / (value * fit->injection) : 0;
         break;
-    case FIT_FLOW: /* follows the NICs' */
-        fit->wire = constant_curve(fit->injection * (1 + value));
+    case FIT_FLOW:
+        fit->wire = constant_curve(value * fit->injection);
+        break;
+    case FIT_FAR_LATENCY: /* until the overheads are known, only what it adds */
+        fit->far_latency = value;
         break;
     case FIT_SEND:
-        fit->model.send = fit->model.isend = constant_curve(value);
+        m->send = m->isend = constant_curve(value);
+        break;
+    case FIT_ISEND:
+        curve_scale(&m->isend, value);
         break;
     case FIT_RECV:
-        fit->model.recv = default_recv_overhead(value * curve_at(&fit->model.send, 0));
+        m->recv = recv_overhead_of(value, INFINITY);
         break;
     case FIT_NODE_LATENCY:
         fit->node_latency = value;
         break;
-    case FIT_NODE_SMALL:
-        fit->slow_start = value;
-        break;
     case FIT_NODE_BANDWIDTH:
         fit->node_bandwidth = 1 / value;
         break;
-    case FIT_LATENCY: /* these depend on other unknowns too */
-    case FIT_FAR_LATENCY:
+    case FIT_NODE_SMALL:
+        fit->node_small = value;
         break;
-    default: {
-        const machine_parameter *p = &machine_parameters[which - FIT_TABLE];
-        parameter_set(p, &fit->model, as_time(p, value));
-    }
+    default:
+        apply_parameter(m, &machine_parameters[which - FIT_TABLE], &u->values[index]);
     }
 }
 
 void unknowns_apply(const unknowns *u, model_params *fit)
 {
-    double steps[G_N_ELEMENTS(spill_steps)] = {0}, further = 0;
+    bool far_was_known = fit->far_latency > 0;
 
     for (int i = 0; i < u->count; i++) {
         fit_target which = u->roles[i].target;
 
-        apply_one(fit, which, u->values[i].value);
-        if (which == fitted_as(PARAMETER(spill)))
-            steps[u->roles[i].level] = u->values[i].value;
-        if (which == FIT_FAR_LATENCY)
-            further = u->values[i].value;
-        if (u->values[i].uncertainty < MAX_UNCERTAINTY)
-            fit->basis[which] = BASIS_FITTED;
+        if (i == 0 || which != u->roles[i - 1].target)
+            apply_target(u, i, fit);
+        if (!u->values[i].pinned)
+            fit->basis[which == FIT_ISEND ? FIT_SEND : which] = BASIS_FITTED;
     }
-    if (u->roles[0].target == FIT_LATENCY)
-        fit->flight = flight_stairs(u);
-    if (further > 0)
-        fit->far_latency = one_way_seconds(fit, 0) + further;
-    if (steps[0] > 0)
-        fit->model.spill = spill_rates(steps);
+    if (!far_was_known && fit->far_latency > 0)
+        fit->far_latency += one_way_seconds(fit, 0);
 }

@@ -45,9 +45,9 @@ static const struct {
                             ON_TORUS},
     [MACHINE_GROUPS] = {"--groups", "N", "Groups in a dragonfly", ON_DRAGONFLY},
     [MACHINE_NODE_BANDWIDTH] = {"--node-bandwidth", "RATE",
-                                .help = "Bandwidth inside a node (default: 10GBps)"},
+                                .help = "Bandwidth inside a node (default: 5GBps)"},
     [MACHINE_NODE_LATENCY] = {"--node-latency", "TIME",
-                              .help = "Latency inside a node (default: 300ns)"},
+                              .help = "Latency inside a node (default: 500ns)"},
     [MACHINE_MEMORY_BANDWIDTH] = {"--memory-bandwidth", "RATE",
                                   .help = "Of a node, as STREAM gives it (default: by --cores)"},
 };

@@ -86,3 +86,11 @@ double curve_at(const curve *c, int64_t bytes)
         i++;
     return c->ranges[i].constant + c->ranges[i].slope * (double)bytes;
 }
+
+void curve_scale(curve *c, double factor)
+{
+    for (int i = 0; i < c->length; i++) {
+        c->ranges[i].constant *= factor;
+        c->ranges[i].slope *= factor;
+    }
+}

@@ -29,6 +29,8 @@ bool curve_parse(const char *text, bool times, curve *result, problem *why);
 
 double curve_at(const curve *c, int64_t bytes);
 
+void curve_scale(curve *c, double factor);
+
 static inline curve constant_curve(double value)
 {
     curve c = {1, {{0, value, 0}}};

@@ -26,7 +26,7 @@ double copy_seconds(const machine_model *m, int64_t bytes)
 
 static core_work on_two_buffers(const node_model *node, int64_t bytes, double seconds, int passes)
 {
-    return (core_work){seconds, memory_seconds(node, (double)bytes * passes,
+    return (core_work){seconds, memory_seconds(node, seconds > 0 ? (double)bytes * passes : 0,
                                                2 * (double)bytes * node->ranks)};
 }
 

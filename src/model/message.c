@@ -2,10 +2,6 @@
 
 #include <math.h>
 
-/* Posting a send and matching a receive take a few hundred instructions. */
-#define TYPICAL_SEND_OVERHEAD 200e-9
-#define TYPICAL_RECV_OVERHEAD 100e-9
-
 static double seconds_at(double rate, double amount)
 {
     return rate > 0 ? amount / rate : 0;
@@ -67,7 +63,7 @@ static void price_network(message_cost *cost, const node_model *from, const node
 {
     const machine_model *m = from->model;
     double send = overhead_or(&m->isend, TYPICAL_SEND_OVERHEAD);
-    double recv = overhead_or(&to->model->recv, TYPICAL_RECV_OVERHEAD);
+    double recv = overhead_or(&to->model->recv, RECV_OVERHEAD_SHARE * send);
 
     load_end(cost, END_SENDER, from);
     load_end(cost, END_RECEIVER, to);

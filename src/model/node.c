@@ -6,7 +6,7 @@ double hack_ws;
 /* Servers have gained memory channels more slowly than cores. */
 double typical_memory_bandwidth(int cores)
 {
-    return X(M0, 25e9) * pow(cores, X(MP, 0.5));
+    return X(M0, 20e9) * sqrt(fmax(cores, 9));
 }
 
 double typical_cache_size(int cores)
@@ -14,13 +14,13 @@ double typical_cache_size(int cores)
     return X(CS, 1) * (1 << 20) * cores;
 }
 
-curve node_time_of(double latency, double bandwidth, double slow_start)
+curve node_time_of(double latency, double bandwidth, double small)
 {
-    int64_t knee = X(KNEE, 4096);
+    int64_t knee = X(KNEE, TYPICAL_NODE_EAGER_LIMIT);
 
     return (curve){2,
-                   {{0, latency, 1 / bandwidth + slow_start},
-                    {knee, latency + slow_start * (double)knee, 1 / bandwidth}}};
+                   {{0, latency, 1 / bandwidth + small},
+                    {knee, latency + small * (double)knee, 1 / bandwidth}}};
 }
 
 void node_add_detail(node_model *node, loopback inside)
@@ -31,7 +31,7 @@ void node_add_detail(node_model *node, loopback inside)
     node->loopback = inside;
     node->memory_bandwidth =
         m->memory_bandwidth > 0 ? m->memory_bandwidth : typical_memory_bandwidth(node->cores);
-    node->cache_bandwidth = node->memory_bandwidth * (m->cache_speedup > 0 ? m->cache_speedup : X(SU, 1.5));
+    node->cache_bandwidth = node->memory_bandwidth * m->cache_speedup;
     node->cache_size = m->cache_size > 0 ? m->cache_size : typical_cache_size(node->cores);
 }
 

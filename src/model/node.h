@@ -33,9 +33,12 @@ void node_add_detail(node_model *node, loopback inside);
 double typical_memory_bandwidth(int cores);
 double typical_cache_size(int cores);
 
-/* A lone message inside a node. Up to SHARED_BUFFER_BYTES, each byte takes `slow_start` seconds
- * more, as it moves between the two cores' caches line by line. */
-curve node_time_of(double latency, double bandwidth, double slow_start);
+/* A lone message inside a node. Up to the typical eager limit each byte takes `small` seconds more,
+ * as it is copied twice and moves between the two cores' caches line by line. */
+curve node_time_of(double latency, double bandwidth, double small);
+
+#define TYPICAL_NODE_SMALL 4e-10
+#define TYPICAL_NODE_EAGER_LIMIT 4096 /* as in Open MPI */
 
 /* What a core is to do. It is done when both have had their time, the memory in turn with all else
  * that the node moves. */

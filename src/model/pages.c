@@ -5,8 +5,7 @@
 #include <string.h>
 
 enum {
-    ALWAYS_MAPPED = 32 << 20, /* DEFAULT_MMAP_THRESHOLD_MAX */
-    TOP_PAD = 128 << 10       /* M_TOP_PAD */
+    TOP_PAD = 128 << 10 /* M_TOP_PAD */
 };
 
 int64_t scratch_kept(const collsim_schedule *s)

@@ -11,6 +11,7 @@
 #include "schedule/schedule.h"
 
 enum {
+    ALWAYS_MAPPED = 32 << 20, /* DEFAULT_MMAP_THRESHOLD_MAX */
     SCRATCH_PARTS = 256
 };
 

@@ -143,6 +143,5 @@ void machine_model_scale(machine_model *m, double latency, double bandwidth)
     m->near_latency *= latency;
     m->nic_rate *= bandwidth;
     m->duplex_rate *= bandwidth;
-    for (int i = 0; i < m->flow_rate.length; i++)
-        m->flow_rate.ranges[i].constant *= bandwidth;
+    curve_scale(&m->flow_rate, bandwidth);
 }

@@ -31,6 +31,7 @@ typedef struct {
 typedef enum {
     FORM_BYTES,   /* int64_t */
     FORM_NUMBER,  /* double */
+    FORM_SPEEDUP, /* double */
     FORM_RATE,    /* double, per second; 0 is no limit */
     FORM_PAIR,    /* double[2], with a comma between */
     FORM_RATES,   /* curve without slopes, of bytes per second; 0 makes the work free */
@@ -50,7 +51,8 @@ typedef enum {
 typedef enum {
     WORK_REDUCES = 1 << 0,
     WORK_COPIES = 1 << 1,
-    WORK_FAULTS = 1 << 2,
+    WORK_FAULTS = 1 << 2, /* in scratch memory from the heap, */
+    WORK_MAPS = 1 << 6,   /* or mapped afresh */
     WORK_BETWEEN_NODES = 1 << 3,
     WORK_INSIDE_NODE = 1 << 4,
     WORK_SHARES_NODE = 1 << 5 /* with other ranks */

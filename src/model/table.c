@@ -42,12 +42,12 @@ const machine_parameter machine_parameters[] = {
      "a core's rate of reducing, by size", .flags = PARAMETER_LOCAL_COST,
      .stock_misses = "The time of reducing: SMPI's own collectives reduce for free, as does "
                      "--no-local-cost.",
-     .fit = {"reduce rate", 10e9, 1, WORK_REDUCES}},
+     .fit = {"reduce rate", 10e9, 0.6, WORK_REDUCES, 500e6, 200e9}},
 
     {"collsim/copy-rate", AT(copy), FORM_RATES, "bytes per second", "1e10",
      "a core's rate of copying, by size", .flags = PARAMETER_LOCAL_COST | PARAMETER_MEASURED,
      .stock_misses = "The time of copying, likewise.",
-     .fit = {"copy rate", 20e9, 0.7, WORK_COPIES}},
+     .fit = {"copy rate", 20e9, 0.6, WORK_COPIES, 1e9, 200e9}},
 
     {"collsim/spill-rate", AT(spill), FORM_RATES, "bytes per second", "0",
      "slows both, by the size of a node's buffers",
@@ -55,17 +55,16 @@ const machine_parameter machine_parameters[] = {
      .stock_misses = "The slower work on buffers that outgrow the caches.",
      .fit = {"out of cache", .needs = WORK_REDUCES | WORK_COPIES}},
 
-    /* A 4 KiB page costs about a microsecond to fault in and clear. */
     {"collsim/touch-rate", AT(touch), FORM_RATES, "bytes per second", "0",
      "rate of page faults, by a rank's scratch size",
      .flags = PARAMETER_LOCAL_COST | PARAMETER_MEASURED,
      .stock_misses = "The page faults in fresh scratch buffers.",
-     .fit = {"first touch", 4e9, 0.7, WORK_FAULTS}},
+     .fit = {"first touch"}},
 
     {"collsim/call-overhead", AT(call), FORM_NUMBER, "seconds", "0",
      "a rank's time to enter a collective", .flags = PARAMETER_LOCAL_COST,
      .stock_misses = "The fixed time of entering a collective.",
-     .fit = {"call overhead", .spread = 1.5}},
+     .fit = {"call overhead", .spread = 1.5, .max = 1e-3}},
 
     {"collsim/piece-overhead", AT(piece), FORM_NUMBER, "seconds", "15e-9",
      "a core's time for each separate piece that it copies, packs or reduces", .flags = OF_NODE | PARAMETER_MEASURED,
@@ -85,12 +84,12 @@ const machine_parameter machine_parameters[] = {
      .fit = {"memory bandwidth", .spread = 0.7, .needs = WORK_SHARES_NODE, 5e9, 5e12}},
 
     {"collsim/cache-size", AT(cache_size), FORM_NUMBER, "bytes", "0",
-     "all of a node's caches; 0 is 2 MiB for each core", .flags = OF_NODE},
+     "all of a node's caches; 0 is 1 MiB for each core", .flags = OF_NODE},
 
-    {"collsim/cache-speedup", AT(cache_speedup), FORM_NUMBER, "factor", "0",
-     "multiplies the memory bandwidth for data that fit the caches", .range = {{.min = 0}},
+    {"collsim/cache-speedup", AT(cache_speedup), FORM_SPEEDUP, "factor", "1.5",
+     "multiplies the memory bandwidth for data that fit the caches", .range = {{.min = 1}},
      .flags = OF_NODE,
-     .fit = {"cache speed-up", 2, 0.3, WORK_SHARES_NODE, 1, 10}},
+     .fit = {"cache speed-up", 1.5, 0.3, WORK_SHARES_NODE, 1, 10}},
 
     {"collsim/message-rate", AT(message_rate), FORM_RATE, "messages per second", "15e6",
      "a node's NICs together, each way", .flags = OF_NODE,

@@ -1,7 +1,7 @@
 #include "platform/cluster_spec.h"
 
 #include "base/format.h"
-#include "model/node.h"
+#include "model/message.h"
 #include "platform/platform.h"
 #include "platform/units.h"
 
@@ -12,8 +12,11 @@ enum {
     DEFAULT_LEAF = 32,  /* nodes on a leaf switch */
     DEFAULT_ROUTER = 8, /* nodes on a dragonfly's router */
     MAX_PORTS = 64,     /* of a spine switch, beyond which a fat tree gets a third level */
-    MAX_LEAVES = 1024
+    MAX_LEAVES = 1024,
+    MAX_INLINE = 128 /* bytes that a core can hand to the NIC with the request to send them */
 };
+
+#define FETCH_SECONDS X(INL, 500e-9) /* for the NIC to fetch a longer message over PCIe */
 
 void cluster_spec_init(cluster_spec *spec)
 {
@@ -37,6 +40,15 @@ void cluster_spec_clear(cluster_spec *spec)
     g_clear_pointer(&spec->values, g_ptr_array_unref);
 }
 
+void cluster_spec_copy(cluster_spec *to, const cluster_spec *from)
+{
+    *to = *from;
+    to->names = g_ptr_array_new_with_free_func(g_free);
+    to->values = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < from->names->len; i++)
+        cluster_spec_set(to, from->names->pdata[i], from->values->pdata[i]);
+}
+
 void cluster_spec_set(cluster_spec *spec, const char *name, const char *value)
 {
     guint index;
@@ -50,30 +62,82 @@ void cluster_spec_set(cluster_spec *spec, const char *name, const char *value)
     }
 }
 
-void cluster_spec_charge_senders(cluster_spec *spec, double overhead)
+static G_GNUC_PRINTF(3, 4) void set_text(cluster_spec *spec, const machine_parameter *p,
+                                         const char *format, ...)
 {
-    double L = spec->latency, s = X(SSL, 5e-11), r = X(RSL, 1e-10), in = X(INL, 5e-7);
-    int limit = X(EL, 16384);
-    double first = 1 - 1.5 * overhead / L;
+    g_autofree char *text = FORMAT_ARGUMENTS(format);
 
-    spec->overhead = overhead;
-    cluster_spec_set(spec, "smpi/lat-factor", g_strdup_printf("0:%g;144:%g;%d:%g", first, first + in / L, limit + 15, fmax(3, 1 + (in + (s + r) * limit + X(RX, 1e-6)) / L)));
-    cluster_spec_set(spec, "smpi/os", g_strdup_printf("0:%g:%g;%d:0:0", overhead, s, limit - 1));
-    cluster_spec_set(spec, "smpi/ois", g_strdup_printf("0:%g:%g;%d:0:0", overhead, s, limit - 1));
-    cluster_spec_set(spec, "smpi/or", g_strdup_printf("0:%g:%g", overhead / 2, r));
-    cluster_spec_set(spec, "smpi/send-is-detached-thresh", g_strdup_printf("%d", limit));
-    curve c = node_time_of(spec->node_latency, spec->node_bandwidth, X(SS, 4e-10));
-    cluster_spec_set(spec, "collsim/node-time", g_strdup_printf("0:%g:%g;%d:%g:%g", c.ranges[0].constant, c.ranges[0].slope, (int)c.ranges[1].above, c.ranges[1].constant, c.ranges[1].slope));
-    cluster_spec_set(spec, "collsim/node-eager-limit", g_strdup_printf("%g", X(NE, 0)));
-    cluster_spec_set(spec, "collsim/touch-rate", g_strdup_printf("%g", X(NT, 0)));
-    cluster_spec_set(spec, "collsim/call-overhead", g_strdup_printf("%g", X(CALL, 0)));
+    cluster_spec_set(spec, p->name, text);
+}
+
+static quantity digits_of(double value)
+{
+    quantity number;
+
+    g_ascii_formatd(number.text, sizeof number.text, "%.9g", value);
+    return number;
 }
 
 static void set_number(cluster_spec *spec, const machine_parameter *p, double value)
 {
-    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    cluster_spec_set(spec, p->name, digits_of(value).text);
+}
 
-    cluster_spec_set(spec, p->name, g_ascii_formatd(digits, sizeof digits, "%.6g", value));
+/* Of a message of so many bytes between near nodes, without its overheads and its time on links. */
+static double flight_seconds(const cluster_spec *spec, int eager_limit, int bytes)
+{
+    double flight = spec->latency - (bytes <= spec->overhead_bytes ? spec->overhead : 0);
+
+    if (!eager_limit)
+        return flight;
+    if (bytes < eager_limit)
+        return flight - RECV_OVERHEAD_SHARE * spec->overhead +
+               (bytes > MAX_INLINE ? FETCH_SECONDS : 0);
+
+    /* A library turns to a rendezvous where the handshake costs about as much as the copy. */
+    return FETCH_SECONDS + spec->latency +
+           fmax(2 * spec->latency, X(RX, 1e-6) + EAGER_COPY_SECONDS * eager_limit);
+}
+
+void cluster_spec_set_protocol(cluster_spec *spec, double overhead, int eager_limit)
+{
+    g_autoptr(GString) factors = g_string_new(NULL);
+
+    spec->overhead = overhead;
+    spec->overhead_bytes = (int)fmin(fmax(round(overhead * cluster_spec_injection(spec)), 1),
+                                     eager_limit ? eager_limit - 1 : 1 << 30);
+
+    int64_t_list sizes = {0};
+    APPEND(sizes, 0);
+    APPEND(sizes, spec->overhead_bytes);
+    if (eager_limit) {
+        APPEND(sizes, MAX_INLINE);
+        APPEND(sizes, eager_limit - 1);
+        set_text(spec, PARAMETER(recv), "0:%s:%s", digits_of(RECV_OVERHEAD_SHARE * overhead).text,
+                 digits_of(EAGER_COPY_SECONDS).text);
+        set_number(spec, PARAMETER(detached_below), eager_limit);
+    }
+    sort_unique(&sizes);
+
+    /* SMPI's factors count a message's envelope, and its overheads do not. */
+    FOR_EACH (above, sizes)
+        g_string_append_printf(
+            factors, "%s%d:%s", *above ? ";" : "", *above ? (int)*above + ENVELOPE_BYTES : 0,
+            digits_of(flight_seconds(spec, eager_limit, (int)*above + 1) / spec->latency).text);
+    cluster_spec_set(spec, PARAMETER(latency_factor)->name, factors->str);
+    set_text(spec, PARAMETER(send), "0:%s:0;%d:0:0", digits_of(overhead).text,
+             spec->overhead_bytes);
+    set_text(spec, PARAMETER(isend), "0:%s:0;%d:0:0", digits_of(overhead).text,
+             spec->overhead_bytes);
+}
+
+void cluster_spec_set_typical_inside(cluster_spec *spec)
+{
+    curve c = node_time_of(spec->node_latency, spec->node_bandwidth, X(SS, TYPICAL_NODE_SMALL));
+
+    set_text(spec, PARAMETER(node_time), "0:%s:%s;%d:%s:%s", digits_of(c.ranges[0].constant).text,
+             digits_of(c.ranges[0].slope).text, (int)c.ranges[1].above,
+             digits_of(c.ranges[1].constant).text, digits_of(c.ranges[1].slope).text);
 }
 
 /* A dragonfly's router may have only one node. */
@@ -89,17 +153,24 @@ double cluster_spec_hop(const cluster_spec *spec)
     return spec->hop_latency > 0 ? spec->hop_latency : TYPICAL_HOP_SHARE * spec->latency;
 }
 
+double cluster_spec_memory(const cluster_spec *spec)
+{
+    double needed = fmax(2 * cluster_spec_injection(spec), MESSAGE_PASSES * spec->node_bandwidth);
+
+    return spec->memory_bandwidth > 0 ? spec->memory_bandwidth
+                                      : fmax(typical_memory_bandwidth(spec->cores), needed);
+}
+
 bool cluster_spec_describe_nodes(cluster_spec *spec, GError **error)
 {
     wiring plan;
 
     if (!cluster_spec_wire(spec, &plan, error))
         return false;
-    set_number(spec, PARAMETER(memory_bandwidth),
-               spec->memory_bandwidth > 0 ? spec->memory_bandwidth
-                                          : typical_memory_bandwidth(spec->cores));
+    set_number(spec, PARAMETER(memory_bandwidth), cluster_spec_memory(spec));
     set_number(spec, PARAMETER(nic_rate), cluster_spec_injection(spec));
     set_number(spec, PARAMETER(message_rate), spec->nics * PARAMETER(message_rate)->fit.typical);
+    set_number(spec, PARAMETER(node_eager_below), TYPICAL_NODE_EAGER_LIMIT);
     if (spec->nics > 1)
         set_number(spec, PARAMETER(flow_rate), spec->bandwidth);
     if (spec->topology == SHAPE_SWITCH || spec->topology == SHAPE_BACKBONE || spec->latency == 0)

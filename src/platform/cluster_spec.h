@@ -18,7 +18,7 @@ typedef struct {
     double latency;     /* between near nodes */
     double hop_latency; /* that each further link adds, or 0 */
 
-    double overhead;    /* of a sender: see cluster_spec_charge_senders() */
+    double overhead;    /* of a sender: see cluster_spec_set_protocol() */
     int overhead_bytes; /* the longest message that pays it */
 
     double node_bandwidth, node_latency; /* between two ranks of a node */
@@ -40,17 +40,29 @@ void cluster_spec_init(cluster_spec *spec);
 void cluster_spec_clear(cluster_spec *spec);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cluster_spec, cluster_spec_clear)
 
+/* `to` must be cleared in its turn. */
+void cluster_spec_copy(cluster_spec *to, const cluster_spec *from);
+
 /* Adds or replaces a setting of <config> or, if the name starts with collsim/, a property. */
 void cluster_spec_set(cluster_spec *spec, const char *name, const char *value);
 
 /* Moves `overhead` seconds, which must be less than the latency, from the links to the senders: a
  * lone message between near nodes takes as long as before, but a rank's messages set out in turn.
- * Messages that take longer than that to leave the NIC are left alone. The NIC paces them anyway,
- * and flows that start one by one cost SimGrid's solver hundreds of times more. */
-void cluster_spec_charge_senders(cluster_spec *spec, double overhead);
+ * In SMPI's settings, messages that take longer than that to leave the NIC are left alone. The NIC
+ * paces them anyway, and flows that start one by one cost SimGrid's solver hundreds of times more.
+ *
+ * With an eager limit, the latency also grows with the size, as MPI's protocols make it. The
+ * overhead must then be at most two thirds of the latency. */
+void cluster_spec_set_protocol(cluster_spec *spec, double overhead, int eager_limit);
+
+/* Makes small messages inside a node slower than its bandwidth says, as they usually are. */
+void cluster_spec_set_typical_inside(cluster_spec *spec);
 
 /* Sets the parameters of the machine model that follow from the members above. */
 bool cluster_spec_describe_nodes(cluster_spec *spec, GError **error);
+
+/* The memory bandwidth as given; or else a typical one, enough for the NICs and a pair of ranks. */
+double cluster_spec_memory(const cluster_spec *spec);
 
 /* Of all a node's NICs. */
 static inline double cluster_spec_injection(const cluster_spec *spec)

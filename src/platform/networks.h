@@ -7,6 +7,7 @@ typedef struct {
     double bandwidth; /* bytes per second, each way */
     double latency;   /* of a small MPI message between nodes on one switch */
     double overhead;  /* the part of it for which the sender is busy */
+    int eager_limit;
     const char *rate_source;
 } network_preset;
 

@@ -2,6 +2,7 @@ study_lib = static_library('study',
   files(
     'calibrate/accuracy.c',
     'calibrate/calibrate.c',
+  'calibrate/description.c',
     'calibrate/fitting.c',
     'calibrate/prediction.c',
     'calibrate/validate.c',

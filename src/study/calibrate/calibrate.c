@@ -19,100 +19,6 @@
 #define MIN_BANDWIDTH 1e6
 #define MAX_BANDWIDTH 2e12
 
-/* A curve's values at the smallest and the largest size. */
-static string describe_curve(const curve *c, int64_t largest, bool rates)
-{
-    double from = curve_at(c, 0), to = curve_at(c, largest);
-    quantity first = rates ? format_rate(from, "B/s") : format_seconds(from);
-    quantity last = rates ? format_rate(to, "B/s") : format_seconds(to);
-
-    return strcmp(first.text, last.text) == 0
-               ? keep_string(first.text)
-               : keep_printf("%s to %s, by size", first.text, last.text);
-}
-
-static string describe_spill(const machine_model *work)
-{
-    const int64_t huge = INT64_C(1) << 31;
-    double spill = 1 / curve_at(&work->spill, huge);
-
-    return keep_printf("reduce at %s, copy at %s",
-                       format_rate(1 / (1 / curve_at(&work->reduce, huge) + spill), "B/s").text,
-                       format_rate(1 / (1 / curve_at(&work->copy, huge) + spill), "B/s").text);
-}
-
-/* NULL for a parameter that this machine does not have. */
-static string describe(const model_params *fit, const cluster_spec *spec, fit_target which,
-                       int64_t largest)
-{
-    double latency = one_way_seconds(fit, 0);
-    double far = fit->far_latency > 0 ? fmax(fit->far_latency, latency) : latency + spec->latency;
-
-    switch (which) {
-    case FIT_LATENCY:
-        return keep_string(format_seconds(latency).text);
-    case FIT_BANDWIDTH:
-        return keep_string(format_rate(spec->bandwidth, "B/s").text);
-    case FIT_DUPLEX:
-        return keep_string(format_rate(fit->model.duplex_rate > 0 ? fit->model.duplex_rate / spec->nics : 2 * spec->bandwidth, "B/s").text);
-    case FIT_FLOW:
-        return keep_string(format_rate(1 / curve_at(&fit->wire, largest), "B/s").text);
-    case FIT_FAR_LATENCY:
-        return spec->topology == SHAPE_FAT_TREE ? keep_string(format_seconds(far).text) : NULL;
-    case FIT_EAGER_LIMIT:
-        return keep_string(format_bytes(fit->model.detached_below).text);
-    case FIT_SEND:
-        return describe_curve(&fit->model.isend, fit->model.detached_below - 1, false);
-    case FIT_RECV:
-        return describe_curve(&fit->model.recv, fit->model.detached_below - 1, false);
-    case FIT_NODE_LATENCY:
-        return keep_string(format_seconds(fit->node_latency).text);
-    case FIT_NODE_SMALL:
-        return keep_string(format_rate(1 / (1 / fit->node_bandwidth + fit->slow_start), "B/s").text);
-    case FIT_NODE_BANDWIDTH:
-        return keep_string(format_rate(fit->node_bandwidth, "B/s").text);
-    default:
-        break;
-    }
-
-    const machine_parameter *p = &machine_parameters[which - FIT_TABLE];
-    curve c = p->fit.label ? parameter_curve(p, &fit->model) : (curve){0};
-    if (c.length == 0)
-        return NULL;
-    if (p->form == FORM_RATE)
-        return keep_string(format_rate(curve_at(&c, 0), g_str_has_prefix(p->unit, "bytes") ? "B/s" : "/s").text);
-    if (p == PARAMETER(cache_speedup))
-        return keep_printf("%.2f", curve_at(&c, 0));
-    return p == PARAMETER(spill) ? describe_spill(&fit->model)
-                                 : describe_curve(&c, largest, p->form == FORM_RATES);
-}
-
-static void describe_fit(calibrate_result *result, const model_params *fit,
-                         const cluster_spec *spec)
-{
-    static const char *const names[FIT_TABLE] = {
-        "latency",       "bandwidth", "both ways", "flow rate", "far latency",  "eager limit",
-        "send overhead", "receive overhead", "node latency", "node bandwidth", "node small",
-    };
-
-    FOR_EACH (row, result->accuracy.results)
-        if (row->time)
-            result->valid_up_to = MAX(result->valid_up_to, row->bytes);
-    for (fit_target which = 0; which < FIT_TABLE || machine_parameters[which - FIT_TABLE].name;
-         which++) {
-        string name =
-            which < FIT_TABLE ? names[which] : machine_parameters[which - FIT_TABLE].fit.label;
-        string value = describe(fit, spec, which, result->valid_up_to);
-        if (value)
-            APPEND(result->figures, {name, value, fit->basis[which]});
-    }
-    for (int i = 0; i < fit->pingpong.length; i++) {
-        struct curve_range r = fit->pingpong.ranges[i];
-        APPEND(result->ranges,
-               {r.above + (i > 0), r.constant, r.slope > 0 ? KEEP(double, 1 / r.slope) : NULL});
-    }
-}
-
 /* A fit matches its own input better than it predicts anything else. */
 #define MIN_MODEL_ERROR 0.1
 
@@ -154,20 +60,20 @@ static bool check_room(const calibration *q, GError **error)
            fault_set(error, FAULT_INPUT, "a network needs two nodes or more; raise --nodes");
 }
 
-static bool fit_all(const calibration *q, const setup *s, model_params *fit, GError **error)
+static bool fit_all(const calibration *q, const setup *s, fitted_machine *fitted, GError **error)
 {
     measurements *m = q->measured;
+    model_params *known = &fitted->known;
 
     for (fit_target which = 0; which < FIT_TARGETS; which++)
-        fit->basis[which] = q->given[which] ? BASIS_GIVEN : BASIS_ASSUMED;
-    if (!check_room(q, error) || !probes_fit(m, q->cluster_spec, fit, error))
+        known->basis[which] = q->given[which] ? BASIS_GIVEN : BASIS_ASSUMED;
+    if (!check_room(q, error) || !probes_fit(m, q->cluster_spec, known, error))
         return false;
-    if (m->timings.count)
-        return fit_collectives(m, q->cluster_spec, s, fit, error);
-    return fit->flight.length ||
-           fault_set(error, FAULT_INPUT,
-                     "too little data: nothing was timed between two nodes; measure there, as with "
-                     "'mpirun -np 2 --map-by node collsim measure -o FILE'");
+    if (m->timings.count == 0 && !known->flight.length)
+        return fault_set(error, FAULT_INPUT,
+                         "too little data: nothing was timed between two nodes; measure there, as "
+                         "with 'mpirun -np 2 --map-by node collsim measure -o FILE'");
+    return fit_timings(m, s, fitted, error);
 }
 
 static bool check_fit(const calibrate_result *result, const model_params *fit, GError **error)
@@ -219,15 +125,23 @@ static void note_warnings(accuracy_result *result, const calibration *q, const m
 calibrate_result *study_calibrate(const calibration *question, const setup *s, GError **error)
 {
     const measurements *m = question->measured;
-    g_autofree model_params *fit = g_new0(model_params, 1);
+    g_autofree fitted_machine *fitted = g_new0(fitted_machine, 1);
+    g_auto(cluster_spec) given;
     setup own = *s;
 
     own.pool.cache = false; /* the fit's platforms are never used again */
     own.placement.oversubscribe = true;
+    cluster_spec_copy(&given, question->cluster_spec);
+    fitted->cluster_spec = &given;
+    if (!fit_all(question, &own, fitted, error))
+        return NULL;
 
-    g_autoptr(platform) p = fit_all(question, &own, fit, error)
-                                ? platform_of(fit, question->cluster_spec, error)
-                                : NULL;
+    g_autofree model_params *fit = g_memdup2(&fitted->known, sizeof *fit);
+    unknowns_apply(&fitted->unknowns, fit);
+    if (!model_params_apply(fit, question->cluster_spec, error))
+        return NULL;
+
+    g_autoptr(platform) p = platform_at(fitted, &fitted->unknowns, error);
     calibrate_result result = {.accuracy.header = result_header_new("calibrate", NULL)};
     if (!p || !add_predictions(&result.accuracy, m, p, &own, error))
         return NULL;
@@ -235,7 +149,11 @@ calibrate_result *study_calibrate(const calibration *question, const setup *s, G
         fault_set(error, FAULT_INPUT, "too little data: measure a ping-pong or a collective");
         return NULL;
     }
-    describe_fit(&result, fit, question->cluster_spec);
+    FOR_EACH (row, result.accuracy.results)
+        if (row->time)
+            result.valid_up_to = MAX(result.valid_up_to, row->bytes);
+    result.figures = describe_parameters(fit, question->cluster_spec, result.valid_up_to);
+    result.ranges = describe_pingpong(fit);
     if (!check_fit(&result, fit, error))
         return NULL;
     note_warnings(&result.accuracy, question, fit);

@@ -3,8 +3,8 @@
 #define STUDY_CALIBRATE_CALIBRATE_H
 
 #include "calibrate/measurements.h"
-#include "calibrate/model_params.h"
 #include "study/calibrate/accuracy.h"
+#include "study/calibrate/description.h"
 
 typedef struct {
     measurements *measured;
@@ -13,9 +13,6 @@ typedef struct {
 } calibration;
 
 // clang-format off
-RECORD(fitted_parameter, FIELD(string, name) FIELD(string, value) FIELD(basis, basis))
-RECORD(pingpong_range, FIELD(int64_t, from) FIELD(double, latency) OPTIONAL(double, bandwidth))
-
 RECORD(calibrate_result,
     INLINE(accuracy_result, accuracy) /* against the input */
     FIELD(fitted_parameter_list, figures)

@@ -11,7 +11,6 @@ enum {
     MIN_TIMINGS = 4,
     MAX_ROUNDS = 6,
     MAX_HALVINGS = 2,
-    SMALL_MESSAGE = 4 << 10,
     LARGE_MESSAGE = 32 << 10
 };
 
@@ -24,30 +23,31 @@ enum {
 
 typedef struct {
     const setup *setup;
-    cluster_spec *cluster_spec;
-    model_params known;
+    fitted_machine *machine;
     timing_list timings;      /* that are fitted, */
     activity_list activities; /* and what each does */
-    unknowns unknowns;
     regression regression;
     double misfit;
     bool has_slopes;
 } fitting;
 
-platform *platform_of(const model_params *params, cluster_spec *spec, GError **error)
+static platform *platform_of(const model_params *params, const cluster_spec *given, GError **error)
 {
-    g_autofree char *xml =
-        model_params_apply(params, spec, error) ? cluster_spec_xml(spec, error) : NULL;
+    g_auto(cluster_spec) spec;
 
+    cluster_spec_copy(&spec, given);
+
+    g_autofree char *xml =
+        model_params_apply(params, &spec, error) ? cluster_spec_xml(&spec, error) : NULL;
     return xml ? platform_parse(xml, "the calibrated platform", error) : NULL;
 }
 
-static platform *platform_at(const fitting *fit, const unknowns *values, GError **error)
+platform *platform_at(const fitted_machine *fitted, const unknowns *values, GError **error)
 {
-    g_autofree model_params *params = g_memdup2(&fit->known, sizeof *params);
+    g_autofree model_params *params = g_memdup2(&fitted->known, sizeof *params);
 
     unknowns_apply(values, params);
-    return platform_of(params, fit->cluster_spec, error);
+    return platform_of(params, fitted->cluster_spec, error);
 }
 
 static const cell *add_row(const fitting *fit, prediction_set *all, const platform *p, int row,
@@ -62,7 +62,7 @@ static const cell *add_row(const fitting *fit, prediction_set *all, const platfo
 /* Brings the predictions and the misfit up to date. */
 static bool predict(fitting *fit, GError **error)
 {
-    g_autoptr(platform) p = platform_at(fit, &fit->unknowns, error);
+    g_autoptr(platform) p = platform_at(fit->machine, &fit->machine->unknowns, error);
     g_auto(prediction_set) all = prediction_set_new(fit->setup);
     regression *r = &fit->regression;
 
@@ -80,7 +80,9 @@ static bool predict(fitting *fit, GError **error)
 /* A cost that has all but vanished still needs a step that the simulator's clock can show. */
 static double step_of(const unknown *u)
 {
-    return SLOPE_STEP * (u->follows ? u->value : fmax(u->value, u->prior / 4));
+    double up = SLOPE_STEP * (u->follows ? u->value : fmax(u->value, u->prior / 4));
+
+    return u->max > 0 && u->value + up > u->max && u->value - up >= u->min ? -up : up;
 }
 
 /* Once known, the slope of a cost that is a small part of a time need not be found again. */
@@ -89,8 +91,8 @@ static bool needs_slope(const fitting *fit, int row, int i)
     const regression *r = &fit->regression;
     double part = r->slopes[row * r->count + i] * r->unknowns[i].value;
 
-    return unknown_matters(&fit->unknowns, i, &fit->activities.at[row]) &&
-           (!fit->has_slopes || part > SMALL_PART * r->predicted[row]);
+    return unknown_matters(&fit->machine->unknowns, i, &fit->activities.at[row]) &&
+           !r->unknowns[i].pinned && (!fit->has_slopes || part > SMALL_PART * r->predicted[row]);
 }
 
 static bool find_slopes(fitting *fit, GError **error)
@@ -101,10 +103,16 @@ static bool find_slopes(fitting *fit, GError **error)
     g_autofree const cell **cells = g_new0(const cell *, (size_t)r->rows * r->count);
 
     for (int i = 0; i < r->count; i++) {
-        unknowns stepped = fit->unknowns;
+        unknowns stepped = fit->machine->unknowns;
+        bool needed = false;
+
+        for (int row = 0; row < r->rows; row++)
+            needed |= needs_slope(fit, row, i);
+        if (!needed)
+            continue;
         stepped.values[i].value += step_of(&stepped.values[i]);
 
-        platform *p = platform_at(fit, &stepped, error);
+        platform *p = platform_at(fit->machine, &stepped, error);
         if (!p)
             return false;
         g_ptr_array_add(platforms, p);
@@ -135,7 +143,7 @@ static void learn_from_step(fitting *fit, const unknowns *before, const double *
         for (int i = 0; i < r->count; i++) {
             double old = before->values[i].value, change = r->unknowns[i].value - old;
             double scale = fmax(old, r->unknowns[i].value);
-            bool matters = unknown_matters(before, i, &fit->activities.at[row]);
+            bool matters = unknown_matters(before, i, &fit->activities.at[row]) && scale > 0;
 
             surprise -= slopes[i] * change;
             weight[i] = matters ? change / (scale * scale) : 0;
@@ -151,7 +159,7 @@ static void learn_from_step(fitting *fit, const unknowns *before, const double *
 static bool try_step(fitting *fit, bool *better, GError **error)
 {
     regression *r = &fit->regression;
-    unknowns before = fit->unknowns;
+    unknowns before = fit->machine->unknowns;
     g_autofree double *predicted = g_memdup2(r->predicted, r->rows * sizeof *predicted);
     double misfit = fit->misfit;
 
@@ -196,15 +204,15 @@ static bool converge(fitting *fit, GError **error)
 /* The eager limit has no slope, so the other likely ones are tried in turn. */
 static bool try_eager_limits(fitting *fit, GError **error)
 {
-    static const int64_t limits[] = {1 << 10, 4 << 10, 64 << 10, 256 << 10};
-    const unknowns start = fit->unknowns;
+    static const int64_t limits[] = {2 << 10, 8 << 10, 128 << 10};
+    const unknowns start = fit->machine->unknowns;
     unknowns best = start;
-    int64_t best_limit = fit->known.model.detached_below;
+    int64_t best_limit = fit->machine->known.model.detached_below;
     double least = CLEARLY_BETTER * fit->misfit - 2;
 
     for (size_t i = 0; i < G_N_ELEMENTS(limits); i++) {
-        fit->unknowns = start;
-        fit->known.model.detached_below = limits[i];
+        fit->machine->unknowns = start;
+        fit->machine->known.model.detached_below = limits[i];
         fit->regression.damping = X(DAMP, 2);
         if (!predict(fit, error))
             return false;
@@ -213,16 +221,31 @@ static bool try_eager_limits(fitting *fit, GError **error)
             return false;
         if (fit->misfit < least) {
             least = fit->misfit;
-            best = fit->unknowns;
+            best = fit->machine->unknowns;
             best_limit = limits[i];
-            fit->known.basis[FIT_EAGER_LIMIT] = BASIS_FITTED;
+            fit->machine->known.basis[FIT_EAGER_LIMIT] = BASIS_FITTED;
         }
     }
-    fit->unknowns = best;
-    fit->known.model.detached_below = best_limit;
+    fit->machine->unknowns = best;
+    fit->machine->known.model.detached_below = best_limit;
     if (X(LOG, 0)) g_printerr("eager %ld\n", best_limit);
-    return fit->known.basis[FIT_EAGER_LIMIT] != BASIS_FITTED ||
+    return fit->machine->known.basis[FIT_EAGER_LIMIT] != BASIS_FITTED ||
            (predict(fit, error) && converge(fit, error));
+}
+
+/* Puts what the timings do not decide back at its default, and lets the rest make up for that. */
+static bool settle(fitting *fit, GError **error)
+{
+    bool better;
+
+    regression_pin_undecided(&fit->regression);
+    fit->regression.damping = X(DAMP, 2) / 2;
+    if (!predict(fit, error))
+        return false;
+    for (int tries = 0; tries < 3; tries++)
+        if (!try_step(fit, &better, error))
+            return false;
+    return true;
 }
 
 /* The share of the costly timings that fits the budget. */
@@ -265,16 +288,12 @@ static void thin_rows(fitting *fit, measurements *m)
 /* Keeps the timings that our algorithms can serve, and that send something. */
 static bool choose_rows(fitting *fit, measurements *m, GError **error)
 {
-    g_autofree model_params *any = g_memdup2(&fit->known, sizeof *any);
+    g_autofree model_params *any = g_memdup2(&fit->machine->known, sizeof *any);
     any->flight = any->wire = constant_curve(any->injection = 1e-9);
 
-    double bandwidth = fit->cluster_spec->bandwidth; /* the user's, which the unknowns start from */
-    double given_hop = fit->cluster_spec->hop_latency;
-    g_autoptr(platform) p = platform_of(any, fit->cluster_spec, error);
+    g_autoptr(platform) p = platform_of(any, fit->machine->cluster_spec, error);
     g_auto(prediction_set) all = prediction_set_new(fit->setup);
 
-    fit->cluster_spec->bandwidth = bandwidth;
-    fit->cluster_spec->hop_latency = given_hop;
     if (!p)
         return false;
     FOR_EACH (t, m->timings) {
@@ -283,7 +302,7 @@ static bool choose_rows(fitting *fit, measurements *m, GError **error)
 
         if (!prediction_set_add(&all, p, t, &expected, &doing, error))
             return false;
-        if (expected.cell && doing.octaves) {
+        if (expected.cell && doing.work & (WORK_INSIDE_NODE | WORK_BETWEEN_NODES)) {
             APPEND(fit->timings, *t);
             APPEND(fit->activities, doing);
         }
@@ -316,34 +335,33 @@ static bool check_enough(const fitting *fit, GError **error)
 
 static bool solve(fitting *fit, GError **error)
 {
-    int rows = (int)fit->timings.count, count = fit->unknowns.count;
+    int rows = (int)fit->timings.count, count = fit->machine->unknowns.count;
     g_autofree double *measured = g_new(double, rows);
     g_autofree double *predicted = g_new(double, rows);
     g_autofree double *slopes = g_new0(double, (size_t)rows *count);
 
     for (int row = 0; row < rows; row++)
         measured[row] = fit->activities.at[row].seconds;
-    fit->regression = (regression){count, rows, fit->unknowns.values, measured, predicted, slopes, 0};
+    fit->regression = (regression){count, rows, fit->machine->unknowns.values, measured, predicted, slopes, 0};
     return predict(fit, error) && converge(fit, error) &&
-           (fit->known.flight.length || try_eager_limits(fit, error));
+           (fit->machine->known.flight.length || try_eager_limits(fit, error)) &&
+           settle(fit, error);
 }
 
-bool fit_collectives(measurements *m, cluster_spec *spec, const setup *s, model_params *params,
-                     GError **error)
+bool fit_timings(measurements *m, const setup *s, fitted_machine *fitted, GError **error)
 {
-    if (!has_collectives(m)) /* patterns do not pay it, so it stays as it is */
-        params->basis[fitted_as(PARAMETER(call))] = BASIS_GIVEN;
+    fitting fit = {s, .machine = fitted};
+    timed_kinds timed = {.collectives = has_collectives(m)};
 
-    fitting fit = {s, spec, .known = *params};
-
-    if (!choose_rows(&fit, m, error) || (!params->flight.length && !check_enough(&fit, error)))
+    if (!choose_rows(&fit, m, error) ||
+        (!fitted->known.flight.length && !check_enough(&fit, error)))
         return false;
-    if (fit.timings.count == 0)
-        return true;
-    unknowns_choose(&fit.unknowns, params, spec, fit.activities);
-    if (!solve(&fit, error))
-        return false;
-    *params = fit.known;
-    unknowns_apply(&fit.unknowns, params);
+    FOR_EACH (t, fit.timings)
+        timed.many_peers |= t->pattern.kind == PATTERN_FAN_OUT;
+    unknowns_choose(&fitted->unknowns, &fitted->known, fitted->cluster_spec, fit.activities, timed);
+    if (fit.timings.count)
+        return solve(&fit, error);
+    for (int i = 0; i < fitted->unknowns.count; i++)
+        fitted->unknowns.values[i].pinned = true;
     return true;
 }

@@ -1,17 +1,22 @@
-/* Fits a machine's parameters to timings of collectives, with the simulator as the model. */
+/* Fits a machine's parameters to timings, with the simulator as the model. */
 #ifndef STUDY_CALIBRATE_FITTING_H
 #define STUDY_CALIBRATE_FITTING_H
 
 #include "calibrate/measurements.h"
-#include "calibrate/model_params.h"
+#include "calibrate/unknowns.h"
 #include "study/setup.h"
 
-/* Fits the parameters that probes_fit has left assumed. Fails, saying what to measure, if the
- * network is among them and the timings cannot determine it. `spec` is scratch space. */
-bool fit_collectives(measurements *m, cluster_spec *spec, const setup *s, model_params *params,
-                     GError **error);
+typedef struct {
+    const cluster_spec *cluster_spec; /* as the user gave it */
+    model_params known;               /* from probes_fit */
+    unknowns unknowns;                /* all the rest */
+} fitted_machine;
 
-/* Applies the parameters to `spec`, and loads that as a platform. */
-platform *platform_of(const model_params *params, cluster_spec *spec, GError **error);
+/* Chooses the unknowns and fits them; those that no timing decides are pinned. Fails, saying what
+ * to measure, if the network is among them and the timings cannot determine it. */
+bool fit_timings(measurements *m, const setup *s, fitted_machine *fitted, GError **error);
+
+/* The machine as a platform, with these values of its unknowns. */
+platform *platform_at(const fitted_machine *fitted, const unknowns *values, GError **error);
 
 #endif
