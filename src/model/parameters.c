@@ -55,6 +55,17 @@ static bool parse_number(const machine_parameter *p, int i, const char *text, si
     return in_range(p, i, *value);
 }
 
+/* A line may be out of range at sizes for which it does not hold. */
+static bool stays_in_range(const machine_parameter *p, const curve *c, int i)
+{
+    const struct curve_range *r = &c->ranges[i];
+    double first = i ? (double)r->above + 1 : 0;
+    double last = i + 1 < c->length ? (double)r[1].above : (double)INT64_MAX;
+
+    return in_range(p, 0, r->constant + r->slope * first) &&
+           in_range(p, 0, r->constant + r->slope * last);
+}
+
 static bool parse_curve(const machine_parameter *p, const char *text, curve *c, problem *why)
 {
     static const char *const examples[] = {
@@ -62,18 +73,20 @@ static bool parse_curve(const machine_parameter *p, const char *text, curve *c, 
         [FORM_FACTORS] = "0:1.5;65536:0.9",
         [FORM_TIMES] = "1e-6 or 0:2e-7:1e-10;4096:1e-6:8e-11",
     };
+    bool limit = p->form == FORM_FACTORS && !(p->flags & PARAMETER_FACTOR);
     problem cause = {.text = "there is no value"};
     bool good = curve_parse(text, p->form == FORM_TIMES, c, &cause) &&
                 (c->length > 0 || p->form == FORM_TIMES);
 
     for (int i = 0; good && i < c->length; i++) {
-        if (!in_range(p, 0, c->ranges[i].constant))
-            good = fail(&cause, PROBLEM_INPUT, "a value is not %s", parameter_range(p).text);
-        else if (p->form != FORM_TIMES && c->ranges[i].slope != 0)
+        if (p->form != FORM_TIMES && c->ranges[i].slope != 0)
             good = fail(&cause, PROBLEM_INPUT, "a size has more than one value");
+        else if (!stays_in_range(p, c, i))
+            good = fail(&cause, PROBLEM_INPUT, "a value is not %s", parameter_range(p).text);
     }
-    return good || fail(why, PROBLEM_INPUT, "in %s, %s; write %s, as %s", p->name, cause.text,
-                        p->unit, examples[p->form]);
+    return good ||
+           fail(why, PROBLEM_INPUT, "in %s, %s; write %s, as %s", p->name, cause.text, p->unit,
+                limit ? "5e9 or 0:3e9;65536:1e10, or 0 for no limit" : examples[p->form]);
 }
 
 bool parameter_parse(const machine_parameter *p, const char *text, machine_model *m, problem *why)

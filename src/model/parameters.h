@@ -119,6 +119,8 @@ void parameter_set(const machine_parameter *p, machine_model *m, double value);
 #define MOVED_SETTING_PREFIX "collsim/"
 #define FIXED_LINKS_PROPERTY                                                                       \
     "collsim/fixed-links" /* yes if links alone make a route's latency, and have no profiles */
+#define DEFAULT_LOOPBACK_PROPERTY                                                                  \
+    "collsim/default-loopback" /* of a host that has none: 0:LATENCY:SECONDS_PER_BYTE */
 
 /* The text that a platform gives for a name, or NULL. */
 typedef const char *parameter_reader(const void *platform, const char *name);

@@ -47,19 +47,11 @@ GArray *read_radical(const reading *r, const element *e, GError **error)
     return g_steal_pointer(&numbers);
 }
 
-static double quantity_of(const element *e, const char *name, unit_kind kind)
-{
-    double value;
-
-    unit_parse(kind, element_get(e, name, "0"), &value);
-    return value;
-}
-
 /* A latency alone makes a link of bandwidth 0. */
 static bool check_pair(const element *e, const char *latency, const char *bandwidth, GError **error)
 {
-    return quantity_of(e, latency, UNIT_TIME) == 0 ||
-           quantity_of(e, bandwidth, UNIT_BANDWIDTH) > 0 ||
+    return element_quantity(e, latency, UNIT_TIME) == 0 ||
+           element_quantity(e, bandwidth, UNIT_BANDWIDTH) > 0 ||
            element_fault(e, latency, error, "%s has no %s to go with it; add %s", latency,
                          bandwidth, unit_example(UNIT_BANDWIDTH));
 }
@@ -78,7 +70,7 @@ static bool check_buildable(const element *e, const network_shape *shape, GError
         return element_fault(e, "topo_parameters", error,
                              "SimGrid cannot build a torus with two dimensions of length 1; leave "
                              "them out");
-    if (switches > shape_hosts(shape) && quantity_of(e, "limiter_link", UNIT_BANDWIDTH) > 0)
+    if (switches > shape_hosts(shape) && element_quantity(e, "limiter_link", UNIT_BANDWIDTH) > 0)
         return element_fault(e, "limiter_link", error,
                              "SimGrid cannot give limiters to a fat tree with more switches (%.0f) "
                              "than hosts; remove limiter_link, or some switches",
@@ -131,18 +123,14 @@ static void warn_of_surprises(reading *r, const element *e, const platform_part 
         warn_at(r, e, "SimGrid takes FATPIPE in a flat cluster for SHARED, so its links contend");
     if (!flat && part->backbone > 0)
         warn_at(r, e, "a %s has no backbone, so bb_bw is ignored", shape_name(part->shape.kind));
-    if (!part->loopback && g_ascii_strtoll(element_get(e, "core", "1"), NULL, 10) > 1)
-        warn_at(r, e, "ranks on one host %s; add loopback_bw and loopback_lat",
-                part->shape.kind == SHAPE_TORUS ? "have no route to each other"
-                                                : "talk through the network");
 }
 
 bool read_cluster(reading *r, const element *e, platform_part *part, GError **error)
 {
-    part->bandwidth = quantity_of(e, "bw", UNIT_BANDWIDTH);
-    part->latency = quantity_of(e, "lat", UNIT_TIME);
-    part->backbone = quantity_of(e, "bb_bw", UNIT_BANDWIDTH);
-    part->loopback = quantity_of(e, "loopback_bw", UNIT_BANDWIDTH) > 0;
+    part->bandwidth = element_quantity(e, "bw", UNIT_BANDWIDTH);
+    part->latency = element_quantity(e, "lat", UNIT_TIME);
+    part->backbone = element_quantity(e, "bb_bw", UNIT_BANDWIDTH);
+    part->loopback = element_quantity(e, "loopback_bw", UNIT_BANDWIDTH) > 0;
     part->shape = (network_shape){.kind = part->backbone > 0 ? SHAPE_BACKBONE : SHAPE_SWITCH,
                                   .levels = 1,
                                   .size = {part->hosts}};

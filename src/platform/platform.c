@@ -78,7 +78,7 @@ static bool read_into(platform *p, const char *text, bool for_saving, GError **e
 
     bool good = upgrade_format(&r, error) && check_grammar(&r, error) && check_values(&r, error) &&
                 read_settings(&r, error) && read_inventory(&r, error) &&
-                read_properties(&r, error) && read_profiles(&r, error);
+                read_properties(&r, error) && read_insides(&r, error) && read_profiles(&r, error);
     if (good) {
         give_notices(&r);
         p->xml = document_write(doc, !for_saving);

@@ -99,11 +99,21 @@ static bool keep_property(reading *r, const element *prop, GError **error)
     return true;
 }
 
-static bool read_own(reading *r, const element *prop, GError **error)
+/* read_insides migrates it. */
+static bool retire_node_overhead(reading *r, element *prop, GError **error)
+{
+    r->node_overhead = prop;
+    element_drop(prop);
+    return keep_property(r, prop, error);
+}
+
+static bool read_own(reading *r, element *prop, GError **error)
 {
     const char *name = element_get(prop, "id", "");
     nearest_name search = {.typed = name};
 
+    if (strcmp(name, NODE_OVERHEAD_PROPERTY) == 0)
+        return retire_node_overhead(r, prop, error);
     if (parameter_named(name))
         return keep_property(r, prop, error) && check_parameter(prop, error);
     for (size_t i = 0; i < G_N_ELEMENTS(descriptions); i++) {
@@ -228,6 +238,7 @@ bool read_properties(reading *r, GError **error)
                     element_name(e->parent));
         }
     }
+    g_tree_remove(r->platform->settings, NODE_OVERHEAD_PROPERTY);
     if (!r->for_saving) {
         announce_torus(r);
         keep_hosts_on(r);

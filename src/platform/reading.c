@@ -27,6 +27,14 @@ void warn_at(reading *r, const element *e, const char *format, ...)
         g_ptr_array_add(warnings, g_strdup_printf("%s: further warnings are left out", path));
 }
 
+double element_quantity(const element *e, const char *name, unit_kind kind)
+{
+    double value;
+
+    unit_parse(kind, element_get(e, name, "0"), &value);
+    return value;
+}
+
 void prepend_property(element *parent, const char *id, const char *value)
 {
     element *prop = element_prepend(parent, "prop");

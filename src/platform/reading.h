@@ -4,6 +4,10 @@
 
 #include "platform/document.h"
 #include "platform/platform.h"
+#include "platform/units.h"
+
+/* Release 0.2.0's time of a sender inside a node, which becomes a part of collsim/node-time. */
+#define NODE_OVERHEAD_PROPERTY "collsim/node-overhead"
 
 /* Changes are told in one notice for each kind. */
 typedef enum {
@@ -23,6 +27,7 @@ typedef struct {
     GPtrArray *changes[CHANGE_KINDS];
     GPtrArray *folders; /* where else profiles are: the setting `path` */
     GChecksum *digest;
+    const element *node_overhead; /* its <prop>, which has been dropped; or NULL */
 } reading;
 
 /* A copy that lasts as long as the platform; NULL for NULL. */
@@ -36,6 +41,9 @@ void warn_at(reading *r, const element *e, const char *format, ...) G_GNUC_PRINT
 /* Refuses the value of a <prop>, and says what is `wanted`. Returns false. */
 bool bad_value(const element *prop, const char *wanted, GError **error);
 
+/* An attribute that check_values has passed; 0 if it is missing. */
+double element_quantity(const element *e, const char *name, unit_kind kind);
+
 /* Gives `parent` a <prop> as its first child. */
 void prepend_property(element *parent, const char *id, const char *value);
 
@@ -46,6 +54,7 @@ bool check_values(reading *r, GError **error);
 bool read_settings(reading *r, GError **error);
 bool read_inventory(reading *r, GError **error);
 bool read_properties(reading *r, GError **error);
+bool read_insides(reading *r, GError **error);
 bool read_profiles(reading *r, GError **error);
 
 /* Checks the <prop> of a size curve, and respells it so that SimGrid and model/curve.h agree. */

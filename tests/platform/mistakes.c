@@ -111,6 +111,9 @@ static const struct {
     {IN_ZONE(HOST("a") TRACE("-1", "STOCHASTIC\n0 1")), 4, "DET 1.5 UNIF"},
     {IN_ZONE(HOST("a") TRACE("-1", "DET 0 NORM 1")), 3, "is not an event"},
     {IN_ZONE(TWO_CLUSTERS VIA("n_link_7_UP")), 3, "names no link"},
+    {IN_ZONE(PROP("collsim/node-overhead", "fast") HOST("a")), 3, "in collsim/node-overhead"},
+    {IN_ZONE(PROP("collsim/node-overhead", "0") PROP("collsim/node-time", "1e-6") HOST("a")), 3,
+     "has both"},
     {IN_ZONE(TWO_CLUSTERS VIA("n_link_3_loopback")), 3, "names no link"},
     {IN_ZONE(TWO_CLUSTERS VIA("n_link_3")), 3, "add direction"},
     {WITH_BODY(
