@@ -6,9 +6,11 @@
 #include "study/tune/space.h"
 
 #include <criterion/criterion.h>
+#include <criterion/parameterized.h>
+#include <math.h>
 
 typedef struct {
-    const char *platform;
+    const char *platform; /* its name, or its XML */
     int ranks, ranks_per_node;
     int64_t sizes[2];
     double tightness; /* that the bounds have to reach on average, so that they are of use */
@@ -61,7 +63,9 @@ static double hold_bounds(const GPtrArray *times, const GPtrArray *bounds)
 static void hold_scene(scene where)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(platform) on = platform_load(where.platform, &error);
+    g_autoptr(platform) on = *where.platform == '<'
+                                 ? platform_parse(where.platform, "p.xml", &error)
+                                 : platform_load(where.platform, &error);
     cr_assert(on, "%s", error->message);
 
     setup s = {.placement = {.ranks_per_node = where.ranks_per_node, .oversubscribe = true},
@@ -108,4 +112,60 @@ Test(bounds, hold_where_a_message_is_a_few_ticks_of_the_clock)
 Test(bounds, hold_where_routes_share_links)
 {
     hold_scene((scene){"torus", 16, 1, {40000}, 0.7});
+}
+
+Test(bounds, hold_on_full_nodes)
+{
+    hold_scene((scene){"ethernet-1g", 16, 8, {200000}, 0.8});
+}
+
+static double between(GRand *dice, double least, double most)
+{
+    return exp(g_rand_double_range(dice, log(least), log(most)));
+}
+
+/* Any part of a node may be the slowest. */
+static char *random_platform(GRand *dice)
+{
+    static const struct {
+        const char *name;
+        double least, most;
+    } ranges[] = {
+        {"memory-bandwidth", 1e9, 1e11}, {"cache-size", 1e4, 1e7},     {"message-rate", 2e5, 2e7},
+        {"nic-rate", 5e8, 2e10},         {"duplex-rate", 1e9, 4e10},   {"flow-rate", 3e8, 1e10},
+        {"node-eager-limit", 100, 1e5},  {"near-latency", 5e-7, 3e-6}, {"touch-rate", 1e9, 1e10}};
+    GString *xml = g_string_new("<platform version='4.1'><config>");
+
+    if (g_rand_boolean(dice))
+        g_string_append(xml, "<prop id='smpi/ois' value='0:4e-7:1e-11'/>"
+                             "<prop id='smpi/or' value='0:2e-7:1e-11'/>");
+    g_string_append(xml, "</config><zone id='z' routing='Full'>");
+    for (int i = 0; i < LENGTH(ranges); i++)
+        if (g_rand_int_range(dice, 0, 3))
+            g_string_append_printf(xml, "<prop id='collsim/%s' value='%g'/>", ranges[i].name,
+                                   between(dice, ranges[i].least, ranges[i].most));
+    g_string_append_printf(
+        xml,
+        "<cluster id='c' prefix='n' suffix='' radical='0-7' core='4' speed='1Gf' "
+        "lat='1us' bw='%gBps'/></zone></platform>",
+        between(dice, 1e9, 5e10));
+    return g_string_free(xml, FALSE);
+}
+
+ParameterizedTestParameters(bounds, hold_on_detailed_nodes)
+{
+    static int seeds[] = {1, 2, 3, 4, 5, 6};
+
+    return cr_make_param_array(int, seeds, LENGTH(seeds));
+}
+
+/* With five ranks, a node is oversubscribed. */
+ParameterizedTest(int *seed, bounds, hold_on_detailed_nodes)
+{
+    g_autoptr(GRand) dice = g_rand_new_with_seed(*seed);
+    g_autofree char *xml = random_platform(dice);
+    int ranks = g_rand_int_range(dice, 6, 11);
+    int64_t bytes = 4 * (int64_t)between(dice, 1, 30) << (*seed % 3 * 7);
+
+    hold_scene((scene){xml, ranks, 2 + *seed % 4, {bytes}, 0.75});
 }

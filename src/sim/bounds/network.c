@@ -6,18 +6,41 @@ struct network {
     const world *world;
     GHashTable *shared_links; /* by link */
     GHashTable *routes;       /* by pair of nodes */
+    backlog *resources;       /* by resource_index */
 };
 
-static const shared_link idle = {.all.release = INFINITY};
+static load load_sum(load a, load b)
+{
+    return (load){MIN(a.release, b.release), a.work + b.work, MIN(a.tail, b.tail)};
+}
 
 void load_add(load *known, load added)
 {
-    load both = {fmin(known->release, added.release), known->work + added.work};
+    load both = load_sum(*known, added);
 
     if (load_end(both) >= load_end(*known) && load_end(both) >= load_end(added))
         *known = both;
     else if (load_end(added) > load_end(*known))
         *known = added;
+}
+
+static void backlog_add(backlog *b, load added)
+{
+    b->all = b->all.work > 0 ? load_sum(b->all, added) : added;
+    load_add(&b->late, added);
+}
+
+static double backlog_drain(backlog *b)
+{
+    double end = fmax(load_end(b->all), load_end(b->late));
+
+    *b = (backlog){0};
+    return end;
+}
+
+static size_t resource_count(const world *w)
+{
+    return (size_t)w->size * ENDS * RESOURCES;
 }
 
 network *network_new(const world *w)
@@ -27,6 +50,7 @@ network *network_new(const world *w)
     n->world = w;
     n->shared_links = g_hash_table_new(NULL, NULL);
     n->routes = g_hash_table_new(NULL, NULL);
+    n->resources = g_new0(backlog, resource_count(w));
     return n;
 }
 
@@ -35,7 +59,7 @@ static shared_link *shared_link_of(network *n, const engine_link *link)
     shared_link *l = g_hash_table_lookup(n->shared_links, link);
 
     if (!l) {
-        g_hash_table_insert(n->shared_links, (void *)link, l = g_memdup2(&idle, sizeof idle));
+        g_hash_table_insert(n->shared_links, (void *)link, l = g_new0(shared_link, 1));
         l->bandwidth = link_bandwidth(link);
     }
     return l;
@@ -43,7 +67,8 @@ static shared_link *shared_link_of(network *n, const engine_link *link)
 
 static route *find_route(network *n, const node_model *from, const node_model *to)
 {
-    engine_route found = engine_find_route(from, to);
+    engine_route found = from == to && from->detailed ? (engine_route){.bandwidth = INFINITY}
+                                                      : engine_find_route(from, to);
     route *p = g_malloc(sizeof *p + found.length * sizeof(shared_link *));
 
     *p = (route){found.latency, found.bandwidth, 0};
@@ -66,26 +91,46 @@ const route *network_route(network *n, int from, int to)
     return p;
 }
 
-load link_load(const shared_link *l, const transfer_estimate *message)
+/* An eager message between detailed nodes loads first, and takes its latency afterwards. */
+transfer_estimate estimate_transfer(const route *p, const message_cost *cost, double sent,
+                                    double posted)
 {
-    return (load){message->release, fmax(0, message->volume / l->bandwidth - ENGINE_TICK)};
+    message_times times = message_on_route(cost, p->latency, p->bandwidth);
+    double latency = less_a_tick(times.latency);
+    transfer_estimate message = {.release = sent, .volume = message_load(cost)};
+
+    if (cost->eager && cost->way != WAY_LINKS)
+        message.tail = latency;
+    else if (cost->eager)
+        message.release += latency;
+    else
+        message.release =
+            MAX(sent + latency, posted + less_a_tick(times.latency - times.handshake));
+    message.arrival = message.release + less_a_tick(times.transfer) + message.tail;
+    return message;
 }
 
-transfer_estimate network_send(const route *p, double start, const message_cost *cost)
+load link_load(const shared_link *l, const transfer_estimate *message)
 {
-    transfer_estimate sent = {
-        .release = start + fmax(0, p->latency * cost->latency_factor - ENGINE_TICK),
-        .volume = message_load(cost),
-    };
+    return (load){message->release, less_a_tick(message->volume / l->bandwidth), message->tail};
+}
 
-    sent.arrival = sent.release + fmax(0, sent.volume / p->bandwidth - ENGINE_TICK);
-    for (int i = 0; i < p->shared_count; i++) {
-        shared_link *l = p->shared[i];
-        load added = link_load(l, &sent);
-        l->all = (load){fmin(l->all.release, added.release), l->all.work + added.work};
-        load_add(&l->late, added);
-    }
-    return sent;
+void network_load_links(const route *p, const transfer_estimate *message)
+{
+    for (int i = 0; i < p->shared_count; i++)
+        backlog_add(&p->shared[i]->backlog, link_load(p->shared[i], message));
+}
+
+/* Cores that ranks share are SimGrid's, and so may end a tick early. */
+load network_load_node(network *n, const sim_rank *rank, node_resource which, int end, load added)
+{
+    bool early = which == RESOURCE_CORE && is_oversubscribed(rank->node);
+
+    added.work =
+        (early ? less_a_tick(added.work) : certain_load(added.work)) * resource_share(rank, which);
+    if (added.work > 0)
+        backlog_add(&n->resources[resource_index(rank, which, end)], added);
+    return added;
 }
 
 double network_drain(network *n)
@@ -94,12 +139,9 @@ double network_drain(network *n)
     double end = 0;
 
     g_hash_table_iter_init(&shared_links, n->shared_links);
-    for (void *next; g_hash_table_iter_next(&shared_links, NULL, &next);) {
-        shared_link *l = next;
-        if (l->all.work > 0)
-            end = fmax(end, fmax(load_end(l->all), load_end(l->late)));
-        l->all = idle.all;
-        l->late = idle.late;
-    }
+    for (void *next; g_hash_table_iter_next(&shared_links, NULL, &next);)
+        end = fmax(end, backlog_drain(&((shared_link *)next)->backlog));
+    for (size_t i = 0; i < resource_count(n->world); i++)
+        end = fmax(end, backlog_drain(&n->resources[i]));
     return end;
 }

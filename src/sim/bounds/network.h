@@ -1,27 +1,38 @@
-/* The least time that the network needs for messages, whatever else is under way. SimGrid may end
- * a wait one tick early, so each is taken a tick shorter. */
+/* The least time that links and nodes need for messages, whatever else is under way. SimGrid may
+ * end a wait one tick early, so each is taken a tick shorter. */
 #ifndef SIM_BOUNDS_NETWORK_H
 #define SIM_BOUNDS_NETWORK_H
 
-#include "sim/world.h"
+#include "sim/resources.h"
 
-/* Work for a link, none of which can start before `release`. */
+static inline double less_a_tick(double seconds)
+{
+    return seconds > ENGINE_TICK ? seconds - ENGINE_TICK : 0;
+}
+
+/* Work for a link or a part of a node. None of it can start before `release`, and none is of use
+ * until `tail` seconds after its end. */
 typedef struct {
-    double release, work;
+    double release, work, tail;
 } load;
 
 static inline double load_end(load l)
 {
-    return l.release + l.work;
+    return l.release + l.work + l.tail;
 }
 
 /* Makes `known` whichever ends last of itself, `added`, and both together. */
 void load_add(load *known, load added);
 
+/* All the loads of one resource, and some that start late. */
+typedef struct {
+    load all, late;
+} backlog;
+
 /* A link whose bandwidth is shared by the messages that cross it. */
 typedef struct {
     double bandwidth;
-    load all, late;
+    backlog backlog;
 } shared_link;
 
 typedef struct {
@@ -37,17 +48,26 @@ network *network_new(const world *w);
 /* Between two ranks. It lives as long as the network. */
 const route *network_route(network *n, int from, int to);
 
-/* A message on its way: from `release` on, it needs `volume / bandwidth` seconds of each link. */
+/* A message on its way. From `release` on, it needs `volume / bandwidth` seconds of each link, and
+ * its loads of each node's resources; it arrives no sooner than `tail` after that. */
 typedef struct {
-    double release, volume, arrival;
+    double release, tail, volume, arrival;
 } transfer_estimate;
 
-/* Sends a message at `start`, and adds it to the load of its route's shared links. */
-transfer_estimate network_send(const route *p, double start, const message_cost *cost);
+/* Given when its send and its receive are posted. */
+transfer_estimate estimate_transfer(const route *p, const message_cost *cost, double sent,
+                                    double posted);
 
 load link_load(const shared_link *l, const transfer_estimate *message);
 
-/* The time before which the links cannot have carried their messages, which are then forgotten. */
+/* Adds a message to the load of its route's shared links. */
+void network_load_links(const route *p, const transfer_estimate *message);
+
+/* Adds to a resource of a rank or of its node. Returns the load as that resource has it. */
+load network_load_node(network *n, const sim_rank *rank, node_resource which, int end, load added);
+
+/* The time before which links and nodes cannot be done with their loads, which are then forgotten.
+ */
 double network_drain(network *n);
 
 #endif

@@ -1,10 +1,10 @@
 /* The job of bounding a collective's time from below, far more cheaply than simulating it.
  *
- * The schedules are walked with the simulator's costs, but each message has its route to itself.
- * Sharing counts only where no order of events could avoid it: a link needs the sum of its
- * messages' times. All that is left out could only add time: the order of a window's completions,
- * later stages, and the ranks that a sampled bound does not look at, which are taken as always
- * ready.
+ * The schedules are walked with the simulator's costs, but each message has the machine to itself.
+ * Sharing counts only where no order of events could avoid it: a link, a node's memory and NICs,
+ * and a rank's core and flow limit each need the sum of their loads. All that is left out could
+ * only add time: the order of a window's completions, later stages, and the ranks that a sampled
+ * bound does not look at, which are taken as always ready.
  */
 #include "model/local_cost.h"
 #include "sim/bounds/network.h"
@@ -25,7 +25,8 @@ typedef struct end {
     bool matched;
     const route *route;
     transfer_estimate transfer;
-    double recv_overhead;
+    double loads[RESOURCES]; /* of the message, on what its owner uses */
+    double receiving;        /* the seconds that its owner spends once it has arrived */
 } end;
 
 /* A rank's link in one direction, and the messages over it that the rank has waited for. */
@@ -42,6 +43,7 @@ typedef struct walker {
     work_meter meter;
     end *ends, *unused, **open; /* open[slot] */
     port out, in;
+    load awaited[ENDS][RESOURCES]; /* of its node's resources, by all that it has waited for */
     bool blocked;
     bool windowed; /* the cost of receiving may have been paid while waiting for any */
 } walker;
@@ -60,9 +62,23 @@ typedef struct {
     GPtrArray *ready;
 } walk;
 
-static void spend(walker *r, double seconds)
+/* Adds work that cannot start before `release` to the loads of a rank's node. */
+static void load_work(walk *w, walker *r, core_work work, double release, bool awaited)
 {
-    r->clock += fmax(0, seconds - ENGINE_TICK);
+    static const node_resource used[] = {RESOURCE_CORE, RESOURCE_MEMORY};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(used) && work.memory > 0; i++) {
+        load added = network_load_node(w->network, r->rank, used[i], END_SENDER,
+                                       (load){release, work_load(work, used[i]), 0});
+        if (awaited)
+            load_add(&r->awaited[END_SENDER][used[i]], added);
+    }
+}
+
+static void spend(walk *w, walker *r, core_work work)
+{
+    load_work(w, r, work, r->clock, true);
+    r->clock += less_a_tick(work_alone(work));
 }
 
 static channel *channel_between(walk *w, int from, int to)
@@ -77,25 +93,75 @@ static channel *channel_between(walk *w, int from, int to)
     return c;
 }
 
-/* Of the message that a step sends or receives. A receive cannot tell whether its send blocks, and
- * uses nothing that depends on that. */
-static message_cost price(const walker *r, const step *t)
+/* Of the message that a step sends or receives. */
+static message_cost price(const walker *r, const step *t, bool blocking)
 {
     const node_model *own = r->rank->node, *peer = r->rank->world->ranks[t->peer].node;
     bool sends = t->kind == STEP_SEND;
 
     return message_price(sends ? own : peer, sends ? peer : own, step_bytes(r->schedule, t),
-                         SEND_STANDARD, t->blocking);
+                         SEND_STANDARD, blocking);
+}
+
+/* A rank that is not looked at may or may not block in its send, so the lesser of each counts. */
+static transfer_estimate estimate_unseen(const route *p, const end *recv, message_cost *cost)
+{
+    message_cost other = price(recv->owner, recv->step, true);
+    transfer_estimate a, b = estimate_transfer(p, &other, 0, recv->posted);
+
+    *cost = price(recv->owner, recv->step, false);
+    a = estimate_transfer(p, cost, 0, recv->posted);
+    for (int side = 0; side < ENDS; side++)
+        for (int which = 0; which < RESOURCES; which++)
+            cost->load[side][which] = MIN(cost->load[side][which], other.load[side][which]);
+    return (transfer_estimate){MIN(a.release, b.release), MIN(a.tail, b.tail),
+                               MIN(a.volume, b.volume), MIN(a.arrival, b.arrival)};
+}
+
+static void load_nodes(walk *w, end *const ends[ENDS], const message_cost *cost)
+{
+    const sim_rank *ranks = w->world->ranks;
+
+    for (int side = 0; side < ENDS; side++) {
+        end *own = ends[side], *peer = ends[!side];
+        const sim_rank *rank = own->owner ? own->owner->rank : &ranks[peer->step->peer];
+
+        for (node_resource which = 0; which < RESOURCES; which++) {
+            load added = {own->transfer.release, cost->load[side][which], own->transfer.tail};
+            if (added.work <= 0)
+                continue;
+
+            added = network_load_node(w->network, rank, which, side, added);
+            own->loads[which] += added.work;
+            if (cost->way == WAY_MEMORY && which == RESOURCE_MEMORY)
+                peer->loads[which] += added.work;
+        }
+    }
 }
 
 static void match(walk *w, const route *p, end *e, end *other)
 {
-    message_cost cost = price(e->owner, e->step);
-    const end *send = e->step->kind == STEP_SEND ? e : other;
-    double start = cost.eager ? send->posted : fmax(e->posted, other->posted);
+    end *send = e->step->kind == STEP_SEND ? e : other, *recv = send == e ? other : e;
+    message_cost cost;
 
-    e->transfer = other->transfer = network_send(p, start, &cost);
-    e->recv_overhead = other->recv_overhead = cost.recv_overhead;
+    if (send->owner) {
+        cost = price(send->owner, send->step, send->step->blocking);
+        send->transfer = estimate_transfer(p, &cost, send->posted, recv->posted);
+    } else {
+        send->transfer = estimate_unseen(p, recv, &cost);
+    }
+    recv->transfer = send->transfer;
+    network_load_links(p, &send->transfer);
+    if (cost.way != WAY_LINKS)
+        load_nodes(w, (end *[]){send, recv}, &cost);
+    if (recv->owner) {
+        walker *r = recv->owner;
+        core_work work =
+            work_sum(meter_arrival(&r->meter, r->schedule, recv->step), cost.recv_work);
+
+        load_work(w, r, work, MAX(recv->transfer.arrival, recv->posted), false);
+        recv->receiving = less_a_tick(work_alone(work)) + less_a_tick(cost.recv_overhead);
+    }
     e->route = other->route = p;
     e->matched = other->matched = true;
     if (other->owner && other->owner->blocked) {
@@ -126,11 +192,10 @@ static void post(walk *w, walker *r, const step *t)
 
 static void start_send(walk *w, walker *r, const step *t)
 {
-    message_cost cost = price(r, t);
+    message_cost cost = price(r, t, t->blocking);
 
-    spend(r, work_alone(meter_step(&r->meter, r->schedule, t)));
-    spend(r, work_alone(cost.send_work));
-    spend(r, cost.send_overhead);
+    spend(w, r, work_sum(meter_step(&r->meter, r->schedule, t), cost.send_work));
+    r->clock += less_a_tick(cost.send_overhead);
     post(w, r, t);
     if (cost.detached)
         r->open[t->slot] = NULL;
@@ -138,37 +203,40 @@ static void start_send(walk *w, walker *r, const step *t)
 
 static void start_receive(walk *w, walker *r, const step *t)
 {
-    spend(r, work_alone(meter_step(&r->meter, r->schedule, t)));
+    spend(w, r, meter_step(&r->meter, r->schedule, t));
     post(w, r, t);
 }
 
 /* When a transfer can be over, given those that its rank has already waited for. */
 static double completion(walker *r, const end *e)
 {
-    if (e->route->shared_count == 0)
-        return e->transfer.arrival;
+    int side = e->step->kind == STEP_SEND ? END_SENDER : END_RECEIVER;
+    double over = e->transfer.arrival;
 
-    bool sends = e->step->kind == STEP_SEND;
-    const shared_link *l = e->route->shared[sends ? 0 : e->route->shared_count - 1];
-    port *p = sends ? &r->out : &r->in;
+    for (node_resource which = 0; which < RESOURCES; which++) {
+        load *awaited = &r->awaited[resource_end(which, side)][which];
+        if (e->loads[which] <= 0)
+            continue;
+
+        load_add(awaited, (load){e->transfer.release, e->loads[which], e->transfer.tail});
+        over = MAX(over, load_end(*awaited));
+    }
+    if (e->route->shared_count == 0)
+        return over;
+
+    const shared_link *l = e->route->shared[side == END_SENDER ? 0 : e->route->shared_count - 1];
+    port *p = side == END_SENDER ? &r->out : &r->in;
     if (p->link != l)
         *p = (port){.link = l};
     load_add(&p->load, link_load(l, &e->transfer));
-    return load_end(p->load);
-}
-
-static double receiving_cost(const walker *r, const end *e)
-{
-    if (e->step->kind == STEP_SEND || r->windowed)
-        return 0;
-    return fmax(0, work_alone(meter_arrival(&r->meter, r->schedule, e->step)) + e->recv_overhead -
-                       2 * ENGINE_TICK);
+    return MAX(over, load_end(p->load));
 }
 
 static bool try_wait(walker *r, const step *t)
 {
     end **open = r->open + t->slot;
     double latest = 0;
+    load receives = {0}; /* which the rank sees to one at a time */
 
     if (t->keep > 0)
         return r->windowed = true;
@@ -180,11 +248,12 @@ static bool try_wait(walker *r, const step *t)
         if (!e)
             continue;
 
-        double cost = receiving_cost(r, e);
+        double cost = r->windowed ? 0 : e->receiving, over = completion(r, e);
         r->clock += cost;
-        latest = fmax(latest, fmax(e->transfer.arrival + cost, completion(r, e)));
+        load_add(&receives, (load){e->transfer.arrival, cost, 0});
+        latest = MAX(latest, over);
     }
-    r->clock = fmax(r->clock, latest);
+    r->clock = fmax(r->clock, fmax(latest, load_end(receives)));
     return true;
 }
 
@@ -197,7 +266,7 @@ static void advance(walk *w, walker *r)
         else if (t->kind == STEP_RECV)
             start_receive(w, r, t);
         else if (t->kind != STEP_WAIT)
-            spend(r, work_alone(meter_step(&r->meter, r->schedule, t)));
+            spend(w, r, meter_step(&r->meter, r->schedule, t));
         else if ((r->blocked = !try_wait(r, t)))
             return;
     }
@@ -217,7 +286,7 @@ static void look_at(walk *w, const bounds_job *job, const char *algorithm, int r
             r->schedule->steps[i].kind == STEP_SEND || r->schedule->steps[i].kind == STEP_RECV;
     r->ends = r->unused = g_new(end, transfers);
     r->open = g_new0(end *, r->schedule->slots);
-    spend(r, work_alone(meter_prepare(&r->meter, r->rank->node, r->schedule)));
+    spend(w, r, meter_prepare(&r->meter, r->rank->node, r->schedule));
     g_ptr_array_add(w->ready, r);
 }
 
