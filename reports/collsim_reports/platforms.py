@@ -32,21 +32,50 @@ def _with_units(row: Result) -> Result:
             "bandwidth": units.rate(row["bandwidth"], "B/s") if "bandwidth" in row else ""}
 
 
+def _route(route: Result) -> Result:
+    shown = {**route, "links": len(route["links"])}
+    if route["links"]:
+        shown |= {"their latency": units.seconds(route["latency"]),
+                  "narrowest": units.rate(route["bandwidth"], "B/s")}
+    message = {name: route.get(f"message_{name}") for name in ("latency", "bandwidth")}
+    return {**shown, **_with_units({name: value for name, value in message.items() if value})}
+
+
+def _node(kind: Result) -> Result:
+    rates = {"memory": "memory_bandwidth", "caches": "cache_bandwidth", "NICs": "nic_rate",
+             "both ways": "duplex_rate", "message rate": "message_rate", "flow limit": "flow_rate"}
+    node = kind["node"]
+    return {"cores": kind["cores"], "cache size": units.size(node["cache_size"]),
+            **{label: units.rate(node[name], "/s" if name == "message_rate" else "B/s")
+               for label, name in rates.items() if name in node}}
+
+
+def _node_sections(row: Result) -> list[Section]:
+    nodes = {kind["cores"]: _node(kind) for kind in row["host_kinds"] if "node" in kind}
+    if not nodes:
+        return []
+    return [Section("nodes", "Nodes", "A node’s ranks share all but the flow limit, which is each "
+                    "rank’s own.",
+                    table=tabulate(list(nodes.values()), list(next(iter(nodes.values())))))]
+
+
 def sections(result: Result) -> list[Section]:
     if _is_list(result):
         return []
     row = result["results"][0]
     parts = [{**_with_units(part), "part": "· " * part["depth"] + part["id"]}
              for part in row["parts"]]
-    routes = [{**_with_units(route), "links": len(route["links"])} for route in row["routes"]]
+    routes = [_route(route) for route in row["routes"]]
     settings = [setting for setting in row["settings"] + row["local_work"]
                 if "meaning" in setting or setting["from"] != "default"]
     return [
+        *_node_sections(row),
         Section("network", "Network", table=tabulate(parts, [
             "part", "hosts", "routing", "topology", "parameters", "bandwidth", "latency"])),
-        Section("routes", "Routes", "The bandwidth is the narrowest link’s. Both figures are "
-                "before the factors below.",
-                table=tabulate(routes, ["route", "from", "to", "links", "latency", "bandwidth"])),
+        Section("routes", "Routes", "The latency and bandwidth of a lone message, and then its "
+                "links as the file has them.",
+                table=tabulate(routes, ["route", "from", "to", "latency", "bandwidth", "links",
+                                        "their latency", "narrowest"])),
         Section("settings", "Settings in force",
                 table=tabulate(settings, ["name", "value", "from", "meaning"])),
         Section("stock", "What a stock program under plain smpirun would miss",

@@ -39,14 +39,53 @@ static void print_hosts(const platform_row *row)
         say("and %zu more kinds, which --json lists", kinds.count - MAX_KINDS_SHOWN);
 }
 
+static string rate_or(const double *rate, const char *unit, string otherwise)
+{
+    return rate ? keep_string(format_rate(*rate, unit).text) : otherwise;
+}
+
+static void print_node(const host_kind *kind)
+{
+    const node_figures *node = kind->node;
+    table *t = table_new("part|>figure|shared by");
+
+    heading("A node of %d core%s", kind->cores, kind->cores == 1 ? "" : "s");
+    table_cells(t, "memory", format_rate(node->memory_bandwidth, "B/s").text,
+                "all reads and writes of its ranks and NICs");
+    table_cells(t, "caches", format_rate(node->cache_bandwidth, "B/s").text,
+                keep_printf("the same, while the data fit %s",
+                            format_bytes((int64_t)node->cache_size).text));
+    table_cells(t, "NICs", rate_or(node->nic_rate, "B/s", "its links'"), "its ranks, each way");
+    if (node->duplex_rate)
+        table_cells(t, "NICs", rate_or(node->duplex_rate, "B/s", NULL), "its ranks, both ways");
+    table_cells(t, "message rate", rate_or(node->message_rate, "/s", "no limit"),
+                "its ranks, each way");
+    table_cells(t, "flow limit", rate_or(node->flow_rate, "B/s", "none"),
+                "one rank's messages, each way");
+    table_print(t);
+}
+
+/* Kinds that differ only in speed have the same node. */
+static void print_nodes(host_kind_list kinds)
+{
+    g_autoptr(GHashTable) shown = g_hash_table_new(NULL, NULL);
+
+    FOR_EACH (kind, kinds)
+        if (kind->node && kind - kinds.at < MAX_KINDS_SHOWN &&
+            g_hash_table_add(shown, GINT_TO_POINTER(kind->cores)))
+            print_node(kind);
+}
+
 static void print_routes(host_route_list routes)
 {
-    table *t = table_new("route|to|>links|>latency|>narrowest link");
+    table *t = table_new("route|to|>latency|>bandwidth|>links|>their latency|>narrowest");
 
-    heading("Routes from %s, before the factors below", routes.at->from);
+    heading("Routes from %s: a lone message, and its links as written", routes.at->from);
     FOR_EACH (r, routes)
-        table_cells(t, r->route, r->to, keep_printf("%zu", r->links.count),
-                    format_seconds(r->latency).text, format_rate(r->bandwidth, "B/s").text);
+        table_cells(t, r->route, r->to, format_seconds(*r->message_latency).text,
+                    rate_or(r->message_bandwidth, "B/s", ""), keep_printf("%zu", r->links.count),
+                    r->links.count ? format_seconds(r->latency).text : "",
+                    r->links.count ? format_rate(r->bandwidth, "B/s").text : "");
     table_print(t);
 }
 
@@ -84,12 +123,13 @@ static void view_platform(const void *result)
 
     print_origin(row);
     print_hosts(row);
+    print_nodes(details->host_kinds);
     heading("Network");
     draw_parts(details->parts);
     if (details->routes.count)
         print_routes(details->routes);
     print_settings("Settings in force", details->settings);
-    print_settings("Local work", details->local_work);
+    print_settings("The node and local work", details->local_work);
     heading("What a stock program under plain smpirun would miss");
     FOR_EACH (sentence, details->stock_misses)
         say("  %s", *sentence);

@@ -62,7 +62,9 @@ RECORD(host_route,
     FIELD(string, to)
     FIELD(string_list, links)
     FIELD(double, latency)
-    FIELD(double, bandwidth)) /* of the narrowest link */
+    FIELD(double, bandwidth)          /* of the narrowest link */
+    OPTIONAL(double, message_latency) /* of an empty message on the idle machine */
+    OPTIONAL(double, message_bandwidth)) /* of a long one */
 
 /* ---- The replay of a trace that has been scanned --------------------------------------------- */
 

@@ -2,6 +2,7 @@
 
 #include "base/format.h"
 #include "platform/keys.h"
+#include "study/in_force.h"
 
 enum {
     MAX_ROUTES = 1 << 16
@@ -37,8 +38,27 @@ platform_result *study_shipped_platforms(GError **error)
     return KEEP(platform_result, result);
 }
 
-static host_kind_list host_kinds(const platform *p)
+static double *limit_of(double rate)
 {
+    return rate > 0 ? KEEP(double, rate) : NULL;
+}
+
+static node_figures *figures_of_node(const figures_in_force *f, int cores)
+{
+    const machine_model *m = &f->model;
+    node_model node = node_with_cores(f, cores);
+
+    if (!node.detailed)
+        return NULL;
+    return KEEP(node_figures,
+                {node.memory_bandwidth, node.cache_bandwidth, node.cache_size,
+                 limit_of(m->nic_rate), limit_of(m->duplex_rate), limit_of(m->message_rate),
+                 limit_of(curve_at(&m->flow_rate, INT64_MAX))});
+}
+
+static host_kind_list host_kinds(const figures_in_force *f)
+{
+    const platform *p = f->platform;
     g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal); /* in kinds, plus 1 */
     host_kind_list kinds = {0};
 
@@ -47,7 +67,8 @@ static host_kind_list host_kinds(const platform *p)
         string key = keep_printf("%d %a", host->cores, host->speed);
         size_t place = GPOINTER_TO_SIZE(g_hash_table_lookup(places, key));
         host_kind *kind = place ? &kinds.at[place - 1]
-                                : APPEND(kinds, {0, host->cores, host->speed, .first = host->name});
+                                : APPEND(kinds, {0, host->cores, host->speed, .first = host->name,
+                                                 .node = figures_of_node(f, host->cores)});
 
         g_hash_table_insert(places, (char *)key, GSIZE_TO_POINTER(kind - kinds.at + 1));
         kind->hosts++;
@@ -84,11 +105,14 @@ static platform_parameter in_force(const platform *p, string name, string standa
                                 .meaning = meaning};
 }
 
-static void add_parameters(platform_details *details, const platform *p)
+static void add_parameters(platform_details *details, const figures_in_force *f)
 {
+    const platform *p = f->platform;
+
     for (const machine_parameter *q = machine_parameters; q->name; q++) {
         platform_parameter row = in_force(p, q->name, q->standard, q->meaning);
 
+        row.value = value_in_force(f, q);
         row.unit = q->unit;
         row.default_ = q->standard;
         row.range = keep_string(parameter_range(q).text);
@@ -106,12 +130,32 @@ static bool ever_costs(curve c)
     return false;
 }
 
-static string_list stock_misses(const platform *p)
+static void add_node_misses(string_list *sentences, const machine_model *m)
 {
-    string_list sentences = {0};
-    g_autofree machine_model *m = g_new(machine_model, 1);
+    APPEND(*sentences,
+           "The memory and caches that a node's messages, copies and reductions share.");
+    APPEND(*sentences, "The inside of a node: SMPI takes the route from a host to itself, with the "
+                       "network's factors, overheads and protocol.");
+    APPEND(*sentences, "A core's time for each message, eager messages that leave before their "
+                       "receive, and handshakes that overlap the wait for it.");
+    if (m->message_rate > 0)
+        APPEND(*sentences, "The NICs' message rate.");
+    if (m->nic_rate > 0 || m->duplex_rate > 0)
+        APPEND(*sentences, "The NICs' rates, where the links allow more.");
+    if (ever_costs(m->flow_rate))
+        APPEND(*sentences, "The flow limit: one rank can fill its node's links.");
+    if (m->near_latency > 0)
+        APPEND(*sentences, "The latency of further hops, which SMPI prices like the first.");
+}
 
-    machine_model_read(platform_setting, p, 0, m, NULL);
+static string_list stock_misses(const figures_in_force *f)
+{
+    const platform *p = f->platform;
+    const machine_model *m = &f->model;
+    string_list sentences = {0};
+
+    if (f->node.detailed)
+        add_node_misses(&sentences, m);
     for (const machine_parameter *q = machine_parameters; q->name; q++)
         if (q->stock_misses && ever_costs(parameter_curve(q, m)))
             APPEND(sentences, q->stock_misses);
@@ -157,9 +201,10 @@ platform_result *study_platform(const setup *s, GError **error)
     const platform *p = s->platforms->pdata[0];
     platform_result *result = KEEP(platform_result, {.header = result_header_new("platform", s)});
     platform_row *row = APPEND(result->results, summarise(p));
+    g_autofree figures_in_force *f = figures_of(p);
 
     row->details =
-        KEEP(platform_details, {host_kinds(p), parts_of(p), .stock_misses = stock_misses(p)});
-    add_parameters(row->details, p);
+        KEEP(platform_details, {host_kinds(f), parts_of(p), .stock_misses = stock_misses(f)});
+    add_parameters(row->details, f);
     return add_routes(row->details, &result->header.notes, s, error) ? result : NULL;
 }

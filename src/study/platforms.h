@@ -9,10 +9,17 @@
 // clang-format off
 ENUM_BY(shape_kind, SHAPE_DRAGONFLY + 1, shape_name)
 
+/* Rates are per second and each way. One that is missing is no limit. */
+RECORD(node_figures,
+    FIELD(double, memory_bandwidth) FIELD(double, cache_bandwidth) FIELD(double, cache_size)
+    OPTIONAL(double, nic_rate) OPTIONAL(double, duplex_rate) OPTIONAL(double, message_rate)
+    OPTIONAL(double, flow_rate)) /* of long messages */
+
 /* Hosts with the same cores and speed. */
 RECORD(host_kind,
     FIELD(int, hosts) FIELD(int, cores) FIELD(double, flops)
-    FIELD(string, first) FIELD(string, last))
+    FIELD(string, first) FIELD(string, last)
+    OPTIONAL(node_figures, node)) /* if they are detailed */
 
 RECORD(cluster_network,
     FIELD(shape_kind, topology)

@@ -2,6 +2,7 @@
 
 #include "base/config.h"
 #include "base/format.h"
+#include "study/in_force.h"
 
 static string_list kept_texts(const GPtrArray *texts)
 {
@@ -12,27 +13,27 @@ static string_list kept_texts(const GPtrArray *texts)
     return list;
 }
 
-static bool is_local_cost(const char *name)
-{
-    for (const machine_parameter *q = machine_parameters; q->name; q++)
-        if (strcmp(q->name, name) == 0)
-            return q->flags & PARAMETER_LOCAL_COST;
-    return false;
-}
-
-/* The platform's own settings, after the costs of local work that hold even if it states none. */
+/* The platform's own settings that apply, after the costs that hold even if it states none. */
 static string_map settings_of(const platform *p, bool with_local_cost)
 {
+    g_autofree figures_in_force *f = figures_of(p);
+    unsigned omitted = !with_local_cost   ? PARAMETER_LOCAL_COST | PARAMETER_NODE
+                       : f->node.detailed ? 0
+                                          : PARAMETER_NODE;
     string_map settings = {0};
 
-    for (const machine_parameter *q = machine_parameters; with_local_cost && q->name; q++) {
-        const char *own = g_tree_lookup(p->settings, q->name);
-        if (q->flags & PARAMETER_LOCAL_COST && strcmp(q->standard, "0") != 0)
-            APPEND(settings, {q->name, keep_string(own ? own : q->standard)});
+    for (const machine_parameter *q = machine_parameters; q->name; q++) {
+        string value = value_in_force(f, q);
+        bool unset = !*value || (strcmp(value, "0") == 0 && !platform_setting(p, q->name));
+
+        if (q->flags & PARAMETER_LOCAL_COST && !(q->flags & omitted) && !unset)
+            APPEND(settings, {q->name, value});
     }
     for (GTreeNode *n = g_tree_node_first(p->settings); n; n = g_tree_node_next(n)) {
         string name = keep_string(g_tree_node_key(n));
-        if (!MAP_FIND(settings, name) && (with_local_cost || !is_local_cost(name)))
+        const machine_parameter *q = parameter_named(name);
+
+        if (!MAP_FIND(settings, name) && !(q && q->flags & omitted))
             APPEND(settings, {name, keep_string(g_tree_node_value(n))});
     }
     return settings;
