@@ -43,8 +43,9 @@ def _bound_text(entry: Result) -> str:
     lead = (f"The time is {units.ratio(bound['ratio'])} the lower bound of "
             f"{units.seconds(bound['seconds'])}: whatever the algorithm, {bound['reason']}. "
             if "ratio" in bound else "")
-    return (f"{lead}Each change is a simulation of its own; without contention, every message has "
-            f"its links to itself.{failures}")
+    return (f"{lead}Each change is a simulation of its own. Latency and bandwidth are the "
+            f"network’s; without contention, every message has its links, memory and NICs to "
+            f"itself.{failures}")
 
 
 def _entry_sections(entry: Result, suffix: str) -> list[Section]:
@@ -57,7 +58,8 @@ def _entry_sections(entry: Result, suffix: str) -> list[Section]:
          _time_by_operation(entry) if "label" in entry else None),
         (why_charts.traffic, "Traffic",
          "White pairs exchange nothing. Utilisation is a link’s bytes over what its bandwidth "
-         "could carry during the run.", None),
+         "could carry during the run, or the share of the run in which a part of a node is busy.",
+         None),
         (why_charts.sensitivity, "On a better machine", _bound_text(entry), None)]
     return [Section(draw.__name__ + suffix, f"{title}: {subject}", text,
                     partial(draw, entry, f"{title}: {subject}"), table)

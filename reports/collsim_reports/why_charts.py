@@ -160,7 +160,9 @@ def _draw_links(axes: Axes, links: Result) -> None:
     axes.set(xlim=(0, 1.25), xticks=[0, 0.5, 1], ylim=(max(len(busiest), 8) - 0.4, -0.6),
              xlabel="utilisation over the whole run")
     axes.xaxis.set_major_formatter(PercentFormatter(1))
-    axes.set_title(f"The busiest of {units.count(links['used'], 'link')} in use", loc="right")
+    kinds = ["parts of nodes"] * any("part" in link for link in busiest)
+    kinds += [f"of {units.count(links['used'], 'link')} in use"] * (links["used"] > 0)
+    axes.set_title(f"The busiest {', and '.join(kinds)}", loc="right")
 
 
 def traffic(entry: Result, title: str) -> Any:

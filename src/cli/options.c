@@ -50,7 +50,7 @@ static void add_shared_options(GArray *entries, unsigned takes, options *o, opti
          {"oversubscribe", 0, 0, flag, &t->oversubscribe, "Allow more ranks than cores", NULL}},
         {TAKES_PLACEMENT,
          {"no-local-cost", 0, 0, flag, &t->no_local_cost,
-          "Reducing and copying are free, as in plain SMPI", NULL}},
+          "As plain SMPI: no node model, free reducing and copying", NULL}},
         {TAKES_WHY,
          {"why", 0, 0, flag, &o->setup.why, "Critical path, timeline, traffic, sensitivity, bound",
           NULL}},

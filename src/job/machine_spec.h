@@ -6,7 +6,7 @@
 #include "collsim/schedule.h"
 
 // clang-format off
-/* Factors of every link's latency and bandwidth, and of the speed of a program's computation. */
+/* Factors of the network's latency and bandwidth, and of the speed of a program's computation. */
 RECORD(scales, FIELD(double, latency) FIELD(double, bandwidth) FIELD(double, speed))
 
 RECORD(machine_spec,
@@ -17,8 +17,9 @@ RECORD(machine_spec,
     FIELD(bool, steady)       /* no host in use has a profile */
     FIELD(bool, fixed_speeds) /* no link or host at all has a profile, and no link is wireless */
     FIELD(scales, scales)
-    FIELD(bool, local_cost)   /* reducing and copying take time */
-    FIELD(bool, uncontended)) /* every message has its links to itself */
+    FIELD(bool, local_cost)   /* nodes are modelled, and reducing and copying take time */
+    FIELD(bool, free_work)    /* but a collective's own work takes none; its messages cost the same */
+    FIELD(bool, uncontended)) /* every message has its links, memory and NICs to itself */
 // clang-format on
 
 bool scales_apply(scales factors);

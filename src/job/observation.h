@@ -42,12 +42,13 @@ RECORD(lower_bound,
 
 RECORD(link_traffic,
     FIELD(string, link)
+    OPTIONAL(string, part) /* if it is a part of a node: its kind */
     FIELD(int64_t, messages)
     FIELD(int64_t, bytes) /* with their envelopes */
-    FIELD(double, bandwidth)
+    FIELD(double, bandwidth) /* of a part: the bytes over the time that it was busy */
     FIELD(double, utilisation))
 
-/* Of the links whose bandwidth is shared. */
+/* Of the links whose bandwidth is shared. The busiest may also be parts of nodes. */
 RECORD(link_usage, FIELD(int, used) FIELD(int64_t, bytes) FIELD(link_traffic_list, busiest))
 
 /* bytes[from][to], between groups of neighbouring ranks. */

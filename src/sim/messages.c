@@ -227,7 +227,7 @@ static void match(message *m, sim_request *recv, const sim_rank *by)
         m->send->matched = recv->matched;
     if (recv->received)
         *recv->received += m->envelope.bytes;
-    recv->packing = work_sum(recv->packing, m->cost.recv_work);
+    recv->handling = m->cost.recv_work;
     recv->overhead = m->cost.recv_overhead;
     if (m->arrived)
         deliver(m);
@@ -250,6 +250,15 @@ static void message_posted(sim_event *event)
     enqueue(&open_channel(box, m->sender->index)->messages, &m->in_inbox, m);
     if (m->cost.eager)
         depart(m, m->sender);
+}
+
+/* As rank_occupy, for one end of a message. */
+static bool handle(sim_rank *rank, core_work packing, core_work handling, double overhead,
+                   sim_event *then)
+{
+    if (rank->world->observer)
+        observe_handling(rank, handling);
+    return rank_occupy(rank, work_sum(packing, handling), overhead, then);
 }
 
 bool request_send(sim_request *send, send_mode mode, bool blocking)
@@ -275,7 +284,7 @@ bool request_send(sim_request *send, send_mode mode, bool blocking)
     send->origin = rank->doing;
     rank->messages++;
     rank->bytes += bytes;
-    return rank_occupy(rank, work_sum(send->packing, cost.send_work), cost.send_overhead, &m->next);
+    return handle(rank, send->packing, cost.send_work, cost.send_overhead, &m->next);
 }
 
 void request_recv(sim_request *recv)
@@ -341,7 +350,7 @@ bool wait_take(sim_wait *wait, sim_rank *rank)
 
     const sim_request *request = retire(wait, wait->complete.head);
     if (!request->sends)
-        rank_occupy(rank, request->packing, request->overhead, NULL);
+        handle(rank, request->packing, request->handling, request->overhead, NULL);
     return true;
 }
 

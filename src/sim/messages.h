@@ -26,11 +26,12 @@ typedef struct sim_request {
     bool sends;
     bool detached; /* a send that is complete at once */
     request_state state;
-    core_work packing; /* copying: before a send, or once a receive is waited for */
-    double overhead;   /* seconds that waiting for it will add */
-    double matched;    /* when it met its other end; unset in a send that does not wait */
-    int64_t *sizes;    /* the one payload that is really delivered, or NULL */
-    int64_t *received; /* a total to which a receive adds its bytes, or NULL */
+    core_work packing;  /* copying: before a send, or once a receive is waited for */
+    core_work handling; /* the message's own work, once a receive is waited for */
+    double overhead;    /* seconds that waiting for it will add */
+    double matched;     /* when it met its other end; unset in a send that does not wait */
+    int64_t *sizes;     /* the one payload that is really delivered, or NULL */
+    int64_t *received;  /* a total to which a receive adds its bytes, or NULL */
     origin origin;
     uint64_t order;
     struct sim_wait *wait;

@@ -7,6 +7,11 @@ static sim_run *run_of(executor *e)
     return CONTAINER_OF(e, sim_run, executor);
 }
 
+static core_work charged(const sim_run *run, core_work work)
+{
+    return run->rank->world->free_work ? (core_work){0} : work;
+}
+
 static outcome prepare(executor *e)
 {
     sim_run *run = run_of(e);
@@ -14,7 +19,7 @@ static outcome prepare(executor *e)
     g_free(run->slots);
     run->slots = g_new0(sim_request, e->schedule->slots);
 
-    core_work entering = meter_prepare(&run->meter, run->rank->node, e->schedule);
+    core_work entering = charged(run, meter_prepare(&run->meter, run->rank->node, e->schedule));
     return rank_occupy(run->rank, entering, 0, NULL) ? OUTCOME_BUSY : OUTCOME_DONE;
 }
 
@@ -23,14 +28,15 @@ static outcome transfer(executor *e, const step *t)
     sim_run *run = run_of(e);
     sim_request *request = &run->slots[t->slot];
     int64_t bytes = step_bytes(e->schedule, t);
-    core_work before = meter_step(&run->meter, e->schedule, t);
+    core_work before = charged(run, meter_step(&run->meter, e->schedule, t));
 
     if (t->kind == STEP_RECV && rank_occupy(run->rank, before, 0, NULL))
         return OUTCOME_BLOCKED;
     *request = (sim_request){
         .rank = run->rank,
         .envelope = {run->members ? run->members[t->peer] : t->peer, run->context, run->tag, bytes},
-        .packing = t->kind == STEP_RECV ? meter_arrival(&run->meter, e->schedule, t) : before,
+        .packing = t->kind == STEP_RECV ? charged(run, meter_arrival(&run->meter, e->schedule, t))
+                                        : before,
         .sizes = t->payload == PAYLOAD_SIZES ? t->sizes : NULL,
     };
     if (t->kind == STEP_RECV)
@@ -54,7 +60,7 @@ static outcome wait(executor *e, const step *t)
 static outcome work(executor *e, const step *t)
 {
     sim_run *run = run_of(e);
-    core_work task = meter_step(&run->meter, e->schedule, t);
+    core_work task = charged(run, meter_step(&run->meter, e->schedule, t));
 
     return rank_occupy(run->rank, task, 0, NULL) ? OUTCOME_BUSY : OUTCOME_DONE;
 }

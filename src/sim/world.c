@@ -37,7 +37,7 @@ bool rank_occupy(sim_rank *rank, core_work work, double sleep, sim_event *then)
     }
 
     if (rank->world->observer)
-        observe_busy(rank, works ? work.seconds : sleep, works);
+        observe_busy(rank, work, sleep);
     rank->busy = true;
     rank->then_sleep = works ? sleep : 0;
     rank->then_fire = then;
@@ -96,7 +96,9 @@ world *world_new(const machine_spec *machine)
     w->ranks = g_new0(sim_rank, w->size);
     if (!engine_read_model(machine->local_cost ? 0 : PARAMETER_LOCAL_COST | PARAMETER_NODE, &why))
         reply_problem(&why);
+    place_ranks(w, machine); /* first, as the nodes keep their loopbacks unscaled */
     w->scales = machine->scales;
+    w->free_work = machine->free_work;
     if (scales_apply(w->scales))
         engine_scale_links(w->scales.latency, w->scales.bandwidth);
     if (machine->uncontended) {
@@ -105,7 +107,6 @@ world *world_new(const machine_spec *machine)
     }
     if (machine->fixed_speeds)
         engine_merge_flows(UNMERGED_FLOWS_PER_RANK * (size_t)(X(MERGE, 1) ? w->topology->nodes : w->size));
-    place_ranks(w, machine);
     return w;
 }
 

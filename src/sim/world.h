@@ -42,6 +42,7 @@ typedef struct world {
     sim_rank *ranks;
     collsim_topology *topology;
     scales scales;
+    bool free_work;            /* as in machine_spec */
     struct observer *observer; /* or NULL */
 } world;
 

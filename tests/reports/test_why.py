@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from itertools import cycle
+from pathlib import Path
 
 import pytest
 from pytest import approx
@@ -194,3 +195,49 @@ def test_a_call_that_sends_no_data(collsim, draw, ranks, size):
                 "--why"]
     assert "Why" in collsim(*question).stdout
     assert "bcast" in draw.page(collsim.json(*question)).headline
+
+
+def node_with(collsim, root, name, value):
+    """Nodes of 8 cores, with one parameter that is far worse than usual."""
+    text = (root / "platforms/textbook.xml").read_text()
+    (collsim.folder / "a.xml").write_text(text.replace(
+        "<cluster", f'<prop id="collsim/{name}" value="{value}"/><cluster core="8"'))
+    return "a.xml"
+
+
+@pytest.mark.parametrize("name, value, size, cause", [
+    ("memory-bandwidth", 1e8, 100000, "memory of node-0"),
+    ("message-rate", 1e4, 4, "message rate of node-0 (out)"),
+    ("nic-rate", 1e7, 100000, "NICs of node-0 (out)"),
+    ("duplex-rate", 1e7, 100000, "NICs of node-0 (both ways)"),
+    ("flow-rate", 1e6, 100000, "flow limit of rank 0 (out)")])
+def test_the_part_of_a_node_that_limits_is_named(collsim, root, name, value, size, cause):
+    why = explain(collsim, "alltoall", "linear", 8, size, "--ranks-per-node", 4,
+                  platform=node_with(collsim, root, name, value))
+    busiest = why["links"]["busiest"][0]
+    assert busiest["link"] == cause
+    assert 0.9 < busiest["utilisation"] <= 1
+    assert why["lower_bound"]["seconds"] <= why["seconds"]
+    assert size == 4 or why["lower_bound"]["ratio"] < 4
+    assert ("memory" in why["lower_bound"]["reason"]) == (name == "memory-bandwidth")
+    assert (sensitivity(why)["no_contention"] < why["seconds"] / 2) == (name != "flow-rate")
+
+
+@pytest.mark.parametrize("size", [4, 4000, 400000])
+def test_inside_one_node_the_network_is_not_the_cause(collsim, size):
+    why = explain(collsim, "bcast", "binomial", 8, size, "--ranks-per-node", 8,
+                  platform=str(Path(__file__).parents[1] / "released/platforms/memory.xml"))
+    assert why["links"]["used"] == 0
+    assert {link["part"] for link in why["links"]["busiest"]} == {"core", "memory"}
+    assert why["critical_path"]["operations"][0]["local"] == approx(0, abs=1e-15)
+    for change in "no_latency", "double_bandwidth", "free_local_work":
+        assert sensitivity(why)[change] == why["seconds"], change
+
+
+def test_a_programs_own_messages_are_bounded_by_memory(collsim, root):
+    (collsim.folder / "a.trace").write_text(
+        "collsim-trace 1\nranks 8\nall irecv -1\nall isend +1 1MB\nall wait\n")
+    why, = collsim.json("replay", "a.trace", "--ranks-per-node", 8, "--why",
+                        "-p", node_with(collsim, root, "memory-bandwidth", 1e8))["why"]
+    assert "keep the memory of node-0 busy" in why["lower_bound"]["reason"]
+    assert 1 <= why["lower_bound"]["ratio"] < 1.01

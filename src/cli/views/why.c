@@ -125,14 +125,20 @@ static void print_links(const link_usage *links)
     if (links->busiest.count == 0)
         return;
 
-    table *t = table_new("link|>messages|>bytes|>bandwidth|>utilisation");
-    for (size_t i = 0; i < MIN(links->busiest.count, MAX_LINKS_SHOWN); i++) {
-        const link_traffic *load = &links->busiest.at[i];
+    table *t = table_new("link or part|>messages|>bytes|>bandwidth|>utilisation");
+    int shown = 0;
+    FOR_EACH (load, links->busiest) {
+        if (!load->part && shown++ >= MAX_LINKS_SHOWN)
+            continue;
         table_cells(t, load->link, format_count(load->messages).text,
                     format_bytes(load->bytes).text, format_rate(load->bandwidth, "B/s").text,
                     format_percent(load->utilisation, 1).text);
     }
-    heading("The busiest of %s shared links in use", format_count(links->used).text);
+    if (links->used == 0)
+        heading("The busiest parts of nodes");
+    else
+        heading("The busiest of %s shared links in use%s", format_count(links->used).text,
+                links->busiest.count > (size_t)shown ? ", and of the nodes' parts" : "");
     table_print(t);
 }
 
@@ -145,7 +151,7 @@ static void print_sensitivity(why_change_list changes, const lower_bound *bound)
         table_cells(t, change, row->seconds ? format_seconds(*row->seconds).text : "failed",
                     row->ratio ? format_percent(*row->ratio, 1).text : "");
     }
-    heading("On a better machine");
+    heading("On a better machine (latency and bandwidth are the network's)");
     table_print(t);
     if (!bound->ratio)
         return;

@@ -6,16 +6,15 @@
 #ifndef SIM_WHY_BOUND_H
 #define SIM_WHY_BOUND_H
 
-#include "job/observation.h"
-#include "sim/world.h"
+#include "sim/why/traffic.h"
 
-/* For a call with equal blocks of `bytes`: one latency, and then the data that must pass through a
- * node's own links. */
+/* For a call with equal blocks of `bytes`: one latency, the data that must enter or leave a node,
+ * and that which must pass through the nodes' memory. */
 lower_bound bound_collective(const world *w, collsim_collective collective, int root,
                              int64_t bytes);
 
-/* For a program: the longest that one rank computes, or that one link needs for the program's own
- * messages at its stated bandwidth. */
-lower_bound bound_program(double compute_seconds, double link_seconds);
+/* For a program: the longest that one rank computes, or that one link or part of a node needs for
+ * the program's own messages. */
+lower_bound bound_program(double compute_seconds, bottleneck messages);
 
 #endif

@@ -19,7 +19,9 @@ typedef double seconds_by_charge[OPERATIONS][ACTIVITIES];
 typedef struct {
     path *path; /* ends when the rank last did anything */
     charge busy_with;
-    int flights; /* to or from it */
+    core_work handling;    /* see observe_handling */
+    double transfer_share; /* of the time that it is busy */
+    int flights;           /* to or from it */
     double flights_since;
     double entered, late; /* its current call: when, and its seconds of waiting for late ranks */
     double computed;
@@ -85,25 +87,45 @@ void observe_call(const sim_rank *rank)
     w->late = 0;
 }
 
-void observe_busy(const sim_rank *rank, double seconds, bool work)
+void observe_handling(const sim_rank *rank, core_work work)
+{
+    watched_of(rank)->handling = work;
+}
+
+void observe_busy(const sim_rank *rank, core_work work, double sleep)
+{
+    watched *w = watched_of(rank);
+    bool works = work_alone(work) > 0;
+
+    w->busy_with = (charge){part_of(rank->operation), works ? ACTIVITY_LOCAL : ACTIVITY_TRANSFER};
+    w->transfer_share = works ? work_alone(w->handling) / work_alone(work) : 0;
+    if (w->busy_with.part == OPERATION_COMPUTE) {
+        w->busy_with.activity = ACTIVITY_COMPUTE;
+        w->computed += works ? work.seconds : sleep;
+    } else if (rank->operation == OPERATION_TEST && !works) {
+        w->busy_with.activity = ACTIVITY_WAITING;
+    } else if (works) {
+        traffic_add_work(rank->world->observer->traffic, rank, work);
+    }
+    w->handling = (core_work){0};
+}
+
+static void busy_until(const sim_rank *rank, charge c, double end)
 {
     watched *w = watched_of(rank);
 
-    w->busy_with = (charge){part_of(rank->operation), work ? ACTIVITY_LOCAL : ACTIVITY_TRANSFER};
-    if (w->busy_with.part == OPERATION_COMPUTE) {
-        w->busy_with.activity = ACTIVITY_COMPUTE;
-        w->computed += seconds;
-    } else if (rank->operation == OPERATION_TEST) {
-        w->busy_with.activity = ACTIVITY_WAITING;
-    }
+    spend(rank, c, w->path->end, end);
+    w->path = path_extend(w->path, c, end);
 }
 
 void observe_freed(const sim_rank *rank)
 {
     watched *w = watched_of(rank);
+    double now = engine_now(), handled = now - (1 - w->transfer_share) * (now - w->path->end);
 
-    spend(rank, w->busy_with, w->path->end, engine_now());
-    w->path = path_extend(w->path, w->busy_with, engine_now());
+    if (w->transfer_share > 0)
+        busy_until(rank, (charge){w->busy_with.part, ACTIVITY_TRANSFER}, handled);
+    busy_until(rank, w->busy_with, now);
 }
 
 static void count_flight(watched *w)
@@ -210,7 +232,7 @@ static lower_bound report_bound(const observer *o, const job_spec *job)
     }
     for (int i = 0; i < o->world->size; i++)
         computed = fmax(computed, o->ranks[i].computed);
-    return bound_program(computed, traffic_own_seconds(o->traffic));
+    return bound_program(computed, traffic_own_limit(o->traffic));
 }
 
 observation observer_report(const observer *o, const job_spec *job)

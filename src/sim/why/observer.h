@@ -15,8 +15,11 @@ observer *observer_new(world *w, const job_spec *job);
 /* A rank begins an event of its program. */
 void observe_call(const sim_rank *rank);
 
-/* A rank becomes busy for some seconds, with `work` or else asleep; and is no longer. */
-void observe_busy(const sim_rank *rank, double seconds, bool work);
+/* So much of the work that a rank is about to begin is a message's own. */
+void observe_handling(const sim_rank *rank, core_work work);
+
+/* A rank becomes busy with its work or, if there is none, asleep; and is no longer. */
+void observe_busy(const sim_rank *rank, core_work work, double sleep);
 void observe_freed(const sim_rank *rank);
 
 /* A message sets out, now that `by`, one of its two ends, has posted it or its receive. */

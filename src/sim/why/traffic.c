@@ -1,21 +1,28 @@
 #include "sim/why/traffic.h"
 
+#include "sim/resources.h"
 #include "sim/why/timeline.h"
 
 enum {
     MAX_LINKS_NAMED = 16
 };
 
+/* A shared link, or else a resource of a rank or of its node. */
 typedef struct {
     const engine_link *link;
+    const sim_rank *rank;
+    node_resource part;
+    int end;
     int64_t messages, bytes;
-    double own_load; /* of the program's own messages */
+    double seconds;     /* in which a resource was busy */
+    double own_seconds; /* that the program's own messages need of it */
 } load;
 
 struct traffic {
     int ranks_per_row, rows;
     int64_t *bytes;    /* [from][to] */
-    GHashTable *loads; /* by link */
+    GHashTable *links; /* loads, by link */
+    GHashTable *parts; /* loads, by resource_index */
 };
 
 traffic *traffic_new(const world *w)
@@ -24,29 +31,81 @@ traffic *traffic_new(const world *w)
     size_t pairs = (size_t)rows * rows;
     traffic *t = g_new(traffic, 1);
 
-    *t = (traffic){group, rows, g_new0(int64_t, pairs), g_hash_table_new(NULL, NULL)};
+    *t = (traffic){group, rows, g_new0(int64_t, pairs), g_hash_table_new(NULL, NULL),
+                   g_hash_table_new(NULL, NULL)};
     return t;
+}
+
+static load *load_of(GHashTable *loads, const void *key, load unused)
+{
+    load *l = g_hash_table_lookup(loads, key);
+
+    if (!l)
+        g_hash_table_insert(loads, (void *)key, l = g_memdup2(&unused, sizeof unused));
+    return l;
+}
+
+static load *part_load(traffic *t, const sim_rank *rank, node_resource part, int end)
+{
+    return load_of(t->parts, GSIZE_TO_POINTER(resource_index(rank, part, end)),
+                   (load){.rank = rank, .part = part, .end = end});
+}
+
+static void count_message(load *l, const message_cost *cost, double own_seconds)
+{
+    l->messages++;
+    l->bytes += cost->wire_bytes;
+    l->own_seconds += own_seconds;
+}
+
+static void add_to_links(traffic *t, engine_route route, const message_cost *cost, bool own)
+{
+    for (const engine_link *const *link = route.links; link < route.links + route.length; link++)
+        if (link_is_shared(*link))
+            count_message(load_of(t->links, *link, (load){.link = *link}), cost,
+                          own ? message_load(cost) / link_bandwidth(*link) : 0);
+}
+
+/* The seconds of the work in a message's calls are added as the ranks do it. */
+static void add_to_parts(traffic *t, const sim_rank *const ranks[ENDS], const message_cost *cost,
+                         bool own)
+{
+    const core_work calls[ENDS] = {cost->send_work, cost->recv_work};
+
+    for (node_resource part = 0; part < RESOURCES; part++) {
+        const load *counted = NULL;
+
+        for (int end = 0; end < ENDS; end++) {
+            double seconds = cost->load[end][part] * resource_share(ranks[end], part);
+            double work = work_load(calls[end], part) * resource_share(ranks[end], part);
+            if (seconds + work <= 0)
+                continue;
+
+            load *l = part_load(t, ranks[end], part, end);
+            if (l != counted)
+                count_message(l, cost, 0);
+            l->seconds += seconds;
+            l->own_seconds += own ? certain_load(seconds) + certain_load(work) : 0;
+            counted = l;
+        }
+    }
 }
 
 void traffic_add(traffic *t, const sim_rank *from, const sim_rank *to, int64_t bytes,
                  const message_cost *cost, bool own)
 {
-    engine_route route = engine_find_route(from->node, to->node);
-
     t->bytes[from->index / t->ranks_per_row * t->rows + to->index / t->ranks_per_row] += bytes;
-    for (int i = 0; i < route.length; i++) {
-        const engine_link *link = route.links[i];
-        if (!link_is_shared(link))
-            continue;
+    if (cost->way != WAY_MEMORY)
+        add_to_links(t, engine_find_route(from->node, to->node), cost, own);
+    add_to_parts(t, (const sim_rank *[]){from, to}, cost, own);
+}
 
-        load *l = g_hash_table_lookup(t->loads, link);
-        if (!l)
-            g_hash_table_insert(t->loads, (void *)link, l = g_new0(load, 1));
-        l->link = link;
-        l->messages++;
-        l->bytes += cost->wire_bytes;
-        l->own_load += own ? message_load(cost) : 0;
-    }
+void traffic_add_work(traffic *t, const sim_rank *rank, core_work work)
+{
+    for (node_resource part = 0; part < RESOURCES; part++)
+        if (work_load(work, part) > 0)
+            part_load(t, rank, part, END_SENDER)->seconds +=
+                work_load(work, part) * resource_share(rank, part);
 }
 
 traffic_matrix traffic_between_groups(const traffic *t)
@@ -60,42 +119,99 @@ traffic_matrix traffic_between_groups(const traffic *t)
 
 static double busy_seconds(const load *l)
 {
-    return (double)l->bytes / link_bandwidth(l->link);
+    return l->link ? (double)l->bytes / link_bandwidth(l->link) : l->seconds;
 }
 
+/* Whether NICs spend more time on the number of their messages than on the bytes. */
+static bool is_message_rate(const load *l)
+{
+    node_model from = *l->rank->node, to = from;
+    message_cost empty = message_price(&from, &to, 0, SEND_STANDARD, false);
+
+    return (double)l->messages * empty.load[l->end][RESOURCE_NIC] > l->seconds / 2;
+}
+
+static string name_of(const load *l)
+{
+    if (l->link)
+        return link_name(l->link);
+
+    const char *node = node_name(l->rank->node), *way = l->end == END_SENDER ? "out" : "in";
+    switch (l->part) {
+    case RESOURCE_CORE:
+        return is_oversubscribed(l->rank->node) ? keep_printf("cores of %s", node)
+                                                : keep_printf("core of rank %d", l->rank->index);
+    case RESOURCE_FLOW:
+        return keep_printf("flow limit of rank %d (%s)", l->rank->index, way);
+    case RESOURCE_MEMORY:
+        return keep_printf("memory of %s", node);
+    case RESOURCE_NIC:
+        return keep_printf("%s of %s (%s)", is_message_rate(l) ? "message rate" : "NICs", node,
+                           way);
+    default:
+        return keep_printf("NICs of %s (both ways)", node);
+    }
+}
+
+/* Times that differ only by the rounding of their sums are equal. */
 static int busier_first(const void *a, const void *b)
 {
     const load *x = a, *y = b;
-    double first = busy_seconds(x), second = busy_seconds(y);
+    float first = (float)busy_seconds(x), second = (float)busy_seconds(y);
 
     if (first != second)
         return first > second ? -1 : 1;
-    return strverscmp(link_name(x->link), link_name(y->link));
+    if (x->link && y->link)
+        return strverscmp(link_name(x->link), link_name(y->link));
+    if (x->link || y->link)
+        return x->link ? -1 : 1;
+    return resource_index(x->rank, x->part, x->end) < resource_index(y->rank, y->part, y->end) ? -1
+                                                                                               : 1;
 }
 
+static GList *busiest_first(const traffic *t)
+{
+    return g_list_sort(
+        g_list_concat(g_hash_table_get_values(t->links), g_hash_table_get_values(t->parts)),
+        busier_first);
+}
+
+/* Only the busiest part of each kind is named, or those of all nodes would hide everything else. */
 link_usage traffic_links(const traffic *t, double seconds)
 {
-    g_autoptr(GList) loads = g_list_sort(g_hash_table_get_values(t->loads), busier_first);
-    link_usage usage = {.used = (int)g_hash_table_size(t->loads)};
+    static const string kinds[RESOURCES] = {[RESOURCE_CORE] = "core",
+                                            [RESOURCE_FLOW] = "flow",
+                                            [RESOURCE_MEMORY] = "memory",
+                                            [RESOURCE_NIC] = "nics",
+                                            [RESOURCE_DUPLEX] = "duplex"};
+    g_autoptr(GList) loads = busiest_first(t);
+    link_usage usage = {.used = (int)g_hash_table_size(t->links)};
+    int named[RESOURCES] = {0}, links = 0;
 
     for (const GList *next = loads; next; next = next->next) {
         const load *l = next->data;
-        usage.bytes += l->bytes;
-        if (usage.busiest.count < MAX_LINKS_NAMED)
+        double busy = busy_seconds(l);
+
+        usage.bytes += l->link ? l->bytes : 0;
+        if (l->link ? links++ < MAX_LINKS_NAMED : busy > 0 && named[l->part]++ == 0)
             APPEND(usage.busiest,
-                   {link_name(l->link), l->messages, l->bytes, link_bandwidth(l->link),
-                    seconds > 0 ? busy_seconds(l) / seconds : 0});
+                   {name_of(l), l->link ? NULL : kinds[l->part], l->messages, l->bytes,
+                    l->link ? link_bandwidth(l->link) : (double)l->bytes / busy,
+                    seconds > 0 ? busy / seconds : 0});
     }
     return usage;
 }
 
-double traffic_own_seconds(const traffic *t)
+bottleneck traffic_own_limit(const traffic *t)
 {
-    GHashTableIter loads;
-    double longest = 0;
+    g_autoptr(GList) loads = busiest_first(t);
+    const load *longest = NULL;
 
-    g_hash_table_iter_init(&loads, t->loads);
-    for (void *l; g_hash_table_iter_next(&loads, NULL, &l);)
-        longest = MAX(longest, ((load *)l)->own_load / link_bandwidth(((load *)l)->link));
-    return longest;
+    for (const GList *next = loads; next; next = next->next)
+        if (!longest || ((const load *)next->data)->own_seconds > longest->own_seconds)
+            longest = next->data;
+    if (!longest)
+        return (bottleneck){0};
+    return (bottleneck){longest->own_seconds,
+                        longest->link ? "one link" : keep_printf("the %s", name_of(longest))};
 }

@@ -1,4 +1,4 @@
-/* Who sends how much to whom, and over which links. */
+/* Who sends how much to whom, and through which links and parts of nodes. */
 #ifndef SIM_WHY_TRAFFIC_H
 #define SIM_WHY_TRAFFIC_H
 
@@ -13,12 +13,19 @@ traffic *traffic_new(const world *w);
 void traffic_add(traffic *t, const sim_rank *from, const sim_rank *to, int64_t bytes,
                  const message_cost *cost, bool own);
 
+/* The work that a rank does in MPI's calls. */
+void traffic_add_work(traffic *t, const sim_rank *rank, core_work work);
+
 traffic_matrix traffic_between_groups(const traffic *t);
 
 /* For a run of so many seconds. */
 link_usage traffic_links(const traffic *t, double seconds);
 
-/* The longest that a shared link needs for the program's own messages, at its stated bandwidth. */
-double traffic_own_seconds(const traffic *t);
+/* The link or part of a node that the program's own messages keep busy longest. */
+typedef struct {
+    double seconds;
+    string name;
+} bottleneck;
+bottleneck traffic_own_limit(const traffic *t);
 
 #endif

@@ -110,7 +110,7 @@ static void find_causes(gap_study *g, double network_only, double simulated)
         add_cause(gap, p.routed + reducing, "routes",
                   "each round's slowest route in place of the gauged one");
         add_cause(gap, p.together + reducing, "contention",
-                  "a round's messages all at once, sharing links and senders");
+                  "a round's messages all at once, sharing links, nodes and cores");
         add_cause(gap, network_only + reducing, "overlap",
                   "ranks go on when they can, so rounds overlap or drift apart");
     } else {
@@ -138,13 +138,10 @@ static bool all_succeeded(const GPtrArray *cells, GError **error)
 time_gap *gap_measure(const gap_question *q, const setup *s, GError **error)
 {
     const machine *m = q->machine;
-    setup no_local_cost = *s;
-    no_local_cost.local_cost = false;
+    machine_spec messages_only = m->spec;
+    messages_only.free_work = true;
 
-    g_autoptr(machine) network = machine_new(&no_local_cost, m->platform, m->ranks, error);
-    if (!network)
-        return NULL;
-
+    g_autoptr(machine) network = machine_with(m, messages_only);
     g_autoptr(GHashTable) probed = places_new();
     g_autoptr(GHashTable) sent = places_new();
     gap_study g = {q, .probes.places = probed, .messages.places = sent,

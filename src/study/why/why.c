@@ -29,7 +29,7 @@ static machine *changed_machine(const machine *m, change c)
     else if (c == NO_CONTENTION)
         spec.uncontended = true;
     else
-        spec.local_cost = false;
+        spec.free_work = true;
     return machine_with(m, spec);
 }
 
