@@ -1,1 +1,1 @@
-suites += {'model': [files('curve.c', 'message.c', 'parameters.c'), model]}
+suites += {'model': [files('curve.c', 'message.c', 'node.c', 'parameters.c'), model]}

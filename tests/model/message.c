@@ -10,10 +10,9 @@ static const machine_model machine = {
     .recv = {1, {{0, 3, 0}}},
     .eager_below = 10,
     .detached_below = 100,
-    .node_send = {1, {{0, 4, 0.5}}},
     .loaded_rates = {1000, 3000},
 };
-static const node_model a = {&machine, 1, 5, 0}, b = {&machine, 1, 5, 0};
+static const node_model a = {.model = &machine, .cores = 5}, b = {.model = &machine, .cores = 5};
 
 Test(message, protocols_and_overheads_are_those_of_smpi)
 {
@@ -47,20 +46,22 @@ Test(message, factors_count_the_envelope)
 
     cr_expect(below.latency_factor == 2 && above.latency_factor == 0.5);
     cr_expect_eq(message_load(&above), 2034);
-    cr_expect_eq(message_best_case(&a, &b).latency_factor, 0.5);
-    cr_expect_eq(message_best_case(&a, &b).bandwidth_factor, 0.75);
 }
 
-Test(message, only_a_send_inside_a_node_is_work)
+Test(message, hosts_that_are_not_detailed_share_only_links)
 {
-    cr_expect_eq(message_price(&a, &a, 200, SEND_STANDARD, true).send_work, 104);
-    cr_expect_eq(message_price(&a, &b, 200, SEND_STANDARD, true).send_work, 0);
+    message_cost c = message_price(&a, &a, 984, SEND_STANDARD, true);
+
+    cr_expect(c.way == WAY_LINKS && work_alone(work_sum(c.send_work, c.recv_work)) == 0);
+    cr_expect_float_eq(message_alone(&c, 10, 100), 2 * 10 + 1000 / 0.75 / 100, 1e-9);
 }
 
 Test(message, busy_cores_limit_the_rate)
 {
-    node_model half = {&machine, 1, 5, 3}, full = {&machine, 1, 5, 5};
+    node_model half = a, full = a;
 
+    half.busy_cores = 3;
+    full.busy_cores = 5;
     cr_expect_eq(message_price(&a, &b, 0, SEND_STANDARD, true).max_rate, 0);
     cr_expect_eq(message_price(&half, &b, 0, SEND_STANDARD, true).max_rate, 2000);
     cr_expect_eq(message_price(&full, &full, 0, SEND_STANDARD, true).max_rate, 3000);

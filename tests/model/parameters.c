@@ -32,12 +32,28 @@ Test(parameters, local_costs_can_be_left_out)
 Test(parameters, a_bad_value_is_refused_by_name)
 {
     const char *bad[][2] = {
-        {"collsim/reduce-rate", "-5"},    {"collsim/reduce-rate", "0:5e9:1"},
-        {"collsim/copy-rate", ""},        {"collsim/copy-rate", "5e9s"},
-        {"collsim/call-overhead", "0:1"}, {"collsim/call-overhead", "-1e-6"},
-        {"collsim/blas-spread", "0.4,1"}, {"collsim/blas-spread", "1,0.9"},
-        {"collsim/loaded-rates", "1e9"},  {"collsim/loaded-rates", "1,2,3"},
-        {"smpi/bw-factor", "0:1;4096:0"}, {"smpi/async-small-thresh", "3e9"},
+        {"collsim/reduce-rate", "-5"},
+        {"collsim/reduce-rate", "0:5e9:1"},
+        {"collsim/copy-rate", ""},
+        {"collsim/copy-rate", "5e9s"},
+        {"collsim/call-overhead", "0:1"},
+        {"collsim/call-overhead", "-1e-6"},
+        {"collsim/blas-spread", "0.4,1"},
+        {"collsim/blas-spread", "1,0.9"},
+        {"collsim/loaded-rates", "1e9"},
+        {"collsim/loaded-rates", "1,2,3"},
+        {"smpi/bw-factor", "0:1;4096:0"},
+        {"smpi/async-small-thresh", "3e9"},
+        {"collsim/node-time", "-1e-6"},
+        {"collsim/node-time", "0:1e-6:-1e-12"},
+        {"collsim/node-eager-limit", "4KiB"},
+        {"collsim/memory-bandwidth", "100GBps"},
+        {"collsim/cache-size", "-1"},
+        {"collsim/message-rate", "0:1e6"},
+        {"collsim/nic-rate", "inf"},
+        {"collsim/flow-rate", "0:1e9:1"},
+        {"collsim/flow-rate", "-1e9"},
+        {"collsim/hop-factor", "-1"},
     };
     machine_model m;
     problem why;
@@ -47,6 +63,13 @@ Test(parameters, a_bad_value_is_refused_by_name)
                       bad[i][1]);
         cr_expect(strstr(why.text, bad[i][0]) && strstr(why.text, "; write "), "%s", why.text);
     }
+}
+
+Test(parameters, a_line_may_be_negative_at_sizes_for_which_it_does_not_hold)
+{
+    machine_model m;
+
+    cr_expect(parameter_parse(PARAMETER(node_time), "0:1e-6:0;4096:-1e-6:1e-9", &m, NULL));
 }
 
 /* A member without a row would silently be 0 on every platform. */
