@@ -80,11 +80,12 @@ const machine_parameter machine_parameters[] = {
 
     {"collsim/memory-bandwidth", AT(memory_bandwidth), FORM_RATE, "bytes per second", "0",
      "a node's reads and writes together, as STREAM counts them; 0 is by its cores",
-     .flags = OF_NODE,
+     .range = {{.min = 1e6}}, .flags = OF_NODE,
      .fit = {"memory bandwidth", .spread = 0.7, .needs = WORK_SHARES_NODE, 5e9, 5e12}},
 
     {"collsim/cache-size", AT(cache_size), FORM_NUMBER, "bytes", "0",
-     "all of a node's caches; 0 is 1 MiB for each core", .flags = OF_NODE},
+     "all of a node's caches; 0 is 1 MiB for each core", .range = {{.min = 4096}},
+     .flags = OF_NODE},
 
     {"collsim/cache-speedup", AT(cache_speedup), FORM_SPEEDUP, "factor", "1.5",
      "multiplies the memory bandwidth for data that fit the caches", .range = {{.min = 1}},
@@ -92,18 +93,18 @@ const machine_parameter machine_parameters[] = {
      .fit = {"cache speed-up", 1.5, 0.3, WORK_SHARES_NODE, 1, 10}},
 
     {"collsim/message-rate", AT(message_rate), FORM_RATE, "messages per second", "15e6",
-     "a node's NICs together, each way", .flags = OF_NODE,
+     "a node's NICs together, each way", .range = {{.min = 1e3}}, .flags = OF_NODE,
      .fit = {"message rate", 15e6, 0.7, WORK_BETWEEN_NODES, 1e5, 2e9}},
 
     {"collsim/nic-rate", AT(nic_rate), FORM_RATE, "bytes per second", "0",
-     "a node's NICs together, each way", .flags = OF_NODE},
+     "a node's NICs together, each way", .range = {{.min = 1e4}}, .flags = OF_NODE},
 
     {"collsim/duplex-rate", AT(duplex_rate), FORM_RATE, "bytes per second", "0",
-     "a node's NICs, both ways together", .flags = OF_NODE},
+     "a node's NICs, both ways together", .range = {{.min = 1e4}}, .flags = OF_NODE},
 
     {"collsim/flow-rate", AT(flow_rate), FORM_FACTORS, "bytes per second", "0",
      "one rank's messages between nodes, each way, by size; replaces smpi/bw-factor",
-     .flags = OF_NODE},
+     .range = {{.min = 1e4}}, .flags = OF_NODE},
 
     {"collsim/near-latency", AT(near_latency), FORM_NUMBER, "seconds", "0",
      "the part of a route's latency that smpi/lat-factor multiplies; 0 is all",

@@ -54,6 +54,13 @@ Test(parameters, a_bad_value_is_refused_by_name)
         {"collsim/flow-rate", "0:1e9:1"},
         {"collsim/flow-rate", "-1e9"},
         {"collsim/hop-factor", "-1"},
+        {"collsim/memory-bandwidth", "200"},
+        {"collsim/cache-size", "32"},
+        {"collsim/cache-speedup", "0.5"},
+        {"collsim/message-rate", "15"},
+        {"collsim/nic-rate", "25"},
+        {"collsim/duplex-rate", "40"},
+        {"collsim/flow-rate", "12.5"},
     };
     machine_model m;
     problem why;
