@@ -33,7 +33,7 @@ def _with_units(row: Result) -> Result:
 
 
 def _route(route: Result) -> Result:
-    shown = {**route, "links": len(route["links"])}
+    shown: Result = {**route, "links": len(route["links"])}
     if route["links"]:
         shown |= {"their latency": units.seconds(route["latency"]),
                   "narrowest": units.rate(route["bandwidth"], "B/s")}

@@ -144,7 +144,7 @@ static void match(walk *w, const route *p, end *e, end *other)
     end *send = e->step->kind == STEP_SEND ? e : other, *recv = send == e ? other : e;
     message_cost cost;
 
-    if (send->owner) {
+    if (send == e || send->owner) {
         cost = price(send->owner, send->step, send->step->blocking);
         send->transfer = estimate_transfer(p, &cost, send->posted, recv->posted);
     } else {

@@ -82,7 +82,7 @@ static void add_to_parts(traffic *t, const sim_rank *const ranks[ENDS], const me
                 continue;
 
             load *l = part_load(t, ranks[end], part, end);
-            if (l != counted)
+            if (!counted || l != counted) /* both ends may share it */
                 count_message(l, cost, 0);
             l->seconds += seconds;
             l->own_seconds += own ? certain_load(seconds) + certain_load(work) : 0;
