@@ -10,13 +10,14 @@ import argparse
 import csv
 import json
 import os
-import shutil
 import statistics
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
+
+from running import find_collsim, give_up
 
 MEDIAN_TARGET, WORST_TARGET, CHOICE_TARGET = 0.10, 0.30, 0.03
 
@@ -30,11 +31,6 @@ class Run(NamedTuple):
     depth: int
     swap: int
     seconds: float
-
-
-def give_up(message: str) -> NoReturn:
-    print(message, file=sys.stderr)
-    sys.exit(2)
 
 
 def read_runs(path: Path) -> list[Run]:
@@ -57,12 +53,6 @@ def read_runs(path: Path) -> list[Run]:
         except (ValueError, IndexError):
             give_up(f"{path}:{reader.line_num}: write whole numbers, and a time such as 441.9")
     return runs or give_up(f"{path}: no runs under the headings {','.join(Run._fields)}")
-
-
-def find_collsim() -> str:
-    build = Path(os.environ.get("COLLSIM_BUILD", Path(__file__).resolve().parent.parent / "build"))
-    return (shutil.which(f"{build}/src/cli/collsim") or shutil.which("collsim")
-            or give_up("collsim is neither built nor on the PATH"))
 
 
 def predict(command: list[str], run: Run) -> float:

@@ -21,7 +21,7 @@ double default_send_overhead(double latency)
 
 curve recv_overhead_of(double seconds, double max_slope)
 {
-    return (curve){1, {{0, seconds, fmin(X(RSL, EAGER_COPY_SECONDS), max_slope)}}};
+    return (curve){1, {{0, seconds, fmin(EAGER_COPY_SECONDS, max_slope)}}};
 }
 
 /* Of a blocking message between two nodes. */

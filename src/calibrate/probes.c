@@ -217,7 +217,7 @@ static void fit_overheads(const measurements *m, const curve *one_way, model_par
         fit->model.send = fit->model.isend;
     if (!fit->model.recv.length) /* the receiver has kept up with a stream */
         fit->model.recv =
-            recv_overhead_of(X(RR, RECV_OVERHEAD_SHARE) * curve_at(&fit->model.send, 0),
+            recv_overhead_of(RECV_OVERHEAD_SHARE * curve_at(&fit->model.send, 0),
                              stream.count ? link_time(one_way, stream) : INFINITY);
 }
 
@@ -388,8 +388,8 @@ static void fit_inside(const measurements *m, const cluster_spec *spec, model_pa
 {
     fit->node_latency = spec->node_latency;
     fit->node_bandwidth = spec->node_bandwidth;
-    fit->node_small = X(SS, TYPICAL_NODE_SMALL);
-    fit->model.node_eager_below = X(NE, TYPICAL_NODE_EAGER_LIMIT);
+    fit->node_small = TYPICAL_NODE_SMALL;
+    fit->model.node_eager_below = TYPICAL_NODE_EAGER_LIMIT;
     if (fit->basis[FIT_NODE_BANDWIDTH] == BASIS_GIVEN) {
         fit->node_small = 0;
         fit->basis[FIT_NODE_SMALL] = BASIS_GIVEN;
@@ -466,7 +466,7 @@ bool probes_fit(measurements *m, const cluster_spec *spec, model_params *fit, GE
          !check_span(m->probes[PROBE_STREAM], "the bandwidth test", error)))
         return false;
 
-    fit->model.detached_below = X(EL, TYPICAL_EAGER_LIMIT);
+    fit->model.detached_below = TYPICAL_EAGER_LIMIT;
     fit->model.message_rate = spec->nics * PARAMETER(message_rate)->fit.typical;
     fit_inside(m, spec, fit);
     fit_local_work(m, fit);

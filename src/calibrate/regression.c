@@ -6,12 +6,13 @@
 #include <gsl/gsl_multifit_nlinear.h>
 #include <math.h>
 
-#include "model/node.h"
-#define NOISE X(NOISE, 0.08)             /* between runs of one benchmark */
+#define NOISE 0.06             /* of a time that the model explains well */
 #define FALL_NOISE 0.02        /* by how much a rising curve may fall by chance */
 #define MAX_LOG_CHANGE 12.0    /* from a starting value */
 #define RESTART_LOG_CHANGE 2.0 /* see search() */
-#define MAX_UNCERTAINTY X(MU, 0.7) /* over the prior spread, for an unknown to count as decided */
+#define MAX_UNCERTAINTY 0.7 /* over the prior spread, for an unknown to count as decided */
+#define MAX_DRIFT 0.5 /* from its prior, in spreads, for one to count as undecided */
+#define OWN_CHANGE_WEIGHT 0.2 /* see step_length() */
 #define TOLERANCE 1e-4
 #define MAX_STEPS 60
 
@@ -59,7 +60,7 @@ static double step_length(const regression *r, int i, double log_change, double 
 
     for (int row = 0; row < r->rows; row++)
         most = fmax(most, fabs(r->slopes[row * r->count + i]) / r->predicted[row]);
-    return X(DL, 0.2) * log_change + most * change;
+    return OWN_CHANGE_WEIGHT * log_change + most * change;
 }
 
 static int residuals(const gsl_vector *x, void *data, gsl_vector *out)
@@ -190,7 +191,7 @@ static unknown *most_doubtful(regression *r)
 
         /* A value that has moved far has done so for some timing that needs it. */
         if (!u->pinned && !u->follows && uncertainty > most &&
-            fabs(log(u->value / u->prior)) < X(FAR, 1) * u->spread) {
+            fabs(log(u->value / u->prior)) < MAX_DRIFT * u->spread) {
             most = uncertainty;
             found = u;
         }

@@ -14,12 +14,23 @@ static const struct {
     double prior; /* seconds more per byte */
 } spill_steps[] = {{20, 24, 2e-11}, {24, 27, 3e-11}, {27, 30, 1e-11}};
 
-/* Whether fresh scratch memory faults depends on the allocator and on the size of pages, so the
- * data must show it. These are the kinds of model/pages.h. */
+/* A fault takes a microsecond for a page of 4 KiB, and next to nothing with huge pages or an
+ * allocator that keeps its memory, so the prior is wide. Of the two kinds of model/pages.h, memory
+ * from the heap faults less surely, and its unknown is a factor of the other's, up to a limit. */
+#define TYPICAL_TOUCH_RATE 8e9
+#define SLOWEST_HEAP_RATE 6e9
+
 enum {
     TOUCH_HEAP,
     TOUCH_MAPPED,
     TOUCH_KINDS
+};
+
+/* Costs per message, and costs per byte, have no part in such a time. */
+enum {
+    HUGE_MESSAGE = 1 << 20,
+    TINY_MESSAGE = 64,
+    TINY_BUFFERS = 16 << 10
 };
 
 static uint32_t octaves_around(int64_t bytes)
@@ -75,9 +86,8 @@ bool unknown_matters(const unknowns *u, int index, const activity *a)
     if (role.target == fitted_as(PARAMETER(spill)) &&
         a->buffers <= INT64_C(1) << spill_steps[role.level].from)
         return false;
-    if (a->smallest >= 1 << 20 && is_per_message(role.target))
-        return false;
-    if (a->largest < 64 && a->buffers < 16 << 10 && !is_per_message(role.target))
+    if (is_per_message(role.target) ? a->smallest >= HUGE_MESSAGE
+                                    : a->largest < TINY_MESSAGE && a->buffers < TINY_BUFFERS)
         return false;
     return !role.needs || a->work & role.needs;
 }
@@ -146,7 +156,8 @@ static double add_network(unknowns *u, const model_params *known, const cluster_
     else
         add(u, between_nodes(FIT_BANDWIDTH), 0.8 * per_byte, 1, 0, 0);
 
-    /* A rank's time for a byte over the node's. It may use one of several NICs, or all of them. */
+    /* A rank's time for a byte over the node's. It may use one of several NICs, or all of them. The
+     * search starts from all, where both limits show in the times. */
     add(u, between_nodes(FIT_FLOW), sqrt(spec->nics), 0.4 + log(spec->nics) / 3, 1, 0)->value = 1;
     if (spec->topology == SHAPE_FAT_TREE && known->far_latency == 0)
         add(u, between_nodes(FIT_FAR_LATENCY), 2 * TYPICAL_HOP_SHARE * latency, 1, 0, 0);
@@ -172,8 +183,8 @@ static void add_inside(unknowns *u, const model_params *known)
         fit_target target;
         double prior, spread, min, max;
     } costs[] = {
-        {FIT_NODE_LATENCY, known->node_latency, X(NLS, 0.5), 50e-9, 50e-6},
-        {FIT_NODE_BANDWIDTH, 1 / known->node_bandwidth, X(NBS, 0.4), 1 / 100e9, 1 / 200e6},
+        {FIT_NODE_LATENCY, known->node_latency, 0.5, 50e-9, 50e-6},
+        {FIT_NODE_BANDWIDTH, 1 / known->node_bandwidth, 0.4, 1 / 100e9, 1 / 200e6},
         {FIT_NODE_SMALL, known->node_small, 0.7, 0, 1 / 100e6},
     };
 
@@ -221,8 +232,8 @@ static void add_local_work(unknowns *u, const model_params *known, double latenc
             p != PARAMETER(memory_bandwidth) && (collectives || p != PARAMETER(call)))
             add_parameter(u, p, known, latency);
 
-    add(u, (struct role){fitted_as(touch), TOUCH_HEAP, WORK_FAULTS}, 1 / X(TH, 12e9), X(THS, 1.5), 0, 1 / 200e6);
-    add(u, (struct role){fitted_as(touch), TOUCH_MAPPED, WORK_MAPS}, 1 / X(TM, 8e9), X(TMS, 1.5), 0, 1 / 200e6);
+    add(u, (struct role){fitted_as(touch), TOUCH_HEAP, WORK_FAULTS}, 1, 1, 0, 10);
+    add(u, (struct role){fitted_as(touch), TOUCH_MAPPED, WORK_MAPS | WORK_FAULTS}, 1 / TYPICAL_TOUCH_RATE, 1.5, 0, 1 / 200e6);
 
     /* Rates that were measured by size already have much of the slowing. */
     double left = known->basis[fitted_as(PARAMETER(reduce))] == BASIS_FITTED ? 0.2 : 1;
@@ -243,7 +254,7 @@ void unknowns_choose(unknowns *u, const model_params *known, const cluster_spec 
         latency = add_network(u, known, spec, activities);
 
     /* The time of a byte each way, over that of a byte one way. */
-    add(u, between_nodes(FIT_DUPLEX), 1, X(DS, 0.4), 1, 2);
+    add(u, between_nodes(FIT_DUPLEX), 1, 0.4, 1, 2);
     add_inside(u, known);
     add_local_work(u, known, latency, timed.collectives);
 }
@@ -301,7 +312,7 @@ static void apply_parameter(machine_model *m, const machine_parameter *p, const 
         m->spill = spill_rates(first);
     else if (p == PARAMETER(touch))
         m->touch = (curve){TOUCH_KINDS,
-                           {{0, 1 / first[TOUCH_HEAP].value, 0},
+                           {{0, fmax(SLOWEST_HEAP_RATE, 1 / first[TOUCH_MAPPED].value) / first[TOUCH_HEAP].value, 0},
                             {ALWAYS_MAPPED - 1, 1 / first[TOUCH_MAPPED].value, 0}}};
     else
         parameter_set(p, m, as_cost(p, first->value));

@@ -106,12 +106,8 @@ node_model *node_of(const s4u::Host *host)
     node.cores = host->get_core_count();
     node.host = host;
     node.index = nodes.size();
-    if (!(omitted & PARAMETER_NODE)) {
-        loopback inside = loopback_of(host);
-
-        node_add_detail(&node, {inside.latency / latency_scale, inside.bandwidth / bandwidth_scale,
-                                inside.shared_bandwidth / bandwidth_scale});
-    }
+    if (!(omitted & PARAMETER_NODE))
+        node_add_detail(&node, loopback_of(host));
     return &node;
 }
 

@@ -19,7 +19,7 @@ int64_t buffers_on_node(const collsim_schedule *s);
 typedef struct {
     const node_model *node;
     double spill, touch; /* seconds per byte */
-    double memory;       /* seconds of the node's memory, for each byte that is read or written */
+    int64_t buffers;     /* on the node */
     page_map pages;
 } work_meter;
 

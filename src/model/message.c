@@ -2,6 +2,12 @@
 
 #include <math.h>
 
+/* No MPI is quicker inside a node. A loopback link may be, if it counts on SMPI's overheads. */
+#define SHORTEST_INSIDE 150e-9
+
+/* Of a rendezvous's latency: the sender's preparing, and its request's way to the receiver. */
+#define HANDSHAKE_SHARE 0.5
+
 static double seconds_at(double rate, double amount)
 {
     return rate > 0 ? amount / rate : 0;
@@ -16,15 +22,18 @@ static double loaded_rate(const node_model *node, bool inside)
                       : 0;
 }
 
-/* Each of the node's ranks is taken to have one such message to send and one to receive. */
-static double memory_load(const node_model *node, double bytes, double passes)
+/* Each of the node's ranks has at least one such message to send and one to receive. */
+static double memory_load(const node_model *node, const message_spec *message, double passes)
 {
-    return memory_seconds(node, passes * bytes, fmax(X(CW, 1) * hack_ws, X(WS, 2) * bytes * node->ranks));
+    double bytes = (double)(message->bytes + ENVELOPE_BYTES);
+
+    return memory_seconds(node, passes * bytes,
+                          fmax((double)message->buffers, 2 * bytes * node->ranks));
 }
 
 /* As SMPI has it. */
 static void price_links(message_cost *cost, const node_model *from, const node_model *to,
-                        int64_t bytes, bool synchronous, bool blocking)
+                        const message_spec *message)
 {
     const machine_model *m = from->model;
 
@@ -33,10 +42,10 @@ static void price_links(message_cost *cost, const node_model *from, const node_m
     cost->max_rate = loaded_rate(from, from == to);
 
     /* A blocking rendezvous has no overheads: its latency factor stands for them. */
-    if (!blocking || cost->detached || synchronous)
-        cost->send_overhead = curve_at(blocking ? &m->send : &m->isend, bytes);
+    if (!message->blocking || cost->detached || message->mode == SEND_SYNCHRONOUS)
+        cost->send_overhead = curve_at(message->blocking ? &m->send : &m->isend, message->bytes);
     if (cost->detached)
-        cost->recv_overhead = curve_at(&to->model->recv, bytes);
+        cost->recv_overhead = curve_at(&to->model->recv, message->bytes);
 }
 
 /* The platform's overhead for a small message, or else a typical one. */
@@ -47,26 +56,26 @@ static double overhead_or(const curve *overhead, double typical)
     return seconds > 0 ? seconds : typical;
 }
 
-static void load_end(message_cost *cost, int end, const node_model *node)
+static void load_end(message_cost *cost, int end, const node_model *node, const message_spec *message)
 {
     const machine_model *m = node->model;
     double *load = cost->load[end], bytes = (double)cost->wire_bytes;
 
     load[RESOURCE_FLOW] = seconds_at(curve_at(&m->flow_rate, cost->wire_bytes), bytes);
-    load[RESOURCE_MEMORY] = memory_load(node, bytes, X(NP, 1));
+    load[RESOURCE_MEMORY] = memory_load(node, message, 1);
     load[RESOURCE_NIC] = seconds_at(m->message_rate, 1) + seconds_at(m->nic_rate, bytes);
     load[RESOURCE_DUPLEX] = seconds_at(m->duplex_rate, bytes);
 }
 
 /* Adds the two nodes to what price_links has found. */
-static void price_network(message_cost *cost, const node_model *from, const node_model *to)
+static void price_network(message_cost *cost, const node_model *from, const node_model *to, const message_spec *message)
 {
     const machine_model *m = from->model;
     double send = overhead_or(&m->isend, TYPICAL_SEND_OVERHEAD);
     double recv = overhead_or(&to->model->recv, RECV_OVERHEAD_SHARE * send);
 
-    load_end(cost, END_SENDER, from);
-    load_end(cost, END_RECEIVER, to);
+    load_end(cost, END_SENDER, from, message);
+    load_end(cost, END_RECEIVER, to, message);
     if (cost->load[END_SENDER][RESOURCE_FLOW] > 0)
         cost->bandwidth_factor = 1;
     if (m->near_latency > 0) {
@@ -87,22 +96,20 @@ static void price_network(message_cost *cost, const node_model *from, const node
 }
 
 /* A small message is copied into a shared buffer by its sender, and out of it by its receiver. A
- * large one is copied by its receiver alone, through the kernel. Either way, it passes through
- * memory about four times. Sender, receiver and the way between their caches each take a third of
+ * large one is copied by its receiver alone, through the kernel. Sender, receiver and the way between their caches each take a third of
  * the latency. */
-static void price_memory(message_cost *cost, const node_model *node, int64_t bytes)
+static void price_memory(message_cost *cost, const node_model *node, const message_spec *message)
 {
     const curve *times = &node->model->node_time;
     const loopback *link = &node->loopback;
     double size = (double)cost->wire_bytes;
-    double latency = times->length ? curve_at(times, 0) : fmax(link->latency, X(MINL, 150e-9));
+    double latency = times->length ? curve_at(times, 0) : fmax(link->latency, SHORTEST_INSIDE);
     double copying =
-        times->length ? fmax(0, curve_at(times, bytes) - latency) : size / link->bandwidth;
-    double memory = fmax(memory_load(node, size, MESSAGE_PASSES),
+        times->length ? fmax(0, curve_at(times, message->bytes) - latency) : size / link->bandwidth;
+    double memory = fmax(memory_load(node, message, MESSAGE_PASSES),
                          node->model->memory_bandwidth > 0 ? 0 : size / link->shared_bandwidth);
-    double part = latency * X(PART, 1 / 3.0);
+    double part = latency / 3;
 
-    copying = fmax(copying, X(ADD, 0) * copying + 0);
     cost->bandwidth_factor = 1;
     cost->load[END_SENDER][RESOURCE_FLOW] = seconds_at(loaded_rate(node, true), size);
     if (cost->detached) {
@@ -116,8 +123,7 @@ static void price_memory(message_cost *cost, const node_model *node, int64_t byt
     }
 }
 
-message_cost message_price(const node_model *from, const node_model *to, int64_t bytes,
-                           send_mode mode, bool blocking)
+message_cost message_price(const node_model *from, const node_model *to, message_spec message)
 {
     const machine_model *m = from->model;
     message_way way = !from->detailed && !to->detailed ? WAY_LINKS
@@ -125,20 +131,20 @@ message_cost message_price(const node_model *from, const node_model *to, int64_t
                                                        : WAY_NETWORK;
     int64_t limit =
         way == WAY_MEMORY && m->node_eager_below > 0 ? m->node_eager_below : m->detached_below;
-    bool synchronous = mode == SEND_SYNCHRONOUS;
+    bool waits = message.mode == SEND_SYNCHRONOUS;
     message_cost cost = {
         .way = way,
-        .eager = !synchronous && bytes < (way == WAY_LINKS ? m->eager_below : limit),
-        .detached = mode == SEND_BUFFERED || (!synchronous && bytes < limit),
-        .wire_bytes = bytes + ENVELOPE_BYTES,
+        .eager = !waits && message.bytes < (way == WAY_LINKS ? m->eager_below : limit),
+        .detached = message.mode == SEND_BUFFERED || (!waits && message.bytes < limit),
+        .wire_bytes = message.bytes + ENVELOPE_BYTES,
     };
 
     if (way == WAY_MEMORY)
-        price_memory(&cost, from, bytes);
+        price_memory(&cost, from, &message);
     else
-        price_links(&cost, from, to, bytes, synchronous, blocking);
+        price_links(&cost, from, to, &message);
     if (way == WAY_NETWORK)
-        price_network(&cost, from, to);
+        price_network(&cost, from, to, &message);
     return cost;
 }
 
@@ -168,7 +174,7 @@ message_times message_on_route(const message_cost *message, double latency, doub
         times.latency -= fmax(0, handling - bytes);
     times.latency = fmax(0, times.latency);
     if (message->way != WAY_LINKS && !message->eager)
-        times.handshake = times.latency * X(HS, 1 / 3.0);
+        times.handshake = times.latency * HANDSHAKE_SHARE;
     return times;
 }
 
@@ -178,21 +184,4 @@ double message_alone(const message_cost *message, double latency, double bandwid
 
     return work_alone(message->send_work) + message->send_overhead + times.latency +
            times.transfer + work_alone(message->recv_work) + message->recv_overhead;
-}
-
-message_cost message_best_case(const node_model *from, const node_model *to)
-{
-    const curve *factors[] = {&from->model->latency_factor, &from->model->bandwidth_factor};
-    message_cost best = message_price(from, to, 0, SEND_STANDARD, true);
-
-    for (int k = 0; k < 2; k++) {
-        for (int i = 0; i < factors[k]->length; i++) {
-            int64_t bytes = factors[k]->ranges[i].above + 1 - ENVELOPE_BYTES;
-            message_cost cost = message_price(from, to, bytes > 0 ? bytes : 0, SEND_STANDARD, true);
-
-            best.latency_factor = fmin(best.latency_factor, cost.latency_factor);
-            best.bandwidth_factor = fmax(best.bandwidth_factor, cost.bandwidth_factor);
-        }
-    }
-    return best;
 }

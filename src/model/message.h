@@ -6,8 +6,7 @@
 #include "model/node.h"
 
 enum {
-    ENVELOPE_BYTES = 16, /* added to every message, as SMPI does */
-    MESSAGE_PASSES = 4   /* through memory, inside a node: each of two copies reads and writes */
+    ENVELOPE_BYTES = 16 /* added to every message, as SMPI does */
 };
 
 /* Where a platform has none. Posting a send takes a few hundred instructions, and matching a
@@ -15,13 +14,20 @@ enum {
 #define TYPICAL_SEND_OVERHEAD 200e-9
 #define RECV_OVERHEAD_SHARE 0.5  /* of the sender's */
 #define TYPICAL_EAGER_LIMIT 32768 /* common libraries have 8 to 64 KiB on fast networks */
-#define EAGER_COPY_SECONDS 1e-10 /* for a byte, out of the buffer that the NIC has filled */
+#define EAGER_COPY_SECONDS 7e-11 /* for a byte, out of the buffer that the NIC has filled */
 
 typedef enum {
     SEND_STANDARD, /* and ready */
     SEND_SYNCHRONOUS,
     SEND_BUFFERED
 } send_mode;
+
+typedef struct {
+    int64_t bytes;
+    send_mode mode;
+    bool blocking;
+    int64_t buffers; /* on the sender's node, of the collective that it is a part of; or 0 */
+} message_spec;
 
 typedef enum {
     WAY_LINKS,   /* between hosts that are not detailed: over the links, and no more */
@@ -67,8 +73,7 @@ typedef struct {
 } message_cost;
 
 /* For a message from a rank on one node to a rank on another, or on the same. */
-message_cost message_price(const node_model *from, const node_model *to, int64_t bytes,
-                           send_mode mode, bool blocking);
+message_cost message_price(const node_model *from, const node_model *to, message_spec message);
 
 /* The bytes that it adds to the load of each link. */
 static inline double message_load(const message_cost *message)
@@ -88,8 +93,5 @@ message_times message_on_route(const message_cost *message, double latency, doub
 /* The seconds from the start of a blocking send to the end of a receive that is waiting for it, on
  * an idle machine. */
 double message_alone(const message_cost *message, double latency, double bandwidth);
-
-/* The lowest latency factor and the highest bandwidth factor that a message of any size gets. */
-message_cost message_best_case(const node_model *from, const node_model *to);
 
 #endif

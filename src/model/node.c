@@ -2,21 +2,23 @@
 
 #include <math.h>
 
-double hack_ws;
-/* Servers have gained memory channels more slowly than cores. */
+/* The typical memory is never too slow for one pair of ranks, up to what a core can copy. */
+#define FASTEST_PAIR 25e9
+
+/* Servers have gained memory channels more slowly than cores. Even a small one has two or three. */
 double typical_memory_bandwidth(int cores)
 {
-    return X(M0, 20e9) * sqrt(fmax(cores, 9));
+    return 20e9 * sqrt(fmax(cores, 9));
 }
 
 double typical_cache_size(int cores)
 {
-    return X(CS, 1) * (1 << 20) * cores;
+    return (double)cores * (1 << 20);
 }
 
 curve node_time_of(double latency, double bandwidth, double small)
 {
-    int64_t knee = X(KNEE, TYPICAL_NODE_EAGER_LIMIT);
+    int64_t knee = TYPICAL_NODE_EAGER_LIMIT;
 
     return (curve){2,
                    {{0, latency, 1 / bandwidth + small},
@@ -30,8 +32,9 @@ void node_add_detail(node_model *node, loopback inside)
     node->detailed = node->cores > 1 || m->memory_bandwidth > 0;
     node->loopback = inside;
     node->memory_bandwidth =
-        m->memory_bandwidth > 0 ? m->memory_bandwidth : typical_memory_bandwidth(node->cores);
-    node->cache_bandwidth = node->memory_bandwidth * m->cache_speedup;
+        m->memory_bandwidth > 0 ? m->memory_bandwidth
+ : fmax(typical_memory_bandwidth(node->cores), MESSAGE_PASSES * fmin(inside.bandwidth, FASTEST_PAIR));
+    node->cache_bandwidth = node->memory_bandwidth * fmax(m->cache_speedup, 1);
     node->cache_size = m->cache_size > 0 ? m->cache_size : typical_cache_size(node->cores);
 }
 

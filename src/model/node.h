@@ -4,6 +4,14 @@
 
 #include "model/parameters.h"
 
+/* How often each byte is read or written. A message inside a node is copied twice, or once through
+ * the kernel at about the same cost. */
+enum {
+    COPY_PASSES = 2,
+    REDUCE_PASSES = 3,
+    MESSAGE_PASSES = 4
+};
+
 /* A host's route to itself. Bandwidths are infinite if there is no such link. */
 typedef struct {
     double latency, bandwidth;
@@ -64,7 +72,4 @@ double cache_misses(const node_model *node, double working_set);
 /* The seconds of its memory that `traffic` bytes of reads and writes take. */
 double memory_seconds(const node_model *node, double traffic, double working_set);
 
-extern double hack_ws;
-#include <stdlib.h>
-#define X(name, v) ({ static double x_ = -1e300; if (x_ == -1e300) x_ = getenv("X_" #name) ? atof(getenv("X_" #name)) : (v); x_; })
 #endif

@@ -64,7 +64,7 @@ const machine_parameter machine_parameters[] = {
     {"collsim/call-overhead", AT(call), FORM_NUMBER, "seconds", "0",
      "a rank's time to enter a collective", .flags = PARAMETER_LOCAL_COST,
      .stock_misses = "The fixed time of entering a collective.",
-     .fit = {"call overhead", .spread = 1.5, .max = 1e-3}},
+     .fit = {"call overhead", .spread = 0.8, .max = 1e-3}},
 
     {"collsim/piece-overhead", AT(piece), FORM_NUMBER, "seconds", "15e-9",
      "a core's time for each separate piece that it copies, packs or reduces", .flags = OF_NODE | PARAMETER_MEASURED,

@@ -1,6 +1,7 @@
 #include "platform/cluster_spec.h"
 
 #include "base/format.h"
+#include "base/record.h"
 #include "model/message.h"
 #include "platform/platform.h"
 #include "platform/units.h"
@@ -16,15 +17,15 @@ enum {
     MAX_INLINE = 128 /* bytes that a core can hand to the NIC with the request to send them */
 };
 
-#define FETCH_SECONDS X(INL, 500e-9) /* for the NIC to fetch a longer message over PCIe */
+#define FETCH_SECONDS 500e-9 /* for the NIC to fetch a longer message over PCIe */
 
 void cluster_spec_init(cluster_spec *spec)
 {
     *spec = (cluster_spec){.cores = 32,
                            .nics = 1,
                            .speed = 30e9,
-                           .node_bandwidth = X(NB, 5e9),
-                           .node_latency = X(NL, 500e-9),
+                           .node_bandwidth = 5e9,
+                           .node_latency = 500e-9,
                            .oversubscription = 1,
                            .names = g_ptr_array_new_with_free_func(g_free),
                            .values = g_ptr_array_new_with_free_func(g_free)};
@@ -96,7 +97,7 @@ static double flight_seconds(const cluster_spec *spec, int eager_limit, int byte
 
     /* A library turns to a rendezvous where the handshake costs about as much as the copy. */
     return FETCH_SECONDS + spec->latency +
-           fmax(2 * spec->latency, X(RX, 1e-6) + EAGER_COPY_SECONDS * eager_limit);
+           fmax(2 * spec->latency, 1e-6 + EAGER_COPY_SECONDS * eager_limit);
 }
 
 void cluster_spec_set_protocol(cluster_spec *spec, double overhead, int eager_limit)
@@ -133,7 +134,7 @@ void cluster_spec_set_protocol(cluster_spec *spec, double overhead, int eager_li
 
 void cluster_spec_set_typical_inside(cluster_spec *spec)
 {
-    curve c = node_time_of(spec->node_latency, spec->node_bandwidth, X(SS, TYPICAL_NODE_SMALL));
+    curve c = node_time_of(spec->node_latency, spec->node_bandwidth, TYPICAL_NODE_SMALL);
 
     set_text(spec, PARAMETER(node_time), "0:%s:%s;%d:%s:%s", digits_of(c.ranges[0].constant).text,
              digits_of(c.ranges[0].slope).text, (int)c.ranges[1].above,

@@ -20,7 +20,13 @@ enum {
 #define COMMAND_PROPERTY "collsim/command"
 #define ASSUMED_PROPERTY "collsim/assumed"         /* parameters that were not measured */
 #define VALID_UP_TO_PROPERTY "collsim/valid-up-to" /* bytes: the largest size that was measured */
-#define MODEL_ERROR_PROPERTY "collsim/model-error" /* of the calibration, as a fraction */
+#define MODEL_ERROR_PROPERTY "collsim/model-error" /* of the ratio of two times, as a fraction */
+
+/* By how a platform was made, the median error of the ratio between two algorithms' times, on real
+ * machines and in cases that it was not fitted to. scripts/accuracy.py measures them. */
+#define ERROR_WITH_COLLECTIVES 0.25
+#define ERROR_POINT_TO_POINT 0.3
+#define ERROR_NOMINAL 0.4
 
 typedef struct {
     const char *name;

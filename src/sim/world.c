@@ -6,7 +6,7 @@
 
 /* With fewer flows than this, looking for equal ones would cost more than it saves. */
 enum {
-    UNMERGED_FLOWS_PER_RANK = 2
+    UNMERGED_FLOWS_PER_NODE = 2
 };
 
 void rank_wake(sim_rank *rank)
@@ -106,7 +106,7 @@ world *world_new(const machine_spec *machine)
         engine_unshare_nodes();
     }
     if (machine->fixed_speeds)
-        engine_merge_flows(UNMERGED_FLOWS_PER_RANK * (size_t)(X(MERGE, 1) ? w->topology->nodes : w->size));
+        engine_merge_flows(UNMERGED_FLOWS_PER_NODE * (size_t)w->topology->nodes);
     return w;
 }
 

@@ -1,7 +1,8 @@
 study_lib = static_library('study',
   files(
     'calibrate/accuracy.c',
-    'calibrate/calibrate.c',
+    'calibrate/advice.c',
+  'calibrate/calibrate.c',
   'calibrate/description.c',
     'calibrate/fitting.c',
     'calibrate/prediction.c',

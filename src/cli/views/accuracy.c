@@ -151,4 +151,7 @@ void view_calibrate(const void *result)
     heading("It holds up to %s, the largest size that was measured",
             format_bytes(r->valid_up_to).text);
     say("What was not measured will be predicted less well; 'collsim validate' tells by how much.");
+    if (r->measure_next)
+        say("Measure next: %s. What it decides is assumed, and may move times on full nodes by %s.",
+            r->measure_next->measurement, format_percent(r->measure_next->effect, 0).text);
 }

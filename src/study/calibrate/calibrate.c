@@ -19,11 +19,8 @@
 #define MIN_BANDWIDTH 1e6
 #define MAX_BANDWIDTH 2e12
 
-/* A fit matches its own input better than it predicts anything else. */
-#define MIN_MODEL_ERROR 0.1
-
-/* The platform keeps what its users need to know about the fit. A fit to a ping-pong alone says
- * nothing of its error on collectives, so that stays the default. */
+/* The platform keeps what its users need to know about the fit. It predicts nothing better than it
+ * matches its own input. */
 static void annotate_platform(const calibrate_result *result, cluster_spec *spec,
                               bool saw_collectives)
 {
@@ -35,9 +32,8 @@ static void annotate_platform(const calibrate_result *result, cluster_spec *spec
             APPEND(assumed, p->name);
     cluster_spec_set(spec, BASIS_PROPERTY, "calibrated");
     cluster_spec_set(spec, VALID_UP_TO_PROPERTY, count_to_text(result->valid_up_to).text);
-    if (saw_collectives)
-        cluster_spec_set(spec, MODEL_ERROR_PROPERTY,
-                         number_to_text(fmax(ceil(error * 1e4) / 1e4, MIN_MODEL_ERROR)).text);
+    cluster_spec_set(spec, MODEL_ERROR_PROPERTY,
+                     number_to_text(fmax(ceil(error * 100) / 100, saw_collectives ? ERROR_WITH_COLLECTIVES : ERROR_POINT_TO_POINT)).text);
     if (assumed.count)
         cluster_spec_set(spec, ASSUMED_PROPERTY, join_strings(assumed, ", "));
 }
@@ -154,7 +150,8 @@ calibrate_result *study_calibrate(const calibration *question, const setup *s, G
             result.valid_up_to = MAX(result.valid_up_to, row->bytes);
     result.figures = describe_parameters(fit, question->cluster_spec, result.valid_up_to);
     result.ranges = describe_pingpong(fit);
-    if (!check_fit(&result, fit, error))
+    if (!check_fit(&result, fit, error) ||
+        !advise_measurement(fitted, &own, &result.measure_next, error))
         return NULL;
     note_warnings(&result.accuracy, question, fit);
     annotate_platform(&result, question->cluster_spec, has_collectives(m));

@@ -4,6 +4,7 @@
 
 #include "calibrate/measurements.h"
 #include "study/calibrate/accuracy.h"
+#include "study/calibrate/advice.h"
 #include "study/calibrate/description.h"
 
 typedef struct {
@@ -17,7 +18,8 @@ RECORD(calibrate_result,
     INLINE(accuracy_result, accuracy) /* against the input */
     FIELD(fitted_parameter_list, figures)
     FIELD(pingpong_range_list, ranges)
-    FIELD(int64_t, valid_up_to))      /* bytes */
+    FIELD(int64_t, valid_up_to)       /* bytes */
+    OPTIONAL(measurement_advice, measure_next))
 // clang-format on
 
 calibrate_result *study_calibrate(const calibration *question, const setup *s, GError **error);

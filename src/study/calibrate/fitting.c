@@ -1,5 +1,5 @@
-/* The Gauss-Newton method: simulate, find how each time moves with each cost by simulating again,
- * solve the regression, and repeat. Few costs matter to any one time, which keeps this quick. */
+/* The Levenberg-Marquardt method: simulate, find how each time moves with each cost by simulating
+ * again, take a few damped steps, and repeat. Few costs matter to any one time, which keeps this quick. */
 #include "study/calibrate/fitting.h"
 
 #include "base/format.h"
@@ -9,14 +9,15 @@
 
 enum {
     MIN_TIMINGS = 4,
-    MAX_ROUNDS = 6,
-    MAX_HALVINGS = 2,
+    MAX_ROUNDS = 8,
+    STEPS_PER_ROUND = 3, /* and one more, if the last has failed */
     LARGE_MESSAGE = 32 << 10
 };
 
+#define FIRST_DAMPING 2
 #define SLOPE_STEP 0.2
 #define SMALL_PART 0.05
-#define MIN_GAIN 0.03       /* a round that gains less of the misfit is the last */
+#define MIN_GAIN 0.02       /* a round that gains less of the misfit is the last */
 #define MAX_MESSAGES 4e5    /* in the timings that are fitted: about a second of simulation */
 #define FREE_MESSAGES 5e3   /* a timing with no more is never left out */
 #define CLEARLY_BETTER 0.75 /* of the misfit, for another eager limit to be believed */
@@ -166,9 +167,7 @@ static bool try_step(fitting *fit, bool *better, GError **error)
     regression_solve(r);
     if (!predict(fit, error))
         return false;
-    if (X(BROY, 1))
     learn_from_step(fit, &before, predicted);
-    if (X(LOG, 0)) g_printerr("  damping %.2f: %.1f -> %.1f\n", r->damping, misfit, fit->misfit);
     *better = fit->misfit < misfit;
     r->damping *= *better ? 0.6 : 2.5;
     if (!*better) {
@@ -184,17 +183,16 @@ static bool converge(fitting *fit, GError **error)
 {
     double last = INFINITY;
 
-    fit->regression.damping = X(DAMP, 2);
-    for (int round = 0; round < X(ROUNDS, 8) && last - fit->misfit > X(GAIN, 0.02) * (fit->misfit + 10);
+    fit->regression.damping = FIRST_DAMPING;
+    for (int round = 0; round < MAX_ROUNDS && last - fit->misfit > MIN_GAIN * (fit->misfit + 10);
          round++) {
         bool better = false;
 
         last = fit->misfit;
         fit->has_slopes = round % 2;
-        if (X(LOG, 0)) g_printerr("round %d\n", round);
-        if (!find_slopes(fit, error))
+            if (!find_slopes(fit, error))
             return false;
-        for (int tries = 0; (!better || (X(BROY, 1) && tries < 3)) && tries < 4; tries++)
+        for (int tries = 0; tries < STEPS_PER_ROUND + !better; tries++)
             if (!try_step(fit, &better, error))
                 return false;
     }
@@ -213,7 +211,7 @@ static bool try_eager_limits(fitting *fit, GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(limits); i++) {
         fit->machine->unknowns = start;
         fit->machine->known.model.detached_below = limits[i];
-        fit->regression.damping = X(DAMP, 2);
+        fit->regression.damping = FIRST_DAMPING;
         if (!predict(fit, error))
             return false;
         regression_solve(&fit->regression);
@@ -228,7 +226,6 @@ static bool try_eager_limits(fitting *fit, GError **error)
     }
     fit->machine->unknowns = best;
     fit->machine->known.model.detached_below = best_limit;
-    if (X(LOG, 0)) g_printerr("eager %ld\n", best_limit);
     return fit->machine->known.basis[FIT_EAGER_LIMIT] != BASIS_FITTED ||
            (predict(fit, error) && converge(fit, error));
 }
@@ -239,10 +236,10 @@ static bool settle(fitting *fit, GError **error)
     bool better;
 
     regression_pin_undecided(&fit->regression);
-    fit->regression.damping = X(DAMP, 2) / 2;
+    fit->regression.damping = FIRST_DAMPING / 2;
     if (!predict(fit, error))
         return false;
-    for (int tries = 0; tries < 3; tries++)
+    for (int tries = 0; tries < STEPS_PER_ROUND; tries++)
         if (!try_step(fit, &better, error))
             return false;
     return true;

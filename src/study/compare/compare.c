@@ -10,7 +10,6 @@
 #include "study/timed_call.h"
 
 /* About the median error of a platform made from nominal link speeds. */
-#define DEFAULT_MODEL_ERROR 0.25
 
 enum {
     MAX_CELLS = 1000000,
@@ -187,12 +186,13 @@ static void state_model_errors(result_platform_list platforms, const double *ove
 {
     FOR_EACH (described, platforms) {
         const string *own = MAP_FIND(described->settings, MODEL_ERROR_PROPERTY);
+        const string *made = MAP_FIND(described->settings, BASIS_PROPERTY);
         double fraction;
 
         if (override)
             fraction = *override;
         else if (!own || !number_parse(*own, &fraction))
-            fraction = DEFAULT_MODEL_ERROR;
+            fraction = made && strcmp(*made, "calibrated") == 0 ? ERROR_POINT_TO_POINT : ERROR_NOMINAL;
         described->model_error = KEEP(double, fraction);
     }
 }
