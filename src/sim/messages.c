@@ -362,10 +362,11 @@ bool wait_take_detached(sim_wait *wait)
     return false;
 }
 
+/* SMPI's MPI_Waitany hands out detached sends first, which matters if some requests are left. */
 bool wait_try(sim_wait *wait, sim_rank *rank, int keep)
 {
     while (!wait_is_over(wait, keep))
-        if (!wait_take(wait, rank) || rank->busy)
+        if (!(keep > 0 && wait_take_detached(wait)) && (!wait_take(wait, rank) || rank->busy))
             return false;
     return true;
 }
