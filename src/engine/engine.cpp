@@ -53,6 +53,14 @@ void collect_delays()
 const message_cost *starting; /* while SimGrid asks for its factors */
 size_t flows_open;            /* those that failed stay open */
 size_t merge_above = SIZE_MAX;
+MessagePricer *price_for_actors; /* NULL if there are none */
+
+LinkFactors price_flow(double wire_bytes, const s4u::Host *from, const s4u::Host *to)
+{
+    if (!starting)
+        return price_for_actors(wire_bytes, from, to);
+    return {starting->way == WAY_LINKS ? starting->latency_factor : 0, starting->bandwidth_factor};
+}
 
 void collect_flows()
 {
@@ -75,6 +83,9 @@ void fire_due()
             due[i]->fire(due[i]);
         due.clear();
     }
+    /* SimGrid would move a failed flow again once its link is back, and abort at its end. */
+    for (Action &flow : *network_model()->get_failed_action_set())
+        flow.suspend();
     set_alarm();
 }
 
@@ -90,7 +101,13 @@ void computation_ended(const s4u::Activity &activity)
         return;
     ended.push_back(entry.mapped().first);
     due.push_back(entry.mapped().second);
-    fire_due();
+
+    /* SimGrid may be past its look at the flows, and would overlook an actor's that finished now.
+     */
+    if (price_for_actors)
+        Timer::set(engine_now(), [] {});
+    else
+        fire_due();
 }
 
 void time_advanced(double)
@@ -98,6 +115,13 @@ void time_advanced(double)
     ended.clear();
     collect_delays();
     fire_due();
+}
+
+void follow_simgrid()
+{
+    network_prepare(price_flow);
+    s4u::Engine::on_time_advance_cb(time_advanced);
+    s4u::Exec::on_completion_cb(computation_ended);
 }
 
 } // namespace
@@ -119,12 +143,19 @@ void engine_load(const char *path)
     static auto *engine = new s4u::Engine(&count, arguments.data());
     engine->load_platform(path);
     engine->seal_platform();
-    network_prepare([](double, const s4u::Host *, const s4u::Host *) {
-        return LinkFactors{starting->way == WAY_LINKS ? starting->latency_factor : 0,
-                           starting->bandwidth_factor};
-    });
-    s4u::Engine::on_time_advance_cb(time_advanced);
-    s4u::Exec::on_completion_cb(computation_ended);
+    follow_simgrid();
+}
+
+void engine_join_actors(MessagePricer *price)
+{
+    price_for_actors = price;
+    follow_simgrid();
+}
+
+void engine_fire_after_actors(sim_event *event)
+{
+    engine_delay(0, event);
+    set_alarm();
 }
 
 void engine_merge_flows(size_t above)
@@ -148,6 +179,7 @@ Action *transfer_start(s4u::Host *from, s4u::Host *to, const message_cost &cost,
     flows_open++;
 
     Action *flow = flow_start(from, to, static_cast<double>(cost.wire_bytes), event);
+    starting = nullptr;
     if (!flow)
         return nullptr;
 

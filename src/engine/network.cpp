@@ -13,6 +13,14 @@ Model *network_model()
     return network;
 }
 
+/* It is the last of the started flows, and has no variable in the solver yet. */
+Action *network_new_flow()
+{
+    Action::StateSet &flows = *network->get_started_action_set();
+
+    return flows.empty() || flows.back().get_variable() ? nullptr : &flows.back();
+}
+
 void network_prepare(MessagePricer *price)
 {
     for (Model *model : s4u::Engine::get_instance()->get_all_models())
@@ -25,9 +33,11 @@ void network_prepare(MessagePricer *price)
     s4u::Engine::on_time_advance_cb(solver_mark_links);
     set_factor_callbacks(
         [price](double bytes, const s4u::Host *from, const s4u::Host *to, auto &links, auto &) {
-            double factor = price(bytes, from, to).latency / solver_latency_scale();
-            double latency = 0;
+            double factor = price(bytes, from, to).latency, latency = 0;
 
+            if (factor == ENDLESS_FACTOR)
+                return factor;
+            factor /= solver_latency_scale();
             for (const s4u::Link *link : links)
                 latency += link->get_latency();
             solver_watch_new_flow(factor * latency);

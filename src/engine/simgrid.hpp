@@ -14,6 +14,8 @@
 #include <vector>
 
 namespace s4u = simgrid::s4u;
+using simgrid::kernel::activity::ActivityImpl;
+using simgrid::kernel::actor::ActorImpl;
 using simgrid::kernel::resource::Action;
 using simgrid::kernel::resource::Model;
 
@@ -41,11 +43,6 @@ RouteSummary route_summary(const node_model *from, const node_model *to);
 
 loopback loopback_of(const s4u::Host *host);
 
-/* ---- engine.cpp ------------------------------------------------------------------------------ */
-
-/* Starts a message as a flow of its own, whose event may be NULL. Returns NULL on a failure. */
-Action *transfer_start(s4u::Host *from, s4u::Host *to, const message_cost &cost, sim_event *event);
-
 /* ---- network.cpp ----------------------------------------------------------------------------- */
 
 /* The options with which smpirun starts SimGrid. */
@@ -59,8 +56,27 @@ struct LinkFactors {
 using MessagePricer = LinkFactors(double wire_bytes, const s4u::Host *from, const s4u::Host *to);
 void network_prepare(MessagePricer *price);
 
+/* A flow with this latency factor, and its inverse for bandwidth, is not meant to end by itself. */
+constexpr double ENDLESS_FACTOR = 1e30;
+
+/* The flow whose factors SimGrid is asking for. NULL if a link on its way has failed. */
+Action *network_new_flow();
+
 Model *network_model();
 void network_scale_latencies(double factor);
+
+/* ---- engine.cpp ------------------------------------------------------------------------------ */
+
+/* In place of engine_load and engine_run, for a simulation that has actors: the engine runs along
+ * with them. `price` gives the factors of their flows. */
+void engine_join_actors(MessagePricer *price);
+
+/* Fires an event at the present date, once every actor has blocked. This is the one call of the
+ * engine that an actor may make. */
+void engine_fire_after_actors(sim_event *event);
+
+/* Starts a message as a flow of its own, whose event may be NULL. Returns NULL on a failure. */
+Action *transfer_start(s4u::Host *from, s4u::Host *to, const message_cost &cost, sim_event *event);
 
 /* ---- solver.cpp ------------------------------------------------------------------------------ */
 
@@ -85,7 +101,25 @@ void set_factor_callbacks(const FactorCallback &latency, const FactorCallback &b
 /* Starts a transfer in the network model. NULL if a link on its way has failed. */
 Action *flow_start(s4u::Host *from, s4u::Host *to, double bytes, sim_event *event);
 
-/* Lets go of a flow that has finished, and returns its event; nothing if that was done before. */
+/* Lets go of a flow that has finished, and returns its event; nothing if that was done before, or
+ * if the flow is an actor's. */
 std::optional<sim_event *> flow_end(Action &flow);
+
+/* The ends of a communication between actors. One that has not come yet is NULL. */
+struct CommActors {
+    const ActorImpl *sender, *receiver;
+};
+CommActors comm_actors(const ActivityImpl *comm);
+
+/* The sends that wait in a mailbox for their receives, oldest first. */
+std::vector<ActivityImpl *> mailbox_sends(s4u::Mailbox &mailbox);
+
+/* For that: a filter for probes, which matches nothing and lists what it is offered. */
+inline bool collect_comm(void *list, void *, simgrid::kernel::activity::CommImpl *comm)
+{
+    static_cast<std::vector<ActivityImpl *> *>(list)->push_back(
+        reinterpret_cast<ActivityImpl *>(comm));
+    return false;
+}
 
 #endif

@@ -7,6 +7,9 @@
 
 #include <simgrid/kernel/resource/NetworkModelIntf.hpp>
 
+#include <atomic>
+#include <list>
+
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations" /* an action's data */
 
 using simgrid::kernel::resource::NetworkModel;
@@ -17,6 +20,30 @@ class simgrid::kernel::resource::NetworkModel : public Model, public NetworkMode
     virtual void create_link() = 0;
     virtual void create_wifi_link() = 0;
     virtual Action *communicate(s4u::Host *from, s4u::Host *to, double bytes, double rate) = 0;
+};
+
+/* The start of CommImpl, with its bases. */
+struct CommLayout {
+    void *virtual_functions;
+    std::atomic_int_fast32_t references;
+    std::string name;
+    ActorImpl *actor;
+    int state;
+    double start_time, finish_time;
+    std::vector<s4u::Host *> hosts;
+    std::list<void *> simcalls;
+    s4u::Activity *interface;
+    Action *flow;
+    std::string tracing_category;
+    double rate, size;
+    bool detached, copied;
+    void *mailbox;
+    long mailbox_id;
+    s4u::Host *from, *to;
+    int type;
+    std::function<void()> clean, match, copy_data;
+    Action *sender_timeout, *receiver_timeout;
+    ActorImpl *sender, *receiver;
 };
 
 const char *const timing_precision_setting = "surf/precision";
@@ -42,10 +69,31 @@ Action *flow_start(s4u::Host *from, s4u::Host *to, double bytes, sim_event *even
 
 std::optional<sim_event *> flow_end(Action &flow)
 {
-    auto *event = static_cast<sim_event *>(flow.get_data());
+    if (flow.get_activity())
+        return {};
 
+    auto *event = static_cast<sim_event *>(flow.get_data());
     flow.unref();
     return event;
+}
+
+CommActors comm_actors(const ActivityImpl *comm)
+{
+    const auto &known = *reinterpret_cast<const CommLayout *>(comm);
+
+    xbt_assert(!known.flow || (known.flow->get_activity() == comm &&
+                               known.flow->get_cost() == known.size && known.from && known.to),
+               "this build of SimGrid 3.32 is not laid out as collsim expects");
+    return {known.sender, known.receiver};
+}
+
+std::vector<ActivityImpl *> mailbox_sends(s4u::Mailbox &mailbox)
+{
+    constexpr int as_receiver = 0;
+    std::vector<ActivityImpl *> sends;
+
+    mailbox.iprobe(as_receiver, collect_comm, &sends);
+    return sends;
 }
 
 #endif

@@ -15,6 +15,18 @@ std::unordered_map<const Action *, std::pair<s4u::CommPtr, sim_event *>> flows;
 /* SimGrid still needs a transfer after we have seen it finish, until it has freed the flow. */
 std::vector<s4u::CommPtr> ending;
 
+/* Only an s4u::Comm tells the actors of a communication, and SMPI makes none. So we lend it one,
+ * through a private member, which C++ lets an explicit instantiation name. */
+simgrid::kernel::activity::ActivityImplPtr &implementation_of(s4u::Activity &activity);
+
+template <auto member> struct Access {
+    friend simgrid::kernel::activity::ActivityImplPtr &implementation_of(s4u::Activity &activity)
+    {
+        return activity.*member;
+    }
+};
+template struct Access<&s4u::Activity::pimpl_>;
+
 } // namespace
 
 void set_factor_callbacks(const FactorCallback &latency, const FactorCallback &bandwidth)
@@ -47,6 +59,24 @@ std::optional<sim_event *> flow_end(Action &flow)
         ending.clear();
     ending.push_back(std::move(entry.mapped().first));
     return entry.mapped().second;
+}
+
+CommActors comm_actors(const ActivityImpl *comm)
+{
+    static s4u::Comm *const lent = s4u::Comm::sendto_init().detach();
+    auto own = std::exchange(implementation_of(*lent), const_cast<ActivityImpl *>(comm));
+    const s4u::Actor *sender = lent->get_sender(), *receiver = lent->get_receiver();
+
+    implementation_of(*lent) = own;
+    return {sender ? sender->get_impl() : nullptr, receiver ? receiver->get_impl() : nullptr};
+}
+
+std::vector<ActivityImpl *> mailbox_sends(s4u::Mailbox &mailbox)
+{
+    std::vector<ActivityImpl *> sends;
+
+    mailbox.iprobe(s4u::Mailbox::IprobeKind::RECV, collect_comm, &sends);
+    return sends;
 }
 
 #endif

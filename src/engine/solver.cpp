@@ -63,14 +63,12 @@ static std::priority_queue<Waiting, std::vector<Waiting>, std::greater<>> in_lat
 void solver_watch_new_flow(double latency)
 {
     static uint64_t started;
-    Action::StateSet &flows = *network_model()->get_started_action_set();
+    Action *flow = network_new_flow();
 
-    /* The new flow has no variable yet. It is not in the set if a link has failed. */
-    if (latency == 0 || !network_model()->is_update_lazy() || flows.empty() ||
-        flows.back().get_variable())
+    if (latency == 0 || !network_model()->is_update_lazy() || !flow)
         return;
-    flows.back().ref();
-    in_latency.emplace(s4u::Engine::get_clock() + latency, started++, &flows.back());
+    flow->ref();
+    in_latency.emplace(s4u::Engine::get_clock() + latency, started++, flow);
 }
 
 void solver_mark_links(double)

@@ -22,9 +22,8 @@ grid = declare_dependency(link_with: grid_lib, dependencies: model)
 cblas = dependency('openblas', 'cblas', include_type: 'system', required: false)
 if cblas.found()
   grid_program = files('main.c', 'on_mpi.c')
-  # No interposer stands between this program and SMPI, so it takes the model's MPI_Send itself.
   shared_module('collsim-grid-smpi', grid_program, name_prefix: '',
-    c_args: smpi_program_args + '-DMPI_Send=costs_send',
+    c_args: smpi_program_args,
     dependencies: [runtime['smpi'], grid, cblas], install: true, install_dir: libexec_dir)
   if mpi.found()
     executable('collsim-grid', grid_program, dependencies: [runtime['mpi'], grid, cblas],

@@ -141,24 +141,37 @@ static void spend(grid_process *p, core_work work)
     costs_charge(work);
 }
 
-/* Nodes are numbered in the order of their lowest ranks. */
-static int node_index(grid_process *p, const node_model *node, MPI_Comm all)
+typedef struct {
+    int index;   /* of the rank's node; nodes are numbered in the order of their lowest ranks */
+    int fullest; /* the most ranks on any node */
+} node_place;
+
+static node_place find_place(grid_process *p, const node_model *node, MPI_Comm all)
 {
     int ranks = p->size[ALONG_ROW] * p->size[ALONG_COLUMN], nodes = 0;
     const char *name = node_name(node), **names = process_allocate(p, ranks, sizeof name);
+    int *held = process_allocate(p, ranks, sizeof *held);
+    node_place found = {0};
 
     /* All ranks share SimGrid's memory, so a name's address stands for its node. */
     require(p, collsim_allgather(&name, sizeof name, MPI_BYTE, names, sizeof name, MPI_BYTE, all));
-    for (int rank = 0; names[rank] != name; rank++) {
+    for (int rank = 0; rank < ranks; rank++) {
         int seen = 0;
 
         while (seen < nodes && names[seen] != names[rank])
             seen++;
-        if (seen == nodes)
-            names[nodes++] = names[rank];
+        if (seen == nodes) {
+            names[nodes] = names[rank];
+            held[nodes++] = 0;
+        }
+        if (names[seen] == name)
+            found.index = seen;
+        if (++held[seen] > found.fullest)
+            found.fullest = held[seen];
     }
+    free(held);
     free(names);
-    return nodes;
+    return found;
 }
 
 /* Unless SMPI times the arithmetic itself, kernels cost what they do in a prediction. Probes are
@@ -166,13 +179,17 @@ static int node_index(grid_process *p, const node_model *node, MPI_Comm all)
 static void find_costs(grid_process *p, MPI_Comm all)
 {
     problem why;
-    const node_model *node = costs_own_node(&why);
+    node_model *node = costs_own_node(&why);
 
     if (!node)
         abandon(p, &why);
     costs_free_probes();
-    if (!costs_are_measured())
-        p->cost = kernel_cost_of(node, node_index(p, node, all));
+    if (costs_are_measured())
+        return;
+
+    node_place place = find_place(p, node, all);
+    p->cost = kernel_cost_of(node, place.index);
+    node->busy_cores = place.fullest;
 }
 
 #else

@@ -51,5 +51,6 @@ foreach backend, about : mpi_backends
     link_args: link_args, link_depends: link_depends, install: true, install_dir: libexec_dir)
 endforeach
 
-executable('collsim-run', files('../smpi/launcher.cpp'), dependencies: engine,
+executable('collsim-run', files('../smpi/launcher.cpp', '../smpi/on_engine.cpp'),
+  dependencies: smpi_costs, link_args: '-Wl,--export-dynamic-symbol=collsim_run_engine',
   install: true, install_dir: libexec_dir)

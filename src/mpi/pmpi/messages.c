@@ -6,7 +6,7 @@
 #include <limits.h>
 #include <stdlib.h>
 
-typedef int send_call(const void *, int, MPI_Datatype, int, int, MPI_Comm);
+typedef int init_call(const void *, int, MPI_Datatype, int, int, MPI_Comm, MPI_Request *);
 
 static p2p_message outgoing(const void *buffer, int count, MPI_Datatype type, int peer, int tag,
                             MPI_Comm comm)
@@ -73,8 +73,12 @@ static int finish_blocking(session *s, const p2p_message *out, send_mode mode,
     return session_leave(s, session_check(s, comm, result));
 }
 
-static int send(const char *routine, p2p_message m, send_mode mode, send_call *blocking,
-                post_call *nonblocking)
+static int start_send(const p2p_message *m, send_mode mode, MPI_Request *request)
+{
+    return mpi_backend_send(m->buffer, m->count, m->type, m->peer, m->tag, m->comm, mode, request);
+}
+
+static int send(const char *routine, p2p_message m, send_mode mode)
 {
     session *s = session_enter(routine);
     MPI_Request inner;
@@ -82,8 +86,8 @@ static int send(const char *routine, p2p_message m, send_mode mode, send_call *b
 
     s->awaited = envelope_of(&m);
     if (!session_is_busy(s) || m.peer == MPI_PROC_NULL)
-        result = blocking(m.buffer, m.count, m.type, m.peer, m.tag, m.comm);
-    else if (!(result = nonblocking(m.buffer, m.count, m.type, m.peer, m.tag, m.comm, &inner)))
+        result = start_send(&m, mode, NULL);
+    else if (!(result = start_send(&m, mode, &inner)))
         result = pending_await(s, &inner, MPI_STATUS_IGNORE);
     return finish_blocking(s, &m, mode, NULL, NULL, result);
 }
@@ -108,6 +112,8 @@ static bool is_with_itself(const session *s, const p2p_message *out, const p2p_m
     return c && out->peer == c->rank && in->peer == c->rank;
 }
 
+/* Under SMPI the send is made on its own, so that it gets the model's cost. With nothing to receive
+ * it is a blocking one, as in the trace. */
 static int exchange(session *s, const p2p_message *out, const p2p_message *in, MPI_Status *status)
 {
     MPI_Request sending = MPI_REQUEST_NULL;
@@ -115,7 +121,7 @@ static int exchange(session *s, const p2p_message *out, const p2p_message *in, M
     int result = MPI_SUCCESS;
 
     s->awaited = envelope_of(in->peer == MPI_PROC_NULL ? out : in);
-    if (with_itself || !session_is_busy(s)) {
+    if (with_itself || (!mpi_backend_is_simulated && !session_is_busy(s))) {
         result = PMPI_Sendrecv(out->buffer, out->count, out->type, out->peer, out->tag, in->buffer,
                                in->count, in->type, in->peer, in->tag, in->comm, status);
         if (with_itself) {
@@ -125,8 +131,8 @@ static int exchange(session *s, const p2p_message *out, const p2p_message *in, M
         return result;
     }
     if (out->peer != MPI_PROC_NULL)
-        result = PMPI_Isend(out->buffer, out->count, out->type, out->peer, out->tag, out->comm,
-                            &sending);
+        result = start_send(out, SEND_STANDARD,
+                            in->peer == MPI_PROC_NULL && !session_is_busy(s) ? NULL : &sending);
     if (result || (result = receive(s, in, status)) || sending == MPI_REQUEST_NULL)
         return result;
     return pending_await(s, &sending, MPI_STATUS_IGNORE);
@@ -156,8 +162,8 @@ static int track_request(session *s, pending *model, const p2p_message *m, int r
 }
 
 /* MPI never sees a request for MPI_PROC_NULL, which SMPI mishandles. */
-static int post_send(const char *routine, p2p_message m, send_mode mode, post_call *isend,
-                     post_call *init, MPI_Request *request)
+static int post_send(const char *routine, p2p_message m, send_mode mode, init_call *init,
+                     MPI_Request *request)
 {
     session *s = session_enter(routine);
     pending model = {
@@ -166,11 +172,11 @@ static int post_send(const char *routine, p2p_message m, send_mode mode, post_ca
     if (m.peer == MPI_PROC_NULL)
         return track_request(s, &model, &m, MPI_SUCCESS, request);
 
-    int result =
-        (init ? init : isend)(m.buffer, m.count, m.type, m.peer, m.tag, m.comm, &model.inner);
+    int result = init ? init(m.buffer, m.count, m.type, m.peer, m.tag, m.comm, &model.inner)
+                      : start_send(&m, mode, &model.inner);
     if (init && mpi_backend_is_simulated && result == MPI_SUCCESS) {
         PMPI_Request_free(&model.inner);
-        model.repost = isend;
+        model.repost = true;
         model.message = m;
     }
     return track_request(s, &model, &m, result, request);
@@ -189,30 +195,29 @@ static int post_receive(const char *routine, p2p_message m, bool persistent, MPI
 }
 
 /* The three calls of a send mode. */
-#define SEND_CALLS(mode, Send, Isend, blocking)                                                    \
+#define SEND_CALLS(mode, Send, Isend)                                                              \
     int MPI_##Send(const void *buffer, int count, MPI_Datatype type, int peer, int tag,            \
                    MPI_Comm comm)                                                                  \
     {                                                                                              \
-        return send(__func__, outgoing(buffer, count, type, peer, tag, comm), mode, blocking,      \
-                    PMPI_##Isend);                                                                 \
+        return send(__func__, outgoing(buffer, count, type, peer, tag, comm), mode);               \
     }                                                                                              \
     int MPI_##Isend(const void *buffer, int count, MPI_Datatype type, int peer, int tag,           \
                     MPI_Comm comm, MPI_Request *request)                                           \
     {                                                                                              \
-        return post_send(__func__, outgoing(buffer, count, type, peer, tag, comm), mode,           \
-                         PMPI_##Isend, NULL, request);                                             \
+        return post_send(__func__, outgoing(buffer, count, type, peer, tag, comm), mode, NULL,     \
+                         request);                                                                 \
     }                                                                                              \
     int MPI_##Send##_init(const void *buffer, int count, MPI_Datatype type, int peer, int tag,     \
                           MPI_Comm comm, MPI_Request *request)                                     \
     {                                                                                              \
         return post_send(__func__, outgoing(buffer, count, type, peer, tag, comm), mode,           \
-                         PMPI_##Isend, PMPI_##Send##_init, request);                               \
+                         PMPI_##Send##_init, request);                                             \
     }
 
-SEND_CALLS(SEND_STANDARD, Send, Isend, mpi_backend_send)
-SEND_CALLS(SEND_STANDARD, Rsend, Irsend, mpi_backend_send)
-SEND_CALLS(SEND_SYNCHRONOUS, Ssend, Issend, PMPI_Ssend)
-SEND_CALLS(SEND_BUFFERED, Bsend, Ibsend, PMPI_Bsend)
+SEND_CALLS(SEND_STANDARD, Send, Isend)
+SEND_CALLS(SEND_STANDARD, Rsend, Irsend)
+SEND_CALLS(SEND_SYNCHRONOUS, Ssend, Issend)
+SEND_CALLS(SEND_BUFFERED, Bsend, Ibsend)
 
 int MPI_Recv(void *buffer, int count, MPI_Datatype type, int peer, int tag, MPI_Comm comm,
              MPI_Status *status)

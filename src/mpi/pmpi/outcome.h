@@ -10,6 +10,9 @@
 
 #define OUTCOME_VARIABLE "COLLSIM_INTERNAL_OUTCOME"
 
+/* Set if no host in use has a profile. */
+#define STEADY_VARIABLE "COLLSIM_INTERNAL_STEADY"
+
 /* What a program from `collsim cc` is linked to, and what `collsim record` preloads. */
 #define SMPI_INTERPOSER "libcollsim-pmpi-smpi.so"
 #define MPI_INTERPOSER "libcollsim-pmpi-mpi.so"

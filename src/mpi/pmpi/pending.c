@@ -271,7 +271,8 @@ static int restart(pending *p)
     const p2p_message *m = &p->message;
 
     if (p->repost)
-        return p->repost(m->buffer, m->count, m->type, m->peer, m->tag, m->comm, &p->inner);
+        return mpi_backend_send(m->buffer, m->count, m->type, m->peer, m->tag, m->comm,
+                                p->event.mode, &p->inner);
     return p->inner == MPI_REQUEST_NULL ? MPI_SUCCESS : PMPI_Start(&p->inner);
 }
 
@@ -325,6 +326,7 @@ int MPI_Cancel(MPI_Request *request)
 
     if (p && p->event.kind == EVENT_COLLECTIVE)
         return session_leave(s, refuse_collective(s));
+    mpi_backend_catch_up();
     if (!p) {
         result = PMPI_Cancel(request);
     } else if (p->stage == PENDING_ACTIVE) {

@@ -9,8 +9,6 @@
 
 #include "mpi/pmpi/communicator.h"
 
-typedef int post_call(const void *, int, MPI_Datatype, int, int, MPI_Comm, MPI_Request *);
-
 typedef enum {
     PENDING_INACTIVE,
     PENDING_ACTIVE,
@@ -29,7 +27,7 @@ typedef struct pending {
     bool cancelling;
     /* SMPI prices a persistent send as a blocking one, and packs its data too early; so there each
      * start posts a new one. */
-    post_call *repost;
+    bool repost;
     p2p_message message;
     trace_event event;
     int number; /* in the trace, or UNRECORDED */

@@ -2,6 +2,7 @@
 #include "mpi/runtime/backend.h"
 
 #include "base/arith.h"
+#include "mpi/runtime/send.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -18,9 +19,13 @@ const node_model *mpi_backend_node(collsim_error *error)
 }
 
 int mpi_backend_send(const void *data, int count, MPI_Datatype type, int peer, int tag,
-                     MPI_Comm comm)
+                     MPI_Comm comm, send_mode mode, MPI_Request *request)
 {
-    return PMPI_Send(data, count, type, peer, tag, comm);
+    return send_in_mode(data, count, type, peer, tag, comm, mode, request);
+}
+
+void mpi_backend_catch_up(void)
+{
 }
 
 void mpi_backend_charge(core_work work)

@@ -4,6 +4,7 @@
 
 #include "collsim/schedule.h"
 #include "model/local_cost.h"
+#include "model/message.h"
 #include "mpi/runtime/error.h"
 
 /* True under SMPI, where all ranks share the library's globals. */
@@ -12,9 +13,9 @@ extern const bool mpi_backend_is_simulated;
 /* By which the library prices its own work; zeroed where time passes anyway. NULL on an error. */
 const node_model *mpi_backend_node(collsim_error *error);
 
-/* PMPI_Send, at the model's cost. */
+/* Any of MPI's sends, at the model's cost. It blocks if `request` is NULL. */
 int mpi_backend_send(const void *data, int count, MPI_Datatype type, int peer, int tag,
-                     MPI_Comm comm);
+                     MPI_Comm comm, send_mode mode, MPI_Request *request);
 
 /* Declares work that has just been done. */
 void mpi_backend_charge(core_work work);
@@ -25,6 +26,10 @@ bool mpi_backend_node_labels(MPI_Comm comm, int size, int *labels, collsim_error
 
 /* The extents of the machine's torus, as in "4,4,8"; NULL if it is not known to be one. */
 const char *mpi_backend_torus(void);
+
+/* Under SMPI, completes the receives that were posted just now for messages that had arrived. To be
+ * called before a choice among requests, or a cancellation. */
+void mpi_backend_catch_up(void);
 
 /* MPI_Testany, at no cost in simulated time. The index is MPI_UNDEFINED if none is complete. */
 int mpi_backend_test_any(int n, MPI_Request *requests, int *index, MPI_Status *status);

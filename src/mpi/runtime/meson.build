@@ -95,7 +95,7 @@ foreach backend, about : mpi_backends
   }
 
   shared = shared_library(about['name'], dependencies: runtime[backend],
-    link_args: ['-Wl,--version-script=' + exports, '-Wl,-Bsymbolic-functions'],
+    link_args: ['-Wl,--version-script=' + exports, '-Wl,-Bsymbolic-functions', '-Wl,--gc-sections'],
     link_depends: exports, version: meson.project_version(), install: true)
   libcollsim += {
     backend: declare_dependency(link_with: shared, include_directories: includes,

@@ -54,12 +54,11 @@ static bool begin(collsim_request r)
     if (e.direction == RECEIVING)
         return mpi_ok(PMPI_Irecv(r->value, d.count, d.type, e.peer, e.tag, user_comm, &m->transfer),
                       &r->error);
-    if (!m->blocking || r->context->process->open)
-        return mpi_ok(
-            PMPI_Isend(d.address, d.count, d.type, e.peer, e.tag, user_comm, &m->transfer),
-            &r->error);
-    mpi_ok(mpi_backend_send(d.address, d.count, d.type, e.peer, e.tag, user_comm), &r->error);
-    return false;
+
+    bool blocks = m->blocking && !r->context->process->open;
+    int result = mpi_backend_send(d.address, d.count, d.type, e.peer, e.tag, user_comm,
+                                  SEND_STANDARD, blocks ? NULL : &m->transfer);
+    return mpi_ok(result, &r->error) && !blocks;
 }
 
 static bool resume(collsim_request r, MPI_Request *finished, const MPI_Status *status)

@@ -81,6 +81,7 @@ void transfer_abandon(MPI_Request *transfer, bool is_receive)
     if (*transfer == MPI_REQUEST_NULL)
         return;
     if (is_receive) {
+        mpi_backend_catch_up();
         PMPI_Cancel(transfer);
         PMPI_Wait(transfer, MPI_STATUS_IGNORE);
     }
@@ -170,6 +171,7 @@ bool progress_wait(process *self, foreign_requests *foreign, collsim_error *erro
 {
     foreign_requests none = {0};
 
+    mpi_backend_catch_up();
     if (!complete_one(self, PMPI_Waitany, foreign ? foreign : &none, error) && self->open)
         return error_set(error, MPI_ERR_INTERN, "a request waits for nothing");
     return error->code == MPI_SUCCESS;

@@ -85,11 +85,12 @@ static int post(transport *t, const step *message, void *data, int bytes)
 
     /* MPI_Send would hold up any other request. */
     bool alone = !open || (open == t->owner && !open->next_open);
-    if (!message->blocking || !t->blocking || !alone)
-        return PMPI_Isend(data, bytes, MPI_BYTE, message->peer, tag, c->inner, slot);
+    bool blocks = message->blocking && t->blocking && alone;
+    int result = mpi_backend_send(data, bytes, MPI_BYTE, message->peer, tag, c->inner,
+                                  SEND_STANDARD, blocks ? NULL : slot);
 
-    int result = mpi_backend_send(data, bytes, MPI_BYTE, message->peer, tag, c->inner);
-    close_message(&t->messages[message->slot]);
+    if (blocks)
+        close_message(&t->messages[message->slot]);
     return result;
 }
 

@@ -1,6 +1,8 @@
 #include "engine/simgrid.hpp" /* before the macros of mpi.h */
 
+#include "mpi/runtime/send.h"
 #include "mpi/smpi/costs.h"
+#include "mpi/smpi/launcher.h"
 
 #include <xbt/config.hpp>
 
@@ -9,7 +11,11 @@
 namespace
 {
 
-bool installed;
+/* NULL where SMPI's own model of hosts and messages is in use. */
+const engine_calls *engine()
+{
+    return &collsim_run_engine ? collsim_run_engine : nullptr;
+}
 
 message_cost price(s4u::Host *from, s4u::Host *to, size_t bytes, send_mode mode, bool blocking)
 {
@@ -24,8 +30,6 @@ template <bool blocking> double sending(size_t bytes, s4u::Host *from, s4u::Host
 
     if (blocking && !cost.detached)
         cost = price(from, to, bytes, SEND_SYNCHRONOUS, blocking);
-    if (cost.send_work.seconds > 0)
-        s4u::this_actor::execute(cost.send_work.seconds * node_of(from)->speed);
     return cost.send_overhead;
 }
 
@@ -37,17 +41,7 @@ double receiving(size_t bytes, s4u::Host *from, s4u::Host *to)
 
 bool install(problem *why)
 {
-    const char *setting = std::getenv("COLLSIM_LOCAL_COST");
-    std::string local_cost = setting && *setting ? setting : "1";
-    unsigned omit = PARAMETER_FACTOR | PARAMETER_NODE;
-
-    if (local_cost != "0" && local_cost != "1")
-        return fail(why, PROBLEM_INPUT, "COLLSIM_LOCAL_COST is '%s'; it takes 0 or 1", setting);
-    if (local_cost == "0")
-        omit |= PARAMETER_LOCAL_COST;
-    if (costs_are_measured())
-        omit |= PARAMETER_MEASURED;
-    if (!engine_read_model(omit, why))
+    if (!costs_read_model(PARAMETER_FACTOR | PARAMETER_NODE, why))
         return false;
     smpi_register_op_cost_callback(SmpiOperation::SEND, sending<true>);
     smpi_register_op_cost_callback(SmpiOperation::ISEND, sending<false>);
@@ -57,15 +51,36 @@ bool install(problem *why)
 
 } // namespace
 
-const node_model *costs_own_node(problem *why)
+bool costs_read_model(unsigned omit, problem *why)
 {
+    const char *setting = std::getenv("COLLSIM_LOCAL_COST");
+    std::string local_cost = setting && *setting ? setting : "1";
+
+    if (local_cost != "0" && local_cost != "1")
+        return fail(why, PROBLEM_INPUT, "COLLSIM_LOCAL_COST is '%s'; it takes 0 or 1", setting);
+    if (local_cost == "0")
+        omit |= PARAMETER_LOCAL_COST | PARAMETER_NODE;
+    if (costs_are_measured())
+        omit |= PARAMETER_MEASURED;
+    return engine_read_model(omit, why);
+}
+
+node_model *costs_own_node(problem *why)
+{
+    static bool installed;
+
+    if (engine())
+        return engine()->own_node();
     installed = installed || install(why);
     return installed ? node_of(s4u::Host::current()) : nullptr;
 }
 
+/* Only a detailed node has work that loads its memory. */
 void costs_charge(core_work work)
 {
-    if (work.seconds > 0)
+    if (work.memory > 0)
+        engine()->work(work);
+    else if (work.seconds > 0)
         smpi_execute_flops_benched(work.seconds * s4u::Host::current()->get_speed());
 }
 
@@ -88,25 +103,37 @@ void costs_actor_ids(MPI_Comm comm, int n, int *ranks)
     PMPI_Group_free(&world);
 }
 
-int costs_send(const void *data, int count, MPI_Datatype type, int peer, int tag, MPI_Comm comm)
+int costs_send(const void *data, int count, MPI_Datatype type, int peer, int tag, MPI_Comm comm,
+               send_mode mode, MPI_Request *request)
 {
-    s4u::Host *own = s4u::Host::current();
     MPI_Count size = 0;
-    int ranks = 0, actor = peer;
+    int ranks = 0;
 
-    if (installed && count > 0 && type != MPI_DATATYPE_NULL && comm != MPI_COMM_NULL) {
-        PMPI_Type_size_x(type, &size);
+    if (engine() && comm != MPI_COMM_NULL)
         PMPI_Comm_size(comm, &ranks);
-    }
+    if (peer < 0 || peer >= ranks)
+        return send_in_mode(data, count, type, peer, tag, comm, mode, request);
+    if (count > 0 && type != MPI_DATATYPE_NULL)
+        PMPI_Type_size_x(type, &size);
 
-    /* The protocol does not depend on the receiver, which takes several MPI calls to find. */
-    if (peer >= 0 && peer < ranks && !price(own, own, size * count, SEND_STANDARD, true).detached) {
-        costs_actor_ids(comm, 1, &actor);
-        if (s4u::ActorPtr receiver = s4u::Actor::by_pid(actor))
-            costs_charge(
-                price(own, receiver->get_host(), size * count, SEND_STANDARD, true).send_work);
-    }
-    return PMPI_Send(data, count, type, peer, tag, comm);
+    send_notice notice = {peer, size * count, mode, !request};
+    costs_actor_ids(comm, 1, &notice.receiver);
+
+    int result =
+        send_in_mode(data, count, type, peer, tag, comm, engine()->expect_send(&notice), request);
+    engine()->forget_send();
+    return result;
+}
+
+bool costs_smpi_sends_ahead(int bytes)
+{
+    return !engine() && bytes < costs_own_node(nullptr)->model->eager_below;
+}
+
+void costs_catch_up(void)
+{
+    if (engine())
+        engine()->catch_up();
 }
 
 bool costs_are_measured(void)

@@ -10,15 +10,25 @@
 extern "C" {
 #endif
 
-/* The calling rank's node. The first call reads the platform, and has SMPI ask message_price for
- * the overheads of all messages from then on. */
-const node_model *costs_own_node(problem *why);
+/* As engine_read_model, and also leaves out what this simulation is not to charge. */
+bool costs_read_model(unsigned omit, problem *why);
+
+/* The calling rank's node. Unless collsim-run has done so, the first call reads the platform, and
+ * has SMPI ask message_price for the overheads of all messages from then on. */
+node_model *costs_own_node(problem *why);
 
 /* Declares work that the calling rank has just done. */
 void costs_charge(core_work work);
 
-/* PMPI_Send, with the work of a rendezvous, about which SMPI asks no callback. */
-int costs_send(const void *data, int count, MPI_Datatype type, int peer, int tag, MPI_Comm comm);
+/* As send_in_mode, at the model's cost. */
+int costs_send(const void *data, int count, MPI_Datatype type, int peer, int tag, MPI_Comm comm,
+               send_mode mode, MPI_Request *request);
+
+/* Whether SMPI itself sends a message of this size ahead of its receive. */
+bool costs_smpi_sends_ahead(int bytes);
+
+/* As mpi_backend_catch_up. */
+void costs_catch_up(void);
 
 /* The ids of the actors that are `n` ranks of a communicator, in place. */
 void costs_actor_ids(MPI_Comm comm, int n, int *ranks);

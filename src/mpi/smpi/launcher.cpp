@@ -2,11 +2,17 @@
  *
  *   collsim-run PROGRAM OPTION... PLATFORM -- ARGUMENT...
  *
- * It sets up the network model as the simulator does, keeps the program's arguments from SimGrid,
+ * It gives the program the simulator's model of the machine, keeps its arguments from SimGrid,
  * which would take some for its own, and tells which rank has crashed. */
-#include "engine/simgrid.hpp"
-#include "mpi/pmpi/outcome.h"
+#include "mpi/smpi/on_engine.hpp" /* before the macros of mpi.h */
 
+#include "mpi/pmpi/outcome.h"
+#include "mpi/smpi/costs.h"
+#include "mpi/smpi/launcher.h"
+
+#include <xbt/config.hpp>
+
+#include <algorithm>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -16,12 +22,18 @@
 #include <unistd.h>
 #include <vector>
 
-extern "C" int smpi_main(const char *program, int argc, char *argv[]);
-
 namespace
 {
 
 int outcome = STDERR_FILENO;
+constexpr const char *link_failure = "a link that was in use failed, as its state profile says";
+
+[[noreturn]] void fail_now(const char *cause)
+{
+    dprintf(outcome, "failure\t%s\n", cause);
+    std::fflush(nullptr);
+    _exit(EXIT_FAILURE);
+}
 
 void crashed(int signal_number)
 {
@@ -47,19 +59,52 @@ void catch_crashes()
         sigaction(signal_number, &action, nullptr);
 }
 
-/* The factors of each message come from the machine model. */
-void prepare_network()
+LinkFactors price_flow(double wire_bytes, const s4u::Host *from, const s4u::Host *to)
+{
+    if (collsim_run_engine && !network_new_flow())
+        fail_now(link_failure);
+    if (collsim_run_engine)
+        return on_engine_hold_flow(from, to);
+
+    message_cost cost =
+        message_price(node_of(from), node_of(to), static_cast<int64_t>(wire_bytes) - ENVELOPE_BYTES,
+                      SEND_STANDARD, true);
+    return {cost.latency_factor, cost.bandwidth_factor};
+}
+
+/* SimGrid has disposed of cancelled flows before time advances. */
+void check_links(double)
+{
+    if (collsim_run_engine && !network_model()->get_failed_action_set()->empty())
+        fail_now(link_failure);
+}
+
+void prepare_model()
 {
     problem why;
 
-    if (!engine_read_model(PARAMETER_LOCAL_COST | PARAMETER_NODE, &why))
+    if (!costs_read_model(0, &why))
         xbt_die("%s", why.text);
-    network_prepare([](double wire_bytes, const s4u::Host *from, const s4u::Host *to) {
-        message_cost cost =
-            message_price(node_of(from), node_of(to),
-                          static_cast<int64_t>(wire_bytes) - ENVELOPE_BYTES, SEND_STANDARD, true);
-        return LinkFactors{cost.latency_factor, cost.bandwidth_factor};
-    });
+    engine_join_actors(price_flow);
+    s4u::Engine::on_time_advance_cb(check_links); /* after the engine has started its flows */
+}
+
+/* Where no rank is on a detailed node, SMPI's own messages are what the model describes. */
+void rank_created(s4u::Actor &actor)
+{
+    static std::vector<s4u::Actor *> ranks;
+    auto is_detailed = [](const s4u::Actor *rank) { return node_of(rank->get_host())->detailed; };
+
+    ranks.push_back(&actor);
+    if (ranks.size() == static_cast<size_t>(simgrid::config::get_value<int>("smpi/np")) &&
+        std::any_of(ranks.begin(), ranks.end(), is_detailed))
+        on_engine_start(ranks, std::getenv(STEADY_VARIABLE));
+}
+
+void deadlocked()
+{
+    if (on_engine_has_messages_in_flight())
+        fail_now("a transfer never ends: a profile leaves it no speed");
 }
 
 } // namespace
@@ -88,8 +133,10 @@ int main(int argc, char **argv)
             std::memmove(word, word + 1, std::strlen(word));
         masked.clear();
     });
-    s4u::Engine::on_platform_created_cb(prepare_network);
+    s4u::Engine::on_platform_created_cb(prepare_model);
     s4u::Engine::on_platform_created_cb(catch_crashes); /* SimGrid 4 has replaced our handlers */
+    s4u::Actor::on_creation_cb(rank_created);
+    s4u::Engine::on_deadlock_cb(deadlocked);
     words.insert(words.end(), masked.begin(), masked.end());
     words.push_back(nullptr);
     catch_crashes();

@@ -34,9 +34,9 @@ void mpi_backend_charge(core_work work)
 }
 
 int mpi_backend_send(const void *data, int count, MPI_Datatype type, int peer, int tag,
-                     MPI_Comm comm)
+                     MPI_Comm comm, send_mode mode, MPI_Request *request)
 {
-    return costs_send(data, count, type, peer, tag, comm);
+    return costs_send(data, count, type, peer, tag, comm, mode, request);
 }
 
 static int by_address(const void *a, const void *b)
@@ -77,6 +77,11 @@ const char *mpi_backend_torus(void)
     return engine_property("collsim/torus");
 }
 
+void mpi_backend_catch_up(void)
+{
+    costs_catch_up();
+}
+
 /* SMPI's penalty for testing is one setting of the whole simulation. It is lifted while any rank
  * is inside one of our tests. */
 static struct {
@@ -96,6 +101,7 @@ int mpi_backend_test_any(int n, MPI_Request *requests, int *index, MPI_Status *s
 {
     int result = MPI_SUCCESS, done = false;
 
+    costs_catch_up();
     if (penalty.testers++ == 0) {
         penalty.seconds = sg_cfg_get_double("smpi/test");
         penalty.grows = sg_cfg_get_boolean("smpi/grow-injected-times");
@@ -186,7 +192,5 @@ void mpi_backend_free(void *memory)
  * for a short one was posted before. */
 bool mpi_backend_may_overtake(int bytes)
 {
-    const node_model *node = costs_own_node(NULL);
-
-    return message_price(node, node, bytes, SEND_STANDARD, true).eager;
+    return costs_smpi_sends_ahead(bytes);
 }

@@ -130,6 +130,14 @@ static void set_variable(const char *name, const char *value)
         g_unsetenv(name);
 }
 
+static bool hosts_are_steady(const platform *p, const placement *where)
+{
+    for (int rank = 0; rank < where->ranks; rank++)
+        if (!g_array_index(p->hosts, platform_host, where->host_of[rank]).steady)
+            return false;
+    return true;
+}
+
 /* Only the command line decides, whatever our own environment holds. */
 static void prepare_environment(const run_question *q, const setup *s, const run_files *f)
 {
@@ -279,6 +287,7 @@ run_result *study_run(const run_question *q, const setup *s, GError **error)
         !prepare_files(&files, p, where, error))
         return NULL;
     prepare_environment(q, s, &files);
+    set_variable(STEADY_VARIABLE, hosts_are_steady(p, where) ? "1" : NULL);
     if (q->trace && !recording_begin(q->trace, error))
         return NULL;
 
