@@ -1,15 +1,30 @@
 """The grid's calls and algorithms as MPI programs, under plain smpirun and a real MPI."""
 
 import json
+import os
+import random
 import re
 import subprocess
+from pathlib import Path
 
 import pytest
+
+ROOT = Path(__file__).parent.parent.parent
+PLATFORMS = [*sorted((ROOT / "platforms").glob("*.xml")), ROOT / "tests" / "pmpi" / "nodes.xml"]
 
 
 @pytest.fixture
 def on_smpi(build):
     return build / "src" / "grid" / "collsim-grid-smpi.so"
+
+
+@pytest.fixture(scope="session")
+def for_run(root, build, tmp_path_factory):
+    """The same program, for collsim run."""
+    program = tmp_path_factory.mktemp("grid") / "lu"
+    subprocess.run([root / "scripts" / "recordable-grid", program], check=True,
+                   env={**os.environ, "COLLSIM_BUILD": str(build)})
+    return program
 
 
 def seconds_of(done):
@@ -58,25 +73,38 @@ SLOW_AND_EAGER = [
                  '<prop id="collsim/blas-spread" value="0.9,1.2"/><cluster')]
 
 
+def predict(collsim, case, *where):
+    n, nb, p, q, pmap, bcast, depth, swap = case.split()
+    row, = collsim.json("hpl", *where, "--n", n, "--nb", nb, "--grid", f"{p}x{q}", "--pmap", pmap,
+                        "--bcast", bcast, "--depth", depth, "--swap", swap, "--full")["results"]
+    return row["seconds"]
+
+
 @pytest.mark.parametrize("edits", [(), SLOW_AND_EAGER], ids=["textbook", "slow-and-eager"])
 @pytest.mark.parametrize("case", CASES)
 def test_a_prediction_is_the_time_under_smpirun(collsim, on_smpi, smpirun, case, edits):
     real = seconds_of(smpirun(range(ranks_of(case)), on_smpi, "planted-lu", *case.split(),
                               edits=edits))
-    n, nb, p, q, pmap, bcast, depth, swap = case.split()
-    row, = collsim.json("hpl", "-p", "platform.xml", "--n", n, "--nb", nb, "--grid", f"{p}x{q}",
-                        "--pmap", pmap, "--bcast", bcast, "--depth", depth, "--swap", swap,
-                        "--full")["results"]
-    assert row["seconds"] == pytest.approx(real, 1e-3)
+    assert predict(collsim, case, "-p", "platform.xml") == pytest.approx(real, 1e-3)
 
 
 def test_messages_inside_a_node_cost_the_same_under_smpirun(collsim, on_smpi, smpirun):
-    edits = [("<cluster", '<prop id="collsim/node-overhead" value="1e-4"/><cluster core="3"')]
+    edits = [("<cluster", '<cluster core="3"')]
     real = seconds_of(smpirun([0, 0, 0, 1, 1, 1], on_smpi, "planted-lu", *CASES[0].split(),
-                              edits=edits))
+                              edits=edits, COLLSIM_LOCAL_COST="0"))
     row, = collsim.json("hpl", "-p", "platform.xml", "--ranks-per-node", 3, "--n", 97, "--nb", 8,
-                        "--grid", "2x3", "--bcast", 0, "--swap", 0)["results"]
+                        "--grid", "2x3", "--bcast", 0, "--swap", 0, "--no-local-cost")["results"]
     assert row["seconds"] == pytest.approx(real, 1e-3)
+
+
+@pytest.mark.parametrize("platform", PLATFORMS, ids=lambda path: path.stem)
+def test_a_prediction_is_the_time_under_collsim_run(collsim, for_run, platform):
+    chance = random.Random(platform.stem)
+    for case in chance.choice(CASES), f"700 64 2 4 0 {chance.randrange(6)} 1 {chance.randrange(3)}":
+        where = ["-p", platform, "--ranks-per-node", 4 if "core=" in platform.read_text() else 1]
+        real = seconds_of(collsim("run", *where, "-n", ranks_of(case), for_run, "planted-lu",
+                                  *case.split()))
+        assert predict(collsim, case, *where) == pytest.approx(real, 0.02), case
 
 
 def test_products_take_the_time_that_they_do_under_smpirun(collsim, on_smpi, smpirun):
@@ -87,11 +115,9 @@ def test_products_take_the_time_that_they_do_under_smpirun(collsim, on_smpi, smp
     assert {row["algorithm"]: row["seconds"] for row in rows} == pytest.approx(real, 1e-3)
 
 
-def test_the_recorded_lu_replays_to_its_time(collsim, root, build):
-    subprocess.run([root / "scripts" / "recordable-grid", collsim.folder / "lu"], check=True,
-                   env={**collsim.env, "COLLSIM_BUILD": str(build)})
+def test_the_recorded_lu_replays_to_its_time(collsim, root, for_run):
     choices = ["-p", "fat-tree", "--use", "bcast=hpl_2ring,allreduce=recursive_doubling"]
-    direct, = json.loads(collsim("run", "--json", "-n", 8, *choices, "--", "./lu",
+    direct, = json.loads(collsim("run", "--json", "-n", 8, *choices, "--", for_run,
                                  *"planted-lu 96 8 2 4 0 2 0 0".split()).stdout)["results"]
     replayed = collsim.json("replay", root / "traces" / "lu.trace", *choices)["results"][0]
     assert replayed["seconds"] == pytest.approx(direct["seconds"], 1e-3)

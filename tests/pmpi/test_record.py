@@ -10,6 +10,7 @@ import pytest
 
 HERE = Path(__file__).parent
 CALIBRATED = HERE.parent / "sim" / "calibrated.xml"
+NODES = HERE / "nodes.xml"
 STEADY = ["communicators", "datatypes", "operators", "rooted", "unrooted", "progress", "modes",
           "exchanges", "sleeps", "persistent", "cancelled", "callbacks", "forgotten", "orphans"]
 TIMING_DEPENDENT = ["overlap", "wildcards", "probes", "waits", "polls", "mixed"]
@@ -28,7 +29,8 @@ def replay(collsim, *options):
 @pytest.mark.parametrize("feature", STEADY + TIMING_DEPENDENT)
 def test_replay_equals_direct_simulation(collsim, compiled, feature):
     program = [compiled("features"), feature]
-    for where in [["-p", CALIBRATED, "--ranks-per-node", 2, *OTHERS], ["-p", "fat-tree"]]:
+    for where in [["-p", CALIBRATED, "--ranks-per-node", 2, *OTHERS],
+                  ["-p", NODES, "--ranks-per-node", 4], ["-p", "fat-tree"]]:
         direct = simulate(collsim, program, *where, "--record", "t")
         assert replay(collsim, *where) == pytest.approx(direct, 0.01)
     frozen = collsim.json("trace", "info", "t")["trace"]["frozen"]
@@ -41,11 +43,21 @@ def test_replay_equals_direct_simulation(collsim, compiled, feature):
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_random_programs_replay_to_their_own_time(collsim, compiled, seed):
-    where = ["-p", CALIBRATED, "--ranks-per-node", 1 + seed % 2,
+@pytest.mark.parametrize("platform", [CALIBRATED, NODES], ids=lambda path: path.stem)
+def test_random_programs_replay_to_their_own_time(collsim, compiled, platform, seed):
+    where = ["-p", platform, "--ranks-per-node", 1 + seed % 2,
              "--use", "reduce_scatter=openmpi/ring"]
     direct = simulate(collsim, [compiled("random_calls"), seed], *where, "--record", "t")
     assert replay(collsim, *where) == pytest.approx(direct, 1e-3)
+
+
+@pytest.mark.parametrize("feature", ["modes", "exchanges", "progress", "unrooted"])
+def test_a_replay_without_local_cost_is_plain_smpirun(collsim, compiled, plain_smpirun, feature):
+    done = plain_smpirun(compiled("features"), feature, options=["--cfg=smpi/display-timing:yes"],
+                         COLLSIM_LOCAL_COST="0", COLLSIM_RECORD="t")
+    plain = float(re.search(r"Simulated time: (\S+) seconds", done.stderr)[1])
+    assert replay(collsim, "-p", "tree.xml", "--hostfile", "hosts",
+                  "--no-local-cost") == pytest.approx(plain, 1e-3)
 
 
 @pytest.mark.parametrize("name", ["stencil", "cg", "transpose", "training"])

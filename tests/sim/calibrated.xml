@@ -17,7 +17,7 @@
     <prop id="collsim/spill-rate" value="0:0;100000:6e9"/>
     <prop id="collsim/touch-rate" value="0:0;10000:1e9"/>
     <prop id="collsim/call-overhead" value="2e-6"/>
-    <prop id="collsim/node-overhead" value="0:1e-6:1e-10;10000:4e-6:2e-10"/>
+    <prop id="collsim/node-time" value="0:1e-6:1e-10;10000:4e-6:2e-10"/>
     <cluster id="cluster" prefix="node-" suffix="" radical="0-15" core="2" speed="2Gf"
              bw="1GBps" lat="3us" bb_bw="4GBps" bb_lat="1us"
              loopback_bw="5GBps" loopback_lat="400ns"/>

@@ -1,5 +1,7 @@
-"""The simulator gives the times of the library moving real data under plain smpirun."""
+"""With hosts as SMPI has them, the simulator gives the times of the library moving real data under
+plain smpirun."""
 
+import os
 import random
 import subprocess
 from pathlib import Path
@@ -10,14 +12,16 @@ HERE = Path(__file__).parent
 SHIPPED = sorted((HERE.parent.parent / "platforms").glob("*.xml"))
 
 
-def hold_against_smpirun(collsim, build, platform, hosts, collective, algorithm, size):
+def hold_against_smpirun(collsim, build, platform, hosts, collective, algorithm, size,
+                         local_cost=False):
     """Returns whether the algorithm applies."""
     hostfile = collsim.folder / "hosts"
     hostfile.write_text("".join(host + "\n" for host in hosts))
     root = len(hosts) // 2
     row, = collsim.json("compare", collective, "-p", platform, "-n", len(hosts), "-s", size,
                         "-a", algorithm, "--root", root, "--hostfile", hostfile,
-                        "--oversubscribe", "--no-cache")["results"]
+                        "--oversubscribe", "--no-cache",
+                        *([] if local_cost else ["--no-local-cost"]))["results"]
     if row["status"] == "not-applicable":
         return False
     real = subprocess.run(
@@ -25,7 +29,8 @@ def hold_against_smpirun(collsim, build, platform, hosts, collective, algorithm,
          "--cfg=smpi/simulate-computation:no", "--cfg=smpi/privatization:no",
          "--cfg=network/optim:Full",  # the lazy solver may overlook a link
          build / "tests" / "runtime" / "time-collective.so", collective, algorithm, str(size),
-         str(root)], capture_output=True, text=True, check=True, cwd=collsim.folder)
+         str(root)], capture_output=True, text=True, check=True, cwd=collsim.folder,
+        env={**os.environ, "COLLSIM_LOCAL_COST": str(int(local_cost))})
     assert row["seconds"] == pytest.approx(float(real.stdout), 1e-3), (collective, algorithm, size)
     return True
 
@@ -43,7 +48,12 @@ def test_on_every_shipped_platform(collsim, build, platform):
 @pytest.mark.parametrize("collective", [
     "barrier", "bcast", "reduce", "allreduce", "gather", "gatherv", "scatter", "scatterv",
     "allgather", "allgatherv", "alltoall", "alltoallv", "reduce_scatter", "scan", "exscan"])
-def test_with_overheads_eager_sends_and_shared_cores(collsim, build, collective):
+@pytest.mark.parametrize("cores", [1, 2])
+def test_with_overheads_eager_sends_and_shared_cores(collsim, build, cores, collective):
+    """A host of one core is not a detailed node, so there the library's own work is held too."""
+    platform = collsim.folder / "platform.xml"
+    text = (HERE / "calibrated.xml").read_text()
+    platform.write_text(text.replace('core="2"', f'core="{cores}"'))
     chance = random.Random(collective)
     names = [row["algorithm"] for row in collsim.json("list", collective)["results"]]
     chance.shuffle(names)
@@ -51,8 +61,8 @@ def test_with_overheads_eager_sends_and_shared_cores(collsim, build, collective)
     for name in names:
         per_node = chance.choice([1, 2, 3])
         hosts = [f"node-{rank // per_node}" for rank in range(chance.choice([6, 7, 8, 13]))]
-        held += hold_against_smpirun(collsim, build, HERE / "calibrated.xml", hosts, collective,
-                                     name, chance.choice([64, 4000, 20000, 240000]))
+        held += hold_against_smpirun(collsim, build, platform, hosts, collective, name,
+                                     chance.choice([64, 4000, 20000, 240000]), cores == 1)
         if held == 3:
             break
     assert held >= 2
