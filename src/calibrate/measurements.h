@@ -23,8 +23,8 @@ typedef enum {
 
 enum {
     SMALL_MESSAGE = 4 << 10, /* up to which the latency decides a time */
-    STREAM_WINDOW = 64,  /* as in osu_bw */
-    MEASURED_ELEMENT = 4 /* bytes: benchmarks reduce floats or 32-bit integers */
+    STREAM_WINDOW = 64,      /* as in osu_bw */
+    MEASURED_ELEMENT = 4     /* bytes: benchmarks reduce floats or 32-bit integers */
 };
 
 typedef struct {

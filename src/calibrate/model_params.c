@@ -29,7 +29,7 @@ static message_cost price(const model_params *fit, int64_t bytes)
 {
     node_model from = {.model = &fit->model}, to = from;
 
-    return message_price(&from, &to, bytes, SEND_STANDARD, true);
+    return message_price(&from, &to, (message_spec){bytes, SEND_STANDARD, true, 0});
 }
 
 struct curve_range overheads_at(const model_params *fit, int64_t bytes)
@@ -185,7 +185,7 @@ static double simulated_seconds(const machine_model *m, const cluster_spec *spec
     node_add_detail(&from, (loopback){0});
 
     node_model to = from;
-    message_cost cost = message_price(&from, &to, bytes, SEND_STANDARD, true);
+    message_cost cost = message_price(&from, &to, (message_spec){bytes, SEND_STANDARD, true, 0});
     return message_alone(&cost, spec->latency, cluster_spec_injection(spec));
 }
 
@@ -208,8 +208,8 @@ static void forbid_falls(const model_params *fit, machine_model *m, const cluste
             double raised = kept->ranges[kept->length - 1].constant +
                             (fall + ROUNDING * before) / spec->latency;
 
-            kept->length -= kept->ranges[kept->length - 1].above == sizes.at[i] ||
-                            kept->length == MAX_RANGES;
+            kept->length -=
+                kept->ranges[kept->length - 1].above == sizes.at[i] || kept->length == MAX_RANGES;
             curve_append(kept, sizes.at[i], raised, 0);
         }
     }

@@ -48,7 +48,7 @@ typedef struct {
     double far_latency; /* one way between a fat tree's leaves; 0 for the default */
     curve inside;       /* seconds one way inside a node, if measured; or else: */
     double node_latency, node_bandwidth, node_small; /* see node_time_of */
-    double least_memory; /* bandwidth that the probes' messages need */
+    double least_memory;                             /* bandwidth that the probes' messages need */
     /* Its `detached_below` is the eager limit. What follows from the members above is unset. */
     machine_model model;
     basis basis[FIT_TARGETS];

@@ -216,9 +216,8 @@ static void fit_overheads(const measurements *m, const curve *one_way, model_par
     if (!fit->model.send.length)
         fit->model.send = fit->model.isend;
     if (!fit->model.recv.length) /* the receiver has kept up with a stream */
-        fit->model.recv =
-            recv_overhead_of(RECV_OVERHEAD_SHARE * curve_at(&fit->model.send, 0),
-                             stream.count ? link_time(one_way, stream) : INFINITY);
+        fit->model.recv = recv_overhead_of(RECV_OVERHEAD_SHARE * curve_at(&fit->model.send, 0),
+                                           stream.count ? link_time(one_way, stream) : INFINITY);
 }
 
 /* Appends to `kept` as much of an overhead as fits in `room` at both ends of a range, and takes

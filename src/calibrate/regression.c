@@ -10,9 +10,9 @@
 #define FALL_NOISE 0.02        /* by how much a rising curve may fall by chance */
 #define MAX_LOG_CHANGE 12.0    /* from a starting value */
 #define RESTART_LOG_CHANGE 2.0 /* see search() */
-#define MAX_UNCERTAINTY 0.7 /* over the prior spread, for an unknown to count as decided */
-#define MAX_DRIFT 0.5 /* from its prior, in spreads, for one to count as undecided */
-#define OWN_CHANGE_WEIGHT 0.2 /* see step_length() */
+#define MAX_UNCERTAINTY 0.7    /* over the prior spread, for an unknown to count as decided */
+#define MAX_DRIFT 0.5          /* from its prior, in spreads, for one to count as undecided */
+#define OWN_CHANGE_WEIGHT 0.2  /* see step_length() */
 #define TOLERANCE 1e-4
 #define MAX_STEPS 60
 
@@ -73,7 +73,10 @@ static int residuals(const gsl_vector *x, void *data, gsl_vector *out)
         double value = value_at(r, x, i);
         change[i] = within_range(&r->unknowns[i], value) - r->unknowns[i].value;
         set_prior_residuals(&r->unknowns[i], value, last, out, r->rows + 3 * (size_t)i);
-        gsl_vector_set(out, r->rows + 3 * (size_t)i + 2, r->unknowns[i].pinned ? gsl_vector_get(x, i) : r->damping * step_length(r, i, gsl_vector_get(x, i), change[i]));
+        gsl_vector_set(out, r->rows + 3 * (size_t)i + 2,
+                       r->unknowns[i].pinned
+                           ? gsl_vector_get(x, i)
+                           : r->damping * step_length(r, i, gsl_vector_get(x, i), change[i]));
         last = value;
     }
     for (int row = 0; row < r->rows; row++) {

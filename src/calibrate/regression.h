@@ -10,12 +10,12 @@
 #include <stdbool.h>
 
 typedef struct {
-    double value;       /* above 0 */
-    double prior;       /* the expected value, or ratio to the previous unknown if it `follows` */
-    double spread;      /* the standard deviation of its logarithm around that */
-    bool follows;       /* it is the next point of a curve that does not fall */
-    bool pinned;        /* the data do not decide it, so it stays at its prior */
-    double min, max;    /* that it can be; a `max` of 0 is no limit */
+    double value;    /* above 0 */
+    double prior;    /* the expected value, or ratio to the previous unknown if it `follows` */
+    double spread;   /* the standard deviation of its logarithm around that */
+    bool follows;    /* it is the next point of a curve that does not fall */
+    bool pinned;     /* the data do not decide it, so it stays at its prior */
+    double min, max; /* that it can be; a `max` of 0 is no limit */
 } unknown;
 
 typedef struct {

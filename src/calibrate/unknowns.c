@@ -116,7 +116,8 @@ static void add_flight_times(unknowns *u, uint32_t octaves, double latency)
         if (!(octaves & 1U << octave))
             continue;
 
-        unknown *next = add(u, (struct role){FIT_LATENCY, octave, WORK_BETWEEN_NODES}, latency, 2, 0, 0);
+        unknown *next =
+            add(u, (struct role){FIT_LATENCY, octave, WORK_BETWEEN_NODES}, latency, 2, 0, 0);
         if (last) {
             double growth = pow(DEFAULT_GROWTH, octave - last);
             *next = (unknown){next[-1].value * growth, growth, 0.2 * sqrt(octave - last),
@@ -162,7 +163,8 @@ static double add_network(unknowns *u, const model_params *known, const cluster_
     if (spec->topology == SHAPE_FAT_TREE && known->far_latency == 0)
         add(u, between_nodes(FIT_FAR_LATENCY), 2 * TYPICAL_HOP_SHARE * latency, 1, 0, 0);
     add(u, between_nodes(FIT_SEND), default_send_overhead(latency), 1, 10e-9, 0);
-    add(u, between_nodes(FIT_RECV), RECV_OVERHEAD_SHARE * default_send_overhead(latency), 0.5, 10e-9, 0);
+    add(u, between_nodes(FIT_RECV), RECV_OVERHEAD_SHARE * default_send_overhead(latency), 0.5,
+        10e-9, 0);
     return latency;
 }
 
@@ -233,7 +235,8 @@ static void add_local_work(unknowns *u, const model_params *known, double latenc
             add_parameter(u, p, known, latency);
 
     add(u, (struct role){fitted_as(touch), TOUCH_HEAP, WORK_FAULTS}, 1, 1, 0, 10);
-    add(u, (struct role){fitted_as(touch), TOUCH_MAPPED, WORK_MAPS | WORK_FAULTS}, 1 / TYPICAL_TOUCH_RATE, 1.5, 0, 1 / 200e6);
+    add(u, (struct role){fitted_as(touch), TOUCH_MAPPED, WORK_MAPS | WORK_FAULTS},
+        1 / TYPICAL_TOUCH_RATE, 1.5, 0, 1 / 200e6);
 
     /* Rates that were measured by size already have much of the slowing. */
     double left = known->basis[fitted_as(PARAMETER(reduce))] == BASIS_FITTED ? 0.2 : 1;
@@ -311,9 +314,11 @@ static void apply_parameter(machine_model *m, const machine_parameter *p, const 
     if (p == PARAMETER(spill))
         m->spill = spill_rates(first);
     else if (p == PARAMETER(touch))
-        m->touch = (curve){TOUCH_KINDS,
-                           {{0, fmax(SLOWEST_HEAP_RATE, 1 / first[TOUCH_MAPPED].value) / first[TOUCH_HEAP].value, 0},
-                            {ALWAYS_MAPPED - 1, 1 / first[TOUCH_MAPPED].value, 0}}};
+        m->touch = (curve){
+            TOUCH_KINDS,
+            {{0, fmax(SLOWEST_HEAP_RATE, 1 / first[TOUCH_MAPPED].value) / first[TOUCH_HEAP].value,
+              0},
+             {ALWAYS_MAPPED - 1, 1 / first[TOUCH_MAPPED].value, 0}}};
     else
         parameter_set(p, m, as_cost(p, first->value));
 }

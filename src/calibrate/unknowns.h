@@ -1,4 +1,5 @@
-/* The costs that are fitted to timings of collectives and patterns: those that no probe has measured. */
+/* The costs that are fitted to timings of collectives and patterns: those that no probe has
+ * measured. */
 #ifndef CALIBRATE_UNKNOWNS_H
 #define CALIBRATE_UNKNOWNS_H
 
@@ -19,9 +20,9 @@ typedef struct {
     uint32_t octaves; /* a bit for each power of two that is next to a size between nodes */
     unsigned work;    /* of work_kind */
     int64_t buffers;  /* the most bytes on a node */
-    int64_t smallest, largest; /* message */
-    double injected;  /* the bytes that the mean node sends to others */
-    double seconds;   /* as measured */
+    int64_t smallest, largest;      /* message */
+    double injected;                /* the bytes that the mean node sends to others */
+    double seconds;                 /* as measured */
     double rounds, messages, bytes; /* by its cost formulas */
 } activity;
 PLAIN_LIST(activity_list, activity)

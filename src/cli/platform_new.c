@@ -31,7 +31,8 @@ static bool add_overhead(cluster_spec *spec, const machine_options *m, const cha
                          typed);
     if (overhead > 0)
         cluster_spec_set_protocol(
-            spec, overhead, m->preset && 3 * overhead <= 2 * spec->latency ? m->preset->eager_limit : 0);
+            spec, overhead,
+            m->preset && 3 * overhead <= 2 * spec->latency ? m->preset->eager_limit : 0);
     if (!m->typed[MACHINE_NODE_BANDWIDTH])
         cluster_spec_set_typical_inside(spec);
     return true;

@@ -32,8 +32,7 @@ static const struct {
                              "What each further link adds (default: 15% of --latency)",
                              ON_FAT_TREE | ON_TORUS | ON_DRAGONFLY},
     [MACHINE_FAR_LATENCY] = {"--far-latency", "TIME",
-                             "Latency between leaf switches (default: two more hops)",
-                             ON_FAT_TREE},
+                             "Latency between leaf switches (default: two more hops)", ON_FAT_TREE},
     [MACHINE_OVERSUBSCRIPTION] = {"--oversubscription", "RATIO",
                                   "Node bandwidth over uplink bandwidth, as 2 or 2:1 (default: 1)",
                                   ON_BACKBONE | ON_FAT_TREE | ON_DRAGONFLY},
@@ -163,7 +162,8 @@ static bool read_quantities(const machine_options *m, cluster_spec *spec, GError
     for (machine_option i = 0; i < MACHINE_OPTIONS; i++) {
         double *value = quantities[i].value;
         unit_kind kind = quantities[i].kind;
-        bool may_be_zero = kind == UNIT_TIME && i != MACHINE_FAR_LATENCY && i != MACHINE_HOP_LATENCY;
+        bool may_be_zero =
+            kind == UNIT_TIME && i != MACHINE_FAR_LATENCY && i != MACHINE_HOP_LATENCY;
 
         if (value && m->typed[i] &&
             (!unit_parse_typed(kind, m->typed[i], value) || *value < 0 ||

@@ -125,7 +125,8 @@ void load_ended(sim_event *event)
     if (--t->open > 0)
         return;
 
-    double left = std::max(0.0, t->earliest - engine_now()) + (t->cost->eager ? t->times.latency : 0);
+    double left =
+        std::max(0.0, t->earliest - engine_now()) + (t->cost->eager ? t->times.latency : 0);
     if (left > 0)
         engine_delay(left, t->then);
     else

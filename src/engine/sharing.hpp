@@ -13,7 +13,9 @@
 class SharedResource : sim_event
 {
   public:
-    SharedResource() : sim_event{alarm_rang} {}
+    SharedResource() : sim_event{alarm_rang}
+    {
+    }
 
     /* Fires the event once the job has had the resource for so many seconds. */
     void add(double seconds, sim_event *done);

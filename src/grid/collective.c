@@ -34,6 +34,7 @@ static outcome prepare(executor *e)
         r->scratch = process_allocate(r->process, s->scratch, s->call.element_size);
     r->process->backend->reserve(r->process, s->slots);
     r->process->backend->spend(r->process, meter_prepare(&r->meter, r->process->cost.node, s));
+    r->process->buffers = r->meter.buffers;
     return OUTCOME_DONE;
 }
 
@@ -111,6 +112,7 @@ void collective_run(grid_process *p, const line_call *call)
 
     if (executor_advance(&r.executor) != OUTCOME_DONE)
         p->backend->abandon(p, &why);
+    p->buffers = 0;
     schedule_free(r.executor.schedule);
     free(r.scratch);
 }

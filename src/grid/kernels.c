@@ -61,7 +61,8 @@ grid_message matrix_message(matrix m, line along, int peer)
 /* A copy reads and writes, so what is only read counts half. */
 static void spend_call(grid_process *p, double flops, int64_t read, int64_t changed)
 {
-    p->backend->spend(p, (core_work){.seconds = kernel_seconds(&p->cost, flops, read / 2 + changed)});
+    p->backend->spend(p,
+                      (core_work){.seconds = kernel_seconds(&p->cost, flops, read / 2 + changed)});
 }
 
 static void spend_copy(grid_process *p, int64_t bytes)

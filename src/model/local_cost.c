@@ -39,12 +39,25 @@ core_work copy_work(const node_model *node, int64_t bytes)
                         2 * (double)bytes * node->ranks);
 }
 
+/* Nothing reads or writes the gaps between listed blocks, and a trace does not hold their sizes. */
+static int64_t without_gaps(collsim_range buffer, collsim_blocks blocks, int size)
+{
+    int64_t total = 0;
+
+    if (!blocks.counts || buffer.count == 0)
+        return buffer.count;
+    for (int i = 0; i < size; i++)
+        total += blocks.counts[i];
+    return total < buffer.count ? total : buffer.count;
+}
+
 int64_t buffers_on_node(const collsim_schedule *s)
 {
     const collsim_call *call = &s->call;
     const collsim_topology *t = call->topology;
     int ranks = t ? t->first[t->node_of[call->rank] + 1] - t->first[t->node_of[call->rank]] : 1;
-    int64_t elements = call->input.count + call->output.count + s->scratch;
+    int64_t elements = without_gaps(call->input, call->input_blocks, call->size) +
+                       without_gaps(call->output, call->output_blocks, call->size) + s->scratch;
 
     return (int64_t)fmin(1e18, (double)elements * (double)call->element_size * ranks);
 }

@@ -56,7 +56,8 @@ static double overhead_or(const curve *overhead, double typical)
     return seconds > 0 ? seconds : typical;
 }
 
-static void load_end(message_cost *cost, int end, const node_model *node, const message_spec *message)
+static void load_end(message_cost *cost, int end, const node_model *node,
+                     const message_spec *message)
 {
     const machine_model *m = node->model;
     double *load = cost->load[end], bytes = (double)cost->wire_bytes;
@@ -68,7 +69,8 @@ static void load_end(message_cost *cost, int end, const node_model *node, const 
 }
 
 /* Adds the two nodes to what price_links has found. */
-static void price_network(message_cost *cost, const node_model *from, const node_model *to, const message_spec *message)
+static void price_network(message_cost *cost, const node_model *from, const node_model *to,
+                          const message_spec *message)
 {
     const machine_model *m = from->model;
     double send = overhead_or(&m->isend, TYPICAL_SEND_OVERHEAD);
@@ -96,8 +98,8 @@ static void price_network(message_cost *cost, const node_model *from, const node
 }
 
 /* A small message is copied into a shared buffer by its sender, and out of it by its receiver. A
- * large one is copied by its receiver alone, through the kernel. Sender, receiver and the way between their caches each take a third of
- * the latency. */
+ * large one is copied by its receiver alone, through the kernel. Sender, receiver and the way
+ * between their caches each take a third of the latency. */
 static void price_memory(message_cost *cost, const node_model *node, const message_spec *message)
 {
     const curve *times = &node->model->node_time;
@@ -165,9 +167,8 @@ message_times message_on_route(const message_cost *message, double latency, doub
     };
 
     bytes = fmax(bytes, seconds_at(message->max_rate, (double)message->wire_bytes));
-    times.transfer =
-        fmax(fmax(bytes, handling),
-             fmax(longest_load(message, RESOURCE_MEMORY), longest_load(message, RESOURCE_DUPLEX)));
+    times.transfer = fmax(fmax(bytes, handling), fmax(longest_load(message, RESOURCE_MEMORY),
+                                                      longest_load(message, RESOURCE_DUPLEX)));
 
     /* A ping-pong's latency already has the handling of one message by NICs and cores. */
     if (message->way == WAY_NETWORK)

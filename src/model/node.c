@@ -31,9 +31,10 @@ void node_add_detail(node_model *node, loopback inside)
 
     node->detailed = node->cores > 1 || m->memory_bandwidth > 0;
     node->loopback = inside;
-    node->memory_bandwidth =
-        m->memory_bandwidth > 0 ? m->memory_bandwidth
- : fmax(typical_memory_bandwidth(node->cores), MESSAGE_PASSES * fmin(inside.bandwidth, FASTEST_PAIR));
+    node->memory_bandwidth = m->memory_bandwidth > 0
+                                 ? m->memory_bandwidth
+                                 : fmax(typical_memory_bandwidth(node->cores),
+                                        MESSAGE_PASSES * fmin(inside.bandwidth, FASTEST_PAIR));
     node->cache_bandwidth = node->memory_bandwidth * fmax(m->cache_speedup, 1);
     node->cache_size = m->cache_size > 0 ? m->cache_size : typical_cache_size(node->cores);
 }

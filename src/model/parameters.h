@@ -76,9 +76,9 @@ typedef struct {
     /* With a label, calibration reports it; with a spread too, it is fitted to collectives. */
     struct {
         const char *label;
-        double typical; /* in its unit; 0 stands for half the network's latency */
-        double spread;  /* the standard deviation of its logarithm among machines */
-        unsigned needs; /* any of these kinds of work; 0 if it always matters */
+        double typical;  /* in its unit; 0 stands for half the network's latency */
+        double spread;   /* the standard deviation of its logarithm among machines */
+        unsigned needs;  /* any of these kinds of work; 0 if it always matters */
         double min, max; /* that a machine can have */
     } fit;
 } machine_parameter;

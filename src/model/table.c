@@ -58,8 +58,7 @@ const machine_parameter machine_parameters[] = {
     {"collsim/touch-rate", AT(touch), FORM_RATES, "bytes per second", "0",
      "rate of page faults, by a rank's scratch size",
      .flags = PARAMETER_LOCAL_COST | PARAMETER_MEASURED,
-     .stock_misses = "The page faults in fresh scratch buffers.",
-     .fit = {"first touch"}},
+     .stock_misses = "The page faults in fresh scratch buffers.", .fit = {"first touch"}},
 
     {"collsim/call-overhead", AT(call), FORM_NUMBER, "seconds", "0",
      "a rank's time to enter a collective", .flags = PARAMETER_LOCAL_COST,
@@ -67,12 +66,12 @@ const machine_parameter machine_parameters[] = {
      .fit = {"call overhead", .spread = 0.8, .max = 1e-3}},
 
     {"collsim/piece-overhead", AT(piece), FORM_NUMBER, "seconds", "15e-9",
-     "a core's time for each separate piece that it copies, packs or reduces", .flags = OF_NODE | PARAMETER_MEASURED,
+     "a core's time for each separate piece that it copies, packs or reduces",
+     .flags = OF_NODE | PARAMETER_MEASURED,
      .fit = {"piece overhead", 15e-9, 0.5, WORK_REDUCES | WORK_COPIES, 1e-9, 1e-6}},
 
     {"collsim/node-time", AT(node_time), FORM_TIMES, "seconds", "",
-     "a lone message inside a node, by size; else that of the loopback link",
-     .flags = OF_NODE},
+     "a lone message inside a node, by size; else that of the loopback link", .flags = OF_NODE},
 
     {"collsim/node-eager-limit", AT(node_eager_below), FORM_BYTES, "bytes", "0",
      "smaller sends inside a node return at once; 0 is the limit between nodes",
@@ -89,8 +88,7 @@ const machine_parameter machine_parameters[] = {
 
     {"collsim/cache-speedup", AT(cache_speedup), FORM_SPEEDUP, "factor", "1.5",
      "multiplies the memory bandwidth for data that fit the caches", .range = {{.min = 1}},
-     .flags = OF_NODE,
-     .fit = {"cache speed-up", 1.5, 0.3, WORK_SHARES_NODE, 1, 10}},
+     .flags = OF_NODE, .fit = {"cache speed-up", 1.5, 0.3, WORK_SHARES_NODE, 1, 10}},
 
     {"collsim/message-rate", AT(message_rate), FORM_RATE, "messages per second", "15e6",
      "a node's NICs together, each way", .range = {{.min = 1e3}}, .flags = OF_NODE,
@@ -107,8 +105,7 @@ const machine_parameter machine_parameters[] = {
      .range = {{.min = 1e4}}, .flags = OF_NODE},
 
     {"collsim/near-latency", AT(near_latency), FORM_NUMBER, "seconds", "0",
-     "the part of a route's latency that smpi/lat-factor multiplies; 0 is all",
-     .flags = OF_NODE},
+     "the part of a route's latency that smpi/lat-factor multiplies; 0 is all", .flags = OF_NODE},
 
     {"collsim/hop-factor", AT(hop_factor), FORM_NUMBER, "factor", "1",
      "multiplies the rest of a route's latency", .flags = OF_NODE},

@@ -1,7 +1,6 @@
 #include "platform/cluster_spec.h"
 
 #include "base/format.h"
-#include "base/record.h"
 #include "model/message.h"
 #include "platform/platform.h"
 #include "platform/units.h"
@@ -95,9 +94,9 @@ static double flight_seconds(const cluster_spec *spec, int eager_limit, int byte
         return flight - RECV_OVERHEAD_SHARE * spec->overhead +
                (bytes > MAX_INLINE ? FETCH_SECONDS : 0);
 
-    /* A library turns to a rendezvous where the handshake costs about as much as the copy. */
+    /* A library turns to a rendezvous where the handshake costs about as much as two copies. */
     return FETCH_SECONDS + spec->latency +
-           fmax(2 * spec->latency, 1e-6 + EAGER_COPY_SECONDS * eager_limit);
+           fmax(2 * spec->latency, 2 * EAGER_COPY_SECONDS * eager_limit);
 }
 
 void cluster_spec_set_protocol(cluster_spec *spec, double overhead, int eager_limit)
@@ -108,23 +107,20 @@ void cluster_spec_set_protocol(cluster_spec *spec, double overhead, int eager_li
     spec->overhead_bytes = (int)fmin(fmax(round(overhead * cluster_spec_injection(spec)), 1),
                                      eager_limit ? eager_limit - 1 : 1 << 30);
 
-    int64_t_list sizes = {0};
-    APPEND(sizes, 0);
-    APPEND(sizes, spec->overhead_bytes);
     if (eager_limit) {
-        APPEND(sizes, MAX_INLINE);
-        APPEND(sizes, eager_limit - 1);
         set_text(spec, PARAMETER(recv), "0:%s:%s", digits_of(RECV_OVERHEAD_SHARE * overhead).text,
                  digits_of(EAGER_COPY_SECONDS).text);
         set_number(spec, PARAMETER(detached_below), eager_limit);
     }
-    sort_unique(&sizes);
 
     /* SMPI's factors count a message's envelope, and its overheads do not. */
-    FOR_EACH (above, sizes)
-        g_string_append_printf(
-            factors, "%s%d:%s", *above ? ";" : "", *above ? (int)*above + ENVELOPE_BYTES : 0,
-            digits_of(flight_seconds(spec, eager_limit, (int)*above + 1) / spec->latency).text);
+    int inlined = eager_limit ? MAX_INLINE : 0;
+    const int changes[] = {0, MIN(inlined, spec->overhead_bytes), MAX(inlined, spec->overhead_bytes), eager_limit - 1};
+    for (size_t i = 0; i < G_N_ELEMENTS(changes); i++)
+        if (i == 0 || changes[i] > changes[i - 1])
+            g_string_append_printf(
+                factors, "%s%d:%s", i ? ";" : "", i ? changes[i] + ENVELOPE_BYTES : 0,
+                digits_of(flight_seconds(spec, eager_limit, changes[i] + 1) / spec->latency).text);
     cluster_spec_set(spec, PARAMETER(latency_factor)->name, factors->str);
     set_text(spec, PARAMETER(send), "0:%s:0;%d:0:0", digits_of(overhead).text,
              spec->overhead_bytes);

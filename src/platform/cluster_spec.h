@@ -22,7 +22,7 @@ typedef struct {
     int overhead_bytes; /* the longest message that pays it */
 
     double node_bandwidth, node_latency; /* between two ranks of a node */
-    double memory_bandwidth; /* of a node, as STREAM counts it, or 0 */
+    double memory_bandwidth;             /* of a node, as STREAM counts it, or 0 */
 
     double backbone;          /* or 0 */
     double oversubscription;  /* of a backbone, of a fat tree's leaves or of a dragonfly's groups */

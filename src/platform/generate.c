@@ -76,7 +76,8 @@ static void write_link(writer *w, const char *id, double bandwidth, double laten
 
 static double backbone_of(const cluster_spec *spec, int nodes)
 {
-    return spec->backbone > 0 ? spec->backbone : nodes * cluster_spec_injection(spec) / spec->oversubscription;
+    return spec->backbone > 0 ? spec->backbone
+                              : nodes * cluster_spec_injection(spec) / spec->oversubscription;
 }
 
 static void write_cluster(writer *w, const node_group *group)
@@ -96,8 +97,9 @@ static void write_cluster(writer *w, const node_group *group)
         line(w, "         topology=\"%s\" topo_parameters=\"%s\"", shape_topology(kind),
              parameters);
     line(w, "         bw=\"%s\" lat=\"%s\" loopback_bw=\"%s\" loopback_lat=\"%s\"/>",
-         rate(cluster_spec_injection(spec)).text, delay(spec->latency / near_links(group->shape)).text,
-         rate(spec->node_bandwidth).text, delay(spec->node_latency).text);
+         rate(cluster_spec_injection(spec)).text,
+         delay(spec->latency / near_links(group->shape)).text, rate(spec->node_bandwidth).text,
+         delay(spec->node_latency).text);
 }
 
 /* A <cluster>'s loopback never contends, so nodes are listed one by one if the user has given
@@ -144,7 +146,8 @@ static void write_leaves(writer *w, const wiring *plan)
 {
     const cluster_spec *spec = w->spec;
     const network_shape one_switch = {.kind = SHAPE_SWITCH};
-    double further = spec->far_latency > 0 ? spec->far_latency - spec->latency : 2 * cluster_spec_hop(spec);
+    double further =
+        spec->far_latency > 0 ? spec->far_latency - spec->latency : 2 * cluster_spec_hop(spec);
     int leaves = (plan->nodes - 1) / plan->leaf + 1;
 
     line(w, "<!-- A leaf's uplinks are one link, as if traffic were spread evenly over them. -->");
@@ -155,8 +158,8 @@ static void write_leaves(writer *w, const wiring *plan)
         int first = i * plan->leaf;
 
         write_nodes(w, &(node_group){id, first, MIN(plan->leaf, plan->nodes - first), &one_switch});
-        write_link(w, uplink, plan->leaf * cluster_spec_injection(spec) / spec->oversubscription, further / 2,
-                   "SPLITDUPLEX");
+        write_link(w, uplink, plan->leaf * cluster_spec_injection(spec) / spec->oversubscription,
+                   further / 2, "SPLITDUPLEX");
     }
     for (int i = 0; i < leaves; i++) {
         line(w,

@@ -131,6 +131,21 @@ static void raise_memory(reading *r, const element *nodes, machine_model *m)
     }
 }
 
+/* 0.2.0 wrote the fit's own error, and at least 10%. A smaller one is the user's. */
+static void widen_ties(reading *r)
+{
+    double error = platform_number(r->platform, MODEL_ERROR_PROPERTY);
+    const char *wider = platform_keep(r->platform, number_to_text(ERROR_WITH_COLLECTIVES).text);
+
+    if (error < 0.1 || error >= ERROR_WITH_COLLECTIVES)
+        return;
+    for (element *e = r->world; e; e = element_after(e))
+        if (element_is(e, "prop") && strcmp(element_get(e, "id", ""), MODEL_ERROR_PROPERTY) == 0)
+            element_set(e, "value", wider);
+    g_tree_insert(r->platform->settings, MODEL_ERROR_PROPERTY, (char *)wider);
+    note_change(r, CHANGE_FORMAT, "0.2.0's " MODEL_ERROR_PROPERTY " to what real machines show");
+}
+
 /* 0.2.0 fitted the loopback to what SMPI's factors and overheads left of a time inside a node. */
 static bool migrate_node_time(const loopbacks *known, GError **error)
 {
@@ -165,6 +180,8 @@ static bool migrate_node_time(const loopbacks *known, GError **error)
     add_parameter(r, PARAMETER(node_time), times);
     note_change(r, CHANGE_FORMAT, "0.2.0's times inside a node to collsim/node-time");
     raise_memory(r, first, m);
+    if (calibrated)
+        widen_ties(r);
     warn_of_other_loopbacks(known, first, way);
     return true;
 }

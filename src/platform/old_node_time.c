@@ -129,7 +129,8 @@ static bool memory_keeps_up(const machine_model *m, int cores)
 
     node_add_detail(&node, (loopback){0, INFINITY, INFINITY});
     for (int64_t bytes = 1; bytes <= G_MAXINT; bytes *= 2) {
-        message_cost cost = message_price(&node, &node, bytes, SEND_STANDARD, true);
+        message_cost cost =
+            message_price(&node, &node, (message_spec){bytes, SEND_STANDARD, true, 0});
         double stated = fmax(curve_at(&m->node_time, 0), curve_at(&m->node_time, bytes));
 
         if (message_alone(&cost, 0, INFINITY) > stated * (1 + TOLERANCE))

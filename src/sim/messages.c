@@ -266,7 +266,7 @@ bool request_send(sim_request *send, send_mode mode, bool blocking)
     sim_rank *rank = send->rank;
     int64_t bytes = send->envelope.bytes;
     message_cost cost = message_price(rank->node, rank->world->ranks[send->envelope.peer].node,
-                                      bytes, mode, blocking);
+                                      (message_spec){bytes, mode, blocking, send->buffers});
     message *m = g_new(message, 1);
 
     *m = (message){

@@ -37,6 +37,7 @@ static outcome transfer(executor *e, const step *t)
         .envelope = {run->members ? run->members[t->peer] : t->peer, run->context, run->tag, bytes},
         .packing = t->kind == STEP_RECV ? charged(run, meter_arrival(&run->meter, e->schedule, t))
                                         : before,
+        .buffers = run->meter.buffers,
         .sizes = t->payload == PAYLOAD_SIZES ? t->sizes : NULL,
     };
     if (t->kind == STEP_RECV)

@@ -80,9 +80,8 @@ static void place_ranks(world *w, const machine_spec *machine)
 
         bool steady = machine->steady && t->first[node + 1] - t->first[node] <= host->cores;
         for (int i = t->first[node]; i < t->first[node + 1]; i++)
-            w->ranks[t->members[i]] = (sim_rank){w, t->members[i], host,
-                                                 engine_core_new(host, steady),
-                                                 .freed.fire = rank_freed};
+            w->ranks[t->members[i]] = (sim_rank){
+                w, t->members[i], host, engine_core_new(host, steady), .freed.fire = rank_freed};
     }
 }
 

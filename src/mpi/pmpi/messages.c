@@ -75,7 +75,8 @@ static int finish_blocking(session *s, const p2p_message *out, send_mode mode,
 
 static int start_send(const p2p_message *m, send_mode mode, MPI_Request *request)
 {
-    return mpi_backend_send(m->buffer, m->count, m->type, m->peer, m->tag, m->comm, mode, request);
+    return mpi_backend_send(m->buffer, m->count, m->type, m->peer, m->tag, m->comm, mode, 0,
+                            request);
 }
 
 static int send(const char *routine, p2p_message m, send_mode mode)

@@ -13,9 +13,10 @@ extern const bool mpi_backend_is_simulated;
 /* By which the library prices its own work; zeroed where time passes anyway. NULL on an error. */
 const node_model *mpi_backend_node(collsim_error *error);
 
-/* Any of MPI's sends, at the model's cost. It blocks if `request` is NULL. */
+/* Any of MPI's sends, at the model's cost. `buffers` is as in message_spec. It blocks if `request`
+ * is NULL. */
 int mpi_backend_send(const void *data, int count, MPI_Datatype type, int peer, int tag,
-                     MPI_Comm comm, send_mode mode, MPI_Request *request);
+                     MPI_Comm comm, send_mode mode, int64_t buffers, MPI_Request *request);
 
 /* Declares work that has just been done. */
 void mpi_backend_charge(core_work work);

@@ -87,7 +87,7 @@ static int post(transport *t, const step *message, void *data, int bytes)
     bool alone = !open || (open == t->owner && !open->next_open);
     bool blocks = message->blocking && t->blocking && alone;
     int result = mpi_backend_send(data, bytes, MPI_BYTE, message->peer, tag, c->inner,
-                                  SEND_STANDARD, blocks ? NULL : slot);
+                                  SEND_STANDARD, t->meter.buffers, blocks ? NULL : slot);
 
     if (blocks)
         close_message(&t->messages[message->slot]);

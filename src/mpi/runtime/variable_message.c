@@ -41,7 +41,7 @@ static bool post(variable_message *m, void *data, int bytes, envelope e)
     MPI_Request *added = &grown[r->awaited_count];
     if (!mpi_ok(is_receive(m) ? PMPI_Irecv(data, bytes, MPI_BYTE, e.peer, e.tag, e.comm, added)
                               : mpi_backend_send(data, bytes, MPI_BYTE, e.peer, e.tag, e.comm,
-                                                 SEND_STANDARD, added),
+                                                 SEND_STANDARD, 0, added),
                 &r->error))
         return false;
     r->awaited_count++;

@@ -7,9 +7,7 @@
 /* What SMPI does not tell its callbacks about a send. */
 typedef struct {
     int receiver; /* the id of its actor */
-    int64_t bytes;
-    send_mode mode;
-    bool blocking;
+    message_spec message;
 } send_notice;
 
 /* Each acts for the calling rank. */

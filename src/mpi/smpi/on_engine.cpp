@@ -9,7 +9,7 @@
 
 #include <algorithm>
 #include <deque>
-#include <set>
+#include <map>
 #include <unordered_map>
 
 using simgrid::kernel::activity::ActivityImplPtr;
@@ -33,8 +33,11 @@ struct Rank : sim_event {
     double sleep;
 
     const send_notice *notice;
-    std::deque<Message *> just_sent;    /* at the present date, and not yet found in SMPI */
-    std::multiset<int64_t> long_bsends; /* sizes, of those to it that a standard send would await */
+    std::deque<Message *> just_sent; /* at the present date, and not yet found in SMPI */
+
+    /* What it owes for each detached message that was sent to it, by the sender's node and the
+     * size, which is all that SMPI tells of one that it has received. */
+    std::multimap<std::pair<const node_model *, int64_t>, std::pair<core_work, double>> owed;
 };
 
 /* It is its own event, which fires when it arrives. */
@@ -180,8 +183,8 @@ Message *message_of(const Match &match)
     if (recent == from.just_sent.end())
         return new_message(from, to,
                            message_price(from.node, to.node,
-                                         std::max<int64_t>(wire_bytes - ENVELOPE_BYTES, 0),
-                                         SEND_STANDARD, false));
+                                         {std::max<int64_t>(wire_bytes - ENVELOPE_BYTES, 0),
+                                          SEND_STANDARD, false, 0}));
 
     Message *m = *recent;
     from.just_sent.erase(recent);
@@ -250,17 +253,16 @@ template <bool blocking> double sending(size_t size, s4u::Host *from, s4u::Host 
     const send_notice *notice = rank.notice;
     auto bytes = static_cast<int64_t>(size);
     message_cost cost =
-        message_price(node_of(from), node_of(to), bytes, notice ? notice->mode : SEND_STANDARD,
-                      notice ? notice->blocking : blocking);
+        message_price(node_of(from), node_of(to),
+                      notice ? notice->message : message_spec{bytes, SEND_STANDARD, blocking, 0});
 
     occupy(cost.send_work, cost.send_overhead);
     if (!notice)
         return 0;
 
     Rank &receiver = ranks.at(notice->receiver - 1);
-    if (notice->mode == SEND_BUFFERED &&
-        !message_price(rank.node, receiver.node, bytes, SEND_STANDARD, true).detached)
-        receiver.long_bsends.insert(bytes);
+    if (cost.detached)
+        receiver.owed.insert({{rank.node, bytes}, {cost.recv_work, cost.recv_overhead}});
     expect_news();
     if (rank.just_sent.empty())
         senders.push_back(&rank);
@@ -272,11 +274,17 @@ template <bool blocking> double sending(size_t size, s4u::Host *from, s4u::Host 
 double receiving(size_t size, s4u::Host *from, s4u::Host *to)
 {
     auto bytes = static_cast<int64_t>(size);
-    message_cost cost = message_price(node_of(from), node_of(to), bytes, SEND_STANDARD, true);
+    auto &owed = self().owed;
+    auto [oldest, end] = owed.equal_range({node_of(from), bytes});
 
-    if (!cost.detached && self().long_bsends.extract(bytes))
-        cost = message_price(node_of(from), node_of(to), bytes, SEND_BUFFERED, true);
-    occupy(cost.recv_work, cost.recv_overhead);
+    if (oldest != end) {
+        auto [work, overhead] = owed.extract(oldest).mapped();
+        occupy(work, overhead);
+    } else {
+        message_cost cost =
+            message_price(node_of(from), node_of(to), {bytes, SEND_STANDARD, true, 0});
+        occupy(cost.recv_work, cost.recv_overhead);
+    }
     return 0;
 }
 
@@ -308,11 +316,11 @@ void work(core_work task)
 send_mode expect_send(const send_notice *notice)
 {
     Rank &rank = self();
-    message_cost cost = message_price(rank.node, ranks.at(notice->receiver - 1).node, notice->bytes,
-                                      notice->mode, notice->blocking);
+    message_cost cost =
+        message_price(rank.node, ranks.at(notice->receiver - 1).node, notice->message);
 
     rank.notice = notice;
-    return cost.detached ? notice->mode : SEND_SYNCHRONOUS;
+    return cost.detached ? notice->message.mode : SEND_SYNCHRONOUS;
 }
 
 void catch_up()

@@ -99,8 +99,9 @@ static message_cost price(const walker *r, const step *t, bool blocking)
     const node_model *own = r->rank->node, *peer = r->rank->world->ranks[t->peer].node;
     bool sends = t->kind == STEP_SEND;
 
-    return message_price(sends ? own : peer, sends ? peer : own, step_bytes(r->schedule, t),
-                         SEND_STANDARD, blocking);
+    return message_price(sends ? own : peer, sends ? peer : own,
+                         (message_spec){step_bytes(r->schedule, t), SEND_STANDARD, blocking,
+                                        sends ? r->meter.buffers : 0});
 }
 
 /* A rank that is not looked at may or may not block in its send, so the lesser of each counts. */

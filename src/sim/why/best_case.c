@@ -48,8 +48,8 @@ static void add_around(best_case *best, const node_model *from, const node_model
 
     for (size_t i = 0; i < sizeof offsets / sizeof *offsets; i++) {
         for (int blocking = 0; blocking < 2 && boundary + offsets[i] >= 0; blocking++) {
-            message_cost cost =
-                message_price(from, to, boundary + offsets[i], SEND_STANDARD, blocking);
+            message_cost cost = message_price(
+                from, to, (message_spec){boundary + offsets[i], SEND_STANDARD, blocking, 0});
             add_message(best, &cost, latency);
         }
     }

@@ -126,7 +126,7 @@ static double busy_seconds(const load *l)
 static bool is_message_rate(const load *l)
 {
     node_model from = *l->rank->node, to = from;
-    message_cost empty = message_price(&from, &to, 0, SEND_STANDARD, false);
+    message_cost empty = message_price(&from, &to, (message_spec){0, SEND_STANDARD, false, 0});
 
     return (double)l->messages * empty.load[l->end][RESOURCE_NIC] > l->seconds / 2;
 }

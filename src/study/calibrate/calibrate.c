@@ -32,8 +32,11 @@ static void annotate_platform(const calibrate_result *result, cluster_spec *spec
             APPEND(assumed, p->name);
     cluster_spec_set(spec, BASIS_PROPERTY, "calibrated");
     cluster_spec_set(spec, VALID_UP_TO_PROPERTY, count_to_text(result->valid_up_to).text);
-    cluster_spec_set(spec, MODEL_ERROR_PROPERTY,
-                     number_to_text(fmax(ceil(error * 100) / 100, saw_collectives ? ERROR_WITH_COLLECTIVES : ERROR_POINT_TO_POINT)).text);
+    cluster_spec_set(
+        spec, MODEL_ERROR_PROPERTY,
+        number_to_text(fmax(ceil(error * 100) / 100,
+                            saw_collectives ? ERROR_WITH_COLLECTIVES : ERROR_POINT_TO_POINT))
+            .text);
     if (assumed.count)
         cluster_spec_set(spec, ASSUMED_PROPERTY, join_strings(assumed, ", "));
 }

@@ -1,5 +1,6 @@
 /* The Levenberg-Marquardt method: simulate, find how each time moves with each cost by simulating
- * again, take a few damped steps, and repeat. Few costs matter to any one time, which keeps this quick. */
+ * again, take a few damped steps, and repeat. Few costs matter to any one time, which keeps this
+ * quick. */
 #include "study/calibrate/fitting.h"
 
 #include "base/format.h"
@@ -30,6 +31,7 @@ typedef struct {
     regression regression;
     double misfit;
     bool has_slopes;
+    double *found_slopes; /* as simulated; the regression's are corrected after each step */
 } fitting;
 
 static platform *platform_of(const model_params *params, const cluster_spec *given, GError **error)
@@ -126,9 +128,10 @@ static bool find_slopes(fitting *fit, GError **error)
         return false;
     for (int at = 0; at < r->rows * r->count; at++)
         if (cells[at])
-            r->slopes[at] = (predicted_seconds(cells[at], &fit->timings.at[at / r->count]) -
-                             r->predicted[at / r->count]) /
-                            step_of(&r->unknowns[at % r->count]);
+            r->slopes[at] = fit->found_slopes[at] =
+                (predicted_seconds(cells[at], &fit->timings.at[at / r->count]) -
+                 r->predicted[at / r->count]) /
+                step_of(&r->unknowns[at % r->count]);
     return true;
 }
 
@@ -190,7 +193,7 @@ static bool converge(fitting *fit, GError **error)
 
         last = fit->misfit;
         fit->has_slopes = round % 2;
-            if (!find_slopes(fit, error))
+        if (!find_slopes(fit, error))
             return false;
         for (int tries = 0; tries < STEPS_PER_ROUND + !better; tries++)
             if (!try_step(fit, &better, error))
@@ -235,7 +238,9 @@ static bool settle(fitting *fit, GError **error)
 {
     bool better;
 
-    regression_pin_undecided(&fit->regression);
+    regression judged = fit->regression;
+    judged.slopes = fit->found_slopes;
+    regression_pin_undecided(&judged);
     fit->regression.damping = FIRST_DAMPING / 2;
     if (!predict(fit, error))
         return false;
@@ -336,10 +341,13 @@ static bool solve(fitting *fit, GError **error)
     g_autofree double *measured = g_new(double, rows);
     g_autofree double *predicted = g_new(double, rows);
     g_autofree double *slopes = g_new0(double, (size_t)rows *count);
+    g_autofree double *found = g_new0(double, (size_t)rows *count);
 
+    fit->found_slopes = found;
     for (int row = 0; row < rows; row++)
         measured[row] = fit->activities.at[row].seconds;
-    fit->regression = (regression){count, rows, fit->machine->unknowns.values, measured, predicted, slopes, 0};
+    fit->regression =
+        (regression){count, rows, fit->machine->unknowns.values, measured, predicted, slopes, 0};
     return predict(fit, error) && converge(fit, error) &&
            (fit->machine->known.flight.length || try_eager_limits(fit, error)) &&
            settle(fit, error);

@@ -192,7 +192,8 @@ static void state_model_errors(result_platform_list platforms, const double *ove
         if (override)
             fraction = *override;
         else if (!own || !number_parse(*own, &fraction))
-            fraction = made && strcmp(*made, "calibrated") == 0 ? ERROR_POINT_TO_POINT : ERROR_NOMINAL;
+            fraction =
+                made && strcmp(*made, "calibrated") == 0 ? ERROR_POINT_TO_POINT : ERROR_NOMINAL;
         described->model_error = KEEP(double, fraction);
     }
 }
