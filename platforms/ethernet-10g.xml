@@ -3,17 +3,25 @@
 <!-- 256 nodes of 16 cores in a 2:1 fat tree.
      Between near nodes: 15us over two links, and 1.25GBps each way for all of a node's ranks.
      A message of up to 2500 bytes spends 2us of that latency at its sender.
-     Inside a node: 300ns, and 10GBps for each pair of ranks, however many talk at once. -->
+     Inside a node: 500ns, and 5GBps for a lone pair of ranks. -->
 <platform version="4.1">
   <config>
-    <prop id="smpi/lat-factor" value="0:0.866666667;2516:1"/>
+    <prop id="smpi/lat-factor" value="0:0.8;144:0.833333333;2516:0.966666667;65551:3.03333333"/>
     <prop id="smpi/bw-factor" value="0:1"/>
     <prop id="network/crosstraffic" value="0"/>
     <prop id="network/TCP-gamma" value="0"/>
+    <prop id="smpi/or" value="0:1e-06:7e-11"/>
+    <prop id="smpi/send-is-detached-thresh" value="65536"/>
     <prop id="smpi/os" value="0:2e-06:0;2500:0:0"/>
     <prop id="smpi/ois" value="0:2e-06:0;2500:0:0"/>
   </config>
   <zone id="world" routing="Floyd">
+    <prop id="collsim/node-time" value="0:5e-07:6e-10;4096:2.1384e-06:2e-10"/>
+    <prop id="collsim/memory-bandwidth" value="8e+10"/>
+    <prop id="collsim/nic-rate" value="1.25e+09"/>
+    <prop id="collsim/message-rate" value="15000000"/>
+    <prop id="collsim/node-eager-limit" value="4096"/>
+    <prop id="collsim/near-latency" value="1.5e-05"/>
     <prop id="collsim/description" value="256 nodes of 16 cores in a 2:1 fat tree, 10 Gb Ethernet with TCP"/>
     <prop id="collsim/basis" value="nominal"/>
     <prop id="collsim/source" value="Not measured. The bandwidth is the data rate of IEEE 802.3 10GBASE-R. The latency is an estimate for such networks. Other figures are those in the command, or else defaults."/>
@@ -21,28 +29,28 @@
     <!-- A leaf's uplinks are one link, as if traffic were spread evenly over them. -->
     <zone id="spine" routing="Full"><router id="spine-router"/></zone>
     <cluster id="leaf-0" prefix="node-" suffix="" radical="0-31" core="16" speed="20Gf"
-             bw="1.25GBps" lat="7.5us" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="1.25GBps" lat="7.5us" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-0" bandwidth="20GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-1" prefix="node-" suffix="" radical="32-63" core="16" speed="20Gf"
-             bw="1.25GBps" lat="7.5us" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="1.25GBps" lat="7.5us" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-1" bandwidth="20GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-2" prefix="node-" suffix="" radical="64-95" core="16" speed="20Gf"
-             bw="1.25GBps" lat="7.5us" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="1.25GBps" lat="7.5us" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-2" bandwidth="20GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-3" prefix="node-" suffix="" radical="96-127" core="16" speed="20Gf"
-             bw="1.25GBps" lat="7.5us" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="1.25GBps" lat="7.5us" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-3" bandwidth="20GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-4" prefix="node-" suffix="" radical="128-159" core="16" speed="20Gf"
-             bw="1.25GBps" lat="7.5us" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="1.25GBps" lat="7.5us" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-4" bandwidth="20GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-5" prefix="node-" suffix="" radical="160-191" core="16" speed="20Gf"
-             bw="1.25GBps" lat="7.5us" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="1.25GBps" lat="7.5us" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-5" bandwidth="20GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-6" prefix="node-" suffix="" radical="192-223" core="16" speed="20Gf"
-             bw="1.25GBps" lat="7.5us" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="1.25GBps" lat="7.5us" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-6" bandwidth="20GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-7" prefix="node-" suffix="" radical="224-255" core="16" speed="20Gf"
-             bw="1.25GBps" lat="7.5us" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="1.25GBps" lat="7.5us" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-7" bandwidth="20GBps" latency="1us" sharing_policy="SPLITDUPLEX"/>
     <zoneRoute src="leaf-0" dst="spine" gw_src="node-leaf-0_router" gw_dst="spine-router">
       <link_ctn id="uplink-0" direction="UP"/>

@@ -3,17 +3,25 @@
 <!-- 324 nodes of 40 cores in a 1:1 fat tree.
      Between near nodes: 1us over two links, and 12.5GBps each way for all of a node's ranks.
      A message of up to 2500 bytes spends 200ns of that latency at its sender.
-     Inside a node: 300ns, and 10GBps for each pair of ranks, however many talk at once. -->
+     Inside a node: 500ns, and 5GBps for a lone pair of ranks. -->
 <platform version="4.1">
   <config>
-    <prop id="smpi/lat-factor" value="0:0.8;2516:1"/>
+    <prop id="smpi/lat-factor" value="0:0.7;144:1.2;2516:1.4;32783:6.08752"/>
     <prop id="smpi/bw-factor" value="0:1"/>
     <prop id="network/crosstraffic" value="0"/>
     <prop id="network/TCP-gamma" value="0"/>
+    <prop id="smpi/or" value="0:1e-07:7e-11"/>
+    <prop id="smpi/send-is-detached-thresh" value="32768"/>
     <prop id="smpi/os" value="0:2e-07:0;2500:0:0"/>
     <prop id="smpi/ois" value="0:2e-07:0;2500:0:0"/>
   </config>
   <zone id="world" routing="Floyd">
+    <prop id="collsim/node-time" value="0:5e-07:6e-10;4096:2.1384e-06:2e-10"/>
+    <prop id="collsim/memory-bandwidth" value="1.26491106e+11"/>
+    <prop id="collsim/nic-rate" value="1.25e+10"/>
+    <prop id="collsim/message-rate" value="15000000"/>
+    <prop id="collsim/node-eager-limit" value="4096"/>
+    <prop id="collsim/near-latency" value="1e-06"/>
     <prop id="collsim/description" value="324 nodes of 40 cores in a 1:1 fat tree, EDR InfiniBand"/>
     <prop id="collsim/basis" value="nominal"/>
     <prop id="collsim/source" value="Not measured. The bandwidth is the data rate of InfiniBand 4x EDR. The latency is an estimate for such networks. Other figures are those in the command, or else defaults."/>
@@ -21,58 +29,58 @@
     <!-- A leaf's uplinks are one link, as if traffic were spread evenly over them. -->
     <zone id="spine" routing="Full"><router id="spine-router"/></zone>
     <cluster id="leaf-0" prefix="node-" suffix="" radical="0-17" core="40" speed="40Gf"
-             bw="12.5GBps" lat="500ns" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="12.5GBps" lat="500ns" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-0" bandwidth="225GBps" latency="150ns" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-1" prefix="node-" suffix="" radical="18-35" core="40" speed="40Gf"
-             bw="12.5GBps" lat="500ns" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="12.5GBps" lat="500ns" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-1" bandwidth="225GBps" latency="150ns" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-2" prefix="node-" suffix="" radical="36-53" core="40" speed="40Gf"
-             bw="12.5GBps" lat="500ns" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="12.5GBps" lat="500ns" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-2" bandwidth="225GBps" latency="150ns" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-3" prefix="node-" suffix="" radical="54-71" core="40" speed="40Gf"
-             bw="12.5GBps" lat="500ns" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="12.5GBps" lat="500ns" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-3" bandwidth="225GBps" latency="150ns" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-4" prefix="node-" suffix="" radical="72-89" core="40" speed="40Gf"
-             bw="12.5GBps" lat="500ns" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="12.5GBps" lat="500ns" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-4" bandwidth="225GBps" latency="150ns" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-5" prefix="node-" suffix="" radical="90-107" core="40" speed="40Gf"
-             bw="12.5GBps" lat="500ns" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="12.5GBps" lat="500ns" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-5" bandwidth="225GBps" latency="150ns" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-6" prefix="node-" suffix="" radical="108-125" core="40" speed="40Gf"
-             bw="12.5GBps" lat="500ns" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="12.5GBps" lat="500ns" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-6" bandwidth="225GBps" latency="150ns" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-7" prefix="node-" suffix="" radical="126-143" core="40" speed="40Gf"
-             bw="12.5GBps" lat="500ns" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="12.5GBps" lat="500ns" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-7" bandwidth="225GBps" latency="150ns" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-8" prefix="node-" suffix="" radical="144-161" core="40" speed="40Gf"
-             bw="12.5GBps" lat="500ns" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="12.5GBps" lat="500ns" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-8" bandwidth="225GBps" latency="150ns" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-9" prefix="node-" suffix="" radical="162-179" core="40" speed="40Gf"
-             bw="12.5GBps" lat="500ns" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="12.5GBps" lat="500ns" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-9" bandwidth="225GBps" latency="150ns" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-10" prefix="node-" suffix="" radical="180-197" core="40" speed="40Gf"
-             bw="12.5GBps" lat="500ns" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="12.5GBps" lat="500ns" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-10" bandwidth="225GBps" latency="150ns" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-11" prefix="node-" suffix="" radical="198-215" core="40" speed="40Gf"
-             bw="12.5GBps" lat="500ns" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="12.5GBps" lat="500ns" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-11" bandwidth="225GBps" latency="150ns" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-12" prefix="node-" suffix="" radical="216-233" core="40" speed="40Gf"
-             bw="12.5GBps" lat="500ns" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="12.5GBps" lat="500ns" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-12" bandwidth="225GBps" latency="150ns" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-13" prefix="node-" suffix="" radical="234-251" core="40" speed="40Gf"
-             bw="12.5GBps" lat="500ns" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="12.5GBps" lat="500ns" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-13" bandwidth="225GBps" latency="150ns" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-14" prefix="node-" suffix="" radical="252-269" core="40" speed="40Gf"
-             bw="12.5GBps" lat="500ns" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="12.5GBps" lat="500ns" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-14" bandwidth="225GBps" latency="150ns" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-15" prefix="node-" suffix="" radical="270-287" core="40" speed="40Gf"
-             bw="12.5GBps" lat="500ns" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="12.5GBps" lat="500ns" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-15" bandwidth="225GBps" latency="150ns" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-16" prefix="node-" suffix="" radical="288-305" core="40" speed="40Gf"
-             bw="12.5GBps" lat="500ns" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="12.5GBps" lat="500ns" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-16" bandwidth="225GBps" latency="150ns" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-17" prefix="node-" suffix="" radical="306-323" core="40" speed="40Gf"
-             bw="12.5GBps" lat="500ns" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="12.5GBps" lat="500ns" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-17" bandwidth="225GBps" latency="150ns" sharing_policy="SPLITDUPLEX"/>
     <zoneRoute src="leaf-0" dst="spine" gw_src="node-leaf-0_router" gw_dst="spine-router">
       <link_ctn id="uplink-0" direction="UP"/>

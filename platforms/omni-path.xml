@@ -3,17 +3,25 @@
 <!-- 512 nodes of 48 cores in a 2:1 fat tree.
      Between near nodes: 1.1us over two links, and 12.5GBps each way for all of a node's ranks.
      A message of up to 2500 bytes spends 200ns of that latency at its sender.
-     Inside a node: 300ns, and 10GBps for each pair of ranks, however many talk at once. -->
+     Inside a node: 500ns, and 5GBps for a lone pair of ranks. -->
 <platform version="4.1">
   <config>
-    <prop id="smpi/lat-factor" value="0:0.818181818;2516:1"/>
+    <prop id="smpi/lat-factor" value="0:0.727272727;144:1.18181818;2516:1.36363636;32783:5.62501818"/>
     <prop id="smpi/bw-factor" value="0:1"/>
     <prop id="network/crosstraffic" value="0"/>
     <prop id="network/TCP-gamma" value="0"/>
+    <prop id="smpi/or" value="0:1e-07:7e-11"/>
+    <prop id="smpi/send-is-detached-thresh" value="32768"/>
     <prop id="smpi/os" value="0:2e-07:0;2500:0:0"/>
     <prop id="smpi/ois" value="0:2e-07:0;2500:0:0"/>
   </config>
   <zone id="world" routing="Floyd">
+    <prop id="collsim/node-time" value="0:5e-07:6e-10;4096:2.1384e-06:2e-10"/>
+    <prop id="collsim/memory-bandwidth" value="1.38564065e+11"/>
+    <prop id="collsim/nic-rate" value="1.25e+10"/>
+    <prop id="collsim/message-rate" value="15000000"/>
+    <prop id="collsim/node-eager-limit" value="4096"/>
+    <prop id="collsim/near-latency" value="1.1e-06"/>
     <prop id="collsim/description" value="512 nodes of 48 cores in a 2:1 fat tree, Omni-Path"/>
     <prop id="collsim/basis" value="nominal"/>
     <prop id="collsim/source" value="Not measured. The bandwidth is the data rate of Omni-Path 100. The latency is an estimate for such networks. Other figures are those in the command, or else defaults."/>
@@ -21,52 +29,52 @@
     <!-- A leaf's uplinks are one link, as if traffic were spread evenly over them. -->
     <zone id="spine" routing="Full"><router id="spine-router"/></zone>
     <cluster id="leaf-0" prefix="node-" suffix="" radical="0-31" core="48" speed="45Gf"
-             bw="12.5GBps" lat="550ns" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="12.5GBps" lat="550ns" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-0" bandwidth="200GBps" latency="150ns" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-1" prefix="node-" suffix="" radical="32-63" core="48" speed="45Gf"
-             bw="12.5GBps" lat="550ns" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="12.5GBps" lat="550ns" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-1" bandwidth="200GBps" latency="150ns" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-2" prefix="node-" suffix="" radical="64-95" core="48" speed="45Gf"
-             bw="12.5GBps" lat="550ns" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="12.5GBps" lat="550ns" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-2" bandwidth="200GBps" latency="150ns" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-3" prefix="node-" suffix="" radical="96-127" core="48" speed="45Gf"
-             bw="12.5GBps" lat="550ns" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="12.5GBps" lat="550ns" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-3" bandwidth="200GBps" latency="150ns" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-4" prefix="node-" suffix="" radical="128-159" core="48" speed="45Gf"
-             bw="12.5GBps" lat="550ns" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="12.5GBps" lat="550ns" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-4" bandwidth="200GBps" latency="150ns" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-5" prefix="node-" suffix="" radical="160-191" core="48" speed="45Gf"
-             bw="12.5GBps" lat="550ns" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="12.5GBps" lat="550ns" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-5" bandwidth="200GBps" latency="150ns" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-6" prefix="node-" suffix="" radical="192-223" core="48" speed="45Gf"
-             bw="12.5GBps" lat="550ns" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="12.5GBps" lat="550ns" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-6" bandwidth="200GBps" latency="150ns" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-7" prefix="node-" suffix="" radical="224-255" core="48" speed="45Gf"
-             bw="12.5GBps" lat="550ns" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="12.5GBps" lat="550ns" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-7" bandwidth="200GBps" latency="150ns" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-8" prefix="node-" suffix="" radical="256-287" core="48" speed="45Gf"
-             bw="12.5GBps" lat="550ns" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="12.5GBps" lat="550ns" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-8" bandwidth="200GBps" latency="150ns" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-9" prefix="node-" suffix="" radical="288-319" core="48" speed="45Gf"
-             bw="12.5GBps" lat="550ns" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="12.5GBps" lat="550ns" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-9" bandwidth="200GBps" latency="150ns" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-10" prefix="node-" suffix="" radical="320-351" core="48" speed="45Gf"
-             bw="12.5GBps" lat="550ns" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="12.5GBps" lat="550ns" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-10" bandwidth="200GBps" latency="150ns" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-11" prefix="node-" suffix="" radical="352-383" core="48" speed="45Gf"
-             bw="12.5GBps" lat="550ns" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="12.5GBps" lat="550ns" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-11" bandwidth="200GBps" latency="150ns" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-12" prefix="node-" suffix="" radical="384-415" core="48" speed="45Gf"
-             bw="12.5GBps" lat="550ns" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="12.5GBps" lat="550ns" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-12" bandwidth="200GBps" latency="150ns" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-13" prefix="node-" suffix="" radical="416-447" core="48" speed="45Gf"
-             bw="12.5GBps" lat="550ns" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="12.5GBps" lat="550ns" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-13" bandwidth="200GBps" latency="150ns" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-14" prefix="node-" suffix="" radical="448-479" core="48" speed="45Gf"
-             bw="12.5GBps" lat="550ns" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="12.5GBps" lat="550ns" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-14" bandwidth="200GBps" latency="150ns" sharing_policy="SPLITDUPLEX"/>
     <cluster id="leaf-15" prefix="node-" suffix="" radical="480-511" core="48" speed="45Gf"
-             bw="12.5GBps" lat="550ns" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="12.5GBps" lat="550ns" loopback_bw="5GBps" loopback_lat="500ns"/>
     <link id="uplink-15" bandwidth="200GBps" latency="150ns" sharing_policy="SPLITDUPLEX"/>
     <zoneRoute src="leaf-0" dst="spine" gw_src="node-leaf-0_router" gw_dst="spine-router">
       <link_ctn id="uplink-0" direction="UP"/>

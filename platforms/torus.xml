@@ -2,7 +2,7 @@
 <!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
 <!-- 1,024 nodes of 32 cores in a torus of 8x8x16.
      Between near nodes: 500ns over one link, and 12.5GBps each way for all of a node's ranks.
-     Inside a node: 300ns, and 10GBps for each pair of ranks, however many talk at once. -->
+     Inside a node: 500ns, and 5GBps for a lone pair of ranks. -->
 <platform version="4.1">
   <config>
     <prop id="smpi/lat-factor" value="0:1"/>
@@ -11,6 +11,13 @@
     <prop id="network/TCP-gamma" value="0"/>
   </config>
   <zone id="world" routing="Full">
+    <prop id="collsim/node-time" value="0:5e-07:6e-10;4096:2.1384e-06:2e-10"/>
+    <prop id="collsim/memory-bandwidth" value="1.13137085e+11"/>
+    <prop id="collsim/nic-rate" value="1.25e+10"/>
+    <prop id="collsim/message-rate" value="15000000"/>
+    <prop id="collsim/node-eager-limit" value="4096"/>
+    <prop id="collsim/near-latency" value="5e-07"/>
+    <prop id="collsim/hop-factor" value="0.15"/>
     <prop id="collsim/description" value="1,024 nodes of 32 cores in a torus of 8x8x16"/>
     <prop id="collsim/basis" value="nominal"/>
     <prop id="collsim/source" value="Not measured. Other figures are those in the command, or else defaults."/>
@@ -18,6 +25,6 @@
     <prop id="collsim/torus" value="8,8,16"/>
     <cluster id="cluster" prefix="node-" suffix="" radical="0-1023" core="32" speed="30Gf"
              topology="TORUS" topo_parameters="8,8,16"
-             bw="12.5GBps" lat="500ns" loopback_bw="10GBps" loopback_lat="300ns"/>
+             bw="12.5GBps" lat="500ns" loopback_bw="5GBps" loopback_lat="500ns"/>
   </zone>
 </platform>

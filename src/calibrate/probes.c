@@ -221,12 +221,14 @@ static void fit_overheads(const measurements *m, const curve *one_way, model_par
 }
 
 /* Appends to `kept` as much of an overhead as fits in `room` at both ends of a range, and takes
- * that out of the room. */
+ * that out of the room. It grows no faster than the room does, or else the flight time would fall. */
 static void keep_within(curve *kept, const curve *overhead, struct curve_range *room, int64_t end)
 {
     struct curve_range asked = curve_range_at(overhead, room->above + 1);
-    double share = 1;
+    double share = 1, slope = fmin(asked.slope, fmax(room->slope, 0));
 
+    asked.constant += (asked.slope - slope) * (double)(room->above + end) / 2;
+    asked.slope = slope;
     for (int i = 0; i < 2; i++) {
         int64_t bytes = i ? end : room->above;
         if (range_at(asked, bytes) > 0)
