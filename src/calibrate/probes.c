@@ -275,7 +275,9 @@ static void divide_time(const curve *one_way, double link, bool streamed, model_
         struct curve_range overheads = overheads_at(fit, above + 1);
         double slope = whole.slope - overheads.slope;
         bool overlap = i + 1 < sizes.count && (streamed || sizes.at[i + 1] <= FEW_PACKETS);
-        double wire = overlap ? link : fmax(link, slope);
+        double left = range_at(whole, above + 1) - range_at(overheads, above + 1);
+        double most = left / (double)(above + 1 + ENVELOPE_BYTES); /* that leaves any flight */
+        double wire = overlap ? link : fmax(link, fmin(slope, most));
 
         curve_append(&fit->wire, above, wire, 0);
         curve_append(&fit->flight, above,

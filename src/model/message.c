@@ -93,7 +93,7 @@ static void price_network(message_cost *cost, const node_model *from, const node
     }
     if (cost->send_overhead <= 0)
         cost->own_latency -= cost->send_overhead = send;
-    if (cost->recv_overhead <= 0)
+    if (curve_at(&to->model->recv, 0) <= 0 && cost->recv_overhead <= 0)
         cost->own_latency -= cost->recv_overhead = recv;
 }
 

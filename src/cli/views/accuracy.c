@@ -153,5 +153,5 @@ void view_calibrate(const void *result)
     say("What was not measured will be predicted less well; 'collsim validate' tells by how much.");
     if (r->measure_next)
         say("Measure next: %s. What it decides is assumed, and may move times on full nodes by %s.",
-            r->measure_next->measurement, format_percent(r->measure_next->effect, 0).text);
+            r->measure_next->measurement, format_percent(r->measure_next->effect, 1).text);
 }
