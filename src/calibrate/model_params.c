@@ -19,11 +19,6 @@ double default_send_overhead(double latency)
     return fmin(TYPICAL_SEND_OVERHEAD, latency / 10);
 }
 
-curve recv_overhead_of(double seconds, double max_slope)
-{
-    return (curve){1, {{0, seconds, fmin(EAGER_COPY_SECONDS, max_slope)}}};
-}
-
 /* Of a blocking message between two nodes. */
 static message_cost price(const model_params *fit, int64_t bytes)
 {

@@ -73,7 +73,4 @@ int64_t_list boundaries_of(const model_params *fit, const curve *const *curves);
 /* The sender's overhead to assume if none was measured. */
 double default_send_overhead(double latency);
 
-/* A receiver's overhead, with the copy of an eager message at no more than `max_slope`. */
-curve recv_overhead_of(double seconds, double max_slope);
-
 #endif

@@ -9,6 +9,7 @@ enum {
     MIN_SIZES = 3,
     FEW_PACKETS = 8 << 10,
     LARGE_MESSAGE = 256 << 10,
+    MAX_NODE_EAGER_LIMIT = 64 << 10,
     MIN_EAGER_LIMIT = 1 << 10,
     MAX_EAGER_LIMIT = 1 << 20
 };
@@ -216,8 +217,8 @@ static void fit_overheads(const measurements *m, const curve *one_way, model_par
     if (!fit->model.send.length)
         fit->model.send = fit->model.isend;
     if (!fit->model.recv.length) /* the receiver has kept up with a stream */
-        fit->model.recv = recv_overhead_of(RECV_OVERHEAD_SHARE * curve_at(&fit->model.send, 0),
-                                           stream.count ? link_time(one_way, stream) : INFINITY);
+        curve_append(&fit->model.recv, 0, RECV_OVERHEAD_SHARE * curve_at(&fit->model.send, 0),
+                     fmin(EAGER_COPY_SECONDS, stream.count ? link_time(one_way, stream) : INFINITY));
 }
 
 /* Appends to `kept` as much of an overhead as fits in `room` at both ends of a range, and takes
@@ -227,7 +228,7 @@ static void keep_within(curve *kept, const curve *overhead, struct curve_range *
     struct curve_range asked = curve_range_at(overhead, room->above + 1);
     double share = 1, slope = fmin(asked.slope, fmax(room->slope, 0));
 
-    asked.constant += (asked.slope - slope) * (double)(room->above + end) / 2;
+    asked.constant += (asked.slope - slope) * (double)room->above;
     asked.slope = slope;
     for (int i = 0; i < 2; i++) {
         int64_t bytes = i ? end : room->above;
@@ -304,6 +305,17 @@ static void check_pingpong(measurements *m, const curve *one_way)
                  format_rate(fitted, "B/s").text, format_rate(reached, "B/s").text);
 }
 
+/* The NICs handle a message in no more than its bytes leave of a stream's pace. */
+static void bound_message_rate(sample_list stream, model_params *fit)
+{
+    double *rate = &fit->model.message_rate;
+
+    FOR_EACH (s, stream)
+        if (s->bytes <= FEW_PACKETS)
+            *rate = fmax(*rate, 1 / fmax(s->seconds - (double)s->bytes * fit->injection,
+                                         1 / PARAMETER(message_rate)->fit.max));
+}
+
 static void fit_network(measurements *m, const cluster_spec *spec, model_params *fit)
 {
     sample_list near = m->probes[PROBE_NEAR], stream = m->probes[PROBE_STREAM];
@@ -331,6 +343,7 @@ static void fit_network(measurements *m, const cluster_spec *spec, model_params 
 
     double link = link_time(&one_way, stream);
     fit->injection = link / spec->nics;
+    bound_message_rate(stream, fit);
     fit_eager_limit(m, &one_way, fit);
     fit_overheads(m, &one_way, fit);
     cap_overheads(&one_way, link, fit);
@@ -408,7 +421,7 @@ static void fit_inside(const measurements *m, const cluster_spec *spec, model_pa
         BASIS_FITTED;
 
     int64_t limit = limit_by_step(&fit->inside);
-    if (limit > 0)
+    if (limit > 0 && limit <= MAX_NODE_EAGER_LIMIT) /* a later step is the end of a cache */
         fit->model.node_eager_below = limit;
 }
 

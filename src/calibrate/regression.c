@@ -6,7 +6,6 @@
 #include <gsl/gsl_multifit_nlinear.h>
 #include <math.h>
 
-#define NOISE 0.06             /* of a time that the model explains well */
 #define FALL_NOISE 0.02        /* by how much a rising curve may fall by chance */
 #define MAX_LOG_CHANGE 12.0    /* from a starting value */
 #define RESTART_LOG_CHANGE 2.0 /* see search() */
@@ -84,7 +83,7 @@ static int residuals(const gsl_vector *x, void *data, gsl_vector *out)
         for (int i = 0; i < r->count; i++)
             seconds += r->slopes[row * r->count + i] * change[i];
         seconds = fmax(seconds, r->predicted[row] / 1000);
-        gsl_vector_set(out, row, robust(log(seconds / r->measured[row]) / NOISE));
+        gsl_vector_set(out, row, robust(log(seconds / r->measured[row]) / r->noise));
     }
     return GSL_SUCCESS;
 }
@@ -103,12 +102,14 @@ double regression_misfit(const regression *r)
 
 static int jacobian(const gsl_vector *x, void *data, gsl_matrix *out)
 {
-    const double step = 1e-5;
+    const regression *r = data;
     gsl_vector *moved = gsl_vector_alloc(x->size), *here = gsl_vector_alloc(out->size1);
 
     residuals(x, data, here);
     for (size_t i = 0; i < x->size; i++) {
         gsl_vector_view column = gsl_matrix_column(out, i);
+        double max = r->unknowns[i].max;
+        double step = max > 0 && value_at(r, x, (int)i) * (1 + 2e-5) > max ? -1e-5 : 1e-5; /* stay in range */
 
         gsl_vector_memcpy(moved, x);
         *gsl_vector_ptr(moved, i) += step;

@@ -5,6 +5,7 @@
 
 #include <math.h>
 
+#define MAX_TYPICAL_CALL 3e-6
 #define DEFAULT_GROWTH 1.15 /* of the flight time, when the size doubles */
 
 /* Work slows as a node's buffers outgrow a core's cache, the shared cache, and the reach of the
@@ -140,11 +141,13 @@ static double add_network(unknowns *u, const model_params *known, const cluster_
     double_list rounds = {0};
     double per_byte = INFINITY;
     uint32_t octaves = 0;
+    bool shared = false;
 
     FOR_EACH (a, activities) {
         octaves |= a->octaves;
         if (!(a->work & WORK_BETWEEN_NODES))
             continue;
+        shared |= (a->work & WORK_SHARES_NODE) != 0;
         if (a->largest <= SMALL_MESSAGE)
             APPEND(rounds, a->seconds / a->rounds);
         per_byte = fmin(per_byte, a->seconds / fmax(a->bytes, a->injected));
@@ -155,16 +158,20 @@ static double add_network(unknowns *u, const model_params *known, const cluster_
     if (spec->bandwidth > 0)
         add(u, between_nodes(FIT_BANDWIDTH), 1 / cluster_spec_injection(spec), 0.1, 0, 0);
     else
-        add(u, between_nodes(FIT_BANDWIDTH), 0.8 * per_byte, 1, 0, 0);
+        add(u, between_nodes(FIT_BANDWIDTH), 0.8 * per_byte, 1, 0, 1 / 1e5);
 
     /* A rank's time for a byte over the node's. It may use one of several NICs, or all of them. The
-     * search starts from all, where both limits show in the times. */
-    add(u, between_nodes(FIT_FLOW), sqrt(spec->nics), 0.4 + log(spec->nics) / 3, 1, 0)->value = 1;
+     * search starts from all, where both limits show in the times. With one rank a node, no timing
+     * can tell them apart. */
+    unknown *flow = add(u, between_nodes(FIT_FLOW), sqrt(spec->nics), 0.4 + log(spec->nics) / 3, 1, 0);
+    flow->pinned = !shared && spec->bandwidth == 0;
+    flow->value = flow->pinned ? flow->prior : 1;
     if (spec->topology == SHAPE_FAT_TREE && known->far_latency == 0)
         add(u, between_nodes(FIT_FAR_LATENCY), 2 * TYPICAL_HOP_SHARE * latency, 1, 0, 0);
     add(u, between_nodes(FIT_SEND), default_send_overhead(latency), 1, 10e-9, 0);
     add(u, between_nodes(FIT_RECV), RECV_OVERHEAD_SHARE * default_send_overhead(latency), 0.5,
         10e-9, 0);
+    add(u, (struct role){FIT_RECV, 1, WORK_BETWEEN_NODES}, EAGER_COPY_SECONDS, 0.7, 0, 1 / 500e6);
     return latency;
 }
 
@@ -205,7 +212,7 @@ static unknown *add_parameter(unknowns *u, const machine_parameter *p, const mod
     double ends[] = {as_cost(p, p->fit.min), as_cost(p, p->fit.max)};
 
     return add(u, (struct role){fitted_as(p), 0, p->fit.needs},
-               typical > 0 ? as_cost(p, typical) : latency / 2, p->fit.spread,
+               typical > 0 ? as_cost(p, typical) : fmin(latency / 2, MAX_TYPICAL_CALL), p->fit.spread,
                fmin(ends[0], ends[1]), fmax(ends[0], ends[1]));
 }
 
@@ -221,7 +228,7 @@ static void add_memory(unknowns *u, const model_params *known)
     unknown *memory = add_parameter(u, p, known, 0);
     memory->max = fmax(memory->value, fmin(memory->max, 1 / known->least_memory));
     if (known->basis[fitted_as(p)] == BASIS_FITTED)
-        memory->spread /= 3;
+        memory->spread /= 2;
 }
 
 static void add_local_work(unknowns *u, const model_params *known, double latency, bool collectives)
@@ -353,7 +360,7 @@ static void apply_target(const unknowns *u, int index, model_params *fit)
         curve_scale(&m->isend, value);
         break;
     case FIT_RECV:
-        m->recv = recv_overhead_of(value, INFINITY);
+        m->recv = (curve){1, {{0, value, u->values[index + 1].value}}};
         break;
     case FIT_NODE_LATENCY:
         fit->node_latency = value;

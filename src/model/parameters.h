@@ -76,7 +76,7 @@ typedef struct {
     /* With a label, calibration reports it; with a spread too, it is fitted to collectives. */
     struct {
         const char *label;
-        double typical;  /* in its unit; 0 stands for half the network's latency */
+        double typical;  /* in its unit; 0 stands for half a fast network's latency */
         double spread;   /* the standard deviation of its logarithm among machines */
         unsigned needs;  /* any of these kinds of work; 0 if it always matters */
         double min, max; /* that a machine can have */

@@ -42,7 +42,7 @@ const machine_parameter machine_parameters[] = {
      "a core's rate of reducing, by size", .flags = PARAMETER_LOCAL_COST,
      .stock_misses = "The time of reducing: SMPI's own collectives reduce for free, as does "
                      "--no-local-cost.",
-     .fit = {"reduce rate", 10e9, 0.6, WORK_REDUCES, 500e6, 200e9}},
+     .fit = {"reduce rate", 10e9, 0.5, WORK_REDUCES, 500e6, 200e9}},
 
     {"collsim/copy-rate", AT(copy), FORM_RATES, "bytes per second", "1e10",
      "a core's rate of copying, by size", .flags = PARAMETER_LOCAL_COST | PARAMETER_MEASURED,
@@ -80,7 +80,7 @@ const machine_parameter machine_parameters[] = {
     {"collsim/memory-bandwidth", AT(memory_bandwidth), FORM_RATE, "bytes per second", "0",
      "a node's reads and writes together, as STREAM counts them; 0 is by its cores",
      .range = {{.min = 1e6}}, .flags = OF_NODE,
-     .fit = {"memory bandwidth", .spread = 0.7, .needs = WORK_SHARES_NODE, 5e9, 5e12}},
+     .fit = {"memory bandwidth", .spread = 0.4, .needs = WORK_SHARES_NODE, 5e9, 5e12}},
 
     {"collsim/cache-size", AT(cache_size), FORM_NUMBER, "bytes", "0",
      "all of a node's caches; 0 is 1 MiB for each core", .range = {{.min = 4096}},
@@ -88,7 +88,7 @@ const machine_parameter machine_parameters[] = {
 
     {"collsim/cache-speedup", AT(cache_speedup), FORM_SPEEDUP, "factor", "1.5",
      "multiplies the memory bandwidth for data that fit the caches", .range = {{.min = 1}},
-     .flags = OF_NODE, .fit = {"cache speed-up", 1.5, 0.3, WORK_SHARES_NODE, 1, 10}},
+     .flags = OF_NODE, .fit = {"cache speed-up", 1.5, 0.6, WORK_SHARES_NODE, 1, 10}},
 
     {"collsim/message-rate", AT(message_rate), FORM_RATE, "messages per second", "15e6",
      "a node's NICs together, each way", .range = {{.min = 1e3}}, .flags = OF_NODE,

@@ -19,6 +19,7 @@ MACHINE = """<?xml version='1.0'?>
   <zone id="world" routing="Full">
     <prop id="collsim/reduce-rate" value="{reduce}"/>
     <prop id="collsim/copy-rate" value="{copy}"/>
+    <prop id="collsim/nic-rate" value="{bandwidth}"/>
     {more}
     <cluster id="cluster" prefix="node-" suffix="" radical="0-31" core="4" speed="1Gf"
              bw="{bandwidth}Bps" lat="{hop}s" loopback_bw="{inside}Bps" loopback_lat="100ns"/>

@@ -193,7 +193,7 @@ def test_benchmarks_inside_a_node_reach_the_fit(calibrate, tmp_path):
     result = calibrate("near", "--inside-node", "one", "--inside-node", "two")
     assert {("multi_stream", 2, 2), ("multi_stream", 4, 4)} < set(shapes(result))
     assert result["figures"]["node bandwidth"]["basis"] == "fitted"
-    assert "model-error" not in (tmp_path / "fitted.xml").read_text()
+    assert 'model-error" value="0.3"' in (tmp_path / "fitted.xml").read_text()
 
 
 @pytest.mark.parametrize("experiment, ranks, window, seconds", [

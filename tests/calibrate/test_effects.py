@@ -10,8 +10,6 @@ KEPT = 128 << 10
 
 @pytest.mark.parametrize("more, case, hosts, added", [
     ({"call-overhead": 5e-6}, ("bcast", "binomial", 64), [0, 1, 2, 3], 5e-6),
-    ({"node-overhead": "0:1e-6:1e-9"}, ("bcast", "binomial", 1000), [0, 0], 2e-6),
-    ({"node-overhead": "0:1e-6:1e-9"}, ("bcast", "binomial", 1000), [0, 1], 0),
     # One reduction, in buffers of 2 MiB a rank.
     ({"spill-rate": f"0:0;{3 * MIB}:1e9"}, ("reduce", "binomial", MIB), [0, 1], 0),
     ({"spill-rate": f"0:0;{3 * MIB}:1e9"}, ("reduce", "binomial", MIB), [0, 0], MIB / 1e9),

@@ -68,6 +68,9 @@ def test_bad_options_are_refused_before_mpi_starts(collsim, options, complaint):
     assert complaint in collsim("measure", *options, status=2).stderr
 
 
+AS_SMPI = "--no-local-cost"  # plain smpirun does not model the node
+
+
 @pytest.fixture
 def under_smpi(build, tmp_path):
     """Measures with a rank on each of the nodes named; returns the notes."""
@@ -92,7 +95,7 @@ def under_smpi(build, tmp_path):
 def test_many_ranks_in_any_placement(collsim, machine, under_smpi, nodes, timed, note):
     truth = machine()
     assert note in under_smpi(truth, nodes)
-    rows = [row for row in collsim.json("validate", "out.csv", "-p", truth)["results"]
+    rows = [row for row in collsim.json("validate", "out.csv", "-p", truth, AS_SMPI)["results"]
             if row["algorithm"] in ("multi_stream", "fan_out")]
     assert {(row["algorithm"], row["ranks"], row["ranks_per_node"]) for row in rows} == timed
     assert [row for row in rows if abs(row["error"]) > 0.05] == []
@@ -109,6 +112,6 @@ def test_a_known_machine_is_found(collsim, machine, under_smpi, calibrate, setti
     for per_node in (1, 2):
         real, fitted = ([row["seconds"] for row in collsim.json(
             "compare", "bcast", "-a", "linear", "-n", 2 if per_node > 1 else 16, "-s", "64,256KiB",
-            "-p", platform, "--ranks-per-node", per_node)["results"]]
-            for platform in (truth, "fitted.xml"))
+            "-p", *platform, "--ranks-per-node", per_node)["results"]]
+            for platform in ([truth, AS_SMPI], ["fitted.xml"]))
         assert fitted == pytest.approx(real, 0.05)

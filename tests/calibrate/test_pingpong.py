@@ -215,7 +215,7 @@ def test_a_node_has_a_curve_of_its_own(collsim, calibrate, tmp_path):
     assert one_way(collsim, SIZES, "--ranks-per-node", 2) == \
         pytest.approx(list(map(inside, SIZES)), 0.01)
     assert one_way(collsim, SIZES) == pytest.approx(list(map(two_regimes, SIZES)), 0.01)
-    assert "size curve inside a node" in collsim("platform", "show", "fitted.xml").stdout
+    assert "The inside of a node" in collsim("platform", "show", "fitted.xml").stdout
 
 
 def test_one_node_alone_leaves_the_network_assumed(calibrate, tmp_path):
@@ -248,7 +248,7 @@ def test_compare_warns_beyond_the_measurements(collsim, calibrate, setting, tmp_
     question = ["compare", "bcast", "-p", "fitted.xml", "-n", 4, "-a", "binomial", "-s"]
     assert "calibrated up to 4 MiB" in collsim(*question, "5MiB").stderr
     assert "calibrated up to" not in collsim(*question, "4MiB").stderr
-    assert collsim.json(*question, "4MiB")["platform"]["model_error"] == 0.25
+    assert collsim.json(*question, "4MiB")["platform"]["model_error"] == 0.3
     assert "reduce rate" in setting("collsim/assumed")
 
 

@@ -59,6 +59,21 @@ static bool check_room(const calibration *q, GError **error)
            fault_set(error, FAULT_INPUT, "a network needs two nodes or more; raise --nodes");
 }
 
+static bool check_network(const model_params *fit, GError **error)
+{
+    double latency = one_way_seconds(fit, 0), bandwidth = 1 / curve_at(&fit->wire, G_MAXINT);
+    bool has_rate = fit->basis[FIT_BANDWIDTH] == BASIS_FITTED || fit->basis[FIT_FLOW] == BASIS_FITTED;
+
+    if ((fit->basis[FIT_LATENCY] == BASIS_FITTED &&
+         (latency < MIN_LATENCY || latency > MAX_LATENCY)) ||
+        (has_rate && (bandwidth < MIN_BANDWIDTH || bandwidth > MAX_BANDWIDTH)))
+        return fault_set(error, FAULT_INPUT,
+                         "the fit gives %s and %s, which no network has; check the units of the "
+                         "sizes and the times",
+                         format_seconds(latency).text, format_rate(bandwidth, "B/s").text);
+    return true;
+}
+
 static bool fit_all(const calibration *q, const setup *s, fitted_machine *fitted, GError **error)
 {
     measurements *m = q->measured;
@@ -72,24 +87,14 @@ static bool fit_all(const calibration *q, const setup *s, fitted_machine *fitted
         return fault_set(error, FAULT_INPUT,
                          "too little data: nothing was timed between two nodes; measure there, as "
                          "with 'mpirun -np 2 --map-by node collsim measure -o FILE'");
-    return fit_timings(m, s, fitted, error);
+    return check_network(known, error) && fit_timings(m, s, fitted, error);
 }
 
-static bool check_fit(const calibrate_result *result, const model_params *fit, GError **error)
+static bool check_fit(const calibrate_result *result, GError **error)
 {
-    double latency = one_way_seconds(fit, 0);
-    double bandwidth = 1 / curve_at(&fit->wire, result->valid_up_to);
     double median = result->accuracy.summary.median_error;
     double_list errors = {0};
 
-    if ((fit->basis[FIT_LATENCY] == BASIS_FITTED &&
-         (latency < MIN_LATENCY || latency > MAX_LATENCY)) ||
-        (fit->basis[FIT_BANDWIDTH] == BASIS_FITTED &&
-         (bandwidth < MIN_BANDWIDTH || bandwidth > MAX_BANDWIDTH)))
-        return fault_set(error, FAULT_INPUT,
-                         "the fit gives %s and %s, which no network has; check the units of the "
-                         "sizes and the times",
-                         format_seconds(latency).text, format_rate(bandwidth, "B/s").text);
     FOR_EACH (row, result->accuracy.results)
         if (row->time && strcmp(row->algorithm, probe_name(PROBE_NEAR)) == 0)
             APPEND(errors, fabs(row->time->error));
@@ -137,7 +142,7 @@ calibrate_result *study_calibrate(const calibration *question, const setup *s, G
 
     g_autofree model_params *fit = g_memdup2(&fitted->known, sizeof *fit);
     unknowns_apply(&fitted->unknowns, fit);
-    if (!model_params_apply(fit, question->cluster_spec, error))
+    if (!check_network(fit, error) || !model_params_apply(fit, question->cluster_spec, error))
         return NULL;
 
     g_autoptr(platform) p = platform_at(fitted, &fitted->unknowns, error);
@@ -153,7 +158,7 @@ calibrate_result *study_calibrate(const calibration *question, const setup *s, G
             result.valid_up_to = MAX(result.valid_up_to, row->bytes);
     result.figures = describe_parameters(fit, question->cluster_spec, result.valid_up_to);
     result.ranges = describe_pingpong(fit);
-    if (!check_fit(&result, fit, error) ||
+    if (!check_fit(&result, error) ||
         !advise_measurement(fitted, &own, &result.measure_next, error))
         return NULL;
     note_warnings(&result.accuracy, question, fit);

@@ -15,6 +15,8 @@ enum {
     LARGE_MESSAGE = 32 << 10
 };
 
+#define REAL_NOISE 0.05 /* what is left when the model is fitted to a real machine */
+#define MIN_NOISE 0.01
 #define FIRST_DAMPING 2
 #define SLOPE_STEP 0.2
 #define SMALL_PART 0.05
@@ -205,7 +207,7 @@ static bool converge(fitting *fit, GError **error)
 /* The eager limit has no slope, so the other likely ones are tried in turn. */
 static bool try_eager_limits(fitting *fit, GError **error)
 {
-    static const int64_t limits[] = {2 << 10, 8 << 10, 128 << 10};
+    static const int64_t limits[] = {4 << 10, 16 << 10, 64 << 10, 256 << 10};
     const unknowns start = fit->machine->unknowns;
     unknowns best = start;
     int64_t best_limit = fit->machine->known.model.detached_below;
@@ -231,6 +233,21 @@ static bool try_eager_limits(fitting *fit, GError **error)
     fit->machine->known.model.detached_below = best_limit;
     return fit->machine->known.basis[FIT_EAGER_LIMIT] != BASIS_FITTED ||
            (predict(fit, error) && converge(fit, error));
+}
+
+/* Timings that the model explains far better than a real machine's can decide more. */
+static bool sharpen(fitting *fit, GError **error)
+{
+    regression *r = &fit->regression;
+    double mean = 0;
+
+    for (int row = 0; row < r->rows; row++)
+        mean += fabs(log(r->predicted[row] / r->measured[row])) / r->rows;
+    if (mean > 0.6 * REAL_NOISE || r->rows < r->count / 2)
+        return true;
+    r->noise = fmax(MIN_NOISE, mean);
+    fit->misfit = regression_misfit(r);
+    return converge(fit, error);
 }
 
 /* Puts what the timings do not decide back at its default, and lets the rest make up for that. */
@@ -347,10 +364,8 @@ static bool solve(fitting *fit, GError **error)
     for (int row = 0; row < rows; row++)
         measured[row] = fit->activities.at[row].seconds;
     fit->regression =
-        (regression){count, rows, fit->machine->unknowns.values, measured, predicted, slopes, 0};
-    return predict(fit, error) && converge(fit, error) &&
-           (fit->machine->known.flight.length || try_eager_limits(fit, error)) &&
-           settle(fit, error);
+        (regression){count, rows, fit->machine->unknowns.values, measured, predicted, slopes, REAL_NOISE, 0};
+    return predict(fit, error) && converge(fit, error) && sharpen(fit, error) && (fit->machine->known.flight.length || try_eager_limits(fit, error)) && settle(fit, error);
 }
 
 bool fit_timings(measurements *m, const setup *s, fitted_machine *fitted, GError **error)
