@@ -9,6 +9,7 @@ enum {
     MAX_BOUNDARY = G_MAXINT - ENVELOPE_BYTES
 };
 
+#define KERNEL_LATENCY 10e-6 /* above which messages are taken to go through the kernel */
 #define SHORTEST_FLIGHT 1e-9
 #define ROUNDING 1e-6 /* of a message's time, as its parts are written with DIGITS */
 #define DIGITS "%.7g"
@@ -16,7 +17,7 @@ enum {
 
 double default_send_overhead(double latency)
 {
-    return fmin(TYPICAL_SEND_OVERHEAD, latency / 10);
+    return fmin(latency > KERNEL_LATENCY ? KERNEL_SEND_OVERHEAD : TYPICAL_SEND_OVERHEAD, latency / 10);
 }
 
 /* Of a blocking message between two nodes. */

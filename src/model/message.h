@@ -12,6 +12,7 @@ enum {
 /* Where a platform has none. Posting a send takes a few hundred instructions, and matching a
  * receive fewer. */
 #define TYPICAL_SEND_OVERHEAD 200e-9
+#define KERNEL_SEND_OVERHEAD 2e-6 /* over TCP */
 #define RECV_OVERHEAD_SHARE 0.5   /* of the sender's */
 #define TYPICAL_EAGER_LIMIT 32768 /* common libraries have 8 to 64 KiB on fast networks */
 #define EAGER_COPY_SECONDS 7e-11  /* for a byte, out of the buffer that the NIC has filled */

@@ -7,8 +7,8 @@
 
 /* The sender's overhead and the eager limit. These are round estimates: a core posts five million
  * messages a second to a NIC, and half a million through the kernel. */
-#define OVER_RDMA 200e-9, TYPICAL_EAGER_LIMIT
-#define OVER_TCP 2e-6, 65536
+#define OVER_RDMA TYPICAL_SEND_OVERHEAD, TYPICAL_EAGER_LIMIT
+#define OVER_TCP KERNEL_SEND_OVERHEAD, 65536
 
 /* A bandwidth is the link's data rate, after line coding. A latency is a round estimate. */
 const network_preset network_presets[] = {

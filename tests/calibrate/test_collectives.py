@@ -33,7 +33,8 @@ def test_a_known_machine_is_recovered(collsim, machine, calibrate, figures, per_
         time_on(collsim, truth, "seen.csv", SEEN, "-n", 8, "--ranks-per-node", each)
     time_on(collsim, truth, "unseen.csv", UNSEEN, "-n", "6,16", "--ranks-per-node", min(2, each))
     found = calibrate("seen.csv")["figures"]
-    assert found["bandwidth"]["basis"] == found["reduce rate"]["basis"] == "fitted"
+    assert found["bandwidth"]["basis"] == found["send overhead"]["basis"] == "fitted"
+    assert (found["reduce rate"]["basis"] == "fitted") == (each > 1)  # a slow network hides it
     assert (found["node bandwidth"]["basis"] == "fitted") == (each > 1)
 
     row, = collsim.json("platform", "show", "fitted.xml")["results"]
@@ -96,12 +97,12 @@ def test_tables_and_pictures(collsim, by_hand, tmp_path):
     assert "ping-pong, one way" in (tmp_path / "fit.html").read_text()
 
 
-@pytest.mark.parametrize("name", ["marenostrum5", "lumi"])
-def test_real_machines_are_predicted(collsim, calibrate, outside_data, name):
+@pytest.mark.parametrize("name, median", [("marenostrum5", 0.138), ("lumi", 0.041)])
+def test_real_machines_are_predicted(collsim, calibrate, outside_data, name, median):
     calibrate(outside_data / "measured" / f"{name}-calibrate.csv")
     for platform in ("fitted.xml", name):
         summary = collsim.json("validate", outside_data / "measured" / f"{name}-predict.csv",
                                "-p", platform)["summary"]
-        assert summary["median_error"] <= 0.15
-        assert summary["p90_error"] <= 0.55
-        assert summary["mean_regret"] <= 0.10
+        assert summary["median_error"] <= median
+        assert summary["p90_error"] <= 0.48
+        assert summary["mean_regret"] <= 0.07
