@@ -17,7 +17,8 @@ enum {
 
 double default_send_overhead(double latency)
 {
-    return fmin(latency > KERNEL_LATENCY ? KERNEL_SEND_OVERHEAD : TYPICAL_SEND_OVERHEAD, latency / 10);
+    return fmin(latency > KERNEL_LATENCY ? KERNEL_SEND_OVERHEAD : TYPICAL_SEND_OVERHEAD,
+                latency / 10);
 }
 
 /* Of a blocking message between two nodes. */

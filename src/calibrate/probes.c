@@ -217,12 +217,14 @@ static void fit_overheads(const measurements *m, const curve *one_way, model_par
     if (!fit->model.send.length)
         fit->model.send = fit->model.isend;
     if (!fit->model.recv.length) /* the receiver has kept up with a stream */
-        curve_append(&fit->model.recv, 0, RECV_OVERHEAD_SHARE * curve_at(&fit->model.send, 0),
-                     fmin(EAGER_COPY_SECONDS, stream.count ? link_time(one_way, stream) : INFINITY));
+        curve_append(
+            &fit->model.recv, 0, RECV_OVERHEAD_SHARE * curve_at(&fit->model.send, 0),
+            fmin(EAGER_COPY_SECONDS, stream.count ? link_time(one_way, stream) : INFINITY));
 }
 
 /* Appends to `kept` as much of an overhead as fits in `room` at both ends of a range, and takes
- * that out of the room. It grows no faster than the room does, or else the flight time would fall. */
+ * that out of the room. It grows no faster than the room does, or else the flight time would fall.
+ */
 static void keep_within(curve *kept, const curve *overhead, struct curve_range *room, int64_t end)
 {
     struct curve_range asked = curve_range_at(overhead, room->above + 1);

@@ -10,7 +10,7 @@
 #define MAX_LOG_CHANGE 12.0    /* from a starting value */
 #define RESTART_LOG_CHANGE 2.0 /* see search() */
 #define MAX_UNCERTAINTY 0.7    /* over the prior spread, for an unknown to count as decided */
-#define MAX_DRIFT 0.5          /* from its prior, in spreads, for one to count as undecided */
+#define MAX_DRIFT 0.3          /* from its prior, in spreads, for one to count as undecided */
 #define OWN_CHANGE_WEIGHT 0.2  /* see step_length() */
 #define TOLERANCE 1e-4
 #define MAX_STEPS 60
@@ -109,7 +109,8 @@ static int jacobian(const gsl_vector *x, void *data, gsl_matrix *out)
     for (size_t i = 0; i < x->size; i++) {
         gsl_vector_view column = gsl_matrix_column(out, i);
         double max = r->unknowns[i].max;
-        double step = max > 0 && value_at(r, x, (int)i) * (1 + 2e-5) > max ? -1e-5 : 1e-5; /* stay in range */
+        double step =
+            max > 0 && value_at(r, x, (int)i) * (1 + 2e-5) > max ? -1e-5 : 1e-5; /* stay in range */
 
         gsl_vector_memcpy(moved, x);
         *gsl_vector_ptr(moved, i) += step;

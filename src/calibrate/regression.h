@@ -24,7 +24,7 @@ typedef struct {
     const double *measured; /* [row] */
     double *predicted;      /* [row], at the unknowns' values */
     double *slopes;         /* [row * count + unknown]: of the prediction by the value */
-    double noise;   /* the relative error of a time that the model explains well */
+    double noise;           /* the relative error of a time that the model explains well */
     double damping;         /* the cost of moving a value by a factor of e, in deviations */
 } regression;
 

@@ -163,7 +163,8 @@ static double add_network(unknowns *u, const model_params *known, const cluster_
     /* A rank's time for a byte over the node's. It may use one of several NICs, or all of them. The
      * search starts from all, where both limits show in the times. With one rank a node, no timing
      * can tell them apart. */
-    unknown *flow = add(u, between_nodes(FIT_FLOW), sqrt(spec->nics), 0.4 + log(spec->nics) / 3, 1, 0);
+    unknown *flow =
+        add(u, between_nodes(FIT_FLOW), sqrt(spec->nics), 0.4 + log(spec->nics) / 3, 1, 0);
     flow->pinned = !shared && spec->bandwidth == 0;
     flow->value = flow->pinned ? flow->prior : 1;
     if (spec->topology == SHAPE_FAT_TREE && known->far_latency == 0)
@@ -212,8 +213,8 @@ static unknown *add_parameter(unknowns *u, const machine_parameter *p, const mod
     double ends[] = {as_cost(p, p->fit.min), as_cost(p, p->fit.max)};
 
     return add(u, (struct role){fitted_as(p), 0, p->fit.needs},
-               typical > 0 ? as_cost(p, typical) : fmin(latency / 2, MAX_TYPICAL_CALL), p->fit.spread,
-               fmin(ends[0], ends[1]), fmax(ends[0], ends[1]));
+               typical > 0 ? as_cost(p, typical) : fmin(latency / 2, MAX_TYPICAL_CALL),
+               p->fit.spread, fmin(ends[0], ends[1]), fmax(ends[0], ends[1]));
 }
 
 /* STREAM's figure is a close guide, but messages may pass through memory more or less often than

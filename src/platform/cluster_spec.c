@@ -115,7 +115,8 @@ void cluster_spec_set_protocol(cluster_spec *spec, double overhead, int eager_li
 
     /* SMPI's factors count a message's envelope, and its overheads do not. */
     int inlined = eager_limit ? MAX_INLINE : 0;
-    const int changes[] = {0, MIN(inlined, spec->overhead_bytes), MAX(inlined, spec->overhead_bytes), eager_limit - 1};
+    const int changes[] = {0, MIN(inlined, spec->overhead_bytes),
+                           MAX(inlined, spec->overhead_bytes), eager_limit - 1};
     for (size_t i = 0; i < G_N_ELEMENTS(changes); i++)
         if (i == 0 || changes[i] > changes[i - 1])
             g_string_append_printf(

@@ -62,7 +62,8 @@ static bool check_room(const calibration *q, GError **error)
 static bool check_network(const model_params *fit, GError **error)
 {
     double latency = one_way_seconds(fit, 0), bandwidth = 1 / curve_at(&fit->wire, G_MAXINT);
-    bool has_rate = fit->basis[FIT_BANDWIDTH] == BASIS_FITTED || fit->basis[FIT_FLOW] == BASIS_FITTED;
+    bool has_rate =
+        fit->basis[FIT_BANDWIDTH] == BASIS_FITTED || fit->basis[FIT_FLOW] == BASIS_FITTED;
 
     if ((fit->basis[FIT_LATENCY] == BASIS_FITTED &&
          (latency < MIN_LATENCY || latency > MAX_LATENCY)) ||

@@ -363,9 +363,11 @@ static bool solve(fitting *fit, GError **error)
     fit->found_slopes = found;
     for (int row = 0; row < rows; row++)
         measured[row] = fit->activities.at[row].seconds;
-    fit->regression =
-        (regression){count, rows, fit->machine->unknowns.values, measured, predicted, slopes, REAL_NOISE, 0};
-    return predict(fit, error) && converge(fit, error) && sharpen(fit, error) && (fit->machine->known.flight.length || try_eager_limits(fit, error)) && settle(fit, error);
+    fit->regression = (regression){
+        count, rows, fit->machine->unknowns.values, measured, predicted, slopes, REAL_NOISE, 0};
+    return predict(fit, error) && converge(fit, error) && sharpen(fit, error) &&
+           (fit->machine->known.flight.length || try_eager_limits(fit, error)) &&
+           settle(fit, error);
 }
 
 bool fit_timings(measurements *m, const setup *s, fitted_machine *fitted, GError **error)
