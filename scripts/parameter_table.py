@@ -17,7 +17,7 @@ prints the values in force. `scripts/parameter_table.py` makes this page from th
 
 A value "by size" is one number, or a list of ranges such as `0:2e10;1048576:5e9`. Each range holds
 for sizes above its first number. A range of seconds may add seconds per byte: `4096:1e-6:8e-11`.
-A rate of 0 makes the work free.
+A rate of 0 is no limit, and so makes work free, unless the table says otherwise.
 
 ## SMPI's settings
 
@@ -29,7 +29,10 @@ These are `<prop>`s in `<config>`. Plain `smpirun` applies them too. A host may 
 ## collsim's properties
 
 These are `<prop>`s at the top of the outermost `<zone>`. Plain SMPI ignores them.
-`--no-local-cost` leaves them out, except the three that [HPL](hpl.md#the-model) uses.
+`--no-local-cost` leaves them out, except the last three, which [HPL](hpl.md#the-model) uses. Those
+from `collsim/piece-overhead` to `collsim/hop-factor` hold only where
+[the node is modelled](platforms.md#the-node). There, `smpi/send-is-detached-thresh` is the eager
+limit between nodes, and `smpi/async-small-thresh` has no effect.
 
 {local_work}"""
 
@@ -40,6 +43,7 @@ def table(rows: list[dict[str, Any]]) -> str:
         if "unit" in row:
             short = len(row["default"]) <= LONGEST_DEFAULT
             default = f"`{row['default']}`" if short else "that of an old Ethernet cluster"
+            default = default if row["default"] else "none"
             lines.append(f"| `{row['name']}` | {row['meaning']} | {row['unit']} | {row['range']} "
                          f"| {default} |")
     return "\n".join(lines)
