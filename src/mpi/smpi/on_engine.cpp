@@ -351,8 +351,8 @@ void on_engine_start(const std::vector<s4u::Actor *> &actors, bool steady)
 
     /* The engine sends eager messages ahead, so SMPI need not, and keeps them in order. */
     const machine_model *m = ranks.front().node->model;
-    simgrid::config::set_value("smpi/async-small-thresh", 0);
-    simgrid::config::set_value("smpi/send-is-detached-thresh",
+    simgrid::config::set_value(PARAMETER(eager_below)->name, 0);
+    simgrid::config::set_value(PARAMETER(detached_below)->name,
                                static_cast<int>(std::max(m->detached_below, m->node_eager_below)));
     if (std::string(engine_property(FIXED_LINKS_PROPERTY)) == "yes")
         engine_merge_flows(2 * sharing.size());
