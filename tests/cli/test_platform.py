@@ -105,15 +105,17 @@ INSIDE = nodes((0, 0)) * 4
     ("", nodes((0, 1), (1, 0), (2, 3)), 2e-6, 1e9),
     ("", INSIDE, 100e-9, 4e9),
     ("--topology dragonfly", INSIDE, 100e-9, 4e9),
-    ("--memory-bandwidth 8GBps", INSIDE[:1], 100e-9, 4e9),
-    ("--memory-bandwidth 8GBps", INSIDE, 100e-9, 8e9 / 4),
+    # A message inside a node passes through its memory four times.
+    ("--memory-bandwidth 32GBps", INSIDE[:1], 100e-9, 4e9),
+    ("--memory-bandwidth 32GBps", INSIDE, 100e-9, 32e9 / 4 / 4),
     ("--memory-bandwidth 8GBps", nodes((0, 1), (0, 2), (1, 0)), 2e-6, 1e9 / 2),
     ("--topology backbone --backbone 2GBps", FROM_ONE_LEAF, 2e-6, 2e9 / 4),
     ("--topology backbone --backbone 2GBps --memory-bandwidth 8GBps", FROM_ONE_LEAF, 2e-6, 2e9 / 4),
     (LEAVES, FROM_ONE_LEAF, 4e-6, 1e9 / 4),
     (f"{LEAVES} --far-latency 2.5us", FROM_ONE_LEAF, 2.5e-6, 1e9 / 4),
     (f"{LEAVES} --far-latency 2.5us", nodes((0, 4), (5, 1)), 2.5e-6, 1e9),
-    (f"{LEAVES} --memory-bandwidth 8GBps", FROM_ONE_LEAF, 4e-6, 1e9 / 4),
+    (f"{LEAVES} --memory-bandwidth 8GBps", FROM_ONE_LEAF, 2e-6 * (1 + 2 * 0.15), 1e9 / 4),
+    (f"{LEAVES} --memory-bandwidth 8GBps --hop-latency 1us", FROM_ONE_LEAF, 4e-6, 1e9 / 4),
     ("--topology torus --dimensions 8x8", nodes((0, 63)), 4e-6, 1e9),
 ])
 def test_new_platform_has_the_figures_asked_for(
@@ -300,14 +302,18 @@ def test_other_peoples_platforms_work(collsim, smpirun, tmp_path, outside_data):
 
 
 def test_a_named_network_keeps_its_senders_busy(collsim):
-    """EDR: 1 us from end to end, of which 200 ns are the sender's; 12.5 GB/s."""
+    """EDR: 1 us from end to end, of which 200 ns are the sender's; 12.5 GB/s. The receiver
+    copies a byte in 70 ps, and the NIC takes 500 ns to fetch a message of over 128 bytes."""
+    def alone(size):
+        return 1e-6 + (size + ENVELOPE) / 12.5e9 + size * 70e-12 + (500e-9 if size > 128 else 0)
+
     collsim("platform", "new", "--nodes", 9, "--network", "edr", "-o", "p.xml")
     rows = collsim.json("compare", "bcast", "-p", "p.xml", "-n", "2,9", "-s", 9, "-a", "linear")
     assert [row["seconds"] for row in rows["results"]] == pytest.approx(
-        [1e-6 + 2e-9, 1e-6 + 2e-9 + 7 * 200e-9])
+        [alone(9), alone(9) + 7 * 200e-9])
     assert "below the latency" in collsim("platform", "new", "--nodes", 9, "--network", "edr",
                                           "--overhead", "1us", status=2).stderr
-    large = collsim.json("compare", "bcast", "-p", "p.xml", "-n", 2, "-s", "2484,2500,2501,12484",
-                         "-a", "linear")["results"]
+    large = collsim.json("compare", "bcast", "-p", "p.xml", "-n", 2, "-a", "linear",
+                         "-s", "128,129,2484,2500,2501,12484,32767")["results"]
     assert [row["seconds"] for row in large] == pytest.approx(
-        [1e-6 + (row["bytes"] + 16) / 12.5e9 for row in large])
+        [alone(row["bytes"]) for row in large])

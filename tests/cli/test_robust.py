@@ -71,7 +71,7 @@ def test_ties_follow_the_model_error(collsim, root):
     assert close("-psilent.xml") == close("-prough.xml") == ["ring"]
     assert close("-ptextbook", "--model-error", 0.13) == ["ring"]
     table = collsim(*ALLREDUCE, "-s64K", "-psilent.xml").stdout
-    assert "255 µs~" in table and "within 25" in table
+    assert "255 µs~" in table and "within 40" in table
     assert "~" not in collsim(*ALLREDUCE, "-s64K", "-ptextbook").stdout
     assert "without a unit" in collsim(*ALLREDUCE, "-s8", "-pbad.xml", status=2).stderr
 

@@ -60,11 +60,13 @@ Test(node, memory_is_faster_while_the_data_fit_the_caches)
         cr_expect_leq(memory_seconds(&a, 1, exp2(k)), memory_seconds(&a, 1, exp2(k + 1)));
 }
 
-Test(node, copying_reads_and_writes_memory)
+/* Two ranks with two buffers of 1 MB each: a cache of 1 MB misses three quarters of them. */
+Test(node, copying_loads_memory_with_what_misses_the_caches)
 {
-    NODES(8, "collsim/memory-bandwidth", "1e9", "collsim/cache-speedup", "1");
-    cr_expect(near(copy_work(&a, 1000000).memory, 2e-3));
-    cr_expect(near(reduce_work(&a, 1000000).memory, 3e-3));
+    NODES(8, "collsim/memory-bandwidth", "1e9", "collsim/cache-size", "1e6");
+    cr_expect(near(copy_work(&a, 1000000).memory, 0.75 * 2e-3));
+    cr_expect(near(reduce_work(&a, 1000000).memory, 0.75 * 3e-3));
+    cr_expect(copy_work(&a, 250000).memory == 0 && reduce_work(&a, 250000).memory == 0);
 }
 
 Test(node, a_message_inside_takes_the_loopbacks_time_but_loads_no_link)

@@ -130,7 +130,7 @@ Test(loading, warns_of_what_would_mislead)
         {WITH_SETTINGS(PROP("network/model", "CM02")), "p.xml:2: network/model is ignored"},
         {WITH_SETTINGS(PROP("smpi/test", "1") PROP("smpi/test", "2")), "smpi/test is ignored here"},
         {WITH_SETTINGS(PROP("host/model", "default")), "uses compound"},
-        {WITH_BODY(CLUSTER("0-3", "core='2'")), "inside a node get 300 ns and 10.0 GB/s"},
+        {WITH_BODY(CLUSTER("0-3", "core='2'")), "inside a node get 500 ns and 5.00 GB/s"},
         {IN_ZONE(PROP("collsim/node-overhead", "1e-6") HOST("a")), "only for hosts with several"},
         {IN_ZONE(PROP("collsim/node-overhead", "1e-6") CLUSTER("0", "core='2' loopback_bw='1GBps'")
                      CLUSTER_OF("m", "0", "core='2' bw='1GBps' lat='1us'")),

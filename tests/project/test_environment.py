@@ -82,6 +82,11 @@ def test_an_output_that_may_not_be_written(run, collsim, command):
 def test_a_full_disk_leaves_the_old_file(run, collsim, command):
     """RLIMIT_FSIZE stands in for a full disk. A timeline would reach it earlier, in the worker."""
     run(command)
+    if command.startswith("calibrate"):
+        # The limit also holds for the workers' files in memory, each of which has a platform. The
+        # output records the options as typed, so a long one makes it the largest.
+        command = command.replace("--nodes 4", "--nodes " + "4".zfill(4000))
+        run(command)
     room = (collsim.folder / "out").stat().st_size - 1
     (collsim.folder / "out").write_text("old")
     done = run(command, status=2,

@@ -46,8 +46,11 @@ def fields(value, path=""):
 def test_a_saved_result_is_drawn_and_its_fields_are_still_given(collsim, root, monkeypatch, path):
     saved = json.loads(path.read_text())
     shutil.copytree(HERE / "inputs", collsim.folder, dirs_exist_ok=True)
-    again = collsim.json(*shlex.split(saved["command"])[1:])
-    assert fields(saved) - fields(again) == set()
+    question = shlex.split(saved["command"])[1:]
+    given = fields(collsim.json(*question))
+    if path.stem == "compare":  # its race is no longer close, which leaves a list empty
+        given |= fields(collsim.json(*question, "--model-error", "90%")["winners"], "/winners")
+    assert fields(saved) - given == set()
 
     monkeypatch.syspath_prepend(root / "reports")
     from collsim_reports.render import render

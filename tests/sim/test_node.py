@@ -87,7 +87,9 @@ def test_caches_speed_memory_up_only_while_the_data_fit(collsim):
     platform = machine(collsim, memory_bandwidth=1e9, cache_speedup=3, cache_size=50 * MB)
     small, large = (seconds(collsim, platform, "allgather", "ring", 8, 8, n) / n
                     for n in (100_000, 1000 * MB))
-    assert large / small == approx(3, rel=0.05)
+    # A rank's 7 messages pass through memory 4 times. The copy of its own block passes twice, but
+    # only if it misses the caches.
+    assert large / small == approx((7 * 4 + 2) / (7 * 4 / 3), rel=0.01)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -244,9 +246,9 @@ HOST = '<host id="node-0" core="16" speed="1Gf"/>'
     ids=["flat", "torus", "fat tree", "dragonfly", "host", "host_link"])
 def test_a_node_without_a_loopback_gets_the_default_inside(collsim, body):
     (collsim.folder / "a.xml").write_text(f'<platform version="4.1">{body}</platform>')
-    usual = generated(collsim, "--nodes 1 --cores 16 --network edr")
-    question = ["node-0"] * 2, [1, 1000, MB]
-    assert lone(collsim, "a.xml", *question) == approx(lone(collsim, usual, *question))
+    sizes = [1, 1000, MB]
+    assert lone(collsim, "a.xml", ["node-0"] * 2, sizes) == approx(
+        [500e-9 + (size + 16) / 5e9 for size in sizes])
 
 
 def test_without_local_costs_such_a_node_talks_through_the_network(collsim):
