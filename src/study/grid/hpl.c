@@ -66,7 +66,7 @@ static void note_thin_samples(grid_result *result)
         if (lu && is_ring(&(lu_settings){.bcast = row->hpl->bcast}) && row->hpl->depth > 0 &&
             row->hpl->q > 1 && lu->simulated_panels < MIN(DEFAULT_PANELS, lu->panels))
             note_add(&result->header.notes,
-                     "a ring broadcast with look-ahead may come out several percent too slow "
+                     "a ring broadcast with look-ahead may be off by several percent "
                      "where fewer than %d panels are simulated, as here; confirm a close race "
                      "with --full",
                      DEFAULT_PANELS);
