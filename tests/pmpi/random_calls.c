@@ -1,5 +1,6 @@
 /* random_calls SEED: messages, collectives and waits in a random order that all ranks share. Each
- * rank computes a little between them, so that no two events are simultaneous. */
+ * rank computes a little between them, so that no two events are simultaneous. Long messages of
+ * different calls differ in size too, as equal ones that share a NIC would arrive together. */
 #include <mpi.h>
 #include <stdlib.h>
 
@@ -94,6 +95,7 @@ static void take_turn(turn *t)
 
     int distance = 1 + roll(t, size - 1), kind = roll(t, 5);
     t->count = counts[roll(t, 6)];
+    t->count += t->count > 1000 ? t->tag * size : 0;
     t->root = roll(t, size);
     t->to = (rank + distance) % size;
     t->from = (rank + size - distance) % size;
