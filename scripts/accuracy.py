@@ -81,8 +81,9 @@ def score(machine: Machine, folder: Path, work: Path, extra: bool) -> dict[str, 
     if not files:
         give_up(f"{folder} has no {machine.name}-calibrate.*; name its machines with --machine")
     pairs = [path for path in files if path.name != f"{machine.name}-calibrate.csv"]
-    makers = {ALL_FILES: ["calibrate", *as_arguments(files)],
-              NOMINAL: ["platform", "new", "--network", machine.network]}
+    makers: dict[str, list[object]] = {
+        ALL_FILES: ["calibrate", *as_arguments(files)],
+        NOMINAL: ["platform", "new", "--network", machine.network]}
     if any("inside" not in path.name for path in pairs):
         makers[POINT_TO_POINT] = ["calibrate", *as_arguments(pairs)]
 
@@ -128,9 +129,9 @@ def table_row(name: str, cells: list[Cell]) -> str:
     within = statistics.mean(0.5 <= cell.predicted / cell.measured <= 2 for cell in cells)
     p90 = statistics.quantiles(errors, n=10, method="inclusive")[-1] if errors[1:] else errors[0]
     choices = choices_of(cells)
-    columns = [name, str(len(cells)), *(f"{x:.1%}" for x in (statistics.median(errors), p90, within)),
-               str(len(choices)),
-               *([f"{x:.1%}" for x in choice_figures(choices)] if choices else [""] * 4)]
+    shares = [f"{share:.1%}" for share in (statistics.median(errors), p90, within)]
+    chosen = [f"{share:.1%}" for share in choice_figures(choices)] if choices else [""] * 4
+    columns = [name, str(len(cells)), *shares, str(len(choices)), *chosen]
     return f"| {' | '.join(columns)} |"
 
 
@@ -151,8 +152,8 @@ def main() -> None:
         machines = {name: cells[kind] for name, cells in scores.items() if cells.get(kind)}
         if not machines:
             continue
-        print(f"| {kind} | Cells | Median error | 90th percentile | Within 2× | Choices | Mean regret "
-              "| Median error of a ratio | Best is winner or tie | Candidates tied |")
+        print(f"| {kind} | Cells | Median error | 90th percentile | Within 2× | Choices "
+              "| Mean regret | Median error of a ratio | Best wins or ties | Candidates tied |")
         print("|---" + "|--:" * 9 + "|")
         for name, cells in machines.items():
             print(table_row(name, cells))

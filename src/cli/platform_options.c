@@ -101,6 +101,8 @@ static bool read_topology(const machine_options *m, cluster_spec *spec, GError *
             return fault_set(error, FAULT_INPUT,
                              "%s does not apply to a %s; leave it out or change --topology",
                              option_table[i].name, names[kind]);
+    if (m->typed[MACHINE_HOP_LATENCY] && m->typed[MACHINE_FAR_LATENCY])
+        return fault_set(error, FAULT_INPUT, "--hop-latency and --far-latency exclude each other");
     return !m->typed[MACHINE_BACKBONE] || !m->typed[MACHINE_OVERSUBSCRIPTION] ||
            fault_set(error, FAULT_INPUT, "--backbone and --oversubscription exclude each other");
 }

@@ -173,7 +173,7 @@ void engine_work(engine_core *core, core_work work, sim_event *event)
     auto *join = new Join{{part_of_work_ended}, 0, event};
     add_load(*join, *core, RESOURCE_CORE, END_SENDER, std::max(work.seconds, negligible));
     add_load(*join, *core, RESOURCE_MEMORY, END_SENDER, work.memory);
-}
+} /* NOLINT(clang-analyzer-cplusplus.NewDeleteLeaks): the core's load always holds it */
 
 void engine_send(engine_core *from, engine_core *to, const message_cost *cost, double waited,
                  sim_event *event)

@@ -58,7 +58,7 @@ const machine_parameter machine_parameters[] = {
     {"collsim/touch-rate", AT(touch), FORM_RATES, "bytes per second", "0",
      "rate of page faults, by a rank's scratch size",
      .flags = PARAMETER_LOCAL_COST | PARAMETER_MEASURED,
-     .stock_misses = "The page faults in fresh scratch buffers.", .fit = {"first touch"}},
+     .stock_misses = "The page faults in fresh scratch buffers.", .fit.label = "first touch"},
 
     {"collsim/call-overhead", AT(call), FORM_NUMBER, "seconds", "0",
      "a rank's time to enter a collective", .flags = PARAMETER_LOCAL_COST,

@@ -13,6 +13,7 @@ enum {
     DEFAULT_ROUTER = 8, /* nodes on a dragonfly's router */
     MAX_PORTS = 64,     /* of a spine switch, beyond which a fat tree gets a third level */
     MAX_LEAVES = 1024,
+    SMPI_EAGER_LIMIT = 65536, /* its default */
     MAX_INLINE = 128 /* bytes that a core can hand to the NIC with the request to send them */
 };
 
@@ -105,7 +106,7 @@ void cluster_spec_set_protocol(cluster_spec *spec, double overhead, int eager_li
 
     spec->overhead = overhead;
     spec->overhead_bytes = (int)fmin(fmax(round(overhead * cluster_spec_injection(spec)), 1),
-                                     eager_limit ? eager_limit - 1 : 1 << 30);
+                                     (eager_limit ? eager_limit : SMPI_EAGER_LIMIT) - 1);
 
     if (eager_limit) {
         set_text(spec, PARAMETER(recv), "0:%s:%s", digits_of(RECV_OVERHEAD_SHARE * overhead).text,

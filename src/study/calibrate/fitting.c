@@ -243,7 +243,7 @@ static bool sharpen(fitting *fit, GError **error)
 
     for (int row = 0; row < r->rows; row++)
         mean += fabs(log(r->predicted[row] / r->measured[row])) / r->rows;
-    if (mean > 0.6 * REAL_NOISE || r->rows < r->count / 2)
+    if (mean > 0.6 * REAL_NOISE || 2 * r->rows < r->count)
         return true;
     r->noise = fmax(MIN_NOISE, mean);
     fit->misfit = regression_misfit(r);
