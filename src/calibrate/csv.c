@@ -211,7 +211,7 @@ static bool read_row(const source *s, const char *const *cells, GError **error)
 {
     bool has_max = cells[SECONDS] && *cells[SECONDS];
     timing t = {.mean = !has_max && cells[MEAN_SECONDS]};
-    const char *seconds = cells[t.mean ? MEAN_SECONDS : SECONDS];
+    const char *seconds = has_max ? cells[SECONDS] : t.mean ? cells[MEAN_SECONDS] : "";
 
     if (cells[VERSION] && *cells[VERSION] && g_ascii_strcasecmp(cells[VERSION], SCHEMA) != 0)
         return fault_at(error, s->path, s->line,

@@ -33,8 +33,8 @@ def test_a_known_machine_is_recovered(collsim, machine, calibrate, figures, per_
         time_on(collsim, truth, "seen.csv", SEEN, "-n", 8, "--ranks-per-node", each)
     time_on(collsim, truth, "unseen.csv", UNSEEN, "-n", "6,16", "--ranks-per-node", min(2, each))
     found = calibrate("seen.csv")["figures"]
-    assert found["bandwidth"]["basis"] == found["send overhead"]["basis"] == "fitted"
-    assert (found["reduce rate"]["basis"] == "fitted") == (each > 1)  # a slow network hides it
+    for name in ("bandwidth", "send overhead", "reduce rate"):
+        assert found[name]["basis"] == "fitted"
     assert (found["node bandwidth"]["basis"] == "fitted") == (each > 1)
 
     row, = collsim.json("platform", "show", "fitted.xml")["results"]

@@ -156,6 +156,7 @@ def test_a_hostfile_is_written_only_by_write_hostfile(collsim, tmp_path, command
     ("--nodes 9 --network edr --topology dragonfly --groups 2", "multiple of 2"),
     ("--nodes 8 --network edr --topology dragonfly --groups 4", "as many routers"),
     ("--nodes 8 --network edr --topology fat-tree --far-latency 1ns", "below the near one"),
+    ("--nodes 8 --network edr --topology fat-tree --far-latency 2us --hop-latency 9ns", "exclude"),
     ("--nodes 8 --network edr --topology fat-tree --oversubscription 1:2", "ratio of 1 or more"),
 ])
 def test_new_refuses_and_writes_nothing(collsim, tmp_path, options, words):

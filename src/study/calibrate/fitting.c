@@ -17,7 +17,7 @@ enum {
 
 #define REAL_NOISE 0.05 /* what is left when the model is fitted to a real machine */
 #define MIN_NOISE 0.01
-#define FIRST_DAMPING 2
+#define FIRST_DAMPING 2.0
 #define SLOPE_STEP 0.2
 #define SMALL_PART 0.05
 #define MIN_GAIN 0.02       /* a round that gains less of the misfit is the last */
