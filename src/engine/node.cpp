@@ -185,13 +185,12 @@ void engine_send(engine_core *from, engine_core *to, const message_cost *cost, d
 
     RouteSummary route = cost->way == WAY_NETWORK ? route_summary(from->node, to->node)
                                                   : RouteSummary{0, INFINITY, 0};
-    auto *t = new Transfer{{{nullptr}, 0, event},
-                           {from, to},
-                           cost,
-                           message_on_route(cost, route.latency, route.bandwidth),
-                           0,
-                           nullptr};
+    auto *t = new Transfer();
 
+    t->then = event;
+    t->ends = {from, to};
+    t->cost = cost;
+    t->times = message_on_route(cost, route.latency, route.bandwidth);
     if (leaves_in_turn(*t)) {
         join_queue(t);
     } else if (cost->eager) {
