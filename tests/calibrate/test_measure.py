@@ -93,7 +93,8 @@ def under_smpi(build, tmp_path):
                              ("fan_out", 6, 3)}, "triad took no time"),
 ])
 def test_many_ranks_in_any_placement(collsim, machine, under_smpi, nodes, timed, note):
-    truth = machine()
+    # SimGrid 4 charges nothing for an empty message, so on this machine nobody does.
+    truth = machine(send="0:0;1:3e-7", recv="0:0;1:1e-7")
     assert note in under_smpi(truth, nodes)
     rows = [row for row in collsim.json("validate", "out.csv", "-p", truth, AS_SMPI)["results"]
             if row["algorithm"] in ("multi_stream", "fan_out")]
