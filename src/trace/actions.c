@@ -26,5 +26,5 @@ bool refuse_unknown_action(lines *in, nearest_name *nearest)
     if (nearest->best)
         return lines_fail(in, "there is no action '%.40s'; did you mean %s?", nearest->typed,
                           nearest->best);
-    return lines_fail(in, "there is no action '%.40s'; docs/traces.md lists them", nearest->typed);
+    return lines_fail(in, "there is no action '%.40s'; docs/replay.md lists them", nearest->typed);
 }

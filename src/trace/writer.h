@@ -1,4 +1,4 @@
-/* Writes collsim's trace format (docs/traces.md) as events happen.
+/* Writes collsim's trace format (docs/replay.md) as events happen.
  *
  * The writer needs only libc, allocates nothing, has no global state and does not depend on the
  * locale. One thread at a time may use a writer. It checks nothing: the reader does.

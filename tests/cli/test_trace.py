@@ -291,7 +291,7 @@ def test_version_1_is_read_and_converts_to_itself(collsim, root):
 
 
 def test_the_example_in_the_manual(collsim, root):
-    text = (root / "docs/traces.md").read_text().split("```\ncollsim-trace")[1].split("```")[0]
+    text = (root / "docs/replay.md").read_text().split("```\ncollsim-trace")[1].split("```")[0]
     result = collsim.json("trace", "info", save(collsim, "collsim-trace" + text))
     assert rows(result)["allreduce"]["calls"] == result["trace"]["ranks"] == 8
 
