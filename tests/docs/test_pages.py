@@ -120,11 +120,18 @@ def test_a_false_page_fails(block, collsim):
         run_page(f"```console\n{block}```\n", "false.md", collsim)
 
 
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", FENCE.sub("", page.read_text()))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def test_links_lead_somewhere_and_the_readme_names_every_page():
     pages = sorted(ROOT.glob("docs/*.md"))
     assert ROOT / "docs" / "tutorial.md" in pages
-    for page in [ROOT / "README.md", *pages]:
-        for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text()):
-            assert (page.parent / target).exists(), f"{page.name}: {target}"
+    for page in [ROOT / "README.md", ROOT / "CHANGELOG.md", *pages]:
+        for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / name if name else page
+            assert target.exists(), f"{page.name}: {name}"
+            assert not anchor or anchor in anchors(target), f"{page.name}: {name}#{anchor}"
     for page in pages:
         assert f"(docs/{page.name})" in (ROOT / "README.md").read_text()
