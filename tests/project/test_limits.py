@@ -1,4 +1,4 @@
-"""Past each limit of docs/limits.md, the refusal is clear and needs little memory and CPU time."""
+"""Past each limit in docs/performance.md, the refusal is clear and needs little memory and CPU."""
 
 import gzip
 import resource
