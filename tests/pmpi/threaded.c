@@ -7,6 +7,7 @@
 #include <semaphore.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #define WORLD MPI_COMM_WORLD
 
@@ -207,7 +208,32 @@ static void *send_to_main(void *unused)
     return unused;
 }
 
-/* Neither of the last two calls can end before the other has begun. */
+static void *exchange_typed_blocks(void *unused)
+{
+    int counts[] = {1, 1}, places[] = {0, sizeof(int)}, out[] = {rank, rank}, in[2];
+    MPI_Datatype types[] = {MPI_INT, MPI_INT};
+
+    MPI_Alltoallw(out, counts, places, types, in, counts, places, types, WORLD);
+    return unused;
+}
+
+/* Of two ranks, the second joins the collective only after the first has sent from another thread.
+ */
+static void send_during_alltoallw(void)
+{
+    pthread_t other;
+
+    if (rank == 1)
+        MPI_Recv(NULL, 0, MPI_INT, 0, 1, WORLD, MPI_STATUS_IGNORE);
+    pthread_create(&other, NULL, exchange_typed_blocks, NULL);
+    if (rank == 0) {
+        usleep(50000);
+        MPI_Send(NULL, 0, MPI_INT, 1, 1, WORLD);
+    }
+    pthread_join(other, NULL);
+}
+
+/* Neither the synchronous send nor the receive can end before the other has begun. */
 static void overlapping(void)
 {
     MPI_Comm comms[THREADS];
@@ -220,6 +246,7 @@ static void overlapping(void)
     MPI_Probe(rank, 0, WORLD, MPI_STATUS_IGNORE);
     MPI_Recv(NULL, 0, MPI_INT, rank, 0, WORLD, MPI_STATUS_IGNORE);
     pthread_join(other, NULL);
+    send_during_alltoallw();
 }
 
 int main(int argc, char **argv)

@@ -1,6 +1,5 @@
 /* From `arguments` back to MPI's own calls. */
 #include "mpi/pmpi/collective.h"
-#include "mpi/pmpi/turns.h"
 
 /* Makes the blocking call, or the nonblocking one if there is a request. */
 #define EITHER(Name, name, ...)                                                                    \

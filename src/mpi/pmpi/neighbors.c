@@ -2,7 +2,6 @@
  * schedule on packed blocks. */
 #include "mpi/pmpi/collective.h"
 #include "mpi/pmpi/topology.h"
-#include "mpi/pmpi/turns.h"
 #include "mpi/runtime/transport.h"
 #include "mpi/runtime/unparenthesize.h"
 

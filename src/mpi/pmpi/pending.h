@@ -8,6 +8,7 @@
 #define MPI_PMPI_PENDING_H
 
 #include "mpi/pmpi/communicator.h"
+#include "mpi/pmpi/turns.h"
 
 typedef enum {
     PENDING_INACTIVE,

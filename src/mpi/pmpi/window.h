@@ -7,7 +7,6 @@
 #define MPI_PMPI_WINDOW_H
 
 #include "mpi/pmpi/pending.h"
-#include "mpi/pmpi/turns.h"
 
 /* Empty messages to or from a group, for MPI_Win_post and its like. */
 typedef struct {
