@@ -94,6 +94,16 @@ def test_ranks_have_their_own_units_and_stop(collsim):
         assert "rank 1 has ended without calling MPI_Finalize" in told and "crashed" not in told
 
 
+def test_a_unit_without_a_name_is_connected_to_its_default_file(collsim):
+    collsim("fc", "-o", "a", HERE / "unnamed_files.f90")
+    (collsim.folder / "fort.10").write_text("5\n6\n")
+    (collsim.folder / "fort.11").write_text("7\n8\n")
+    done = collsim(*RUN, "-n", 2, "--", "./a")
+    assert sorted(map(str.split, done.stdout.splitlines())) == [list("5670"), list("5671")]
+    assert {file.name for file in collsim.folder.glob("fort.*")} == {
+        "fort.10", "fort.11", "fort.20", "fort.21"}
+
+
 def test_mpi_f08_on_smpi_is_refused_with_the_way_out(collsim):
     told = collsim("fc", "-DF08", "-c", HERE / "bindings.F90", status=2).stderr
     assert "bindings.F90: uses mpi_f08" in told and "collsim record" in told

@@ -4,9 +4,11 @@
 
 #include <pthread.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 #define WRAP(name, ...)                                                                            \
@@ -19,6 +21,20 @@
 typedef struct {
     int32_t flags, unit;
 } io_statement;
+
+/* How those of OPEN begin. */
+typedef struct {
+    io_statement common;
+    const char *source_file;
+    int32_t source_line;
+    size_t message_length;
+    char *message;
+    int32_t *iostat;
+    ptrdiff_t record_length;
+    size_t file_length;
+    const char *file, *status;
+    size_t status_length;
+} open_statement;
 
 enum {
     OPEN_HAS_FILE = 1 << 8,
@@ -56,19 +72,60 @@ static bool is_shared(int32_t number)
     return number >= 0 && number < FIRST_OWN_UNIT;
 }
 
-/* A file that is opened without a name is named after its number, so that number stays. */
-WRAP(st_open, io_statement *s)
+static void forget_unit(int32_t unit)
 {
-    if (!(s->flags & OPEN_HAS_NEWUNIT))
-        s->unit = number_of(s->unit, s->flags & (OPEN_HAS_FILE | OPEN_HAS_STATUS));
+    pthread_mutex_lock(&own_units_lock);
+
+    own_unit **link = &own_units;
+    while (*link && (*link)->unit != unit)
+        link = &(*link)->next;
+
+    own_unit *found = *link;
+    if (found)
+        *link = found->next;
+    pthread_mutex_unlock(&own_units_lock);
+    free(found);
+}
+
+static bool is_standard_stream(int32_t unit)
+{
+    return unit == 0 || unit == 5 || unit == 6;
+}
+
+static bool is_scratch(const open_statement *s)
+{
+    size_t length = strlen("scratch");
+
+    return (s->common.flags & OPEN_HAS_STATUS) && s->status_length >= length &&
+           strncasecmp(s->status, "scratch", length) == 0;
+}
+
+/* Without FILE=, libgfortran would name the file after our number instead of the program's. */
+WRAP(st_open, open_statement *s)
+{
+    io_statement *io = &s->common;
+    char name[sizeof "fort.-2147483648"];
+
+    if (!(io->flags & (OPEN_HAS_NEWUNIT | OPEN_HAS_FILE)) && !is_scratch(s) &&
+        !is_standard_stream(io->unit) && is_shared(number_of(io->unit, false))) {
+        s->file_length = snprintf(name, sizeof name, "fort.%d", io->unit);
+        s->file = name;
+        io->flags |= OPEN_HAS_FILE;
+    }
+    if (!(io->flags & OPEN_HAS_NEWUNIT))
+        io->unit = number_of(io->unit, (io->flags & OPEN_HAS_FILE) || is_scratch(s));
     __real__gfortran_st_open(s);
 }
 
 /* A rank that closes a standard stream leaves it open for the others. */
 WRAP(st_close, io_statement *s)
 {
-    s->unit = number_of(s->unit, s->unit == 0 || s->unit == 5 || s->unit == 6);
+    int32_t unit = s->unit;
+
+    s->unit = number_of(unit, is_standard_stream(unit));
     __real__gfortran_st_close(s);
+    if (!is_standard_stream(unit))
+        forget_unit(unit);
 }
 
 #define STATEMENT(name)                                                                            \
