@@ -18,6 +18,8 @@ const blas *blas_load(bool tuned)
     static blas found;
 
     setenv("OPENBLAS_NUM_THREADS", "1", 1);
+    setenv("MKL_NUM_THREADS", "1", 1);
+    setenv("BLIS_NUM_THREADS", "1", 1);
     setenv("OMP_NUM_THREADS", "1", 1);
     for (int i = 0; i < LENGTH(libraries) && (libraries[i].tuned || !tuned); i++) {
         void *library = dlopen(found.library = libraries[i].file, RTLD_LAZY);
