@@ -16,11 +16,11 @@ enum {
     DEFAULT_RESIDUAL_THRESHOLD = 16
 };
 
-typedef enum {
+enum {
     SWAP_BINARY_EXCHANGE,
     SWAP_SPREAD_ROLL,
     SWAP_MIX /* binary exchange for up to `swap_threshold` columns */
-} swap_kind;
+};
 
 /* The names and numbers are those of HPL.dat. */
 typedef struct {

@@ -1,14 +1,13 @@
 #include "grid/on_mpi.h"
 
 #include "collsim/collsim.h"
-#include "grid/kernels.h"
+#include "grid/blas.h"
 #include "schedule/collective.h"
 #include "schedule/schedule.h"
 
 #include <cblas.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 static mpi_process *own(grid_process *p)
 {
@@ -223,7 +222,6 @@ void mpi_process_open(mpi_process *self, const collsim_grid *grid)
                     .place = {grid->column, grid->row},
                     .blas = &cblas,
                     .cost.node = &free_node},
-        .grid = grid,
         .comms = {grid->row_comm, grid->column_comm},
     };
     find_costs(&self->process, grid->all_comm);

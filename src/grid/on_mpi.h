@@ -8,7 +8,6 @@
 
 typedef struct {
     grid_process process;
-    const collsim_grid *grid;
     MPI_Comm comms[LINES];
     MPI_Request *slots;
     int room;

@@ -9,11 +9,7 @@
 
 static int64_t item_bytes(const side *buffer)
 {
-    MPI_Count size = 0;
-
-    if (buffer->type != MPI_DATATYPE_NULL)
-        PMPI_Type_size_x(buffer->type, &size);
-    return size;
+    return datatype_bytes(buffer->type, 1);
 }
 
 static int64_t block_bytes(const side *buffer, int rank)

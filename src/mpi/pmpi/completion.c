@@ -2,8 +2,6 @@
 #include "mpi/pmpi/backend.h"
 #include "mpi/pmpi/pending.h"
 
-#include <stdlib.h>
-
 /* The requests of one call. The arrays are kept for the next. */
 typedef struct batch {
     session *session;

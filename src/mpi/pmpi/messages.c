@@ -1,5 +1,4 @@
 /* Point-to-point calls. Those that block are made nonblocking while a collective is under way. */
-#include "mpi/pmpi/backend.h"
 #include "mpi/pmpi/pending.h"
 #include "mpi/runtime/datatype.h"
 
@@ -29,11 +28,8 @@ static bool has_wildcard(const p2p_message *m)
 static trace_message describe(const p2p_message *m)
 {
     trace_message described = envelope_of(m);
-    MPI_Count size = 0;
 
-    if (m->count > 0)
-        PMPI_Type_size_x(m->type, &size);
-    described.bytes = size * m->count;
+    described.bytes = datatype_bytes(m->type, m->count);
     return described;
 }
 
@@ -73,6 +69,7 @@ static int finish_blocking(session *s, const p2p_message *out, send_mode mode,
     return session_leave(s, session_check(s, comm, result));
 }
 
+/* It blocks if `request` is NULL. */
 static int start_send(const p2p_message *m, send_mode mode, MPI_Request *request)
 {
     if (!request)

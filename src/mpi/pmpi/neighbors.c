@@ -2,77 +2,27 @@
  * schedule on packed blocks. */
 #include "mpi/pmpi/collective.h"
 #include "mpi/pmpi/topology.h"
-#include "mpi/runtime/transport.h"
 #include "mpi/runtime/unparenthesize.h"
 
 #include <stdlib.h>
 
-/* ---- The schedule as a request --------------------------------------------------------------- */
-
-typedef struct {
-    struct collsim_request_state request;
-    binding binding;
-    transport transport;
-    problem why;
-} exchange;
-
-static bool give_up(exchange *x)
-{
-    error_from_problem(&x->request.error, &x->why);
-    transport_abandon(&x->transport);
-    return false;
-}
-
-static bool advance(collsim_request r)
-{
-    exchange *x = (exchange *)r;
-    outcome reached = executor_advance(&x->transport.executor);
-
-    return reached == OUTCOME_FAILED ? give_up(x) : reached == OUTCOME_BLOCKED;
-}
-
-static bool resume(collsim_request r, MPI_Request *finished, const MPI_Status *status)
-{
-    exchange *x = (exchange *)r;
-
-    if (r->error.code != MPI_SUCCESS || !transport_arrive(&x->transport, finished, status))
-        return give_up(x);
-    return advance(r);
-}
-
-static void clear(collsim_request r)
-{
-    exchange *x = (exchange *)r;
-
-    transport_close(&x->transport);
-    schedule_free(x->transport.executor.schedule);
-}
+/* ---- Serving a call -------------------------------------------------------------------------- */
 
 static collsim_request exchange_new(const pending *call, operation_form form, collsim_error *error)
 {
-    static const request_kind kind = {advance, resume, clear};
     context *c = context_find(call->comm, error);
-    exchange *x = c ? request_new(&kind, sizeof *x, c, error) : NULL;
+    problem why;
 
-    if (!x)
+    if (!c)
         return NULL;
 
-    collsim_schedule *schedule =
-        neighbors_schedule(call->event.neighbors, c->rank, c->size, c->topology, &x->why);
-    x->binding = (binding){
-        .call.element_size = 1, .in.data = call->staged->sent, .out.data = call->staged->received};
-    x->transport = (transport){.executor = {&transport_backend, schedule, .why = &x->why},
-                               .owner = &x->request,
-                               .binding = &x->binding,
-                               .tag = context_take_tag(c, (traffic)form)};
-    if (schedule)
-        return &x->request;
-    error_from_problem(error, &x->why);
-    request_free(&x->request);
+    collsim_schedule *s =
+        neighbors_schedule(call->event.neighbors, c->rank, c->size, c->topology, &why);
+    if (s)
+        return operation_of_schedule(c, s, call->staged->sent, call->staged->received, form, error);
+    error_from_problem(error, &why);
     return NULL;
 }
-
-/* ---- Serving a call -------------------------------------------------------------------------- */
 
 static void list_messages(const neighbor_list *list, const block_layout *layout, neighbor *room)
 {
@@ -82,9 +32,8 @@ static void list_messages(const neighbor_list *list, const block_layout *layout,
 
 static int refuse_topology(session *s, MPI_Comm comm)
 {
-    return session_raise(s, comm,
-                         &(collsim_error){MPI_ERR_TOPOLOGY, s->routine,
-                                          "the communicator has no Cartesian or graph topology"});
+    return session_refuse(s, comm, MPI_ERR_TOPOLOGY,
+                          "the communicator has no Cartesian or graph topology");
 }
 
 /* A real MPI has accepted the call already. */

@@ -68,7 +68,7 @@ pending *pending_new(session *s, const pending *model, MPI_Request *handle)
             session_fail(s, "out of memory");
     }
     if (p->repost) {
-        s->reposted++;
+        s->type_holders++;
         communicator_hold(s, p->message.comm);
     }
     *handle = p->handle;
@@ -165,7 +165,7 @@ int pending_wait(pending *p)
 
 static bool must_defer_frees(const session *s)
 {
-    return session_is_busy(s) || s->reposted > 0;
+    return session_is_busy(s) || s->type_holders > 0;
 }
 
 static void run_deferred_frees(session *s)
@@ -204,7 +204,7 @@ static void discard(session *s, pending *p)
     if (p->access)
         window_simulation()->release(p->access);
     if (p->repost) {
-        s->reposted--;
+        s->type_holders--;
         communicator_release(s, p->message.comm);
     }
     run_deferred_frees(s);
@@ -326,9 +326,8 @@ static int start(session *s, MPI_Request *handle)
     if (!p)
         return PMPI_Start(handle);
     if (!p->persistent || p->stage != PENDING_INACTIVE)
-        return session_raise(s, MPI_COMM_WORLD,
-                             &(collsim_error){MPI_ERR_REQUEST, s->routine,
-                                              "the request is active, or not persistent"});
+        return session_refuse(s, MPI_COMM_WORLD, MPI_ERR_REQUEST,
+                              "the request is active, or not persistent");
 
     int result = restart(p);
     if (result == MPI_SUCCESS)
@@ -354,9 +353,8 @@ int MPI_Startall(int n, MPI_Request requests[])
 
 static int refuse_collective(session *s)
 {
-    return session_raise(s, MPI_COMM_WORLD,
-                         &(collsim_error){MPI_ERR_REQUEST, s->routine,
-                                          "a nonblocking collective can only be waited for"});
+    return session_refuse(s, MPI_COMM_WORLD, MPI_ERR_REQUEST,
+                          "a nonblocking collective cannot be cancelled or freed; wait for it");
 }
 
 int MPI_Cancel(MPI_Request *request)

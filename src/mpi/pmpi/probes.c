@@ -1,5 +1,4 @@
 /* A probe makes no event: replay waits in the receive that follows. */
-#include "mpi/pmpi/backend.h"
 #include "mpi/pmpi/handles.h"
 #include "mpi/pmpi/pending.h"
 

@@ -5,7 +5,6 @@
 #include "trace/writer.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -56,18 +55,11 @@ struct recorder {
 static bool append(void *owner, const char *text, size_t length)
 {
     recorder *r = owner;
-    int file = open(r->file, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
+    FILE *file = fopen(r->file, "ae");
 
-    while (file >= 0 && length > 0) {
-        ssize_t written = write(file, text, length);
-        if (written < 0 && errno != EINTR)
-            break;
-        text += written > 0 ? written : 0;
-        length -= written > 0 ? written : 0;
-    }
-    if (length > 0)
+    if (!file || fwrite(text, 1, length, file) != length)
         r->write_error = errno;
-    if (file >= 0 && close(file) != 0)
+    if (file && fclose(file) != 0)
         r->write_error = errno;
     return r->write_error == 0;
 }

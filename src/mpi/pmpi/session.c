@@ -97,6 +97,14 @@ int session_raise(session *s, MPI_Comm comm, const collsim_error *error)
     return error->code;
 }
 
+int session_refuse(session *s, MPI_Comm comm, int code, const char *cause)
+{
+    collsim_error error = {.routine = s->routine};
+
+    error_set(&error, code, "%s", cause);
+    return session_raise(s, comm, &error);
+}
+
 /* SMPI's PMPI_ calls invoke an error handler only for a truncated message. */
 int session_check(session *s, MPI_Comm comm, int result)
 {

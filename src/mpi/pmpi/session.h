@@ -31,7 +31,7 @@ typedef struct {
     void *communicators, *requests, *messages, *windows; /* see handles.h */
     int communicators_created;
     struct pending *collectives;          /* nonblocking and not yet reported */
-    int reposted;                         /* requests that keep a datatype, to start or to unpack */
+    int type_holders;                     /* requests that keep a datatype, to start or to unpack */
     struct deferred_free *deferred_frees; /* types and operators that those may still use */
     struct batch *spare_batches;
 } session;
@@ -72,6 +72,9 @@ int session_check(session *s, MPI_Comm comm, int result);
 
 /* Gives a failure of our own to the error handler, and returns its code. */
 int session_raise(session *s, MPI_Comm comm, const collsim_error *error);
+
+/* The same for a failure that is described by a fixed text. */
+int session_refuse(session *s, MPI_Comm comm, int code, const char *cause);
 
 /* Ends the whole program, with a message. */
 _Noreturn void session_fail(const session *s, const char *format, ...)

@@ -21,11 +21,7 @@ static MPI_Datatype type_of(const block_layout *layout, int block)
 
 int64_t block_layout_bytes(const block_layout *layout, int block)
 {
-    MPI_Count size = 0;
-
-    if (count_of(layout, block) > 0)
-        PMPI_Type_size_x(type_of(layout, block), &size);
-    return size * count_of(layout, block);
+    return datatype_bytes(type_of(layout, block), count_of(layout, block));
 }
 
 static int64_t offset_of(const block_layout *layout, int block, int64_t extent)
@@ -91,7 +87,7 @@ staging *staging_new(session *s, MPI_Comm comm, block_list sent, block_list rece
 
     *staged = (staging){s, .count = received.count,
                         .blocks = session_resize(s, NULL, most * sizeof(staged_block))};
-    s->reposted++;
+    s->type_holders++;
     if (locate_all(s, sent, comm, staged->blocks, &staged->sent, error) &&
         convert(staged->blocks, sent.count, staged->sent, true, error) &&
         locate_all(s, received, comm, staged->blocks, &staged->received, error))
@@ -104,7 +100,7 @@ void staging_finish(staging *staged, collsim_error *error)
 {
     if (error->code == MPI_SUCCESS)
         convert(staged->blocks, staged->count, staged->received, false, error);
-    staged->session->reposted--;
+    staged->session->type_holders--;
     free(staged->blocks);
     free(staged->sent);
     free(staged->received);

@@ -4,6 +4,7 @@
 #include "schedule/collective.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,8 +31,7 @@ void usage_count(const char *routine, collsim_collective collective, const algor
     bool refused = served && served->refusal;
 
     for (entry *e = entries; e < entries + entry_count; e++) {
-        if (e->routine == routine && e->refused == refused &&
-            memcmp(&e->ran, &ran, sizeof ran) == 0) {
+        if (e->routine == routine && e->refused == refused && choice_equal(&e->ran, &ran)) {
             e->row.calls++;
             return;
         }

@@ -4,8 +4,6 @@
 
 #include "mpi/runtime/operation.h"
 
-#include <stdio.h>
-
 /* Plain text, so that a row can travel between processes. */
 typedef struct {
     char routine[40], collective[24];

@@ -1,5 +1,6 @@
 /* Puts, gets and accumulates, with and without requests. */
 #include "mpi/pmpi/window.h"
+#include "mpi/runtime/datatype.h"
 #include "mpi/runtime/unparenthesize.h"
 
 #ifdef SMPI_H
@@ -10,13 +11,9 @@ typedef const void compared;
 
 static one_sided_call describe(one_sided_kind kind, const window_access *a)
 {
-    MPI_Count size = 0;
-
-    if (a->target.count > 0)
-        PMPI_Type_size_x(a->target.type, &size);
     if (kind == ONE_SIDED_GET_ACCUMULATE && a->op == MPI_NO_OP)
         kind = ONE_SIDED_GET;
-    return (one_sided_call){kind, a->rank, size * a->target.count};
+    return (one_sided_call){kind, a->rank, datatype_bytes(a->target.type, a->target.count)};
 }
 
 /* An access that is under way. */

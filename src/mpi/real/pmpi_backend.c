@@ -5,8 +5,8 @@
 #include "mpi/pmpi/window.h"
 #include "mpi/real/linkage.h"
 
+#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 static session only;

@@ -15,6 +15,16 @@ typedef struct {
 
 bool datatype_describe(datatype *type, MPI_Datatype handle, MPI_Comm comm, collsim_error *error);
 
+/* The bytes of data in `count` items. If there are none, the type may be null. */
+static inline int64_t datatype_bytes(MPI_Datatype handle, int count)
+{
+    MPI_Count size = 0;
+
+    if (count > 0 && handle != MPI_DATATYPE_NULL)
+        PMPI_Type_size_x(handle, &size);
+    return size * count;
+}
+
 /* A buffer's address as a number, since with MPI_BOTTOM it need not be an object's. */
 static inline uintptr_t buffer_address(const void *buffer)
 {

@@ -93,18 +93,25 @@ static bool choose(operation *o, bool falls_back, collsim_error *error)
     return error_from_problem(error, &o->why);
 }
 
+static operation *allocate(context *c, operation_form form, collsim_error *error)
+{
+    operation *o = request_new(&operation_kind, sizeof *o, c, error);
+
+    if (o)
+        o->transport = (transport){.owner = &o->request,
+                                   .binding = &o->binding,
+                                   .tag = context_take_tag(c, (traffic)form),
+                                   .blocking = form == FORM_BLOCKING};
+    return o;
+}
+
 collsim_request operation_new(const arguments *given, operation_options how, collsim_error *error)
 {
-    bool blocking = how.form == FORM_BLOCKING;
-    context *c = (blocking ? context_attach : context_find)(given->comm, error);
-    operation *o = c ? request_new(&operation_kind, sizeof *o, c, error) : NULL;
+    context *c = (how.form == FORM_BLOCKING ? context_attach : context_find)(given->comm, error);
+    operation *o = c ? allocate(c, how.form, error) : NULL;
 
     if (!o)
         return NULL;
-    o->transport = (transport){.owner = &o->request,
-                               .binding = &o->binding,
-                               .tag = context_take_tag(c, (traffic)how.form),
-                               .blocking = blocking};
     own_work_begin(c->process);
 
     bool ready = binding_open(&o->binding, given, c, error) && choose(o, how.falls_back, error);
@@ -115,6 +122,20 @@ collsim_request operation_new(const arguments *given, operation_options how, col
     }
     o->request.persistent = how.form == FORM_PERSISTENT;
     o->request.value = o->binding.out.block_count ? (void *)given->out.address : NULL;
+    return &o->request;
+}
+
+collsim_request operation_of_schedule(context *c, collsim_schedule *s, char *in, char *out,
+                                      operation_form form, collsim_error *error)
+{
+    operation *o = allocate(c, form, error);
+
+    if (!o) {
+        schedule_free(s);
+        return NULL;
+    }
+    o->binding = (binding){.call.element_size = 1, .in.data = in, .out.data = out};
+    o->transport.executor = (executor){&transport_backend, s, .why = &o->why};
     return &o->request;
 }
 

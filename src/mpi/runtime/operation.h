@@ -2,7 +2,7 @@
  * interposer:
  *
  *   arguments given = allreduce_arguments(in, out, count, type, op, comm);
- *   collsim_request r = operation_new(&given, (manner){FORM_NONBLOCKING, .falls_back = true}, &e);
+ *   collsim_request r = operation_new(&given, (operation_options){FORM_NONBLOCKING}, &error);
  *   request_begin(r);
  *
  * after which progress_wait (request.h) awaits the program's MPI requests together with it.
@@ -27,7 +27,11 @@ typedef struct {
 /* An inactive request with its schedule built; NULL on failure. */
 collsim_request operation_new(const arguments *given, operation_options how, collsim_error *error);
 
-/* A blocking call, in the name of a public routine. */
+/* The same for a ready schedule on two buffers of bytes. It takes ownership of the schedule. */
+collsim_request operation_of_schedule(context *c, collsim_schedule *s, char *in, char *out,
+                                      operation_form form, collsim_error *error);
+
+/* Makes a blocking call. Errors name `routine`. */
 int operation_run(const char *routine, arguments given);
 
 typedef struct {

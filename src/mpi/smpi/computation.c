@@ -9,14 +9,13 @@
 
 #include <dlfcn.h>
 #include <math.h>
-#include <simgrid/engine.h>
 #include <simgrid/host.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* Seconds. Even an empty stretch takes about this long, in caches that other ranks have used. */
 #define COLD_START 5e-7
-#define MOST_IGNORED 1e-3 /* that a program may compute for without declaring any computation */
+#define MAX_IGNORED 1e-3 /* that a program may compute for without declaring any computation */
 
 /* SMPI declares these without prototypes. NOLINTBEGIN(readability-redundant-declaration) */
 void smpi_bench_begin(void);
@@ -84,7 +83,7 @@ void computation_declared(void)
 
 void computation_close(const session *s)
 {
-    if (!run.declared && s->watch.first.ignored > MOST_IGNORED)
+    if (!run.declared && s->watch.first.ignored > MAX_IGNORED)
         session_fail(s,
                      "the program has calls that declare its computation, but made none while it "
                      "computed for %.0f ms; add --measure-cpu to count that time, or --no-compute",

@@ -2,7 +2,6 @@
 
 #include "mpi/pmpi/backend.h"
 
-#include <simgrid/actor.h>
 #include <simgrid/mutex.h>
 #include <stdatomic.h>
 

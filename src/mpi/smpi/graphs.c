@@ -27,10 +27,7 @@ typedef struct {
 static int refuse(const char *routine, MPI_Comm comm, int code, const char *cause)
 {
     session *s = session_enter(routine);
-    collsim_error error = {.routine = routine};
-
-    error_set(&error, code, "%s", cause);
-    return session_leave(s, session_raise(s, comm, &error));
+    return session_leave(s, session_refuse(s, comm, code, cause));
 }
 
 static process_topology *topology_new(int kind, size_t bytes)

@@ -15,6 +15,7 @@
 #include <simgrid/host.h>
 #include <simgrid/semaphore.h>
 #include <smpi/smpi_helpers_internal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
