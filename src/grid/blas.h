@@ -29,9 +29,9 @@ typedef struct blas {
     const char *library; /* its file, if blas_load found it */
 } blas;
 
-/* Loads the system's BLAS, with one thread; NULL if there is none. With `tuned`, a library that may
- * be the slow reference BLAS does not count. It is not linked in, as it takes longer to load than
- * most cells take to run. */
+/* Loads the system's BLAS, with one thread; NULL if there is none. With `tuned`, it skips libraries
+ * that may be the slow reference BLAS. The BLAS is not linked in, because loading it takes longer
+ * than most cells take to run. */
 const blas *blas_load(bool tuned);
 
 #endif

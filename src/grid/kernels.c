@@ -45,7 +45,8 @@ grid_message matrix_message(matrix m, line along, int peer)
     return (grid_message){along, peer, m.at, bytes_of(m)};
 }
 
-/* All ranks spend most of their time in updates, whereas few factor a panel at once. */
+/* An update shares the node's memory with the other ranks, since all spend most of their time in
+ * updates. Other calls do not, since few ranks factor a panel at once. */
 static void spend_call(grid_process *p, dgemm_shape shape)
 {
     double seconds = p->busy_with == TASK_UPDATE ? dgemm_seconds_shared(&p->cost, shape, p->held)

@@ -22,7 +22,7 @@ typedef struct request {
     choice broadcast; /* of SUMMA */
 } request;
 
-/* Each is the greatest over the ranks. */
+/* The results of a run. Each is reduced to its maximum over the ranks. */
 enum {
     SECONDS,
     RESIDUAL,

@@ -18,8 +18,9 @@ typedef struct moves {
     int settled;    /* slots at the start of group 0 that need no exchange */
 } moves;
 
-/* The group of slots of the process at `distance` after the diagonal's. The first `cube` processes
- * form a hypercube; one beyond it, at `cube + i`, has the group after that of `i`. */
+/* The group of slots of the process at `distance` after the one that has the diagonal block. The
+ * first `cube` processes form a hypercube. The process at `cube + i` is outside it, and its group
+ * follows that of process `i`. */
 int moves_group(int distance, int cube, int size);
 
 moves moves_plan(grid_process *p, const lu_system *s, const panel *f, int cube);

@@ -74,7 +74,7 @@ struct grid_process {
     kernel_cost cost;
     task busy_with;
     double held;     /* bytes in its matrices */
-    int64_t buffers; /* on its node, of the collective that it is in; or 0 */
+    int64_t buffers; /* bytes of the current collective's buffers on its node; or 0 */
 };
 
 /* Zeroed memory, for free(). */

@@ -15,13 +15,13 @@ enum {
 
 typedef struct lu_sample {
     int64_t length; /* panels kept */
-    int64_t gaps;   /* spread evenly among them, */
-    int gap;        /* each of this many panels */
+    int64_t gaps;   /* runs of skipped panels, spread evenly */
+    int gap;        /* panels in each such run */
     /* [k]: the sum over all panels of (rows left)^k, divided by the sum over those kept. */
     double scale[3];
 } lu_sample;
 
-/* Chooses the sample; returns false if the whole run is cheap, or no dearer than it. */
+/* Chooses the sample. Returns false if the whole run is cheap, or costs no more than a sample. */
 bool sample_choose(const lu_settings *set, int rows, int columns, lu_sample *sample);
 
 /* Roughly how many messages the whole run sends. */

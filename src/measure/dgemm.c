@@ -11,7 +11,7 @@ enum {
 };
 
 #define BUDGET 0.3    /* seconds for one shape */
-#define MAX_RATE 1e13 /* flop/s: beyond, the clock does not count computing */
+#define MAX_RATE 1e13 /* flop/s; a higher rate means that the clock ignores computation */
 
 typedef struct {
     const blas *blas;

@@ -146,7 +146,7 @@ int main(int argc, char **argv)
     session_open(&s, argc > MODE && strcmp(argv[MODE], "quick") == 0);
     handle_interrupts(&s);
     if (argc < FIRST_ALGORITHM)
-        session_print(&s, "error", "this is a helper; run 'collsim measure' instead");
+        session_print(&s, "error", "do not start collsim-measure by hand; run 'collsim measure'");
     else
         status = measure(&s, argc, argv);
     session_close(&s);

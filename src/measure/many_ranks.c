@@ -20,9 +20,9 @@ enum {
 };
 
 #define BUDGET 0.15         /* seconds for one size of one experiment */
-#define MAX_TRIAD_RATE 1e13 /* bytes per second: beyond, the clock does not count computing */
+#define MAX_TRIAD_RATE 1e13 /* bytes/s; a higher rate means that the clock ignores computation */
 
-/* Some ranks, numbered node by node. The others have no communicator. */
+/* The ranks of one experiment, numbered node by node. Other ranks have MPI_COMM_NULL. */
 typedef struct {
     MPI_Comm comm;
     int rank, ranks, ranks_per_node;

@@ -209,7 +209,7 @@ static void time_memory(session *s)
     int largest = s->quick ? MAX_QUICK_BYTES : MAX_MEMORY_BYTES;
     pair p = pair_open(s, 0, largest);
 
-    /* Less than this takes no longer than reading the clock. */
+    /* Fewer than 4096 bytes take no longer than reading the clock. */
     for (p.bytes = 4096; p.leads && p.bytes <= largest; p.bytes = next_size(s, p.bytes)) {
         session_record(s, (row_key){"probe", "reduce", 1, .ranks_per_node = 1}, p.bytes,
                        session_time(s, p.comm, reduce, &p, BUDGET));

@@ -18,7 +18,8 @@ double workload_bytes(collsim_collective collective, int64_t size, int ranks)
     return (double)size * (blocks_in(info->input, ranks) + blocks_in(info->output, ranks));
 }
 
-/* Written to, so that its pages exist and are not all the same one. */
+/* The buffer is filled, so that its pages are really allocated, and are not the shared zero
+ * page. */
 static void *buffer_new(buffer_shape shape, int64_t size, int ranks)
 {
     size_t bytes = (size_t)size * blocks_in(shape, ranks) + 1;

@@ -82,7 +82,8 @@ GBytes *plugin_compile(const char *path, char **warnings, GError **error)
     if (!protect_input(path, error))
         return NULL;
 
-    /* Ctrl-C waits for the compiler, which is quick, and would leave temporary files if killed. */
+    /* Ctrl-C is put off until the compiler ends. It is quick, and would leave temporary files if
+     * killed. */
     sigset_t before = interrupts_block();
     GBytes *code = compile_in_tmpdir(path, warnings, error);
     interrupts_unblock(before);

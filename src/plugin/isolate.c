@@ -25,7 +25,8 @@ typedef enum {
     OVERRUN_MEMORY
 } overrun;
 
-/* A build that has grown so much may be slow from page faults: blame its memory, not a loop. */
+/* A build that has grown by this much may be slow from page faults, so its CPU time is not taken
+ * for an endless loop. */
 #define GROWING_BYTES (64 * MIB)
 
 /* The limit of a whole isolate(). The largest proofs take about half of it. */

@@ -10,7 +10,7 @@
 
 /* Why a child ended without an answer. */
 typedef struct {
-    bool in_plugin; /* a plugin's code was running; otherwise it is only a suspect */
+    bool in_plugin; /* whether a plugin's code was running when the child ended */
     /* The last schedule that a plugin built; `ranks` is 0 if there was none. */
     int ranks;
     choice_text algorithm;

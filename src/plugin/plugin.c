@@ -128,7 +128,7 @@ static void *open_object(GBytes *code, problem *why)
     int file = memfd_create("plugin", MFD_CLOEXEC);
 
     if (file < 0 || write(file, bytes, length) != (ssize_t)length) {
-        fail(why, PROBLEM_MEMORY, "cannot be held in memory: %s", g_strerror(errno));
+        fail(why, PROBLEM_MEMORY, "cannot be loaded: %s", g_strerror(errno));
         return NULL;
     }
 
@@ -198,7 +198,8 @@ static bool load_safely(plugin added, GError **error)
     if (attempt.refusal)
         return fault_at(error, added.path, 0, "%s", attempt.refusal);
     if (child.printed)
-        return fault_at(error, added.path, 0, "prints as it is loaded; print only from .build");
+        return fault_at(error, added.path, 0,
+                        "prints output while it is being loaded; print only from .build");
     return load(added, &why) || fault_at(error, added.path, 0, "%s", why.text);
 }
 

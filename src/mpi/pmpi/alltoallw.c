@@ -1,19 +1,19 @@
-/* MPI_Alltoallw is an alltoallv of packed blocks, to our algorithms and in a trace. */
+/* Our algorithms and the trace treat MPI_Alltoallw as an alltoallv of packed blocks. */
 #include "mpi/pmpi/collective.h"
 
 #include <limits.h>
 #include <stdlib.h>
 
-/* Counts and then displacements, in bytes. */
+/* Fills `lists` with the counts and then the displacements of the packed blocks, in bytes. */
 static bool list_packed(const int64_t *bytes, int size, int *lists, collsim_error *error)
 {
     int64_t end = 0;
 
     for (int i = 0; i < size; end += bytes[i++]) {
         if (end + bytes[i] > INT_MAX)
-            return error_set(
-                error, MPI_ERR_COUNT,
-                "collsim's algorithms take less than 2 GiB from one rank in this call");
+            return error_set(error, MPI_ERR_COUNT,
+                             "with collsim's algorithms, a rank must send and receive less than 2 "
+                             "GiB in this call");
         lists[i] = (int)bytes[i];
         lists[size + i] = (int)end;
     }

@@ -17,14 +17,14 @@ void pmpi_backend_act_for(void *rank);
 /* MPI_Init_thread, or MPI_Init if `provided` is NULL. Tells whether threads need to take turns. */
 int pmpi_backend_init(int *argc, char ***argv, int required, int *provided, bool *threaded);
 
-/* Just before that, and just after the session has opened. */
+/* Called just before MPI_Init, and just after the session has opened. */
 void pmpi_backend_prepare(void);
 void pmpi_backend_open(session *s);
 
 /* Collective, from MPI_Finalize. */
 void pmpi_backend_close(session *s);
 
-/* Whether the ranks were started by another MPI program, whose recording is not theirs. */
+/* Whether another MPI program has spawned these ranks. They must not write to its recording. */
 bool pmpi_backend_is_spawned(void);
 
 /* Seconds on the simulated clock, or on the wall clock. */

@@ -1,4 +1,5 @@
-/* The calls that the interposer makes of a real MPI and that may wait for another rank. */
+/* Makes each call of a real MPI that may wait for another rank release the interposer's lock
+ * meanwhile (turns.h). */
 #ifndef MPI_PMPI_BLOCKING_H
 #define MPI_PMPI_BLOCKING_H
 

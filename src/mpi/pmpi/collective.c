@@ -26,7 +26,8 @@ static const int64_t *list_bytes(const side *buffer, int size, int64_t *room)
     return room;
 }
 
-/* Blocks of a type with holes are packed back to back anyway. */
+/* Whether listed blocks do not lie back to back. Blocks of a type with holes never count, as they
+ * are packed. */
 static bool has_gaps(const side *buffer, int size)
 {
     MPI_Aint lower, extent;

@@ -14,10 +14,10 @@ int collective_start(const char *routine, arguments given, MPI_Request *request)
  * recorded, but run only if the session is intercepting. */
 void collective_implicit(session *s, arguments given);
 
-/* For a collective that has no `arguments`. Its caller starts from collective_pending, and fills in
- * the event, and either the MPI's request, if there is one, or an inactive operation with what is
- * staged for it. collective_proceed then records it, and runs it to its end unless there is a
- * `request`. `size` is that of its communicator. */
+/* These serve the collectives that `arguments` cannot describe. The caller takes a `pending` from
+ * collective_pending and fills in its event. It adds either the MPI's own request, if there is one,
+ * or an inactive operation and its staged blocks. collective_proceed then records the call and,
+ * unless `request` is given, waits for it. `size` is the communicator's. */
 pending collective_pending(event_kind kind, MPI_Comm comm);
 int collective_proceed(session *s, pending *call, int size, MPI_Request *request);
 

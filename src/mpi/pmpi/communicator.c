@@ -57,7 +57,8 @@ static void forget(session *s, MPI_Comm comm)
     }
 }
 
-/* Starts to track `comm`. `like` has the same members, and may already be queried. */
+/* Starts to track `comm`. `like` has the same members, and is queried in its place, because the
+ * result of MPI_Comm_idup is not usable yet. */
 static void track(session *s, MPI_Comm comm, MPI_Comm like)
 {
     communicator c = {.handle = (uintptr_t)comm};
@@ -234,8 +235,8 @@ int MPI_Comm_split_type(MPI_Comm comm, int type, int key, MPI_Info info, MPI_Com
     int result = pmpi_backend_split_type(comm, own, all, info, made);
 
     free(all);
-    recorder_note(s->recorder, "the program grouped its ranks by node, and those groups stay as "
-                               "they were recorded");
+    recorder_note(s->recorder, "the program split a communicator by node; a replay keeps the parts "
+                               "as they were recorded");
     return end_creation(s, comm, result, made);
 }
 
@@ -270,7 +271,7 @@ int MPI_Cart_create(MPI_Comm comm, int n, const int extents[], const int periodi
     return end_grid(s, comm, PMPI_Cart_create(comm, n, extents, periodic, reorder, made), made);
 }
 
-/* Only the members take part, so they agree on the new communicator. */
+/* Only the group's members make this call, so the allreduce runs on the new communicator. */
 int MPI_Comm_create_group(MPI_Comm comm, MPI_Group group, int tag, MPI_Comm *made)
 {
     session *s = session_enter(__func__);

@@ -42,15 +42,16 @@ const communicator *communicator_use(session *s, MPI_Comm comm);
 
 /* Inside another call: makes a communicator of the first `size` ranks, at the usual cost. */
 int communicator_derive(session *s, MPI_Comm parent, int size, MPI_Comm *made);
-int communicator_free(session *s, MPI_Comm *comm);
 
-/* The same for the trace alone, with all the ranks. Returns its number. */
+/* Records the making of a communicator of all of `parent`'s ranks, without making one. Returns its
+ * number in the trace. */
 int communicator_declare(session *s, MPI_Comm parent);
 
 /* Gives a communicator, if it is tracked, a copy of a topology, which may be NULL. */
 void communicator_set_topology(session *s, MPI_Comm comm, const process_topology *topology);
 
-/* Between these, MPI_Comm_free is put off. */
+/* Frees a communicator, or, between communicator_hold and communicator_release, puts that off. */
+int communicator_free(session *s, MPI_Comm *comm);
 void communicator_hold(session *s, MPI_Comm comm);
 void communicator_release(session *s, MPI_Comm comm);
 

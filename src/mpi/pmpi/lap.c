@@ -1,5 +1,6 @@
-/* Reading a CPU clock takes a system call, which may last longer than the lap. So short times are
- * taken from the wall clock: a thread that loses its core is away for longer. */
+/* Reading a CPU clock takes a system call, which may last longer than the lap. So a short lap is
+ * timed by the wall clock. That is safe, since a lap in which the thread loses its core is not
+ * short. */
 #include "mpi/pmpi/lap.h"
 
 #include <fcntl.h>
@@ -56,7 +57,8 @@ static double reading_cost(void)
     return least;
 }
 
-/* The file has the nanoseconds on a core, and then those in the queue for one. */
+/* The schedstat file gives the nanoseconds spent on a core, and then those spent waiting for
+ * one. */
 static scheduling read_scheduling(double away)
 {
     char text[80] = "", *rest;

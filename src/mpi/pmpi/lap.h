@@ -6,18 +6,18 @@
 
 typedef struct {
     double cpu;
-    double asleep; /* of the thread's own accord, as in sleep or I/O */
+    double asleep; /* seconds blocked voluntarily, as in sleep or I/O */
 } lap;
 
 void lap_begin(void);
 lap lap_end(void);
 
-/* For a real run, which must not be slowed. A lap may then lack 20 µs, if its thread was away from
- * its core just before. */
+/* Reads the CPU clock less often, so as not to slow a real run. A lap may then be up to 20 µs too
+ * short, if its thread lost its core just before. */
 void lap_spare_system_calls(void);
 
-/* Until this is called, the thread's laps have no time asleep. They never have on a kernel that
- * keeps no statistics of its scheduler. */
+/* Starts to measure the calling thread's time asleep. That time stays 0 on a kernel without
+ * scheduler statistics. */
 void lap_count_sleep(void);
 
 /* The thread's CPU clock when its last lap ended. */

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define RUNTIME_SYMBOL "omp_get_num_threads" /* which every runtime has, and we do not */
+#define RUNTIME_SYMBOL "omp_get_num_threads" /* every runtime defines it, and we do not */
 
 /* The segment of a loaded object that holds an address. */
 typedef struct {
@@ -14,7 +14,8 @@ typedef struct {
     const char *object;
 } segment;
 
-/* The runtime of the code that has last called, and how many were looked up before. */
+/* The OpenMP runtime of the last caller. `lookup` counts the look-ups, so that a cached entry point
+ * can be recognised as stale. */
 static _Thread_local struct {
     segment code;
     void *runtime;
@@ -51,7 +52,8 @@ static void *open_loaded(const segment *s)
     return s->object ? dlopen(*s->object ? s->object : NULL, RTLD_LAZY | RTLD_NOLOAD) : NULL;
 }
 
-/* The linker drops libgomp from a program all of whose calls it has found here. */
+/* If no runtime is loaded, this loads libgomp: the linker drops it from a program if the interposer
+ * defines all the OpenMP calls that the program makes. */
 static void look_up_runtime(const void *caller)
 {
     void *symbol = dlsym(RTLD_DEFAULT, RUNTIME_SYMBOL), *object;

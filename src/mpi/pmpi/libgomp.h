@@ -1,4 +1,4 @@
-/* The way to the OpenMP runtime, whose entry points openmp.c stands in for. */
+/* Finds the real entry points of the OpenMP runtime, which openmp.c intercepts. */
 #ifndef MPI_PMPI_LIBGOMP_H
 #define MPI_PMPI_LIBGOMP_H
 

@@ -256,7 +256,7 @@ int MPI_Sendrecv(const void *out_buffer, int out_count, MPI_Datatype out_type, i
     return finish_blocking(s, &out, SEND_STANDARD, &in, found, exchange(s, &out, &in, found));
 }
 
-/* Makes a message a packed copy of itself, for free(). */
+/* Replaces the buffer of a message by a packed copy, which the caller must free. */
 static bool pack_copy(const session *s, p2p_message *m, collsim_error *error)
 {
     items all = {buffer_address(m->buffer), m->count};
@@ -266,7 +266,8 @@ static bool pack_copy(const session *s, p2p_message *m, collsim_error *error)
     if (!datatype_describe(&type, m->type, m->comm, error))
         return false;
     if (m->count < 0 || (type.size > 0 && m->count > INT_MAX / type.size))
-        return error_set(error, MPI_ERR_COUNT, "the count is %d, but a copy holds less than 2 GiB",
+        return error_set(error, MPI_ERR_COUNT,
+                         "the count is %d, but must not be negative, nor make 2 GiB or more",
                          m->count);
     m->count *= (int)type.size;
     m->type = MPI_PACKED;

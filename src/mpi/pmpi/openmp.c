@@ -45,8 +45,8 @@ typedef struct {
     double work_before, critical, longest_chunk;
     double delegated; /* of that work, to the other threads of nested teams */
     double entered_critical;
-    double chunk_start; /* or where it made its first task */
-    long calls_before;  /* that point */
+    double chunk_start; /* when its chunk began, or it made its first task */
+    long calls_before;  /* its MPI calls until then */
     bool made_tasks;
 } member;
 
@@ -70,7 +70,8 @@ static void begin_chunk(member *m)
     m->calls_before = m->time->calls;
 }
 
-/* Takes a chunk off the thread's timeline, unless an MPI call has fixed it there. */
+/* Removes a chunk's time from the thread's timeline, and returns it. A chunk with an MPI call
+ * stays, since that call has already counted its time. */
 static double take_back_chunk(member *m)
 {
     double length = m->time->calls == m->calls_before ? m->time->now - m->chunk_start : 0;
@@ -79,7 +80,7 @@ static double take_back_chunk(member *m)
     return length;
 }
 
-/* `pending` is work that has been done, but in no phase. */
+/* `pending` is work that has been done already, but not yet counted in any phase. */
 static void begin_phase(member *m, double pending)
 {
     m->time->now = m->team->start;
@@ -96,7 +97,8 @@ static double spread(const team *t, double work, double delegated)
     return fmax(work / (w ? w->cores : 1), (work - delegated) / t->size);
 }
 
-/* The timeline goes on, since a thread runs tasks while it waits. */
+/* Adds a thread's part to the phase. The last thread to arrive works out when the next phase
+ * starts. */
 static void end_phase(member *m)
 {
     team *t = m->team;
@@ -132,7 +134,7 @@ static void wait_at_barrier(void (*barrier)(void))
         return;
     }
     end_phase(m);
-    timeline_resume(m->time);
+    timeline_resume(m->time); /* a thread runs tasks while it waits */
     barrier();
 
     double waiting = timeline_pause(m->time);

@@ -38,14 +38,14 @@ static bool enter(session *s, pending *p)
     return handles_add(&s->requests, p);
 }
 
-/* MPI may return a handle that the program still holds. That one is kept until MPI has given
- * another, so that it is not returned again. */
+/* MPI may return a handle that the program still holds. Such a request is freed only after MPI has
+ * returned another, so that the same handle does not come back. */
 static MPI_Request placeholder_new(session *s)
 {
     MPI_Request handle;
 
     if (PMPI_Recv_init(NULL, 0, MPI_BYTE, 0, 0, MPI_COMM_SELF, &handle) != MPI_SUCCESS)
-        session_fail(s, "MPI has no more requests");
+        session_fail(s, "MPI cannot create another request");
     if (!pending_is_known(s, handle))
         return handle;
 

@@ -20,9 +20,9 @@ typedef struct pending {
     uintptr_t key;
     MPI_Request handle;               /* the program's */
     MPI_Request inner;                /* MPI's, or null */
-    collsim_request operation;        /* or ours, or NULL */
-    struct staging *staged;           /* what that is yet to unpack, or NULL */
-    struct one_sided_request *access; /* or that of a simulated window, or NULL */
+    collsim_request operation;        /* our collective, or NULL */
+    struct staging *staged;           /* blocks to unpack when the operation ends, or NULL */
+    struct one_sided_request *access; /* the request of a simulated window, or NULL */
     MPI_Comm comm;
     pending_stage stage;
     bool persistent, placeholder;
@@ -34,7 +34,7 @@ typedef struct pending {
     p2p_message message;
     trace_event event;
     int number;             /* in the trace, or UNRECORDED */
-    const char *unmodelled; /* the call that started it, if that was counted so; or NULL */
+    const char *unmodelled; /* the unmodelled call that started it, or NULL */
     int result;
     MPI_Status status;
     struct pending *next_collective;
@@ -58,11 +58,10 @@ bool pending_is_known(const session *s, MPI_Request handle);
 /* Brings a collective's stage up to date, and returns the stage. */
 pending_stage pending_stage_of(pending *p);
 
-/* What the time of a request with an operation counts for. */
+/* The part of the time split that waiting for this request's operation belongs to. */
 time_part pending_time_part(const pending *p);
 
-/* MPI_Test, free of simulated time, and MPI_Wait; for an active request that is not an operation.
- */
+/* MPI_Test, free of simulated time, and MPI_Wait. The request is active, and has no operation. */
 int pending_test(pending *p, int *done, MPI_Status *status);
 int pending_wait(pending *p);
 

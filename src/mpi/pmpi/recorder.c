@@ -109,8 +109,9 @@ static void add_work(gap *g, double seconds, double length)
     g->last_poll = 0;
 }
 
-/* Any call that turns out to be unmodelled only afterwards uses what an earlier such call made, so
- * other programs need not read the clock for it. */
+/* Reads the clock only after a first unmodelled call, to save other programs the cost. That is
+ * enough: a call that proves to be unmodelled only later uses a request that an earlier one
+ * made. */
 static void start_timing(recorder *r)
 {
     if (r && r->last_unmodelled) {
@@ -298,7 +299,7 @@ void recorder_overlap(recorder *r, const char *routine)
     trace_writer_refusal(&r->writer, cause);
 }
 
-/* The last place is shared by all further routines. */
+/* Once the table is full, further routines share its last entry. */
 static unmodelled_kind *kind_of(recorder *r, const char *routine)
 {
     unmodelled_kind *k = r->unmodelled, *last = &r->unmodelled[UNMODELLED_KINDS - 1];

@@ -25,7 +25,7 @@ void recorder_leave(recorder *r);
 /* Adds what the stopwatch has measured, after recorder_enter. */
 void recorder_computed(recorder *r, double seconds, double asleep);
 
-/* Has simulated time recorded in seconds, not as the flops that it is worth on this host. */
+/* Makes the recorder write simulated time as seconds, instead of converting it to flops. */
 void recorder_keep_seconds(recorder *r);
 
 /* Replaces recorder_leave after a call that only declared work, or slept. */
@@ -46,7 +46,7 @@ int recorder_post(recorder *r, trace_event *event, int size);
 
 void recorder_matched(recorder *r, int request, trace_message message);
 
-/* Both free the numbers. */
+/* Both make the request numbers available for reuse. */
 void recorder_cancelled(recorder *r, int request);
 void recorder_wait(recorder *r, const int *requests, int count, bool frozen);
 
@@ -60,13 +60,14 @@ void recorder_overlap(recorder *r, const char *routine);
  * `routine` must outlive the recorder. */
 void recorder_unmodelled(recorder *r, const char *routine);
 
-/* Adds the time of one that was made outside those two. */
+/* Adds the time of an unmodelled call that was not between recorder_enter and recorder_leave. */
 void recorder_unmodelled_took(recorder *r, const char *routine, double seconds);
 
-/* The last that was counted; NULL if there is none, or no recorder. */
+/* The last unmodelled routine; NULL if there is none, or no recorder. */
 const char *recorder_last_unmodelled(const recorder *r);
 
-/* The current call waits for a request of such a one, and so adds to its time. */
+/* The current call waits for a request that an unmodelled `routine` made, so its time counts for
+ * that routine. */
 void recorder_awaits_unmodelled(recorder *r, const char *routine);
 
 #endif

@@ -26,12 +26,12 @@ typedef struct {
     const char *routine;   /* the call under way, or NULL */
     trace_message awaited; /* by a blocking send or receive; otherwise the peer is UNRECORDED */
     bool creating;         /* a communicator: see pmpi_backend_creating */
-    bool probed;           /* with a wildcard, so the next receive repeats a choice */
+    bool probed;           /* a probe's result depended on timing, so the next receive is frozen */
 
     void *communicators, *requests, *messages, *windows; /* see handles.h */
     int communicators_created;
     struct pending *collectives;          /* nonblocking and not yet reported */
-    int type_holders;                     /* requests that keep a datatype, to start or to unpack */
+    int type_holders;                     /* requests that still need a datatype */
     struct deferred_free *deferred_frees; /* types and operators that those may still use */
     struct batch *spare_batches;
 } session;
@@ -39,7 +39,8 @@ typedef struct {
 /* Ends the computation that came before the call. Calls nest, as callbacks may make them. */
 session *session_enter(const char *routine);
 
-/* The part of that which a thread with the turn may also do outside a call. */
+/* Counts the computation since the last call. A thread that has the turn may also do so outside a
+ * call. */
 void session_count_work(session *s);
 
 /* Advances the open collectives, and returns `result`. */
@@ -58,13 +59,14 @@ static inline void session_reset_backoff(session *s)
         s->process->idle = (poll_backoff){0};
 }
 
-/* Advances those collectives as far as they go without waiting. */
+/* Advances the open collectives as far as they go without waiting. */
 void session_advance(session *s);
 
-/* Between two polls of a call that blocks: lets time pass, and the rank's other threads in. */
+/* Between two polls of a blocking call: lets simulated time pass, and the rank's other threads
+ * run. */
 void session_idle(session *s);
 
-/* Waits for one of their transfers, or for one of `others`, which may be NULL. */
+/* Waits for a transfer of an open collective, or for one of `others`, which may be NULL. */
 void session_wait(session *s, foreign_requests *others);
 
 /* Takes the result of a PMPI call: a failure reaches the error handler exactly once. */

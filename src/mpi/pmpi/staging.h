@@ -19,7 +19,7 @@ typedef struct {
 
 int64_t block_layout_bytes(const block_layout *layout, int block);
 
-/* Some blocks of a buffer: those listed, or for NULL the first. */
+/* `count` blocks of a buffer: those listed, or the first ones if `blocks` is NULL. */
 typedef struct {
     const block_layout *layout;
     const int *blocks;

@@ -6,9 +6,13 @@
 #include <stdlib.h>
 
 #define READING_INTERVAL 2.5e-5 /* seconds for each thread, within which no clock is read again */
-#define BUSY_SHARE 0.01 /* of a sleep: if other threads work for more, it was a wait for them */
 
-/* A first thread has neither: under SMPI, it may be that of all ranks. */
+/* If other threads work for more than this share of a sleep, the sleep was a wait for them. */
+#define BUSY_SHARE 0.01
+
+/* The timeline of a thread that is not its rank's first: `current` if we saw it start, or else
+ * `unlisted`. A first thread's is in its stopwatch, because under SMPI one thread may run all
+ * ranks. */
 static _Thread_local timeline *current;
 static _Thread_local timeline unlisted;
 static _Thread_local timeline *last_resumed;
@@ -75,8 +79,8 @@ bool timeline_pause_own(void)
 
 /* ---- The rank's other threads ------------------------------------------------------------------
  *
- * Those of a pool are neither started nor joined around their work. So all that any thread does
- * during a stretch is taken to begin with it. */
+ * The threads of a pool are not started and joined around their work, so it is unknown when that
+ * begins. All work within a stretch is assumed to begin at the start of the stretch. */
 
 static double take_time(timeline *t)
 {

@@ -14,15 +14,15 @@ typedef struct stopwatch stopwatch;
 typedef struct timeline {
     stopwatch *watch;
     double now;
-    double work;   /* CPU seconds so far, with those of the teams that it has led */
-    double serial; /* those outside teams since its last call, and likewise the sleep */
-    double asleep;
+    double work;    /* CPU seconds so far, with those of the teams that it has led */
+    double serial;  /* CPU seconds outside teams since its last call */
+    double asleep;  /* seconds of sleep, likewise */
     double ignored; /* CPU seconds that the stopwatch was told not to count */
     long calls;
     int depth; /* of the MPI calls that it is in */
     bool running;
     _Atomic bool in_team;
-    bool forking; /* a team, whose threads are then OpenMP's */
+    bool forking; /* it is starting a team, so new threads are OpenMP's */
 
     /* For the stopwatch's list: */
     bool is_openmp;
@@ -49,7 +49,7 @@ struct stopwatch {
 
     pthread_mutex_t lock;  /* for the rest */
     _Atomic int others;    /* threads that are neither the first nor OpenMP's */
-    double started, read;  /* on the wall clock: the stretch, and the threads' clocks */
+    double started, read;  /* wall times: of the stretch's start, and the last reading of clocks */
     double longest, total; /* of the other threads' CPU times in this stretch */
     double last_exit;      /* the latest point at which one has ended */
 };
@@ -59,7 +59,8 @@ typedef struct {
     double seconds, asleep;
 } computation;
 
-/* To be called by the rank's first thread. It starts untimed, with cores without limit. */
+/* To be called by the rank's first thread. At first nothing is timed, and the cores are
+ * unlimited. */
 void stopwatch_init(stopwatch *w);
 
 /* The calling thread's. `w` is the stopwatch of its rank, or NULL if that is not known. */
@@ -70,13 +71,13 @@ timeline *stopwatch_timeline(stopwatch *w);
 computation stopwatch_stop(timeline *t);
 void stopwatch_start(timeline *t, double waited);
 
-/* What a thread does between these two does not count. The first returns the seconds since the
- * second, which it has added to the timeline. */
+/* Time between a pause and the next resume does not count. A pause adds the seconds since the last
+ * resume to the timeline, and returns them. */
 double timeline_pause(timeline *t);
 void timeline_resume(timeline *t);
 
-/* Pauses the calling thread's timeline, without the time that it takes to look up its rank. Returns
- * whether it was running. */
+/* Pauses the calling thread's timeline without first looking up its rank, which would count as
+ * computation. Returns whether it was running. */
 bool timeline_pause_own(void);
 
 void timeline_add(timeline *t, double seconds);

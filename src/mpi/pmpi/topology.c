@@ -34,8 +34,9 @@ static int shifted(int rank, int by, int stride, int extent, bool periodic)
     return rank + ((next + extent) % extent - own) * stride;
 }
 
-/* What goes up arrives from below. That decides the order where both neighbours are one rank.
- * SMPI's MPI_Cart_shift fails on a duplicate whose original has been freed. */
+/* Where both neighbours in a dimension are the same rank, the block sent up must match the one
+ * received from below; hence the order. MPI_Cart_shift is not used, because SMPI's fails on a
+ * duplicate whose original has been freed. */
 static neighbor_lists in_grid(const session *s, MPI_Comm comm)
 {
     int dimensions, rank, stride;

@@ -28,7 +28,7 @@ void turn_take_for_call(session *s, const char *routine)
 
         if (mpi_backend_is_simulated && other)
             session_fail(s,
-                         "another thread has called %s meanwhile; SMPI cannot serve calls from "
+                         "another thread called %s during this call; SMPI cannot serve calls from "
                          "several threads at once, and grants at most MPI_THREAD_SERIALIZED",
                          routine);
         turn_take(s);

@@ -1,6 +1,6 @@
-/* A rank's threads take turns in the interposer, under one lock. A thread lets go of it while MPI
- * blocks, since it may be waiting for what another thread has yet to do. Calls then overlap, which
- * a trace cannot hold. SMPI serves no such calls, and there the lock is kept. */
+/* A rank's threads take turns in the interposer, under one lock. A thread releases it while MPI
+ * blocks, since it may be waiting for another thread. Calls then overlap, which a trace cannot
+ * hold. SMPI cannot serve overlapping calls, so there the lock is kept. */
 #ifndef MPI_PMPI_TURNS_H
 #define MPI_PMPI_TURNS_H
 
@@ -15,7 +15,7 @@ void turn_end(session *s);
 /* For a call that waits by polling: lets the other threads in. */
 void turn_yield(void);
 
-/* What a thread has in the session. */
+/* A thread's state in the session, saved while it has released the lock. */
 typedef struct {
     int holds;
     const char *routine;

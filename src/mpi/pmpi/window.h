@@ -90,14 +90,14 @@ typedef struct {
     bool (*move_data)(session *s, const window *w, const window_access *access,
                       collsim_error *error);
 
-    /* Returns when the call's own cost has passed, with a request that is done as in window_call
+    /* Returns once the call's own cost has passed. The request completes as window_call says
      * (engine/window.h). */
     one_sided_request *(*start)(const window *w, one_sided_call call);
     bool (*wait)(one_sided_request *request, double max_seconds); /* returns whether it is done */
     void (*release)(one_sided_request *request);                  /* done or not */
 } window_simulator;
 
-/* Of the backend. NULL on a real MPI, and under plain smpirun. */
+/* Defined by the backend. NULL on a real MPI, and under plain smpirun. */
 const window_simulator *window_simulation(void);
 
 #endif

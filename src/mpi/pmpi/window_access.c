@@ -74,7 +74,7 @@ static int leave(const access_call *c, int result, one_sided_kind kind, window_a
 #define TARGET_PARAMETERS int rank, MPI_Aint place, int target_count, MPI_Datatype target_type
 #define TARGET rank, place, target_count, target_type
 
-/* Its arguments after `names` are the fields of its window_access, but for the target. */
+/* The arguments after `names` initialise the window_access, except for its target. */
 #define ACCESS_CALLS(Name, name, kind, parameters, names, ...)                                     \
     static int name(const char *routine, UNPARENTHESIZE parameters, MPI_Win win,                   \
                     MPI_Request *request)                                                          \

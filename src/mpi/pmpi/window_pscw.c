@@ -1,5 +1,6 @@
-/* Post, start, complete and wait, as the empty messages that they are inside an MPI. A post tells
- * each origin that it may start. A complete flushes, and tells each target. */
+/* MPI_Win_post, start, complete and wait, modelled as the empty messages that an MPI sends for
+ * them. A post tells each origin that it may start. A complete flushes, and then tells each
+ * target. */
 #include "mpi/pmpi/backend.h"
 #include "mpi/pmpi/window.h"
 

@@ -72,7 +72,8 @@ static const char *foreign_mpi(void)
 
 #ifdef OTHER_INTERPOSER
 
-/* A program that loads its MPI only later, as Python does, is known by its launcher. */
+/* A program may load its MPI only later, as Python does. A variable that the launcher sets then
+ * tells which MPI it is. */
 #ifdef OPEN_MPI
 #define OTHER_LAUNCHERS_VARIABLE "MPI_LOCALNRANKS"
 #else
@@ -113,8 +114,8 @@ static const void *table_of(const struct link_map *object, ElfW(Sxword) tag)
     return NULL;
 }
 
-/* The first import that passes the test, or NULL. GNU's hash table counts them in its second word.
- */
+/* The first imported symbol that passes the test, or NULL. Imports come before the hashed symbols,
+ * whose first index is the second word of the GNU hash table. */
 static const char *find_import(const struct link_map *object,
                                bool (*test)(const char *name, const char *), const char *argument)
 {
@@ -138,7 +139,8 @@ static bool equals(const char *name, const char *other)
     return strcmp(name, other) == 0;
 }
 
-/* A Fortran call is seen if it comes to our binding, or to one of the MPI's that calls MPI_. */
+/* Whether an imported Fortran call would bypass the interposer. It does not if it reaches our
+ * binding, or a binding of the MPI that calls the MPI_ function in C. */
 static bool bypasses(const char *name, const char *unused)
 {
     char profiled[MAX_NAME], in_c[MAX_NAME];

@@ -94,7 +94,7 @@ void pmpi_backend_close(session *s)
     char note[120];
 
     snprintf(note, sizeof note,
-             "ranks ran %d OpenMP threads, and each thread was timed as on a core of its own",
+             "ranks ran %d OpenMP threads, and each thread was timed as if it had its own core",
              s->watch.largest_team);
     if (s->watch.largest_team > 1)
         recorder_note(s->recorder, note);

@@ -6,7 +6,7 @@
 
 #include <mpi.h>
 
-/* What a call says of one of its buffers. */
+/* The arguments that describe one buffer of a call. */
 typedef struct {
     const void *address;
     MPI_Datatype type;

@@ -10,7 +10,8 @@
 /* True under SMPI, where all ranks share the library's globals. */
 extern const bool mpi_backend_is_simulated;
 
-/* By which the library prices its own work; zeroed where time passes anyway. NULL on an error. */
+/* The node model that prices the library's own work. On a real MPI all its costs are zero. NULL on
+ * an error. */
 const node_model *mpi_backend_node(collsim_error *error);
 
 /* Any of MPI's sends, at the model's cost. `buffers` is as in message_spec. It blocks if `request`
@@ -18,7 +19,7 @@ const node_model *mpi_backend_node(collsim_error *error);
 int mpi_backend_send(const void *data, int count, MPI_Datatype type, int peer, int tag,
                      MPI_Comm comm, send_mode mode, int64_t buffers, MPI_Request *request);
 
-/* Declares work that has just been done. */
+/* Charges simulated time for work that has just been done. */
 void mpi_backend_charge(core_work work);
 
 /* Collective. Gives each rank of `comm` a label that is equal on one node. Every rank must make a
@@ -41,7 +42,7 @@ bool mpi_backend_may_overtake(int bytes);
 /* MPI_Request_free, after which an active transfer goes on. */
 int mpi_backend_request_free(MPI_Request *request);
 
-/* A rank's current run of tests that found nothing. */
+/* The start and end of a rank's current series of failed tests. */
 typedef struct {
     double since, until;
 } poll_backoff;

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 enum {
-    MIN_TAG_BOUND = 32767 /* that MPI promises */
+    MIN_TAG_BOUND = 32767 /* the least MPI_TAG_UB that the standard allows */
 };
 
 static int context_key = MPI_KEYVAL_INVALID; /* the same for all ranks */
@@ -186,7 +186,8 @@ static bool find_torus(context *c, collsim_error *error)
     return true;
 }
 
-/* A simulation holds every rank's tables at once: drop a topology of one rank a node. */
+/* Frees a topology that says nothing but that each node has one rank. That saves memory in a
+ * simulation, which holds the tables of all ranks at once. */
 static void trim_topology(context *c)
 {
     if (c->topology->nodes == c->size && c->topology->dimensions == 0) {
@@ -195,7 +196,7 @@ static void trim_topology(context *c)
     }
 }
 
-/* Not by MPI_Comm_dup, which would copy the program's attributes and hints. */
+/* MPI_Comm_dup is not used, because it would copy the program's attributes and hints. */
 static bool make_private(MPI_Comm comm, MPI_Comm *copy, collsim_error *error)
 {
     MPI_Group group;

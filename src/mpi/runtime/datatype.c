@@ -22,7 +22,8 @@ bool datatype_describe(datatype *type, MPI_Datatype handle, MPI_Comm comm, colls
         !mpi_ok(PMPI_Type_get_envelope(handle, &integers, &addresses, &types, &combiner), error))
         return false;
 
-    /* A type without gaps may still list its parts out of order, so only the plainest are dense. */
+    /* A type without gaps may still list its parts out of order, so only predefined types and
+     * contiguous arrays of them count as dense. */
     bool in_order = types == 0 ||
                     (combiner == MPI_COMBINER_CONTIGUOUS && mpi_backend_repeats_predefined(handle));
     *type = (datatype){handle,
@@ -107,7 +108,7 @@ bool operator_is_builtin(MPI_Op op)
     return false;
 }
 
-/* Of a built-in operator. The logical and bitwise ones take nothing else. */
+/* Whether a built-in operator works on integers here. The logical and bitwise ones always do. */
 static bool is_on_integers(MPI_Op op, MPI_Datatype type)
 {
     const MPI_Datatype integers[] = {
@@ -192,7 +193,8 @@ bool reducer_open(reducer *r, const datatype *type, MPI_Op op, process *self, co
     int commutes = true;
 
     if (op == MPI_OP_NULL || op == MPI_REPLACE || op == MPI_NO_OP)
-        return error_set(error, MPI_ERR_OP, "the operator is not one that reduces");
+        return error_set(error, MPI_ERR_OP,
+                         "MPI_OP_NULL, MPI_REPLACE and MPI_NO_OP cannot be used in a reduction");
     *r = (reducer){*type, op, .builtin = operator_is_builtin(op), .batch = INT_MAX};
     if (r->builtin && !builtin_applies(op, type, self))
         return error_set(error, MPI_ERR_OP, "MPI does not define this operator on this datatype");
@@ -209,7 +211,7 @@ void reducer_close(reducer *r)
     free(r->lesser);
 }
 
-/* A sum is symmetric as it is, but for which of two NaNs it keeps. */
+/* A sum needs no sorting: the order of its operands decides only which of two NaNs it keeps. */
 bool reducer_make_symmetric(reducer *r, collsim_error *error)
 {
     if (!r->commutative || r->on_integers || r->op == MPI_SUM || r->type.size == 0)
@@ -218,7 +220,8 @@ bool reducer_make_symmetric(reducer *r, collsim_error *error)
     return (r->lesser = malloc(r->batch * r->type.size)) || error_no_memory(error);
 }
 
-/* Of each two items, puts the lesser by its bits in `lesser`, and the other in `right`. */
+/* Compares each pair of items by their bits, and puts the lesser in `lesser` and the other in
+ * `right`. */
 static void sort_pairs(const char *left, char *right, char *lesser, int n, size_t size)
 {
     for (size_t at = 0; at < n * size; at += size) {

@@ -51,19 +51,20 @@ typedef struct {
     datatype type;
     MPI_Op op;
     bool commutative, builtin;
-    bool on_integers;      /* and built in, so that its result is exact */
+    bool on_integers;      /* a built-in operator on integers, so its result is exact */
     char *lesser;          /* if it is made symmetric: room for a batch of packed left operands */
     int batch;             /* items combined at once */
-    char *room;            /* unless they are dense: for two batches, */
-    uintptr_t left, right; /* laid out at these addresses */
+    char *room;            /* for two unpacked batches; NULL for a dense type */
+    uintptr_t left, right; /* the addresses of those two batches */
 } reducer;
 
 bool reducer_open(reducer *r, const datatype *type, MPI_Op op, process *self, collsim_error *error);
 void reducer_close(reducer *r);
 
-/* In an allreduce, one rank may work out `a op b` and another `b op a`. An operator that commutes
- * can still give them different bits: a maximum of 0 and -0, or of a number and a NaN, is whichever
- * comes first or last. From now on, the operands of each item go in the order of their bits. */
+/* Makes the operator take its two operands in the order of their bits. In an allreduce, one rank
+ * may compute `a op b` and another `b op a`, and even a commutative operator can give them
+ * different bits: the maximum of 0 and -0, or of a number and a NaN, depends on which comes
+ * first. */
 bool reducer_make_symmetric(reducer *r, collsim_error *error);
 
 /* right = left op right */

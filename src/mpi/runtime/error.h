@@ -13,7 +13,7 @@ bool error_set(collsim_error *error, int code, const char *format, ...)
 bool error_from_problem(collsim_error *error, const problem *why);
 bool error_no_memory(collsim_error *error);
 
-/* The MPI_ERR_ constant of an MPI call's result, to which MPICH adds details. */
+/* The error class of an MPI call's result. MPICH's codes carry details beyond the class. */
 int mpi_class(int result);
 
 /* Whether that result is success. */

@@ -71,7 +71,7 @@ static bool resume(collsim_request r, MPI_Request *finished, const MPI_Status *s
         return false;
     status_set_received(r, status);
     if (m->data.exact && r->status.bytes != m->bytes)
-        error_set(&r->error, MPI_ERR_COUNT, "rank %d sent %zu bytes for a content of %zu",
+        error_set(&r->error, MPI_ERR_COUNT, "rank %d sent %zu bytes, but the content has %zu",
                   r->status.source, r->status.bytes, m->bytes);
     return false;
 }

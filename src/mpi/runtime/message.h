@@ -4,7 +4,7 @@
 
 #include "mpi/runtime/request.h"
 
-/* As the program gives it. */
+/* The direction, peer, tag and communicator of a message, as the program gives them. */
 typedef struct {
     enum {
         SENDING,
@@ -27,7 +27,7 @@ typedef struct {
     bool exact; /* a shorter message is an error too */
 } payload;
 
-/* Send or receive a payload, in the name of a public routine. */
+/* Send or receive a payload, blocking or nonblocking. Errors name `routine`. */
 int message_run(const char *routine, payload data, envelope e, collsim_status *status);
 int message_start(const char *routine, payload data, envelope e, collsim_request *result);
 

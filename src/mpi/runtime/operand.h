@@ -34,8 +34,8 @@ void operand_close(operand *o);
 /* The elements in a rank's block, or in the only one. */
 int64_t operand_block_size(const operand *o, int rank);
 
-/* Bring a packed copy up to date; or the program's buffer, from at most the first `limit`
- * elements. */
+/* The first packs the program's buffer into the copy. The second unpacks at most `limit` elements
+ * of the copy into the buffer. Both do nothing if there is no copy. */
 bool operand_load(const operand *o, collsim_error *error);
 bool operand_store(const operand *o, int64_t limit, collsim_error *error);
 

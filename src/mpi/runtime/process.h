@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     collsim_error last_error;
-    struct context *world; /* SMPI's ranks share MPI_COMM_WORLD's attributes too */
+    struct context *world; /* not an attribute: SMPI's ranks share those of MPI_COMM_WORLD */
     const node_model *node;
     rules rules; /* of COLLSIM_RULES */
     bool rules_read;
@@ -28,7 +28,7 @@ typedef struct {
     void (*yield)(void); /* set if the rank's threads take turns, so that none may block */
     void (*own_work)(bool begins); /* see below; it may be NULL */
     collsim_request open;          /* oldest first */
-    MPI_Request *awaited;          /* room for all that they wait for */
+    MPI_Request *awaited;          /* room for the MPI requests that they wait for */
     int awaited_capacity;
     poll_backoff idle;
     MPI_Op valid_op; /* the last predefined operator and type that were found to go together */

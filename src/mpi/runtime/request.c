@@ -62,7 +62,7 @@ void request_begin(collsim_request r)
 void request_abandon(collsim_request r)
 {
     if (r && r->stage == REQUEST_OPEN) {
-        error_set(&r->error, MPI_ERR_PENDING, "abandoned");
+        error_set(&r->error, MPI_ERR_PENDING, "the request was given up after an error");
         r->kind->resume(r, NULL, NULL);
         *link_to(r->context->process, r) = r->next_open;
     }
@@ -182,7 +182,7 @@ bool progress_wait(process *self, foreign_requests *foreign, collsim_error *erro
         return error->code == MPI_SUCCESS;
     }
     if (!complete_one(self, PMPI_Waitany, foreign ? foreign : &none, error) && self->open)
-        return error_set(error, MPI_ERR_INTERN, "a request waits for nothing");
+        return error_set(error, MPI_ERR_INTERN, "an open request has no transfer to wait for");
     return error->code == MPI_SUCCESS;
 }
 

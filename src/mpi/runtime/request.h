@@ -39,7 +39,8 @@ struct collsim_request_state {
 
 #define EMPTY_STATUS ((collsim_status){.source = MPI_ANY_SOURCE, .tag = MPI_ANY_TAG})
 
-/* An inactive request of `size` bytes, otherwise zeroed, in the name of the error's routine. */
+/* Allocates a zeroed, inactive request of `size` bytes. Its errors name the same routine as
+ * `error`. */
 void *request_new(const request_kind *kind, size_t size, context *c, collsim_error *error);
 void request_free(collsim_request r);
 
@@ -57,8 +58,8 @@ int request_run(collsim_request r, collsim_status *status);
 /* Gives up transfers after a failure. A peer may still read what was being sent. */
 void transfer_abandon(MPI_Request *transfer, bool is_receive);
 
-/* The result of a wait or a test that has completed a transfer, whose status held MPI_SUCCESS
- * before: SMPI tells of a truncated message only there. */
+/* The result of a wait or a test that has completed a transfer. SMPI reports a truncated message
+ * only in the status, so set its MPI_ERROR to MPI_SUCCESS before the call. */
 static inline int transfer_result(int result, const MPI_Status *status)
 {
     return result == MPI_SUCCESS ? status->MPI_ERROR : result;

@@ -58,7 +58,7 @@ static bool test_whether(request_list *l, condition *holds, bool *done)
     return *done;
 }
 
-/* Takes the outcome of a complete request, which ends it. */
+/* Ends a complete request: fills in `status`, and returns its value. */
 static void *retire(request_list *l, int index, collsim_status *status)
 {
     collsim_request r = l->list[index];

@@ -103,7 +103,10 @@ static bool decode(value_backend *self, const step *message, collsim_bytes body)
         next += length == MISSING ? 0 : length;
     }
     return (found == message->count && next == end) ||
-           error_set(self->error, MPI_ERR_COUNT, "rank %d is in another call", message->peer);
+           error_set(
+               self->error, MPI_ERR_COUNT,
+               "rank %d sent other values than were expected; do all ranks make the same call?",
+               message->peer);
 }
 
 static outcome prepare(executor *e)
@@ -182,7 +185,7 @@ static collsim_bytes combine(value_backend *self, collsim_bytes left, collsim_by
         value_pack(type, result, &packed, &self->deferred_error);
         value_release(type, result);
     } else if (has_a && has_b) {
-        error_set(&self->deferred_error, MPI_ERR_OP, "the function failed");
+        error_set(&self->deferred_error, MPI_ERR_OP, "the reduction's function returned false");
     }
     if (has_a)
         value_release(type, a);

@@ -4,7 +4,7 @@
 
 #include "collsim/value.h"
 
-/* collsim_bcast_value, in the name of a public routine. */
+/* As collsim_bcast_value, but errors name `routine`. */
 int broadcast_value(const char *routine, void *value, const collsim_type *type, int root,
                     MPI_Comm comm);
 

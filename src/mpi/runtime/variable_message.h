@@ -17,7 +17,7 @@ collsim_request variable_message_new(context *c, envelope e, collsim_bytes body,
 /* What a complete receive has received; it stays the request's. */
 collsim_bytes variable_message_body(collsim_request r);
 
-/* Sends or receives a value, in the name of a public routine. */
+/* Sends or receives a value. Errors name `routine`. */
 int variable_message_run(const char *routine, const void *value, const collsim_type *type,
                          envelope e, collsim_status *status);
 

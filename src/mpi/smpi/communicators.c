@@ -2,7 +2,7 @@
  *
  * SMPI's own splits exchange messages that no trace holds, so they are rebuilt here from groups.
  * What remains is the broadcast of a number in every new communicator. SMPI makes it through a
- * pointer, which is turned to a table that the ranks share.
+ * pointer, which we redirect to a table that the ranks share.
  */
 #include "mpi/smpi/communicators.h"
 

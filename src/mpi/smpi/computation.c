@@ -13,9 +13,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Seconds. Even an empty stretch takes about this long, in caches that other ranks have used. */
+/* Seconds to subtract from each stretch. Even an empty one takes about this long, because other
+ * ranks have used the caches. */
 #define COLD_START 5e-7
-#define MAX_IGNORED 1e-3 /* that a program may compute for without declaring any computation */
+
+/* Seconds for which a program may compute without declaring any computation. */
+#define MAX_IGNORED 1e-3
 
 /* SMPI declares these without prototypes. NOLINTBEGIN(readability-redundant-declaration) */
 void smpi_bench_begin(void);
@@ -85,7 +88,7 @@ void computation_close(const session *s)
 {
     if (!run.declared && s->watch.first.ignored > MAX_IGNORED)
         session_fail(s,
-                     "the program has calls that declare its computation, but made none while it "
+                     "the program has calls such as smpi_execute_flops, but made none while it "
                      "computed for %.0f ms; add --measure-cpu to count that time, or --no-compute",
                      s->watch.first.ignored * 1e3);
 }

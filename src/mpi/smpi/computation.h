@@ -13,11 +13,11 @@ typedef enum {
 
 counting computation_counting(void);
 
-/* From MPI_Init, and from MPI_Finalize once all ranks have come there. */
+/* Called from MPI_Init, and from MPI_Finalize once all ranks have reached it. */
 void computation_open(session *s);
 void computation_close(const session *s);
 
-/* The program has declared some, if only 0 flops. */
+/* Notes that the program has declared some computation, even if 0 flops. */
 void computation_declared(void);
 
 /* Takes the turn if the calling thread may let simulated time pass outside an MPI call. Only the

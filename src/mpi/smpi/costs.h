@@ -30,14 +30,14 @@ bool costs_smpi_sends_ahead(int bytes);
 /* As mpi_backend_catch_up. */
 void costs_catch_up(void);
 
-/* Whether an active request is known to be so, without a test. */
+/* Whether a request is known, without a test, to be still under way, or to have arrived. */
 bool costs_is_under_way(MPI_Request request);
 bool costs_has_arrived(MPI_Request request);
 
 /* The ids of the actors that are `n` ranks of a communicator, in place. */
 void costs_actor_ids(MPI_Comm comm, int n, int *ranks);
 
-/* The cores of the calling rank's host, over the ranks there. */
+/* The cores of the calling rank's host, divided by the ranks there. */
 double costs_share_of_cores(void);
 
 /* Whether SMPI measures the program's CPU time. */

@@ -181,7 +181,7 @@ static void add_edge(edge_list *list, int rank, const int *weights, int index)
     list->edges[list->count++] = (edge){rank, has_weights(weights) ? weights[index] : 1};
 }
 
-/* Uses up the lists. */
+/* Frees the two lists. */
 static process_topology *distributed_graph(edge_list in, edge_list out, bool weighted)
 {
     process_topology *t =
@@ -219,8 +219,8 @@ int MPI_Dist_graph_create_adjacent(MPI_Comm comm, int in, const int *sources, co
     return session_leave(s, create(s, comm, c->size, distributed_graph(from, to, weighted), made));
 }
 
-/* Each rank adds its edges to the lists of their ends. Those are whole once the ranks have agreed
- * on the communicator. */
+/* Each rank adds its edges to shared lists of both their ends. The lists are complete after the
+ * allreduce in communicator_derive. */
 int MPI_Dist_graph_create(MPI_Comm comm, int n, const int *nodes, const int *counts,
                           const int *targets, const int *weights, MPI_Info info, int reorder,
                           MPI_Comm *made)

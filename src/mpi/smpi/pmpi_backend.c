@@ -1,5 +1,5 @@
 /* Under SMPI, all ranks share this library and its globals, and one runs at a time. SimGrid ends a
- * deadlocked or aborted program with status 0, so how it ended is told from here. */
+ * deadlocked or aborted program with status 0, so this file reports how the program ended. */
 #include "mpi/pmpi/backend.h"
 #include "mpi/pmpi/outcome.h"
 #include "mpi/pmpi/usage.h"
@@ -39,8 +39,8 @@ typedef struct {
 static struct {
     simulated_rank **ranks; /* by actor, which is the rank plus one */
     int known;
-    bool measures_cpu; /* SMPI itself does */
-    sg_sem_t all_came; /* to pmpi_backend_any */
+    bool measures_cpu; /* whether SMPI itself measures CPU time */
+    sg_sem_t all_came; /* released when all ranks are in pmpi_backend_any */
     int arrived;
     bool any_so_far, any;
     double seconds; /* when the last rank reached MPI_Finalize */
@@ -143,7 +143,8 @@ static _Noreturn void fail_now(void)
     _exit(EXIT_FAILURE);
 }
 
-/* Exactly, and without the point that the program's locale may have made a comma. */
+/* Writes a hexadecimal float without a point. That is exact, and independent of the program's
+ * locale. */
 static void tell_seconds(FILE *outcome, const char *name, double seconds)
 {
     int exponent;
@@ -265,7 +266,7 @@ double pmpi_backend_flops(double seconds)
     return seconds * sg_host_get_speed(sg_host_self());
 }
 
-/* Not on SimGrid's barrier: version 4 crashes if a deadlock finds a rank there. */
+/* Uses a semaphore, because SimGrid 4 crashes on a deadlock if a rank is in one of its barriers. */
 bool pmpi_backend_any(const session *s, bool holds)
 {
     if (!world.all_came)

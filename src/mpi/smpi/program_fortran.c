@@ -150,8 +150,8 @@ WRAP(flush_i4, int32_t *unit)
 static _Thread_local int nesting; /* of statements on shared units */
 
 /* libgfortran holds a unit from a statement's start to its end, and a function in the list, such as
- * MPI_Wtime, may let another rank run meanwhile. The flush keeps the last words of a rank that
- * aborts. */
+ * MPI_Wtime, may let another rank run meanwhile. The flush keeps the last output of a rank
+ * that aborts. */
 #define TRANSFER(name, flushes)                                                                    \
     WRAP(name, io_statement *s)                                                                    \
     {                                                                                              \
@@ -193,8 +193,9 @@ enum {
     MAX_OPTIONS = 16
 };
 
-/* Before Fortran 2018, two units could not have one file open, as ranks do with their input. The
- * backtrace's handlers would replace those that tell which rank has crashed. */
+/* Allows all Fortran standards, since only 2018 lets two units have one file open, as ranks do with
+ * their input. Turns off the backtrace, whose signal handlers would replace those that tell which
+ * rank has crashed. */
 WRAP(set_options, int count, const int given[])
 {
     int options[MAX_OPTIONS] = {0};

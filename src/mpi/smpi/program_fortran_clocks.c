@@ -1,5 +1,6 @@
-/* Linked into each Fortran program. libgfortran would ask libc for the time behind the linker's
- * back; here clock_gettime is that of program_libc.c, and so simulated. */
+/* Linked into each Fortran program. libgfortran's clocks call libc directly, out of reach of the
+ * linker's --wrap. These replacements call the clock_gettime of program_libc.c, which is
+ * simulated. */
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -73,7 +74,7 @@ REPLACE(int64_t, mclock8, void)
     return clock();
 }
 
-/* All of it is the user's, and none the system's. */
+/* All the time counts as user time, and none as system time. */
 static float split(double seconds, const vector *parts)
 {
     float *part = parts->first;

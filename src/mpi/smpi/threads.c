@@ -1,6 +1,6 @@
-/* A program's threads under SMPI. SimGrid knows a rank by a variable of its thread. Where each rank
- * has a thread of its own, those that it starts get the same value, and may then call MPI in its
- * place, one at a time. */
+/* A program's threads under SMPI. SimGrid knows the current rank by a thread-local variable. If
+ * each rank has its own thread, the threads that it starts get the same value, and may then call
+ * MPI for it, one at a time. */
 #include "mpi/pmpi/backend.h"
 #include "mpi/pmpi/outcome.h"
 #include "mpi/smpi/computation.h"
@@ -10,9 +10,10 @@
 #include <smpi/smpi_helpers_internal.h>
 #include <stdlib.h>
 
-#define CLOCK_READING 1e-8 /* seconds, as SMPI has it; a loop that waits for a time so ends */
+#define CLOCK_READING 1e-8 /* seconds, as in SMPI, so that a loop on the clock ends */
 
-/* Weak, so that a SimGrid without them only cannot serve other threads. */
+/* Weak, so that a SimGrid without them still works, though only for calls from a rank's first
+ * thread. */
 extern void *context_self(void) __asm__("_ZN7simgrid6kernel7context7Context4selfEv")
     __attribute__((weak));
 extern void

@@ -17,7 +17,8 @@ static bool describe(window_buffer buffer, MPI_Comm comm, typed_data *data, coll
 {
     *data = (typed_data){.place = {buffer_address(buffer.address), buffer.count}};
     if (buffer.count <= 0)
-        return buffer.count == 0 || error_set(error, MPI_ERR_COUNT, "a count is %d", buffer.count);
+        return buffer.count == 0 ||
+               error_set(error, MPI_ERR_COUNT, "the count %d is negative", buffer.count);
     if (!datatype_describe(&data->type, buffer.type, comm, error))
         return false;
     data->bytes = data->type.size * buffer.count;
@@ -89,7 +90,8 @@ static bool accumulate(session *s, const typed_data *target, MPI_Op op, const ch
     return done;
 }
 
-/* The data in one piece: where they are, or else packed into `*copy`, which is to be freed. */
+/* The data as contiguous bytes: in place if they are dense, or else packed into `*copy`, which the
+ * caller must free. */
 static char *in_one_piece(const session *s, const typed_data *data, char **copy,
                           collsim_error *error)
 {

@@ -10,7 +10,7 @@
 
 #include <stdlib.h>
 
-/* One for all its ranks. */
+/* Shared by all ranks of the window. */
 typedef struct simulated_window {
     engine_window *timing;
     char *shared; /* the memory of MPI_Win_allocate_shared */
@@ -26,7 +26,7 @@ static void *allocate(const session *s, size_t bytes)
     return memory;
 }
 
-/* By the first rank to know that all have told their sizes. */
+/* Called by the first rank to return from the allreduce, when all have stored their sizes. */
 static void finish_creating(const session *s, simulated_window *all, const window *w)
 {
     int *actors = session_resize(s, NULL, w->size * sizeof *actors);

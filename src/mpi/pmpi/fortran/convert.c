@@ -93,7 +93,8 @@ int *fortran_errcodes(MPI_Fint *codes)
     return (char *)codes == errcodes_ignore ? MPI_ERRCODES_IGNORE : codes;
 }
 
-/* Programs mix the two up, which C forgives. */
+/* Programs confuse MPI_STATUS_IGNORE and MPI_STATUSES_IGNORE, which are equal in C, so accept
+ * both. */
 static bool is_ignored(const void *status)
 {
     return status == status_ignore || status == statuses_ignore;
