@@ -150,14 +150,14 @@ static bool add_timing(const source *s, const char *const *cells, timing *t, GEr
 static bool add_pattern(const source *s, const char *const *cells, timing *t, GError **error)
 {
     pattern_kind kind = t->pattern.kind;
+    bool pairs = kind != PATTERN_FAN_OUT && kind != PATTERN_SENDRECV;
 
-    if (t->ranks < 2 || (t->ranks % 2 && kind != PATTERN_FAN_OUT))
+    if (t->ranks < 2 || (t->ranks % 2 && pairs))
         return fault_at(error, s->path, s->line, "%s needs %s in the column ranks",
-                        pattern_name(kind),
-                        kind == PATTERN_FAN_OUT ? "2 or more" : "an even number");
-    if (kind == PATTERN_PINGPONG) {
+                        pattern_name(kind), pairs ? "an even number" : "2 or more");
+    if (kind == PATTERN_PINGPONG || kind == PATTERN_SENDRECV) {
         t->pattern.window = 1;
-        return source_add_traffic(s, *t, t->seconds / 2, error);
+        return source_add_traffic(s, *t, t->seconds / pattern_length(t->pattern, t->ranks), error);
     }
     t->pattern.window = STREAM_WINDOW;
     return (!cells[WINDOW] || !*cells[WINDOW] ||

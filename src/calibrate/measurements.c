@@ -2,6 +2,8 @@
 
 #include "base/files.h"
 #include "calibrate/location.h"
+#include "calibrate/nccl.h"
+#include "calibrate/suites.h"
 
 #include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
@@ -50,8 +52,8 @@ static size_t count_all(const measurements *m)
 }
 
 #define KNOWN_FILES                                                                                \
-    "the output of OSU's benchmarks, IMB, STREAM, ib_send_lat or 'collsim measure', NetPIPE's "    \
-    "np.out, a table of bytes and seconds, or a CSV of "                                           \
+    "the output of OSU's benchmarks, IMB, nccl-tests, STREAM, ib_send_lat or 'collsim measure', "  \
+    "NetPIPE's np.out, a table of bytes and seconds, or a CSV of "                                 \
     "collective,algorithm,ranks,ranks_per_node,bytes,seconds"
 
 static bool refuse_as_empty(const source *s, GError **error)
@@ -70,6 +72,32 @@ static bool refuse_as_empty(const source *s, GError **error)
     return fault_at(error, s->path, 0, "holds no measurement that can be used; give " KNOWN_FILES);
 }
 
+static bool is_other_banner(const char *line)
+{
+    return matches(BANNER "|STREAM version", line);
+}
+
+static bool has_line(const source *s, bool (*wanted)(const char *))
+{
+    for (unsigned i = 0; i < s->lines->len; i++)
+        if (wanted(g_array_index(s->lines, source_line, i).text))
+            return true;
+    return false;
+}
+
+/* One job may have run nccl-tests and other benchmarks. Its other tables, such as nvidia-smi's, are
+ * no measurements. */
+static bool read_source(source *s, GError **error)
+{
+    int header = find_csv_header(s);
+
+    if (header >= 0)
+        return read_csv(s, header, error);
+    if (!has_line(s, is_nccl_banner))
+        return read_benchmark(s, error);
+    return read_nccl(s, error) && (!has_line(s, is_other_banner) || read_benchmark(s, error));
+}
+
 bool measurements_read(measurements *m, const char *path, probe path_kind, GError **error)
 {
     g_autofree char *text = read_text(path, MAX_FILE, error);
@@ -82,8 +110,7 @@ bool measurements_read(measurements *m, const char *path, probe path_kind, GErro
         return false;
 
     const measurements before = *m;
-    int header = find_csv_header(&s);
-    if (!(header < 0 ? read_benchmark(&s, error) : read_csv(&s, header, error)))
+    if (!read_source(&s, error))
         return false;
     return count_all(m) > count_all(&before) ? check_between_nodes(&s, &before, error)
                                              : refuse_as_empty(&s, error);
@@ -112,6 +139,8 @@ static int by_case(const void *a, const void *b)
         compare_numbers(x->pattern.kind, y->pattern.kind),
         compare_numbers(x->pattern.window, y->pattern.window),
         compare_numbers(x->mean, y->mean),
+        compare_numbers(x->calls, y->calls),
+        compare_numbers(x->maybe_in_switch, y->maybe_in_switch),
         compare_numbers(x->collective, y->collective),
         compare_numbers(x->block_form, y->block_form),
         compare_numbers(x->ranks, y->ranks),
@@ -153,10 +182,35 @@ static bool merge_repeats(void *items, size_t *count, size_t size, GCompareFunc 
     return 2 * scattered > kept;
 }
 
+/* A CSV that names the same algorithm agrees with the option too. */
+static bool is_used(const measurements *m, const stated_value *algorithm)
+{
+    FOR_EACH (t, m->timings)
+        if (!algorithm->file && g_strcmp0(t->label, algorithm->value) == 0)
+            return true;
+    return algorithm->used;
+}
+
+static bool refuse_algorithm(const measurements *m, const stated_value *stated, GError **error)
+{
+    if (stated->file)
+        return fault_set(error, FAULT_INPUT,
+                         "--algorithm %s fits no benchmark that was read; name the file as among "
+                         "the arguments, and an algorithm that it may have run",
+                         stated_to_text(stated));
+    if (m->gpus.per_node)
+        return fault_set(error, FAULT_INPUT,
+                         "--algorithm %s fits no log; NCCL's algorithms start with nccl/, and only "
+                         "--algorithm FILE=NAME overrides a log's NCCL_ALGO",
+                         stated->value);
+    return fault_set(error, FAULT_INPUT,
+                     "--algorithm is for the collectives of OSU, IMB and nccl-tests, and none were "
+                     "read that it fits; leave it out, or give their --ranks and --ranks-per-node");
+}
+
 static bool check_job(const measurements *m, GError **error)
 {
     const stated_job *job = &m->job;
-    bool algorithm_used = !job->algorithm;
 
     if (m->left_out && !m->timings.count && !m->probes[PROBE_NEAR].count &&
         !m->probes[PROBE_STREAM].count)
@@ -165,12 +219,16 @@ static bool check_job(const measurements *m, GError **error)
         return fault_set(error, FAULT_INPUT,
                          "%s, and no file fits --ranks and --ranks-per-node; leave them out",
                          job->mismatch);
-    FOR_EACH (t, m->timings)
-        algorithm_used |= g_strcmp0(t->label, job->algorithm) == 0;
-    return algorithm_used ||
-           fault_set(error, FAULT_INPUT,
-                     "--algorithm is for OSU's and IMB's collectives, and none were read; leave it "
-                     "out, or give their --ranks and --ranks-per-node");
+    FOR_EACH (stated, job->collectives)
+        if (!stated->used)
+            return fault_set(error, FAULT_INPUT,
+                             "--collective %s fits no log of nccl-tests that was read; correct it "
+                             "or leave it out",
+                             stated_to_text(stated));
+    FOR_EACH (stated, job->algorithms)
+        if (!is_used(m, stated))
+            return refuse_algorithm(m, stated, error);
+    return true;
 }
 
 bool measurements_settle(measurements *m, GError **error)

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/record.h"
+#include "calibrate/stated_value.h"
 #include "model/kernel_cost.h"
 #include "schedule/pattern.h"
 
@@ -45,8 +46,10 @@ typedef struct {
     choice choice;
     int ranks, ranks_per_node;
     int64_t bytes;
-    double seconds; /* of the whole call, window or round trip, */
-    bool mean;      /* as the mean over the ranks, rather than the slowest rank's */
+    double seconds;       /* of the whole call, window or round trip, */
+    bool mean;            /* as the mean over the ranks, rather than the slowest rank's */
+    int calls;            /* that nccl-tests queued back to back, and took the mean of; or 0 */
+    bool maybe_in_switch; /* NVLS or CollNet was available to the call */
     const char *file;
     int line;
 } timing;
@@ -72,21 +75,39 @@ PLAIN_LIST(dgemm_timing_list, dgemm_timing)
 /* What the user says of the benchmarks whose output does not say it; 0 or NULL where nothing. */
 typedef struct {
     int ranks, ranks_per_node;
-    char *algorithm;
+    stated_value_list algorithms, collectives;
     bool matched;    /* some file agrees with those counts */
     string mismatch; /* the first that does not, or NULL */
 } stated_job;
+
+/* What logs of nccl-tests tell of the machine; 0 or NULL where nothing. Each count is the largest
+ * in any log. */
+typedef struct {
+    const char *model; /* as printed, such as "NVIDIA H100 80GB HBM3" */
+    int per_node;
+    int version;  /* NCCL's: 22005 for 2.20.5, and 20804 for 2.8.4 */
+    int channels; /* of collectives on several nodes */
+    int nics;     /* of one node, that channels use */
+    enum {
+        NVLINK_UNKNOWN,
+        NVLINK_NO,
+        NVLINK_YES
+    } nvlink;
+} gpu_evidence;
 
 /* Start with a zeroed one. */
 typedef struct {
     char *columns;          /* from the user: a heading for tables without a clear one, or NULL */
     gboolean between_nodes; /* from the user: even the quickest ping-pongs crossed the network */
+    gboolean allow_wrong;   /* from the user: use tests of NCCL that failed their data check */
+    bool on_gpus;           /* the machine has GPUs, so MPI's benchmarks on their memory are read */
     stated_job job;
     string left_out; /* why a file gave nothing, though that was no error; or NULL */
     sample_list probes[PROBES];
     timing_list timings;
     triad_list triads;
     dgemm_timing_list dgemms;
+    gpu_evidence gpus;
     string_list notes; /* for the user: how the files were understood */
 } measurements;
 

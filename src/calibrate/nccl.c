@@ -1,103 +1,133 @@
 #include "calibrate/nccl.h"
 
-#include "base/format.h"
+#include "calibrate/nccl_job.h"
+#include "schedule/collective.h"
 
-#include <math.h>
+#include <string.h>
 
-typedef struct {
-    string name;     /* as "all_reduce"; only newer logs tell it */
-    int listed;      /* GPUs that have a line of their own */
-    int per_process; /* GPUs, by the first line */
-    GHashTable *hosts;
-    bool reduces, rooted;
-    double bus_factor; /* the last row's busbw over its algbw; 0 before the first */
-} nccl_test;
+enum {
+    DEFAULT_ITERATIONS = 20
+};
 
 bool is_nccl_banner(const char *line)
 {
-    return matches("nThread \\d+ nGpus|algbw\\W+busbw", line);
+    return matches(NCCL_SETTINGS "|algbw\\W+busbw|# Collective test starting", line);
 }
 
-static double number_in(const char *pattern, const char *line)
+/* Newer drivers put the maker before the same name. */
+static bool same_model(const char *a, const char *b)
 {
-    g_autofree char *text = captured(pattern, line);
+    static const char pattern[] = "^(?:NVIDIA |Tesla )*(.*)";
 
-    return text ? g_ascii_strtod(text, NULL) : 0;
+    return a == b || captured_word(pattern, a) == captured_word(pattern, b);
 }
 
-/* A row is size, count, type, perhaps the operator and the root, time, algbw and busbw. */
-static void read_row(nccl_test *t, const char *line)
+static bool add_model(const source *s, const nccl_test *test, GError **error)
 {
-    static const char pattern[] = "\\d +\\d+ +[a-z]\\w+ +(?<op>[a-z]+ +)?(?<root>-?\\d+ +)?"
-                                  "\\d[\\d.e+]* +(?<alg>\\d+\\.\\d+) +(?<bus>\\d+\\.\\d+) +"
-                                  "(\\d+|N/A|\\de\\S+)( |$)";
-    g_autoptr(GMatchInfo) match = NULL;
+    gpu_evidence *known = &s->into->gpus;
 
-    if (!g_regex_match(regex_for(pattern), line, 0, &match))
-        return;
-
-    g_autofree char *op = g_match_info_fetch_named(match, "op");
-    g_autofree char *root = g_match_info_fetch_named(match, "root");
-    g_autofree char *alg = g_match_info_fetch_named(match, "alg");
-    g_autofree char *bus = g_match_info_fetch_named(match, "bus");
-    t->reduces = *op && !g_str_has_prefix(op, "none");
-    t->rooted = g_ascii_isdigit(*root);
-    if (g_ascii_strtod(alg, NULL) >= 1) /* below that, two decimals tell no ratio */
-        t->bus_factor = g_ascii_strtod(bus, NULL) / g_ascii_strtod(alg, NULL);
-}
-
-static void read_line(nccl_test *t, const char *line)
-{
-    g_autofree char *name = captured("Collective test starting: (\\w+)_perf", line);
-    char *host = captured("\\bRank +\\d+ .*Pid +\\d+ on +(\\S+) +device", line);
-
-    if (name && !t->name)
-        t->name = keep_string(name);
-    if (host) {
-        t->listed++;
-        g_hash_table_add(t->hosts, host);
+    FOR_EACH (gpu, test->gpus) {
+        if (gpu->model && known->model && !same_model(gpu->model, known->model))
+            return fault_at(error, s->path, test->line,
+                            "this ran on %s, but other GPUs in the logs are %s; give the logs of "
+                            "one machine",
+                            gpu->model, known->model);
+        known->model = known->model ? known->model : gpu->model;
     }
-    if (matches("nThread \\d+ nGpus", line))
-        t->per_process =
-            (int)(number_in("nThread (\\d{1,4})", line) * number_in("nGpus (\\d{1,4})", line));
-    read_row(t, line);
+    return true;
 }
 
-/* On n GPUs, the factor is 2(n-1)/n for an allreduce, 1 for rooted calls, and else (n-1)/n. */
-static string calls_of(const nccl_test *t)
+/* A ring is as slow as its slowest hop, so one through host memory outweighs any over NVLink. */
+static void add_evidence(gpu_evidence *known, const nccl_debug *d, const timing *t)
 {
-    if (t->name)
-        return matches("^all_?reduce$", t->name) ? "allreduces" : keep_printf("%s calls", t->name);
-    if (t->bus_factor > 1.1)
-        return "allreduces";
-    if (t->rooted && fabs(t->bus_factor - 1) < 0.01)
-        return t->reduces ? "reductions" : "broadcasts";
-    return "collectives";
+    known->per_node = MAX(known->per_node, t->ranks_per_node);
+    known->version = MAX(known->version, d->version);
+    known->nics = MAX(known->nics, __builtin_popcountll(d->nics));
+    if (t->ranks > t->ranks_per_node)
+        known->channels = MAX(known->channels, d->channels);
+    if (d->uses_host_memory)
+        known->nvlink = NVLINK_NO;
+    else if (known->nvlink == NVLINK_UNKNOWN &&
+             (d->uses_nvlink || d->nvls_available || (known->model && strstr(known->model, "SXM"))))
+        known->nvlink = NVLINK_YES;
 }
 
-/* The first line counts one process's GPUs, so it holds only if an allreduce's factor agrees. */
-static string gpus_of(const nccl_test *t)
+static bool add_row(source *s, const nccl_test *test, const nccl_row *row, timing t, GError **error)
 {
-    int n = t->per_process;
+    s->line = row->line;
+    t.bytes = row->size;
+    if (t.pattern.kind)
+        return source_add_traffic(s, t, row->seconds, error);
 
-    if (t->listed)
-        return keep_printf("%s of %s", format_plural(t->listed, "GPU").text,
-                           format_plural(g_hash_table_size(t->hosts), "node").text);
-    return n > 2 && fabs(t->bus_factor - 2.0 * (n - 1) / n) < 0.02 ? keep_printf("%d GPUs", n)
-                                                                   : "GPUs";
-}
+    int64_t element = collective_of(t.collective)->reduces ? MEASURED_ELEMENT : 1;
+    const char *cause = nccl_find_algorithm(s, test, row, &t);
+    problem why;
 
-string describe_nccl(const source *s)
-{
-    g_autoptr(GHashTable) hosts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    nccl_test t = {.hosts = hosts};
-
-    for (unsigned i = 0; i < s->lines->len; i++) {
-        const char *line = g_array_index(s->lines, source_line, i).text;
-
-        if (t.per_process && matches("nThread \\d+ nGpus|Collective test starting", line))
-            break;
-        read_line(&t, line);
+    if (cause) {
+        source_leave_out_rows(s, cause);
+        return true;
     }
-    return keep_printf("%s on %s", calls_of(&t), gpus_of(&t));
+    if (!choice_parse(t.collective, t.label, &t.choice, &why))
+        return fault_at(error, s->path, s->line, "%s", why.text);
+    t.bytes = t.bytes / (is_of_one_vector(t.collective) ? 1 : t.ranks) / element * element;
+    t.seconds = row->seconds;
+    return t.bytes == 0 || source_add_timing(s, t, error);
+}
+
+static bool add_test(source *s, const nccl_test *test, bool marks_in_place, GError **error)
+{
+    timing t = {.mean = true, .calls = test->iterations ? test->iterations : DEFAULT_ITERATIONS};
+    size_t before = s->into->timings.count;
+
+    s->line = test->line;
+
+    const char *cause = s->asked == PROBE_FAR ? "--far takes only a ping-pong of two ranks"
+                        : test->aggregated > 1
+                            ? "NCCL merged several calls into one; run nccl-tests without -m"
+                            : nccl_find_job(s, test, marks_in_place, &t);
+    if (!cause && t.pattern.kind && test->debug.fork)
+        cause = keep_printf("the sendrecv of %s is not modelled", test->debug.fork);
+    if (cause) {
+        source_leave_out(s, cause);
+        return true;
+    }
+    if (test->failed && !s->into->allow_wrong)
+        return fault_at(error, s->path, test->failed,
+                        "the test failed its data check, so its times may be wrong too; repeat it, "
+                        "or add --allow-wrong to use them");
+    if (test->blocking) {
+        t.calls = 1;
+        note_add(&s->into->notes, "%s ran with -z, so its times include a wait after each call",
+                 s->path);
+    }
+    FOR_EACH (row, test->rows)
+        if (!add_row(s, test, row, t, error))
+            return false;
+    if (s->into->timings.count == before)
+        return true;
+    if (!add_model(s, test, error))
+        return false;
+    add_evidence(&s->into->gpus, &test->debug, &t);
+    return true;
+}
+
+bool read_nccl(source *s, GError **error)
+{
+    nccl_test_list tests = nccl_tests(s);
+    bool marks_in_place = false;
+
+    FOR_EACH (test, tests)
+        marks_in_place |= test->unchecked_in_place;
+    FOR_EACH (test, tests) {
+        if (test->rows.count && !add_test(s, test, marks_in_place, error))
+            return false;
+    }
+    FOR_EACH (test, tests) {
+        s->line = test->line;
+        if (!test->rows.count)
+            source_leave_out(s, keep_printf("the test at line %d has no row with a size and a "
+                                            "time; it may have stopped early",
+                                            test->line));
+    }
+    return true;
 }

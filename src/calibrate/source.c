@@ -47,10 +47,20 @@ void source_place(source *s, bool inside)
     s->path_kind = inside ? PROBE_INSIDE : s->asked == PROBE_FAR ? PROBE_FAR : PROBE_NEAR;
 }
 
-void source_leave_out(source *s, const char *cause)
+static void leave_out(source *s, const char *what, const char *cause)
 {
     s->left_out = s->left_out ? s->left_out : keep_printf("%s:%d: %s", s->path, s->line, cause);
-    note_add(&s->into->notes, "tables of %s are left out: %s", s->path, cause);
+    note_add(&s->into->notes, "%s of %s are left out: %s", what, s->path, cause);
+}
+
+void source_leave_out(source *s, const char *cause)
+{
+    leave_out(s, "tables", cause);
+}
+
+void source_leave_out_rows(source *s, const char *cause)
+{
+    leave_out(s, "rows", cause);
 }
 
 const GRegex *regex_for(const char *pattern)
@@ -78,6 +88,43 @@ char *captured(const char *pattern, const char *text)
     g_autoptr(GMatchInfo) match = NULL;
 
     return g_regex_match(regex_for(pattern), text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+}
+
+const char *captured_word(const char *pattern, const char *text)
+{
+    g_autofree char *word = captured(pattern, text);
+
+    return g_intern_string(word);
+}
+
+int captured_int(const char *pattern, const char *text)
+{
+    g_autofree char *digits = captured(pattern, text);
+
+    return digits ? whole_number(digits) : 0;
+}
+
+GStrv captures(const char *pattern, const char *text)
+{
+    g_autoptr(GMatchInfo) match = NULL;
+
+    return g_regex_match(regex_for(pattern), text, 0, &match) ? g_match_info_fetch_all(match)
+                                                              : NULL;
+}
+
+bool find_match(const char *pattern, const char *text, int *start, int *end)
+{
+    g_autoptr(GMatchInfo) match = NULL;
+
+    return g_regex_match(regex_for(pattern), text, 0, &match) &&
+           g_match_info_fetch_pos(match, 0, start, end);
+}
+
+int whole_number(const char *text)
+{
+    guint64 value = g_ascii_strtoull(text, NULL, 10);
+
+    return (int)MIN(value, MAX_MEASURED_RANKS);
 }
 
 char separator_of(const char *line)

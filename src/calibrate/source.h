@@ -28,7 +28,6 @@ typedef struct {
     bool one_node;        /* the file says that its job had no more */
     bool hints_inside;    /* something in it suggests as much of its ping-pong */
     int other_mpi;        /* the first line that names an MPI other than Open MPI, or 0 */
-    bool has_nccl;        /* a log of nccl-tests has been left out */
     GArray *lines;        /* source_line: those that are not blank */
     int line;             /* the number of the one being read */
     const char *unknown;  /* the first benchmark that no reader knows, or NULL */
@@ -42,8 +41,9 @@ bool source_split_lines(source *s, char *text, GError **error);
 /* Makes a line the current one, and returns its text. */
 const char *source_seek(source *s, unsigned index);
 
-/* Tells the user why a table is not used. */
+/* Each tells the user why a table, or some of its rows, is not used. */
 void source_leave_out(source *s, const char *cause);
+void source_leave_out_rows(source *s, const char *cause);
 
 /* Whether the options describe a run on so many ranks. `ranks_per_node` is 0 if it is open. */
 bool source_is_of_job(const source *s, int ranks, int ranks_per_node);
@@ -51,12 +51,27 @@ bool source_is_of_job(const source *s, int ranks, int ranks_per_node);
 /* Records that the rows to come were timed inside one node, or between two. */
 void source_place(source *s, bool inside);
 
+bool is_nccl_algorithm(const char *name);
+
 /* A pattern that ignores case. Each is compiled once, and kept. */
 const GRegex *regex_for(const char *pattern);
 bool matches(const char *pattern, const char *text);
 
 /* What a pattern's first group takes of a text, or NULL. */
 char *captured(const char *pattern, const char *text);
+const char *captured_word(const char *pattern, const char *text); /* interned */
+
+/* The same as a number, or 0. */
+int captured_int(const char *pattern, const char *text);
+
+/* The whole match and then each group, up to the last that took part; or NULL. */
+GStrv captures(const char *pattern, const char *text);
+
+/* Whether the pattern matches, and between which bytes. */
+bool find_match(const char *pattern, const char *text, int *start, int *end);
+
+/* The digits that a text starts with, up to MAX_MEASURED_RANKS; or 0. */
+int whole_number(const char *text);
 
 /* The first of bar, tab, semicolon and comma that a line has; else a blank. */
 char separator_of(const char *line);

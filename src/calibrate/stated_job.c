@@ -101,12 +101,25 @@ static bool start_pairs(source *s, benchmark *b, GError **error)
     return true;
 }
 
+bool is_nccl_algorithm(const char *name)
+{
+    return matches("^nccl/", name);
+}
+
+/* An algorithm of NCCL's that is given for all files is meant for the logs of nccl-tests. */
+static stated_value *stated_algorithm(const source *s)
+{
+    stated_value *stated = stated_for(&s->into->job.algorithms, s->path);
+
+    return stated && (stated->file || !is_nccl_algorithm(stated->value)) ? stated : NULL;
+}
+
 static bool choose_algorithm(const source *s, timing *t, GError **error)
 {
-    const char *stated = s->into->job.algorithm;
+    stated_value *stated = stated_algorithm(s);
     problem why;
 
-    t->label = g_intern_string(stated ? stated : DEFAULT_ALGORITHM);
+    t->label = stated ? stated_use(stated) : DEFAULT_ALGORITHM;
     if (!stated)
         note_add(&s->into->notes,
                  "benchmarks of collectives are taken to have run " DEFAULT_ALGORITHM
@@ -155,7 +168,7 @@ static const char *obstacle(const source *s, const benchmark *b)
     if (calls_overlap(b))
         return "with no barrier between them, calls that have a root overlap and read low; run "
                "IMB with '-sync on -root_shift off'";
-    if (s->other_mpi && !s->into->job.algorithm)
+    if (s->other_mpi && !stated_algorithm(s))
         return keep_printf("by line %d the MPI was not Open MPI; say what it ran with --algorithm, "
                            "such as mpich/default",
                            s->other_mpi);
@@ -186,8 +199,10 @@ bool benchmark_start(source *s, benchmark *b, GError **error)
     const timing *t = &b->common;
 
     b->started = true;
-    if (b->on_gpu)
-        benchmark_skip(s, b, "the buffers were on a GPU; run the benchmark on host memory");
+    if (b->on_gpu && !s->into->on_gpus)
+        benchmark_skip(s, b,
+                       "the buffers were on a GPU, and the platform has none; run the benchmark on "
+                       "host memory, or calibrate with --gpus");
     else if (b->of_perftest && s->asked == PROBE_INSIDE)
         benchmark_skip(s, b,
                        "perftest goes through the NIC, where MPI shares a node's memory; run "

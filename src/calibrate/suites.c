@@ -94,17 +94,6 @@ static void skip_unknown(source *s, const char *line)
                  s->path);
 }
 
-static void skip_nccl(source *s, benchmark *b)
-{
-    b->kind = BENCHMARK_SKIPPED;
-    if (!s->has_nccl)
-        source_leave_out(s, keep_printf("this log of nccl-tests times %s, not a ping-pong, and "
-                                        "GPUs are not modelled; give osu_latency's output on host "
-                                        "memory",
-                                        describe_nccl(s)));
-    s->has_nccl = true;
-}
-
 bool read_banner(source *s, const char *line, benchmark *b)
 {
     bool nccl = is_nccl_banner(line);
@@ -113,7 +102,7 @@ bool read_banner(source *s, const char *line, benchmark *b)
         return false;
     *b = (benchmark){.imb = b->imb};
     if (nccl) {
-        skip_nccl(s, b);
+        b->kind = BENCHMARK_SKIPPED; /* read_nccl has read it */
         return true;
     }
     if (know_perftest(s, line, b) ||

@@ -11,18 +11,11 @@
 
 typedef struct {
     char *output, *source;
-    char *ranks, *ranks_per_node;
+    job_options job;
+    char *ranks_per_node;
     char **inside, **far;
     const machine_options *layout;
 } own_options;
-
-static void spell_option(GString *spelled, const char *option, const char *value)
-{
-    g_autofree char *word = value ? shell_word(value) : NULL;
-
-    if (word)
-        g_string_append_printf(spelled, " %s %s", option, word);
-}
 
 /* Reads the files, and spells them as the command's arguments without their folders. */
 static bool read_files(measurements *m, const options *o, const own_options *own, GString *spelled,
@@ -38,7 +31,7 @@ static bool read_files(measurements *m, const options *o, const own_options *own
     int64_t per_node = 0;
 
     if (!option_integer(own->ranks_per_node, "--ranks-per-node", 1, MAX_RANKS, &per_node, error) ||
-        !read_job_options(&m->job, own->ranks, per_node, error))
+        !read_job_options(&m->job, &own->job, per_node, error))
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
         for (char **path = lists[i].paths; path && *path; path++) {
@@ -55,11 +48,7 @@ static bool read_files(measurements *m, const options *o, const own_options *own
     }
     if (spelled->len == 0)
         return option_required(NULL, "a file of measurements", error);
-    g_string_append(spelled, m->between_nodes ? " --between-nodes" : "");
-    spell_option(spelled, "--columns", m->columns);
-    spell_option(spelled, "--ranks", own->ranks);
-    spell_option(spelled, "--ranks-per-node", own->ranks_per_node);
-    spell_option(spelled, "--algorithm", m->job.algorithm);
+    spell_measurement_options(spelled, m);
     return measurements_settle(m, error);
 }
 
@@ -134,7 +123,7 @@ bool command_calibrate(char **words, GError **error)
          "A ping-pong between two leaves of a fat tree", "FILE"},
         {"source", 0, 0, G_OPTION_ARG_FILENAME, &own.source,
          "Who measured what, to be kept in the platform", "TEXT"},
-        MEASUREMENT_ENTRIES(measured, own.ranks),
+        MEASUREMENT_ENTRIES(measured, own.job),
         {"ranks-per-node", 0, 0, G_OPTION_ARG_FILENAME, &own.ranks_per_node,
          "How many of a benchmark's ranks shared a node", "N"},
         G_OPTION_ENTRY_NULL,

@@ -10,10 +10,9 @@ bool command_validate(char **words, GError **error)
     static const usage help = {
         "FILE... -p PLATFORM",
         "Predicts measured collectives, ping-pongs and streams, and reports the error and the "
-        "regret: how "
-        "much slower the algorithm that collsim picks really is than the best measured one. It "
-        "takes the "
-        "output of OSU's benchmarks, IMB or 'collsim measure', or a CSV of "
+        "regret: how much slower the algorithm that collsim picks really is than the best measured "
+        "one. It takes the output of OSU's benchmarks, IMB, nccl-tests or 'collsim measure', or a "
+        "CSV of "
         "collective,algorithm,ranks,ranks_per_node,bytes,seconds.",
         "collsim validate measured.csv -p ours.xml --report errors.png",
         1,
@@ -21,15 +20,15 @@ bool command_validate(char **words, GError **error)
         TAKES_STUDY,
     };
     measurements measured = {0};
-    char *ranks = NULL;
-    const GOptionEntry entries[] = {MEASUREMENT_ENTRIES(measured, ranks), G_OPTION_ENTRY_NULL};
+    job_options job = {0};
+    const GOptionEntry entries[] = {MEASUREMENT_ENTRIES(measured, job), G_OPTION_ENTRY_NULL};
     g_auto(options) o = {0};
 
     if (!options_parse(&o, &help, entries, words, error))
         return false;
     if (o.setup.platforms->len > 1)
         return fault_set(error, FAULT_INPUT, "measurements are of one machine; give one platform");
-    if (!read_job_options(&measured.job, ranks, o.setup.placement.ranks_per_node, error))
+    if (!read_job_options(&measured.job, &job, o.setup.placement.ranks_per_node, error))
         return false;
     for (char **path = o.arguments; *path; path++)
         if (!measurements_read(&measured, *path, PROBE_NEAR, error))

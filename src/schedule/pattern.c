@@ -80,6 +80,12 @@ static void fan_out(collsim_schedule *s, const collsim_call *call)
         receive_and_answer(s, call, 0);
 }
 
+static void sendrecv(collsim_schedule *s, const collsim_call *call)
+{
+    collsim_irecv(s, collsim_wrap(call, call->rank - 1), call->output);
+    collsim_isend(s, collsim_wrap(call, call->rank + 1), call->input);
+}
+
 static const collsim_algorithm patterns[PATTERNS] = {
     [PATTERN_NONE] = {.name = "none"},
     [PATTERN_PINGPONG] = {.name = "multi_pingpong",
@@ -90,6 +96,7 @@ static const collsim_algorithm patterns[PATTERNS] = {
                                .needs = COLLSIM_NEEDS_EVEN_RANKS,
                                .build = bidirectional},
     [PATTERN_FAN_OUT] = {.name = "fan_out", .build = fan_out},
+    [PATTERN_SENDRECV] = {.name = "sendrecv", .build = sendrecv},
 };
 
 const char *pattern_name(pattern_kind kind)
@@ -106,7 +113,7 @@ double pattern_length(traffic_pattern p, int ranks)
 
 double pattern_messages(traffic_pattern p, int ranks)
 {
-    if (p.kind == PATTERN_PINGPONG || p.kind == PATTERN_BIDIRECTIONAL)
+    if (p.kind == PATTERN_PINGPONG || p.kind == PATTERN_BIDIRECTIONAL || p.kind == PATTERN_SENDRECV)
         return (double)p.window * ranks;
     return (p.window + 1.0) * (p.kind == PATTERN_FAN_OUT ? ranks - 1 : ranks / 2.0);
 }

@@ -11,6 +11,7 @@ typedef enum {
     PATTERN_STREAM,        /* in each pair, a window of messages and then an empty answer */
     PATTERN_BIDIRECTIONAL, /* in each pair, a window of messages each way at once */
     PATTERN_FAN_OUT,       /* rank 0 sends a window to every other rank, and each answers */
+    PATTERN_SENDRECV,      /* each rank sends to the next, and receives from the one before */
     PATTERNS
 } pattern_kind;
 
@@ -18,7 +19,7 @@ const char *pattern_name(pattern_kind kind);
 
 typedef struct {
     pattern_kind kind;
-    int window; /* messages to one peer that are under way at once; 1 in a ping-pong */
+    int window; /* messages to one peer that are under way at once; 1 in a ping-pong or sendrecv */
 } traffic_pattern;
 
 /* The messages that follow one another: benchmarks divide a pattern's time by this. */

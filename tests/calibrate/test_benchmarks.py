@@ -302,25 +302,7 @@ def test_atomics_are_left_out_where_the_rest_will_do(validate):
     assert len(result["results"]) == 3 and "atomic" in result["notes"][0]
 
 
-def nccl(columns, row, *head):
-    return "\n".join([*head, f"#  size  count  type  {columns}  time  algbw  busbw  #wrong",
-                      f"  1048576  262144  float  {row}  0", ""])
-
-
-GPUS = [f"#  Rank  {rank} Group  0 Pid  7 on  n{rank // 2} device  {rank % 2} [0x07] A100"
-        for rank in range(4)]
-
-
 @pytest.mark.parametrize("text, complaint", [
-    (nccl("redop  root", "sum  -1  52.4  20.00  35.00", "# nThread 1 nGpus 8"),
-     "in0:1: this log of nccl-tests times allreduces on 8 GPUs, not a ping-pong"),
-    (nccl("redop", "sum  52.4  20.00  30.00", "0: # nThread 1 nGpus 1", *GPUS),
-     "allreduces on 4 GPUs of 2 nodes"),
-    (nccl("redop  root", "sum  -1  52.4  20.00  37.50", "# nThread 1 nGpus 8"),
-     "allreduces on GPUs"),
-    (nccl("root", "0  52.4  20.00  20.00", *GPUS), "broadcasts on 4 GPUs"),
-    (nccl("redop  root", "none  -1  52.4  20.00  15.00",
-          "# Collective test starting: alltoall_perf", *GPUS), "alltoall calls on 4 GPUs"),
     (perftest("Atomic FETCH_AND_ADD BW", **RATES), "atomic operation"),
     (perftest("Send Latency Multicast"), "without -g"),
     (perftest("Send BW", " Dual-port       : ON", **RATES), "two ports"),
@@ -363,14 +345,6 @@ def test_a_file_named_for_a_collective_is_no_pingpong(collsim, tmp_path):
     words = ["validate", "allreduce.csv", "-p", "textbook"]
     assert "'allreduce.csv' is not a ping-pong" in collsim(*words, status=2).stderr
     collsim(*words, "--columns", "bytes,us")
-
-
-def test_real_logs_of_nccl(collsim, outside_data):
-    for name, words in [("abci-a100/allreduce-02-nodes", "allreduces on 16 GPUs of 2 nodes"),
-                        ("abci-a100/bcast-01-node-4-gpus", "broadcasts on 4 GPUs of 1 node"),
-                        ("frontera/tree-8-nodes", "allreduces on 32 GPUs of 8 nodes")]:
-        assert words in collsim("validate", outside_data / "nccl" / f"{name}.log",
-                                "-p", "textbook", status=2).stderr
 
 
 def test_real_benchmarks(collsim, calibrate, outside_data):
