@@ -22,10 +22,11 @@ def _summary(entry: Result) -> str:
     else:
         activity = max(ACTIVITIES, key=lambda activity: float(largest[activity]))
         name, seconds = ACTIVITIES[activity], largest[activity]
-    sample = (f" This chart and the number of links in use are those of a sample of "
+    sample = (f" This chart is of a sample of "
               f"{units.percent(entry['sample']['share'])} of the rounds. All other figures are "
               f"estimates for the whole run." if "sample" in entry else "")
-    return (f"The critical path, the chain of work and messages that decides the time, has "
+    causes = "".join(f"{entry[key]} " for key in ("cause", "against_fastest") if key in entry)
+    return (f"{causes}The critical path, the chain of work and messages that decides the time, has "
             f"{units.count(path['messages'], 'message')}, and "
             f"{units.percent(seconds, entry['seconds'])} of it is {name}. White is after a rank’s "
             f"end.{sample}")
@@ -60,8 +61,8 @@ def _entry_sections(entry: Result, suffix: str) -> list[Section]:
          "is that operation’s own cost. The mean rank may also wait for the others.",
          _time_by_operation(entry) if "label" in entry else None),
         (why_charts.traffic, "Traffic",
-         "White pairs exchange nothing. Utilisation is a link’s bytes over what its bandwidth "
-         "could carry during the run, or the share of the run in which a part of a node is busy.",
+         "White pairs of ranks exchange nothing. A link is busy for the time that its bytes take "
+         "at its full bandwidth.",
          None),
         (why_charts.sensitivity, "On a better machine", _bound_text(entry), None)]
     return [Section(draw.__name__ + suffix, f"{title}: {subject}", text,

@@ -157,18 +157,21 @@ def _draw_matrix(axes: Axes, entry: Result) -> None:
 
 
 def _draw_links(axes: Axes, links: Result) -> None:
-    busiest = links["busiest"]
+    by_place: dict[str, Result] = {}  # a NIC is both a link and a part of its node
+    for link in links["busiest"]:
+        by_place.setdefault(link.get("place", link["link"]), link)
+    busiest = list(by_place.values())
     bars = axes.barh(range(len(busiest)), [link["utilisation"] for link in busiest],
                      color=COLOURS[0])
     axes.bar_label(bars, [units.percent(link["utilisation"]) for link in busiest], padding=3)
-    axes.set_yticks(range(len(busiest)), [units.elided(link["link"], 36) for link in busiest],
+    axes.set_yticks(range(len(busiest)), [units.elided(place, 64) for place in by_place],
                     fontsize=8)
     axes.set(xlim=(0, 1.25), xticks=[0, 0.5, 1], ylim=(max(len(busiest), 8) - 0.4, -0.6),
-             xlabel="utilisation over the whole run")
+             xlabel="busy, of the whole run")
     axes.xaxis.set_major_formatter(PercentFormatter(1))
-    kinds = ["parts of nodes"] * any("part" in link for link in busiest)
-    kinds += [f"of {units.count(links['used'], 'link')} in use"] * (links["used"] > 0)
-    axes.set_title(f"The busiest {', and '.join(kinds)}", loc="right")
+    kinds = ["links"] * (links["used"] > 0)
+    kinds += ["parts of nodes"] * any("part" in link for link in busiest)
+    axes.set_title(f"The busiest {' and '.join(kinds)}", loc="right")
 
 
 def traffic(entry: Result, title: str) -> Any:
@@ -177,7 +180,7 @@ def traffic(entry: Result, title: str) -> Any:
     figure = new_figure(10, 4.3)
     add_title(figure, title)
     if entry["links"]["busiest"]:
-        left, right = figure.subplots(1, 2, width_ratios=[3, 2], gridspec_kw={"wspace": 0.08})
+        left, right = figure.subplots(1, 2, width_ratios=[2, 1], gridspec_kw={"wspace": 0.08})
         _draw_links(right, entry["links"])
     else:
         left = figure.subplots()

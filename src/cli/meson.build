@@ -42,6 +42,7 @@ collsim = executable('collsim',
     'views/run.c',
     'views/tune.c',
     'views/why.c',
+    'views/why_details.c',
   ),
   dependencies: [algorithms, study],
   install: true)

@@ -7,6 +7,7 @@
 #include "cli/repeat_command.h"
 #include "cli/series.h"
 #include "cli/terminal.h"
+#include "cli/views/views.h"
 #include "job/slurm.h"
 #include "plugin/plugin.h"
 #include "study/result/report.h"
@@ -16,7 +17,7 @@ typedef struct {
     char **platforms, **plugins;
     char *ranks_per_node, *placement, *seed, *jobs, *time_limit, *memory_limit;
     reading_values reading;
-    gboolean oversubscribe, no_local_cost, no_cache, slurm;
+    gboolean oversubscribe, no_local_cost, no_cache, slurm, why_details;
 } option_values;
 
 static void add_shared_options(GArray *entries, unsigned takes, options *o, option_values *t)
@@ -28,56 +29,61 @@ static void add_shared_options(GArray *entries, unsigned takes, options *o, opti
     } shared[] = {
         {TAKES_PLATFORM,
          {"platform", 'p', 0, G_OPTION_ARG_FILENAME_ARRAY, &t->platforms,
-          "SimGrid XML file or shipped platform; a list compares them", "PLATFORM"}},
+          "The machine: a name from 'platform list' or a SimGrid XML file", "PLATFORM"}},
         {TAKES_PLUGINS,
          {"plugin", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &t->plugins,
           "Add the algorithms of this C file; may be repeated", "FILE.c"}},
         {TAKES_PLACEMENT,
          {"ranks-per-node", 0, 0, text, &t->ranks_per_node,
-          "Ranks on each host (default: 1 if hosts suffice; tune: all cores)", "N"}},
+          "Ranks on each node (default: as few as fit; in tune, all cores)", "N"}},
         {TAKES_PLACEMENT,
          {"hostfile", 0, 0, text, &o->setup.placement.hostfile,
-          "Hosts to use: a hostfile, or a list such as node[01-16]", "FILE"}},
+          "Nodes to use: a hostfile, or a list such as node[01-16]", "FILE"}},
         {TAKES_PLACEMENT,
-         {"placement", 0, 0, text, &t->placement, "How ranks are mapped to hosts (default: block)",
+         {"placement", 0, 0, text, &t->placement, "How ranks are mapped to nodes (default: block)",
           "block|cyclic|random"}},
-        {TAKES_PLACEMENT, {"seed", 0, 0, text, &t->seed, "Random seed (default: 1)", "N"}},
+        {TAKES_PLACEMENT,
+         {"seed", 0, 0, text, &t->seed, "Seed for all that is drawn at random (default: 1)", "N"}},
         {TAKES_PLACEMENT,
          {"oversubscribe", 0, 0, flag, &t->oversubscribe, "Allow more ranks than cores", NULL}},
         {TAKES_PLACEMENT,
          {"no-local-cost", 0, 0, flag, &t->no_local_cost,
-          "As plain SMPI: no node model, free reducing and copying", NULL}},
+          "Model only the network, as plain smpirun does", NULL}},
         {TAKES_WHY,
-         {"why", 0, 0, flag, &o->setup.why, "Critical path, timeline, traffic, sensitivity, bound",
-          NULL}},
+         {"why", 0, 0, flag, &o->setup.why,
+          "Also say what the time is spent on, and what would shorten it", NULL}},
+        {TAKES_WHY,
+         {"why-details", 0, 0, flag, &t->why_details,
+          "As --why, with the critical path, a timeline and the traffic", NULL}},
         {TAKES_WHY,
          {"timeline", 0, 0, text, &o->setup.timeline,
-          "Also write the timeline as JSON for Perfetto", "FILE"}},
+          "Also write what each rank does when, as JSON for Perfetto", "FILE"}},
         {TAKES_FORMATS, {"json", 0, 0, flag, &o->json, "Print JSON instead of the table", NULL}},
         {TAKES_FORMATS, {"csv", 0, 0, flag, &o->csv, "Print CSV instead of the table", NULL}},
         {TAKES_REPORT,
-         {"report", 0, 0, text, &o->report, "Also write a .html, .svg, .png or .pdf", "FILE"}},
+         {"report", 0, 0, text, &o->report,
+          "Also write a page (.html) or a chart (.svg, .png or .pdf)", "FILE"}},
         {TAKES_REPORT, {"chart", 0, 0, text, &o->chart, CHART_HELP, "NAME"}},
         {TAKES_JOBS,
-         {"jobs", 'j', 0, text, &t->jobs, "Simulations at once (default: all cores; Slurm: 32)",
-          "N"}},
+         {"jobs", 'j', 0, text, &t->jobs,
+          "Simulations at once (default: all cores, or 32 with --slurm)", "N"}},
         {TAKES_JOBS,
          {"no-cache", 0, 0, flag, &t->no_cache, "Neither read nor write the cache of results",
           NULL}},
         {TAKES_JOBS,
-         {"time-limit", 0, 0, text, &t->time_limit, "Stop a simulation after this long: 30s, 10min",
-          "TIME"}},
+         {"time-limit", 0, 0, text, &t->time_limit,
+          "Stop a simulation after this long, such as 30s or 10min", "TIME"}},
         {TAKES_JOBS,
-         {"memory-limit", 0, 0, text, &t->memory_limit, "Stop a simulation that needs more: 4GiB",
-          "SIZE"}},
+         {"memory-limit", 0, 0, text, &t->memory_limit,
+          "Stop a simulation that needs more memory, such as 4GiB", "SIZE"}},
         {TAKES_JOBS,
          {"slurm", 0, 0, flag, &t->slurm, "Run the simulations as a Slurm job array", NULL}},
         {TAKES_JOBS,
          {"sbatch", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &o->setup.pool.slurm.options,
-          "Options for sbatch: --sbatch='-p short --mem=4G'", "OPTIONS"}},
+          "Pass options to sbatch, as in --sbatch='-p short --mem=4G'", "OPTIONS"}},
         {TAKES_JOBS,
          {"slurm-folder", 0, 0, text, &o->setup.pool.slurm.folder,
-          "A folder that the nodes share (default: this one)", "FOLDER"}},
+          "A folder that Slurm's nodes share (default: the current one)", "FOLDER"}},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(shared); i++)
@@ -163,12 +169,17 @@ static bool read_shared_options(options *o, const option_values *t, GError **err
     o->setup.placement.oversubscribe = t->oversubscribe;
     o->setup.scales = (scales){1, 1, 1};
     o->setup.local_cost = !t->no_local_cost;
+    if (t->why_details) {
+        o->setup.why = true;
+        view_why_in_detail();
+    }
     if (o->setup.why && o->csv && !o->report)
         return fault_set(error, FAULT_INPUT, "CSV has no place for --why; use --json or --report");
     if (!reserve_output(o->setup.timeline, error))
         return false;
     if (o->chart && !o->report)
-        return fault_set(error, FAULT_INPUT, "--chart needs a picture to write, such as chart.png");
+        return fault_set(error, FAULT_INPUT,
+                         "--chart needs a picture to write; add one, as in --report chart.png");
     return !o->report || report_check(o->report, o->chart, error);
 }
 

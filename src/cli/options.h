@@ -17,13 +17,13 @@ enum {
     TAKES_READING = 1 << 5,   /* --counts, --syntax and the others of trace_options */
     /* -p may be left out, and then setup.platforms is NULL */
     TAKES_NO_PLATFORM = 1 << 6,
-    TAKES_WHY = 1 << 7, /* --why, --timeline */
+    TAKES_WHY = 1 << 7, /* --why, --why-details, --timeline */
     /* --plugin; its algorithms must be verified (study/plugin_verify.h) before they are used */
     TAKES_PLUGINS = 1 << 8,
     TAKES_STUDY = TAKES_FORMATS | TAKES_REPORT | TAKES_PLATFORM | TAKES_PLACEMENT | TAKES_JOBS
 };
 
-#define CHART_HELP "The chart that a picture shows (default: the first)"
+#define CHART_HELP "Which chart goes into a .svg, .png or .pdf (default: the first)"
 
 typedef struct {
     char **arguments;

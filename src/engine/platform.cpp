@@ -135,6 +135,17 @@ node_model *engine_node(const char *name)
     return host ? node_of(host) : nullptr;
 }
 
+size_t engine_host_count(void)
+{
+    return s4u::Engine::get_instance()->get_host_count();
+}
+
+node_model *engine_host(size_t index)
+{
+    static const std::vector<s4u::Host *> hosts = s4u::Engine::get_instance()->get_all_hosts();
+    return node_of(hosts[index]);
+}
+
 const char *node_name(const node_model *node)
 {
     return host_of(node)->get_cname();

@@ -23,6 +23,10 @@ bool engine_read_model(unsigned omit, problem *why);
 node_model *engine_node(const char *name);
 const char *node_name(const node_model *node);
 
+/* The platform's hosts, whether in use or not, in no particular order. */
+size_t engine_host_count(void);
+node_model *engine_host(size_t index);
+
 typedef struct engine_link engine_link;
 
 const char *link_name(const engine_link *link);

@@ -18,7 +18,8 @@ ENUM(rank_activity, "compute", "transfer", "local", "waiting", "late")
 
 RECORD(observation_spec,
     FIELD(double, seconds) /* that the same job took unobserved */
-    FIELD(int, max_spans))
+    FIELD(int, max_spans)
+    FIELD(bool, all_routes)) /* the platform has a route between any two hosts */
 
 /* An operation's seconds, in all and by activity. */
 RECORD(operation_time,
@@ -41,7 +42,8 @@ RECORD(lower_bound,
     OPTIONAL(double, ratio)) /* the run's time over it, which the study adds */
 
 RECORD(link_traffic,
-    FIELD(string, link)
+    FIELD(string, link)     /* SimGrid's id; a part of a node has only its place */
+    OPTIONAL(string, place) /* "node-3's NIC, outgoing"; results of 0.2.0 have none */
     OPTIONAL(string, part) /* if it is a part of a node: its kind */
     FIELD(int64_t, messages)
     FIELD(int64_t, bytes) /* with their envelopes */
@@ -50,6 +52,9 @@ RECORD(link_traffic,
 
 /* Of the links whose bandwidth is shared. The busiest may also be parts of nodes. */
 RECORD(link_usage, FIELD(int, used) FIELD(int64_t, bytes) FIELD(link_traffic_list, busiest))
+
+/* The rank that sends or receives the most messages: how many, of all in the run. */
+RECORD(busiest_rank, FIELD(int, rank) FIELD(bool, sends) FIELD(int64_t, messages) FIELD(int64_t, of))
 
 /* bytes[from][to], between groups of neighbouring ranks. */
 LIST(int64_t_list)
@@ -83,6 +88,7 @@ RECORD(observation,
     FIELD(operation_time_list, mean_rank)
     FIELD(lower_bound, lower_bound)
     FIELD(link_usage, links)
+    OPTIONAL(busiest_rank, busiest_rank) /* results of 0.2.0 have none */
     FIELD(traffic_matrix, traffic)
     FIELD(rank_timeline, timeline))
 // clang-format on

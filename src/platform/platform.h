@@ -63,6 +63,7 @@ typedef struct {
     GTree *settings;     /* <config>, and the outermost zone's collsim/ properties: text by name */
     GPtrArray *notices;  /* for the user: what was upgraded */
     GPtrArray *warnings; /* for the user: why times may mislead */
+    bool lacks_routes;   /* between some of its hosts, of which a warning tells */
     int dimensions;      /* of the torus that the hosts fill in order, first fastest; or 0 */
     int extent[COLLSIM_MAX_DIMENSIONS];
     GStringChunk *strings; /* holds the names, the paths, the digest and the settings */

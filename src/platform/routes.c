@@ -101,6 +101,7 @@ static bool check_gateway(const inventory *known, const element *route, const ch
     if (!gateway)
         return false;
 
+    known->reading->platform->lacks_routes |= gateway->unreachable;
     if (gateway->unreachable)
         warn_at(known->reading, route,
                 "not all hosts beside the gateway '%s' have a route to it and back, so their "
@@ -223,11 +224,13 @@ static bool check_host_links(const inventory *known, const element *zone, const 
     }
 
     const point *alone = first_unreached(members, NULL, linked);
-    if (alone && alone->kind == POINT_HOST && members->len > 1)
+    if (alone && alone->kind == POINT_HOST && members->len > 1) {
+        known->reading->platform->lacks_routes = true;
         warn_at(known->reading, alone->source,
                 "'%s' has no <host_link>, so its messages cross no link of its own, or stop the "
                 "simulation; add one",
                 alone->name);
+    }
     return true;
 }
 

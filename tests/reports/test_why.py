@@ -181,12 +181,15 @@ def test_a_long_run_is_summed_into_slices(collsim, draw):
 
 def test_the_terminal_and_the_page(collsim, draw):
     result = replay(collsim, LATE)
-    shown = collsim("replay", "a.txt", "-p", "textbook", "--why").stdout
+    shown = collsim("replay", "a.txt", "-p", "textbook", "--why-details").stdout
     assert "2 |" + "#" * 39 in shown and "0 |" + "~" * 39 in shown
-    assert "lower bound of 1.00 ms" in shown
+    assert "No algorithm can take less than 1.00 ms" in shown
+    brief = collsim("replay", "a.txt", "-p", "textbook", "--why").stdout.split("\nWhy: ")[1]
+    assert "mostly because of computation" in brief.splitlines()[1]
+    assert len(brief.splitlines()) < 15 and "###" not in brief
     page = draw.page(result)
     assert page.tags.count("svg") == 5
-    assert {"waiting for late ranks", "with no contention", "textbook_link_0_UP"} <= set(page.texts)
+    assert {"waiting for late ranks", "node-0's NIC, outgoing"} <= set(page.texts)
 
 
 @pytest.mark.parametrize("ranks, size", [(1, 8), (4, 0)])
@@ -197,6 +200,31 @@ def test_a_call_that_sends_no_data(collsim, draw, ranks, size):
     assert "bcast" in draw.page(collsim.json(*question)).headline
 
 
+@pytest.mark.parametrize("collective, algorithms, size, cause, advantage", [
+    ("allreduce", "recursive_doubling,ring", 64, "network latency: its critical path has 14 ",
+     "its critical path has 3 messages instead of 14"),
+    # 2 (p - 1) / p vectors against log p of them, each with its envelopes
+    ("allreduce", "ring,recursive_doubling", "8MiB", "network bandwidth: node-0's NIC",
+     "its busiest link carries 14.0 MiB instead of 24.0 MiB")])
+def test_the_cause_of_a_time_and_of_a_gap(collsim, collective, algorithms, size, cause, advantage):
+    entries = by("algorithm", collsim.json("compare", collective, "-a", algorithms, "-n", 8,
+                                           "-s", size, "-p", "textbook", "--why")["why"])
+    fast, slow = algorithms.split(",")
+    assert "against_fastest" not in entries[fast]
+    assert f"mostly because of {cause}" in entries[slow]["cause"]
+    assert entries[slow]["against_fastest"].endswith(f"as fast as {slow}, because {advantage}.")
+
+
+def test_only_the_same_call_is_compared(collsim):
+    entries = collsim.json("compare", "bcast", "-a", "linear,binomial", "-n", 128, "-s", "8,16",
+                           "-p", "infiniband-hdr", "--ranks-per-node", 64, "--why")["why"]
+    assert len({(why["case"], why["bytes"]) for why in entries}) == 2
+    for why in entries:
+        linear = why["algorithm"] == "linear"
+        assert ("rank 0 alone sends 127 messages" in why["cause"]) == linear
+        assert ("against_fastest" in why) == linear
+
+
 def node_with(collsim, root, name, value):
     """Nodes of 8 cores, with one parameter that is far worse than usual."""
     text = (root / "platforms/textbook.xml").read_text()
@@ -205,17 +233,18 @@ def node_with(collsim, root, name, value):
     return "a.xml"
 
 
-@pytest.mark.parametrize("name, value, size, cause", [
-    ("memory-bandwidth", 1e8, 100000, "memory of node-0"),
-    ("message-rate", 1e4, 4, "message rate of node-0 (out)"),
-    ("nic-rate", 1e7, 100000, "NICs of node-0 (out)"),
-    ("duplex-rate", 1e7, 100000, "NICs of node-0 (both ways)"),
-    ("flow-rate", 1e6, 100000, "flow limit of rank 0 (out)")])
-def test_the_part_of_a_node_that_limits_is_named(collsim, root, name, value, size, cause):
+@pytest.mark.parametrize("name, value, size, place, cause", [
+    ("memory-bandwidth", 1e8, 100000, "node-0's memory", "memory bandwidth"),
+    ("message-rate", 1e4, 4, "node-0's NIC, outgoing", "the NICs' message rate"),
+    ("nic-rate", 1e7, 100000, "node-0's NIC, outgoing", "network bandwidth"),
+    ("duplex-rate", 1e7, 100000, "node-0's NIC, both ways", "network bandwidth"),
+    ("flow-rate", 1e6, 100000, "rank 0's share of the NIC, outgoing", "network bandwidth")])
+def test_the_part_of_a_node_that_limits_is_named(collsim, root, name, value, size, place, cause):
     why = explain(collsim, "alltoall", "linear", 8, size, "--ranks-per-node", 4,
                   platform=node_with(collsim, root, name, value))
     busiest = why["links"]["busiest"][0]
-    assert busiest["link"] == cause
+    assert busiest["place"] == place
+    assert f"mostly because of {cause}: {place}" in why["cause"]
     assert 0.9 < busiest["utilisation"] <= 1
     assert why["lower_bound"]["seconds"] <= why["seconds"]
     assert size == 4 or why["lower_bound"]["ratio"] < 4
@@ -239,7 +268,7 @@ def test_a_programs_own_messages_are_bounded_by_memory(collsim, root):
         "collsim-trace 1\nranks 8\nall irecv -1\nall isend +1 1MB\nall wait\n")
     why, = collsim.json("replay", "a.trace", "--ranks-per-node", 8, "--why",
                         "-p", node_with(collsim, root, "memory-bandwidth", 1e8))["why"]
-    assert "keep the memory of node-0 busy" in why["lower_bound"]["reason"]
+    assert "pass through node-0's memory" in why["lower_bound"]["reason"]
     assert 1 <= why["lower_bound"]["ratio"] < 1.01
 
 
@@ -292,10 +321,10 @@ def test_a_sampled_alltoall_meets_its_closed_forms(collsim):
 
 def test_what_is_of_the_sample_says_so(collsim):
     text = collsim("compare", "allgather", "-a", "ring", "-n", 500, "-s", "1KiB", "-p", "textbook",
-                   "--why", "--timeline", "t.json", "--report", "r.html").stdout
+                   "--why-details", "--timeline", "t.json", "--report", "r.html").stdout
     assert "estimates for the whole run" in text and "mostly do in the sample" in text
     assert "(a sample of" in (collsim.folder / "t.json").read_text()
-    assert "those of a sample of" in (collsim.folder / "r.html").read_text()
+    assert "is of a sample of" in (collsim.folder / "r.html").read_text()
 
 
 def test_explain_gives_a_large_cell_the_time_that_compare_does(collsim):

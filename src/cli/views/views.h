@@ -22,4 +22,7 @@ void view_unmodelled(const trace_facts *facts);
 /* Prints nothing for NULL. */
 void view_why(const why_entry_list *entries);
 
+/* From now on, view_why also prints all that was observed in each run. */
+void view_why_in_detail(void);
+
 #endif

@@ -1,199 +1,118 @@
-/* The why-analysis in the terminal. */
+/* The why-analysis in the terminal: the causes in sentences, and the figures behind them. */
 #include "base/format.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
 #include "cli/views/views.h"
-#include "study/why/chrome_trace.h"
+#include "cli/views/why_details.h"
 
-#include <math.h>
 #include <stdio.h>
 
-enum {
-    MAX_LINES = 16, /* of a timeline or a matrix */
-    SLICES_PER_COLUMN = 2,
-    MAX_LINKS_SHOWN = 5
-};
+static bool in_detail;
 
-static const char *const activity_marks[ACTIVITIES] = {"#", "=", "+", ".", "~"};
-
-static quantity seconds_if_any(double seconds)
+void view_why_in_detail(void)
 {
-    return seconds > 0 ? format_seconds(seconds) : (quantity){""};
+    in_detail = true;
 }
 
-static void print_operations(operation_time_list rows, double total, bool with_late)
+static string name_of(const why_entry *entry)
 {
-    table *t = table_new("operation|>time|>share|>transfer|>local work|>waiting");
+    return entry->run.algorithm ? entry->run.algorithm : "the program";
+}
 
-    if (with_late)
-        table_column(t, "late ranks");
-    FOR_EACH (row, rows) {
-        bool messages = strcmp(row->operation, "point_to_point") == 0;
-        table_cells(t, messages ? "point-to-point" : row->operation,
-                    format_seconds(row->seconds).text, format_percent(row->seconds, total).text,
-                    seconds_if_any(row->transfer).text, seconds_if_any(row->local).text,
-                    seconds_if_any(row->waiting).text);
-        if (with_late)
-            table_cells(t, seconds_if_any(row->late).text);
+static void print_bottlenecks(why_entry_list entries)
+{
+    table *t = table_new("|>busy|busiest link or part of a node");
+
+    FOR_EACH (entry, entries) {
+        const link_traffic *load = entry->seen.links.busiest.at;
+        table_cells(t, name_of(entry), load ? format_percent(load->utilisation, 1).text : "",
+                    load ? load->place : "none");
     }
+    putchar('\n');
     table_print(t);
 }
 
-/* The rows of the result that make one line here. */
-typedef struct {
-    size_t first, count;
-} band;
-
-static size_t rows_per_line(size_t rows)
+static void print_sensitivity(why_entry_list entries)
 {
-    return (rows + MAX_LINES - 1) / MAX_LINES;
-}
+    table *t = table_new("|>time|>no latency|>2× bandwidth|>no contention|>free local work");
 
-static void print_ranks(band b, int ranks_per_row, int ranks)
-{
-    int first = (int)b.first * ranks_per_row;
-    int last = MIN(first + (int)b.count * ranks_per_row, ranks) - 1;
-
-    printf("  %11s |",
-           first == last ? keep_printf("%d", first) : keep_printf("%d-%d", first, last));
-}
-
-static const char *commonest_mark(activity_shares_list rows, band b, size_t column)
-{
-    const char *mark = " ";
-    double most = 0;
-
-    for (rank_activity a = 0; a < ACTIVITIES; a++) {
-        double sum = 0;
-        for (size_t row = b.first; row < MIN(b.first + b.count, rows.count); row++) {
-            const double_list *shares = MAP_FIND(rows.at[row], rank_activity_name(a));
-            for (size_t i = 0; shares && i < SLICES_PER_COLUMN; i++)
-                sum += shares->at[column * SLICES_PER_COLUMN + i];
-        }
-        mark = sum > most ? activity_marks[a] : mark;
-        most = fmax(most, sum);
+    FOR_EACH (entry, entries) {
+        table_cells(t, name_of(entry), format_seconds(entry->run.seconds).text);
+        FOR_EACH (row, entry->sensitivity)
+            table_cell(t, "%s%s", row->simulated ? "(s) " : "",
+                       row->seconds ? format_seconds(*row->seconds).text : "failed");
     }
-    return mark;
-}
-
-static void print_timeline(const rank_timeline *t, const why_run *run,
-                           const observed_sample *sample)
-{
-    heading("What the ranks mostly do%s, from 0 to %s", sample ? " in the sample" : "",
-            format_seconds(sample ? sample->seconds : run->seconds).text);
-    for (band b = {0, rows_per_line(t->rows.count)}; b.first < t->rows.count; b.first += b.count) {
-        print_ranks(b, t->ranks_per_row, run->ranks);
-        for (int column = 0; column < t->slices / SLICES_PER_COLUMN; column++)
-            fputs(commonest_mark(t->rows, b, column), stdout);
-        puts("|");
-    }
-    say("  # compute   = transfer   + local work   . waiting   ~ waiting for late ranks");
-}
-
-static int64_t bytes_between(const traffic_matrix *m, size_t from, size_t to, size_t count)
-{
-    int64_t sum = 0;
-
-    for (size_t i = from; i < MIN(from + count, m->bytes.count); i++)
-        for (size_t j = to; j < MIN(to + count, m->bytes.count); j++)
-            sum += m->bytes.at[i].at[j];
-    return sum;
-}
-
-static void print_traffic(const traffic_matrix *m, int ranks)
-{
-    size_t size = m->bytes.count, count = rows_per_line(size);
-    int64_t most = 0;
-
-    for (size_t from = 0; from < size; from += count)
-        for (size_t to = 0; to < size; to += count)
-            most = MAX(most, bytes_between(m, from, to, count));
-    if (most == 0)
-        return;
-    heading("Bytes from each rank (down) to each (across), in ninths of %s",
-            format_bytes(most).text);
-    for (size_t from = 0; from < size; from += count) {
-        print_ranks((band){from, count}, m->ranks_per_row, ranks);
-        for (size_t to = 0; to < size; to += count) {
-            double part = (double)bytes_between(m, from, to, count) / (double)most;
-            printf(" %c", ".123456789"[(int)ceil(9 * part)]);
-        }
-        puts(" |");
-    }
-}
-
-static void print_links(const link_usage *links, bool sampled)
-{
-    if (links->busiest.count == 0)
-        return;
-
-    table *t = table_new("link or part|>messages|>bytes|>bandwidth|>utilisation");
-    int shown = 0;
-    FOR_EACH (load, links->busiest) {
-        if (!load->part && shown++ >= MAX_LINKS_SHOWN)
-            continue;
-        table_cells(t, load->link, format_count(load->messages).text,
-                    format_bytes(load->bytes).text, format_rate(load->bandwidth, "B/s").text,
-                    format_percent(load->utilisation, 1).text);
-    }
-    if (links->used == 0)
-        heading("The busiest parts of nodes");
-    else
-        heading("The busiest of %s shared links in use%s%s", format_count(links->used).text,
-                sampled ? " in the sample" : "",
-                links->busiest.count > (size_t)shown ? ", and of the nodes' parts" : "");
+    putchar('\n');
+    say("  The same on a better machine, with one change at a time:");
     table_print(t);
 }
 
-static void print_sensitivity(why_change_list changes, const lower_bound *bound)
+static void print_footnotes(why_entry_list entries)
 {
-    table *t = table_new("with|>time|>of the time now");
+    const lower_bound *bound = &entries.at->seen.lower_bound;
     bool sampled = false;
 
-    FOR_EACH (row, changes) {
-        g_autofree char *change = g_strdelimit(g_strdup(row->change), "_", ' ');
-        table_cells(t, change);
-        table_cell(t, "%s%s", row->simulated ? "(s) " : "",
-                   row->seconds ? format_seconds(*row->seconds).text : "failed");
-        table_cells(t, row->ratio ? format_percent(*row->ratio, 1).text : "");
-        sampled = sampled || row->simulated;
+    putchar('\n');
+    if (bound->ratio)
+        say("  No algorithm can take less than %s here: %s.", format_seconds(bound->seconds).text,
+            bound->reason);
+    FOR_EACH (entry, entries) {
+        if (entry->seen.sample)
+            say("  The figures of %s are estimates for the whole run, from a sample of %s of its "
+                "rounds.",
+                name_of(entry), format_percent(entry->seen.sample->share, 1).text);
+        FOR_EACH (row, entry->sensitivity) {
+            sampled |= row->simulated != NULL;
+            if (row->reason)
+                say("  %s has no time with %s: %s", name_of(entry),
+                    g_strdelimit(keep_block(g_strdup(row->change)), "_", ' '), row->reason);
+        }
     }
-    heading("On a better machine (latency and bandwidth are the network's)");
-    table_print(t);
     if (sampled)
-        say("  Sampled (s): an estimate of the time that --full gives.");
-    FOR_EACH (row, changes)
-        if (row->reason)
-            say("  %s: %s", row->change, row->reason);
-    if (!bound->ratio)
+        say("  (s) marks an estimate from a sample; --full simulates every message.");
+}
+
+static int by_time(const void *a, const void *b)
+{
+    double x = ((const why_entry *)a)->run.seconds, y = ((const why_entry *)b)->run.seconds;
+    return (x > y) - (x < y);
+}
+
+/* The algorithms for one call on one machine, or a program. */
+static void print_case(why_entry_list entries)
+{
+    SORT(entries, by_time);
+    heading("Why: %s", case_title(&entries.at->run));
+    FOR_EACH (entry, entries)
+        say("  %s", entry->cause);
+    FOR_EACH (entry, entries)
+        if (entry->against_fastest)
+            say("  %s", entry->against_fastest);
+    if (entries.at[entries.count - 1].run.seconds == 0)
         return;
-    heading("The time is %s the lower bound of %s", format_ratio(*bound->ratio).text,
-            format_seconds(bound->seconds).text);
-    say("  Whatever the algorithm, %s.", bound->reason);
+    print_sensitivity(entries);
+    print_bottlenecks(entries);
+    print_footnotes(entries);
+    FOR_EACH (entry, entries)
+        if (in_detail && entry->run.seconds > 0)
+            view_why_details(entry);
 }
 
 void view_why(const why_entry_list *entries)
 {
     if (!entries)
         return;
-    FOR_EACH (entry, *entries) {
-        const observation *seen = &entry->seen;
-        double seconds = entry->run.seconds;
+    for (int number = 0;; number++) {
+        why_entry_list together = {0};
 
-        heading("Why %s: %s", format_seconds(seconds).text, run_title(&entry->run));
-        if (seconds == 0)
-            continue;
-        if (seen->sample)
-            say("  The figures are estimates for the whole run, from a sample of %s of its rounds.",
-                format_percent(seen->sample->share, 1).text);
-        heading("The critical path (messages on it: %s)",
-                format_count(seen->critical_path.messages).text);
-        print_operations(seen->critical_path.operations, seconds, false);
-        heading("The mean rank, with its waiting for late ranks kept apart");
-        print_operations(seen->mean_rank, seconds, true);
-        print_timeline(&seen->timeline, &entry->run, seen->sample);
-        print_traffic(&seen->traffic, entry->run.ranks);
-        print_links(&seen->links, seen->sample);
-        print_sensitivity(entry->sensitivity, &seen->lower_bound);
+        FOR_EACH (entry, *entries)
+            if (*entry->case_ == number)
+                APPEND(together, *entry);
+        if (together.count == 0)
+            break;
+        print_case(together);
     }
+    if (!in_detail)
+        say("  --why-details adds each critical path, timeline and traffic matrix; --report "
+            "FILE.html draws them.");
 }

@@ -246,8 +246,8 @@ lower_bound bound_collective(const world *w, collsim_collective collective, int 
 lower_bound bound_program(double compute_seconds, bottleneck messages)
 {
     if (messages.seconds > compute_seconds)
-        return bound_of(
-            messages.seconds,
-            keep_printf("the program's own messages keep %s busy for that long", messages.name));
+        return bound_of(messages.seconds,
+                        keep_printf("the program's own messages take that long to pass through %s",
+                                    messages.name));
     return bound_of(compute_seconds, "the busiest rank computes for that long");
 }

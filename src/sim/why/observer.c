@@ -53,7 +53,7 @@ observer *observer_new(world *w, const job_spec *job, double seconds)
         .began = engine_now(),
         .grain = seconds / CLAMP(MAX_HOPS_IN_ALL / w->size, 1, MAX_HOPS),
         .timeline = timeline_new(w->size, seconds, job->observe->max_spans),
-        .traffic = traffic_new(w),
+        .traffic = traffic_new(w, job->observe->all_routes),
     };
     for (int i = 0; i < w->size; i++) {
         o->ranks[i].path = path_new(o->began);
@@ -271,6 +271,7 @@ static observation report(const observer *o, const job_spec *job, const seconds_
         .mean_rank = report_charges(o->mean_rank),
         .lower_bound = report_bound(o, job),
         .links = traffic_links(o->traffic, job->observe->seconds),
+        .busiest_rank = KEEP(busiest_rank, traffic_busiest_rank(o->traffic)),
         .traffic = observer_traffic(o),
         .timeline = timeline_report(o->timeline),
     };

@@ -2,6 +2,7 @@
 
 #include "sim/resources.h"
 #include "sim/scaling.h"
+#include "sim/why/link_places.h"
 #include "sim/why/timeline.h"
 
 enum {
@@ -12,6 +13,7 @@ enum {
 /* A shared link, or else a resource of a rank or of its node. */
 typedef struct {
     const engine_link *link;
+    const node_model *from, *to; /* whose route has the link */
     const sim_rank *rank;
     node_resource part;
     int end;
@@ -28,17 +30,22 @@ typedef struct {
 } node_pair;
 
 struct traffic {
-    int ranks_per_row, rows;
+    bool all_routes;
+    int ranks, ranks_per_row, rows;
+    int64_t *messages; /* [rank][end] */
     int64_t *bytes;    /* [from][to] */
     GHashTable *links; /* loads, by link */
     GPtrArray *parts;  /* loads or NULL, by resource_index */
     node_pair pending[1 << PAIR_BITS];
 };
 
-traffic *traffic_new(const world *w)
+traffic *traffic_new(const world *w, bool all_routes)
 {
     traffic *t = g_new0(traffic, 1);
 
+    t->all_routes = all_routes;
+    t->ranks = w->size;
+    t->messages = g_new0(int64_t, (size_t)w->size * ENDS);
     t->ranks_per_row = ranks_per_group(w->size);
     t->rows = (w->size + t->ranks_per_row - 1) / t->ranks_per_row;
     t->bytes = g_new0(int64_t, (size_t)t->rows * t->rows);
@@ -48,12 +55,13 @@ traffic *traffic_new(const world *w)
     return t;
 }
 
-static load *link_load(traffic *t, const engine_link *link)
+static load *link_load(traffic *t, const engine_link *link, const node_pair *pair)
 {
     load *l = g_hash_table_lookup(t->links, link);
 
     if (!l)
-        g_hash_table_insert(t->links, (void *)link, l = KEEP(load, {.link = link}));
+        g_hash_table_insert(t->links, (void *)link,
+                            l = KEEP(load, {.link = link, pair->from, pair->to}));
     return l;
 }
 
@@ -76,7 +84,7 @@ static void settle_pair(traffic *t, node_pair *pair)
         if (!link_is_shared(*link))
             continue;
 
-        load *l = link_load(t, *link);
+        load *l = link_load(t, *link, pair);
         l->messages += pair->messages;
         l->bytes += pair->bytes;
         l->own_seconds += pair->own_load / link_bandwidth(*link);
@@ -134,6 +142,8 @@ void traffic_add(traffic *t, const sim_rank *from, const sim_rank *to, int64_t b
                  const message_cost *cost, bool own)
 {
     t->bytes[from->index / t->ranks_per_row * t->rows + to->index / t->ranks_per_row] += bytes;
+    t->messages[from->index * ENDS + END_SENDER]++;
+    t->messages[to->index * ENDS + END_RECEIVER]++;
     if (cost->way != WAY_MEMORY)
         add_to_links(t, from, to, cost, own);
     add_to_parts(t, (const sim_rank *[]){from, to}, cost, own);
@@ -171,6 +181,20 @@ void traffic_scale_up(traffic *sample, traffic *ends, double share)
             scale_load_up(sample->parts->pdata[i], ends->parts->pdata[i], share);
     for (int i = 0; i < sample->rows * sample->rows; i++)
         sample->bytes[i] = scale_count_up(ends->bytes[i], sample->bytes[i], share);
+    for (int i = 0; i < sample->ranks * ENDS; i++)
+        sample->messages[i] = scale_count_up(ends->messages[i], sample->messages[i], share);
+}
+
+busiest_rank traffic_busiest_rank(const traffic *t)
+{
+    busiest_rank busiest = {.sends = true};
+
+    for (int i = 0; i < t->ranks * ENDS; i++) {
+        if (t->messages[i] > busiest.messages)
+            busiest = (busiest_rank){i / ENDS, i % ENDS == END_SENDER, t->messages[i], busiest.of};
+        busiest.of += i % ENDS == END_SENDER ? t->messages[i] : 0;
+    }
+    return busiest;
 }
 
 traffic_matrix traffic_between_groups(const traffic *t)
@@ -196,26 +220,39 @@ static bool is_message_rate(const load *l)
     return (double)l->messages * empty.load[l->end][RESOURCE_NIC] > l->seconds / 2;
 }
 
-static string name_of(const load *l)
+/* A resource's kind in a result, and its name after "node-3's" or "rank 5's". */
+typedef struct {
+    string kind, noun;
+} part_words;
+
+static part_words words_for(const load *l)
+{
+    static const part_words words[RESOURCES] = {
+        [RESOURCE_CORE] = {"core", "core"},
+        [RESOURCE_FLOW] = {"flow", "share of the NIC"},
+        [RESOURCE_MEMORY] = {"memory", "memory"},
+        [RESOURCE_NIC] = {"nics", "NIC"},
+        [RESOURCE_DUPLEX] = {"duplex", "NIC, both ways"},
+    };
+
+    if (l->part == RESOURCE_NIC && is_message_rate(l))
+        return (part_words){"message_rate", "NIC"};
+    if (l->part == RESOURCE_CORE && is_oversubscribed(l->rank->node))
+        return (part_words){"core", "CPU"};
+    return words[l->part];
+}
+
+static string place_of(const traffic *t, const load *l)
 {
     if (l->link)
-        return link_name(l->link);
+        return link_place(l->link, l->from, l->to, t->all_routes);
 
-    const char *node = node_name(l->rank->node), *way = l->end == END_SENDER ? "out" : "in";
-    switch (l->part) {
-    case RESOURCE_CORE:
-        return is_oversubscribed(l->rank->node) ? keep_printf("cores of %s", node)
-                                                : keep_printf("core of rank %d", l->rank->index);
-    case RESOURCE_FLOW:
-        return keep_printf("flow limit of rank %d (%s)", l->rank->index, way);
-    case RESOURCE_MEMORY:
-        return keep_printf("memory of %s", node);
-    case RESOURCE_NIC:
-        return keep_printf("%s of %s (%s)", is_message_rate(l) ? "message rate" : "NICs", node,
-                           way);
-    default:
-        return keep_printf("NICs of %s (both ways)", node);
-    }
+    bool own =
+        l->part == RESOURCE_FLOW || (l->part == RESOURCE_CORE && !is_oversubscribed(l->rank->node));
+    bool directed = resource_end(l->part, END_RECEIVER) == END_RECEIVER;
+    return keep_printf("%s's %s%s",
+                       own ? keep_printf("rank %d", l->rank->index) : node_name(l->rank->node),
+                       words_for(l).noun, directed ? direction_words(l->end) : "");
 }
 
 /* Times that differ only by the rounding of their sums are equal. */
@@ -248,11 +285,6 @@ static GList *busiest_first(traffic *t)
 /* Only the busiest part of each kind is named, or those of all nodes would hide everything else. */
 link_usage traffic_links(traffic *t, double seconds)
 {
-    static const string kinds[RESOURCES] = {[RESOURCE_CORE] = "core",
-                                            [RESOURCE_FLOW] = "flow",
-                                            [RESOURCE_MEMORY] = "memory",
-                                            [RESOURCE_NIC] = "nics",
-                                            [RESOURCE_DUPLEX] = "duplex"};
     g_autoptr(GList) loads = busiest_first(t);
     link_usage usage = {.used = (int)g_hash_table_size(t->links)};
     int named[RESOURCES] = {0}, links = 0;
@@ -262,11 +294,14 @@ link_usage traffic_links(traffic *t, double seconds)
         double busy = busy_seconds(l);
 
         usage.bytes += l->link ? MIN(l->bytes, INT64_MAX - usage.bytes) : 0;
-        if (l->link ? links++ < MAX_LINKS_NAMED : busy > 0 && named[l->part]++ == 0)
-            APPEND(usage.busiest,
-                   {name_of(l), l->link ? NULL : kinds[l->part], l->messages, l->bytes,
-                    l->link ? link_bandwidth(l->link) : (double)l->bytes / busy,
-                    seconds > 0 ? busy / seconds : 0});
+        if (!(l->link ? links++ < MAX_LINKS_NAMED : busy > 0 && named[l->part]++ == 0))
+            continue;
+
+        string place = place_of(t, l);
+        APPEND(usage.busiest,
+               {l->link ? link_name(l->link) : place, place, l->link ? NULL : words_for(l).kind,
+                l->messages, l->bytes, l->link ? link_bandwidth(l->link) : (double)l->bytes / busy,
+                seconds > 0 ? busy / seconds : 0});
     }
     return usage;
 }
@@ -281,6 +316,5 @@ bottleneck traffic_own_limit(traffic *t)
             longest = next->data;
     if (!longest)
         return (bottleneck){0};
-    return (bottleneck){longest->own_seconds,
-                        longest->link ? "one link" : keep_printf("the %s", name_of(longest))};
+    return (bottleneck){longest->own_seconds, place_of(t, longest)};
 }

@@ -7,7 +7,8 @@
 
 typedef struct traffic traffic;
 
-traffic *traffic_new(const world *w);
+/* `all_routes` is as in observation_spec. */
+traffic *traffic_new(const world *w, bool all_routes);
 
 /* `own` messages are the program's, which no choice of algorithms changes. */
 void traffic_add(traffic *t, const sim_rank *from, const sim_rank *to, int64_t bytes,
@@ -20,6 +21,8 @@ void traffic_add_work(traffic *t, const sim_rank *rank, core_work work);
 void traffic_scale_up(traffic *sample, traffic *ends, double share);
 
 traffic_matrix traffic_between_groups(const traffic *t);
+
+busiest_rank traffic_busiest_rank(const traffic *t);
 
 /* For a run of so many seconds. */
 link_usage traffic_links(traffic *t, double seconds);

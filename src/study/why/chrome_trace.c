@@ -16,18 +16,6 @@ RECORD(chrome_event,
     OPTIONAL(double, ts) OPTIONAL(double, dur) OPTIONAL(event_arguments, args))
 // clang-format on
 
-string run_title(const why_run *run)
-{
-    GString *title = g_string_new(run->label);
-
-    if (run->algorithm)
-        g_string_printf(title, "%s by %s", run->collective, run->algorithm);
-    if (run->bytes && *run->bytes)
-        g_string_append_printf(title, ", %s", format_bytes(*run->bytes).text);
-    g_string_append_printf(title, ", %s ranks of %s", format_count(run->ranks).text, run->platform);
-    return keep_block(g_string_free(title, FALSE));
-}
-
 static void add_event(GString *events, chrome_event event)
 {
     g_autoptr(json_t) json = record_encode(chrome_event_type(), &event);

@@ -7,7 +7,4 @@
 /* Each entry becomes a process, and each of its ranks a thread. */
 bool chrome_trace_write(why_entry_list entries, const char *path, GError **error);
 
-/* "allreduce by ring, 1 MiB, 64 ranks of fat-tree", or the like. */
-string run_title(const why_run *run);
-
 #endif

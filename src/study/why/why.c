@@ -1,5 +1,7 @@
 #include "study/why/why.h"
 
+#include "base/format.h"
+#include "study/why/cause.h"
 #include "study/why/chrome_trace.h"
 
 #include <math.h>
@@ -12,26 +14,40 @@ enum {
 /* A sample serves for the changed machines if its estimate was this near to the time. */
 #define ADEQUATE 0.01
 
-typedef enum {
-    NO_LATENCY,
-    DOUBLE_BANDWIDTH,
-    NO_CONTENTION,
-    FREE_LOCAL_WORK,
-    CHANGES
-} change;
-
 static const char *const change_names[CHANGES] = {"no_latency", "double_bandwidth", "no_contention",
                                                   "free_local_work"};
 
-static machine *changed_machine(const machine *m, change c)
+static string title_with(string what, const why_run *run)
+{
+    bool sized = run->bytes && *run->bytes;
+
+    return keep_printf("%s%s%s, %s of %s", what, sized ? ", " : "",
+                       sized ? format_bytes(*run->bytes).text : "",
+                       format_plural(run->ranks, "rank").text, run->platform);
+}
+
+string run_title(const why_run *run)
+{
+    return title_with(run->algorithm ? keep_printf("%s by %s", run->collective, run->algorithm)
+                                     : run->label,
+                      run);
+}
+
+string case_title(const why_run *run)
+{
+    return title_with(
+        run->algorithm ? run->collective : keep_printf("the program (%s)", run->label), run);
+}
+
+static machine *changed_machine(const machine *m, machine_change c)
 {
     machine_spec spec = m->spec;
 
-    if (c == NO_LATENCY)
+    if (c == CHANGE_NO_LATENCY)
         spec.scales.latency = 0;
-    else if (c == DOUBLE_BANDWIDTH)
+    else if (c == CHANGE_DOUBLE_BANDWIDTH)
         spec.scales.bandwidth *= 2;
-    else if (c == NO_CONTENTION)
+    else if (c == CHANGE_NO_CONTENTION)
         spec.uncontended = true;
     else
         spec.free_work = true;
@@ -76,7 +92,8 @@ static void add_observed(GPtrArray *cells, const subject *of, int max_spans)
 {
     job_spec job = job_on(of->cell, last_sample(of->cell));
 
-    job.observe = KEEP(observation_spec, {of->run.seconds, max_spans});
+    job.observe = KEEP(observation_spec,
+                       {of->run.seconds, max_spans, !of->cell->machine->platform->lacks_routes});
     cells_add(cells, of->cell->machine, job, of->cell->effort);
 }
 
@@ -109,7 +126,7 @@ static double changed_seconds(const cell *changed, double unchanged)
 
 static why_entry entry_of(why_run run, observation seen, cell *const *changed)
 {
-    why_entry entry = {run, seen, {0}};
+    why_entry entry = {.run = run, seen};
 
     entry.seen.lower_bound.ratio = ratio_of(run.seconds, seen.lower_bound.seconds);
     entry.seen.timeline.first_spans = NULL;
@@ -124,7 +141,42 @@ static why_entry entry_of(why_run run, observation seen, cell *const *changed)
                 row->simulated = &r->collective->simulated;
         }
     }
+    entry.cause = cause_of_time(&entry);
     return entry;
+}
+
+static bool same_call(const subject *a, const subject *b)
+{
+    return a->run.algorithm && a->cell->machine == b->cell->machine &&
+           strcmp(a->run.collective, b->run.collective) == 0 && *a->run.bytes == *b->run.bytes;
+}
+
+/* Each subject has the entry of the same index. */
+static void number_cases(subject_list subjects, why_entry *entries)
+{
+    int cases = 0;
+
+    for (size_t i = 0; i < subjects.count; i++) {
+        for (size_t k = 0; k < i; k++)
+            if (same_call(&subjects.at[i], &subjects.at[k]))
+                entries[i].case_ = entries[k].case_;
+        if (!entries[i].case_)
+            entries[i].case_ = KEEP(int, cases++);
+    }
+}
+
+static void compare_with_fastest(why_entry_list entries)
+{
+    FOR_EACH (entry, entries) {
+        const why_entry *fastest = NULL;
+
+        FOR_EACH (rival, entries)
+            if (*rival->case_ == *entry->case_ &&
+                (!fastest || rival->run.seconds < fastest->run.seconds))
+                fastest = rival;
+        if (fastest && fastest != entry && fastest->run.seconds > 0)
+            entry->against_fastest = cause_of_gap(entry, fastest);
+    }
 }
 
 static bool analyse(subject_list subjects, const setup *s, why_entry_list *entries, GError **error)
@@ -148,6 +200,8 @@ static bool analyse(subject_list subjects, const setup *s, why_entry_list *entri
             return false;
         APPEND(*entries, entry_of(subjects.at[i].run, *own[0]->result.observed, own + 1));
     }
+    number_cases(subjects, entries->at);
+    compare_with_fastest(*entries);
     return true;
 }
 
@@ -166,7 +220,7 @@ static bool write_timeline(subject_list subjects, const setup *s, GError **error
         const cell *c = cells->pdata[i];
         if (!cell_succeeded(c, error))
             return false;
-        APPEND(entries, {subjects.at[i].run, *c->result.observed, {0}});
+        APPEND(entries, {.run = subjects.at[i].run, *c->result.observed});
     }
     return chrome_trace_write(entries, s->timeline, error);
 }
