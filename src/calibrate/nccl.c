@@ -3,7 +3,8 @@
 #include "calibrate/nccl_job.h"
 #include "schedule/collective.h"
 
-#include <string.h>
+/* Names of GPUs that sit on a board with NVLink, rather than on a PCIe card. */
+#define NVLINK_MODEL "SXM|H100 .*HBM3| [HB]200$"
 
 enum {
     DEFAULT_ITERATIONS = 20
@@ -48,7 +49,8 @@ static void add_evidence(gpu_evidence *known, const nccl_debug *d, const timing 
     if (d->uses_host_memory)
         known->nvlink = NVLINK_NO;
     else if (known->nvlink == NVLINK_UNKNOWN &&
-             (d->uses_nvlink || d->nvls_available || (known->model && strstr(known->model, "SXM"))))
+             (d->uses_nvlink || d->nvls_available ||
+              (known->model && matches(NVLINK_MODEL, known->model))))
         known->nvlink = NVLINK_YES;
 }
 

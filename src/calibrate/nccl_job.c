@@ -177,6 +177,8 @@ static int ranks_by_rows(const nccl_test *test, const timing *t)
 
 static bool lists_all_gpus(const nccl_test *test, const timing *t)
 {
+    if (test->abridged || test->debug.ranks > (int)test->gpus.count)
+        return false;
     for (size_t i = 0; i < test->gpus.count; i++)
         if (test->gpus.at[i].rank != (int)i)
             return false;
@@ -286,7 +288,7 @@ const char *nccl_find_job(const source *s, const nccl_test *test, bool marks_in_
     /* One GPU has a bus factor of 0, or else is the only one listed. */
     const nccl_row *row = fastest_row(test);
     if (test->debug.ranks == 1 || (row->busbw.value == 0 && !has_bus_factor(row, 0.5)) ||
-        (test->gpus.count == 1 && row->blocks == 1 && has_bus_factor(row, 1)))
+        (test->gpus.count == 1 && !test->abridged && row->blocks == 1 && has_bus_factor(row, 1)))
         return "the test ran on one GPU, which sends nothing; use -g N, or build nccl-tests with "
                "MPI=1";
 

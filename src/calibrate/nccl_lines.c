@@ -5,8 +5,8 @@
 /* Colours, and Open MPI's tags, which it also puts before each piece of a line. */
 #define DECORATION "\\e\\[[\\d;]*m|\\[[^][]*,\\d+]<std(out|err)>:"
 
-/* What follows the host's name in a message of NCCL's. */
-#define MESSAGE_START ":\\d+:\\d+ \\[-?\\d+] (?:\\S+ ){0,3}?NCCL (?:INFO|WARN|TRACE) ?"
+/* What follows the host's name in a message of NCCL's. People cut out the process's numbers. */
+#define MESSAGE_START "(?::\\w+:\\w+ \\[-?\\d+] (?:\\S+ ){0,3}?)?NCCL (?:INFO|WARN|TRACE) ?"
 
 #define COMMENT "#(\\s|$)"
 #define VALUE "(-?[\\d.]+(e[-+]\\d+)?|N/A)"

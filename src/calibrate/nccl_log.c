@@ -234,7 +234,7 @@ static bool read_row(parser *p, const nccl_line *line)
 static void read_variable(const char *name, const char *line, const char **next, const char **all)
 {
     g_autofree char *setting = g_strconcat("\\b", name, "=[\"']?([\\w^,:;]*)(?:[\"'\\s]|$)", NULL);
-    g_autofree char *alone = g_strconcat("(^|\\+ |export |-x )", name, "=\\S*\\s*$", NULL);
+    g_autofree char *alone = g_strconcat("(^|\\+ |export |declare -x )", name, "=\\S*\\s*$", NULL);
     g_autofree char *unset = g_strconcat("\\bunset .*\\b", name, "\\b", NULL);
     const char *value = captured_word(setting, line);
 
@@ -277,6 +277,8 @@ static void read_text_line(parser *p, const char *line)
         read_settings(t, line);
     } else if (matches("Out of bounds values\\s*:\\s*[1-9]", line)) {
         t->failed = t->failed ? t->failed : p->s->line;
+    } else if (p->reached == PART_SETTINGS && matches("^[#\\s<[(]*(\\.\\.\\.|…)", line)) {
+        t->abridged = true;
     } else if (matches("# Blocking Enabled", line)) {
         t->blocking = true;
     } else {

@@ -41,6 +41,7 @@ typedef struct {
     bool blocking;
     bool has_root_column;
     nccl_gpu_list gpus;
+    bool abridged;                  /* someone has put dots for some of them */
     nccl_row_list rows;             /* those of some size whose time can be read */
     bool checked, checked_in_place; /* whether results were compared with the right ones */
     bool unchecked_in_place;        /* they were, but only out of place */
