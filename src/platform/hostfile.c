@@ -40,13 +40,13 @@ static bool read_count(const reader *r, const char *text, int *count, GError **e
 
 static bool unknown_host(const reader *r, const char *name, GError **error)
 {
-    const GArray *hosts = r->platform->hosts;
+    const platform *p = r->platform;
     g_autofree char *domain = g_strconcat(name, ".", NULL);
     nearest_name search = {.typed = name};
     const char *longer = NULL;
 
-    for (guint i = 0; i < hosts->len && !longer; i++) {
-        const char *host = g_array_index(hosts, platform_host, i).name;
+    for (guint i = 0; i < p->hosts->len && !longer; i++) {
+        const char *host = platform_host_at(p, i)->name;
         nearest_offer(&search, host);
         longer = g_str_has_prefix(host, domain) ? host : NULL;
     }
@@ -54,8 +54,8 @@ static bool unknown_host(const reader *r, const char *name, GError **error)
 
     g_autofree char *hint = suggestion(&search);
     return fault_at(error, r->path, r->line, "%s has no host '%s'%s; its hosts run from %s to %s",
-                    r->platform->name, name, hint, g_array_index(hosts, platform_host, 0).name,
-                    g_array_index(hosts, platform_host, hosts->len - 1).name);
+                    p->name, name, hint, platform_host_at(p, 0)->name,
+                    platform_host_at(p, p->hosts->len - 1)->name);
 }
 
 /* `line` is for each of the hosts that `name` stands for. */
@@ -204,6 +204,6 @@ char *hostfile_text(const platform *p)
     GString *text = g_string_new(NULL);
 
     for (guint i = 0; i < p->hosts->len; i++)
-        g_string_append_printf(text, "%s\n", g_array_index(p->hosts, platform_host, i).name);
+        g_string_append_printf(text, "%s\n", platform_host_at(p, i)->name);
     return g_string_free(text, FALSE);
 }

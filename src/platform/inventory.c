@@ -87,7 +87,7 @@ static point *add_host(const inventory *known, const element *e, const char *nam
         return NULL;
     }
     if (host.cores > 1 &&
-        g_strcmp0(g_tree_lookup(known->reading->platform->settings, "cpu/optim"), "TI") == 0) {
+        g_strcmp0(platform_setting(known->reading->platform, "cpu/optim"), "TI") == 0) {
         element_fault(e, "core", error,
                       "with cpu/optim TI a host has one core; remove that setting");
         return NULL;
@@ -222,8 +222,8 @@ static point *add_part(const inventory *known, const element *e, int depth, GErr
     self->hosts = part.hosts = (int)(p->hosts->len - before);
     g_array_index(p->parts, platform_part, index) = part;
     for (guint i = before; i < p->hosts->len; i++)
-        if (!g_array_index(p->hosts, platform_host, i).zone)
-            g_array_index(p->hosts, platform_host, i).zone = part.id;
+        if (!platform_host_at(p, i)->zone)
+            platform_host_at(p, i)->zone = part.id;
     return self;
 }
 
@@ -246,7 +246,7 @@ char *platform_near_pair(const platform *p)
     g_autoptr(GHashTable) first_in = g_hash_table_new(NULL, NULL);
 
     for (guint i = 0; i < p->hosts->len; i++) {
-        const platform_host *host = &g_array_index(p->hosts, platform_host, i);
+        const platform_host *host = platform_host_at(p, i);
         const char *first = g_hash_table_lookup(first_in, host->zone);
 
         if (!check_host_name(host->name, p->path, 0, NULL))
@@ -274,8 +274,7 @@ static bool connect_trace(const inventory *known, const element *e, GHashTable *
                              host);
     if (listed(kind, "HOST_AVAIL"))
         warn_at(r, e, HOSTS_NEVER_FAIL);
-    g_array_index(r->platform->hosts, platform_host, platform_find_host(r->platform, host)).steady =
-        false;
+    platform_host_at(r->platform, platform_find_host(r->platform, host))->steady = false;
     return true;
 }
 

@@ -85,6 +85,11 @@ GStrv platform_shipped(void);
 /* Loads one of them, even if a file has its name. */
 platform *platform_load_shipped(const char *name, GError **error);
 
+static inline platform_host *platform_host_at(const platform *p, unsigned index)
+{
+    return &g_array_index(p->hosts, platform_host, index);
+}
+
 /* A host's index, or -1 if none has that name. */
 int platform_find_host(const platform *p, const char *name);
 

@@ -172,7 +172,7 @@ static bool has_own_name(const element *prop)
 
 static gint64 threshold(const reading *r, const char *name)
 {
-    const char *text = g_tree_lookup(r->platform->settings, name);
+    const char *text = platform_setting(r->platform, name);
 
     return g_ascii_strtoll(text ? text : key_find(name)->standard, NULL, 10);
 }

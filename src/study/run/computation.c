@@ -3,32 +3,11 @@
 #include "mpi/pmpi/outcome.h"
 #include "platform/units.h"
 
-/* The starts of the names of functions that a program may call. */
-static const char *const declarations[] = {"__wrap_smpi_execute", NULL};
-static const char *const openmp[] = {"GOMP_", "__kmpc_", NULL};
-static const char *const other_threads[] = {"pthread_create", "_ZNSt6thread", NULL};
-
-static bool mentions(const char *executable, const char *const *names)
-{
-    g_autoptr(GMappedFile) file = g_mapped_file_new(executable, FALSE, NULL);
-
-    for (; file && *names; names++)
-        if (memmem(g_mapped_file_get_contents(file), g_mapped_file_get_length(file), *names,
-                   strlen(*names)))
-            return true;
-    return false;
-}
-
-const char *computation_kind(const computation_options *o, const char *executable)
+const char *computation_kind(const computation_options *o, const executable *exe)
 {
     if (o->no_compute)
         return "none";
-    return !o->measure_cpu && mentions(executable, declarations) ? "declared" : "measured";
-}
-
-static const platform_host *host_at(const platform *p, int index)
-{
-    return &g_array_index(p->hosts, platform_host, index);
+    return !o->measure_cpu && exe->declares_computation ? "declared" : "measured";
 }
 
 placement *computation_place(const computation_options *o, const platform *p, int ranks,
@@ -38,7 +17,7 @@ placement *computation_place(const computation_options *o, const platform *p, in
     int hosts = (int)p->hosts->len, cores = INT_MAX;
 
     for (int i = 0; i < hosts; i++)
-        cores = MIN(cores, host_at(p, i)->cores);
+        cores = MIN(cores, platform_host_at(p, i)->cores);
 
     int fewest = (ranks - 1) / MAX(hosts, 1) + 1;
     if (o->threads > 1 && !given->ranks_per_node && !given->hostfile && fewest > 1 &&
@@ -66,15 +45,15 @@ static void prepare_openmp(const computation_options *o)
         g_unsetenv(unwanted[i]);
 }
 
-void computation_prepare(const computation_options *o, const char *executable, const platform *p,
+void computation_prepare(const computation_options *o, const executable *exe, const platform *p,
                          const placement *where, GStrvBuilder *options)
 {
-    const char *stated = g_tree_lookup(p->settings, "smpi/host-speed");
-    g_autofree char *first_hosts =
-        g_strdup_printf("--cfg=smpi/host-speed:%.0ff", host_at(p, where->host_of[0])->speed);
+    const char *stated = platform_setting(p, "smpi/host-speed");
+    g_autofree char *first_hosts = g_strdup_printf("--cfg=smpi/host-speed:%.0ff",
+                                                   platform_host_at(p, where->host_of[0])->speed);
     double speed;
 
-    g_setenv(COMPUTATION_VARIABLE, computation_kind(o, executable), TRUE);
+    g_setenv(COMPUTATION_VARIABLE, computation_kind(o, exe), TRUE);
     set_number(THREADS_VARIABLE, MAX(o->threads, 1));
     g_unsetenv(OWN_SPEED_VARIABLE);
     g_unsetenv(OWN_THREADS_VARIABLE);
@@ -90,26 +69,26 @@ void computation_prepare(const computation_options *o, const char *executable, c
         set_number(OWN_SPEED_VARIABLE, speed);
 
     /* Ranks that take turns on one thread switch faster, but share its OpenMP team. */
-    if (o->threads > 1 || mentions(executable, openmp) || mentions(executable, other_threads)) {
+    if (o->threads > 1 || exe->uses_openmp || exe->starts_threads) {
         g_setenv(OWN_THREADS_VARIABLE, "1", TRUE);
         g_strv_builder_add(options, "--cfg=contexts/factory:thread");
     }
 }
 
-void computation_add_notes(const computation_options *o, const char *executable, const platform *p,
+void computation_add_notes(const computation_options *o, const executable *exe, const platform *p,
                            const placement *where, string_list *notes)
 {
     g_autofree int *ranks_on = g_new0(int, p->hosts->len);
 
     if (o->no_compute)
         return;
-    if (!o->threads && mentions(executable, openmp))
+    if (!o->threads && exe->uses_openmp)
         note_add(notes, "each rank has one core, however many OpenMP threads it runs; --threads N "
                         "gives it N");
     for (int rank = 0; rank < where->ranks; rank++)
         ranks_on[where->host_of[rank]]++;
     for (unsigned i = 0; o->threads > 1 && i < p->hosts->len; i++) {
-        const platform_host *host = host_at(p, (int)i);
+        const platform_host *host = platform_host_at(p, (int)i);
         int64_t threads = (int64_t)ranks_on[i] * o->threads;
 
         if (threads > host->cores) {

@@ -4,6 +4,7 @@
 
 #include "base/record.h"
 #include "platform/placement.h"
+#include "study/run/executable.h"
 
 enum {
     MAX_THREADS = 1024
@@ -15,18 +16,18 @@ typedef struct {
 } computation_options;
 
 /* "none", "declared" or "measured", which includes whatever is declared. */
-const char *computation_kind(const computation_options *o, const char *executable);
+const char *computation_kind(const computation_options *o, const executable *exe);
 
 /* As placement_new, but leaves each rank its cores where the options leave a choice. */
 placement *computation_place(const computation_options *o, const platform *p, int ranks,
                              const placement_options *given, GError **error);
 
 /* Sets the environment of the run, and adds SimGrid's options. */
-void computation_prepare(const computation_options *o, const char *executable, const platform *p,
+void computation_prepare(const computation_options *o, const executable *exe, const platform *p,
                          const placement *where, GStrvBuilder *options);
 
 /* Tells of threads that have no core of their own. */
-void computation_add_notes(const computation_options *o, const char *executable, const platform *p,
+void computation_add_notes(const computation_options *o, const executable *exe, const platform *p,
                            const placement *where, string_list *notes);
 
 #endif

@@ -63,41 +63,16 @@ static GStrv lines_of(const memory_file *file)
     return g_strsplit(valid, "\n", -1);
 }
 
-/* A bare name is looked for in the current folder and then on the PATH. */
-static char *find_program(const char *name, GError **error)
-{
-    bool bare = !strchr(name, '/');
-    g_autofree char *path = bare && !g_file_test(name, G_FILE_TEST_IS_REGULAR)
-                                ? g_find_program_in_path(name)
-                                : g_strconcat(bare ? "./" : "", name, NULL);
-    g_autoptr(GMappedFile) file = path && g_file_test(path, G_FILE_TEST_IS_REGULAR)
-                                      ? g_mapped_file_new(path, FALSE, NULL)
-                                      : NULL;
-    size_t length = file ? g_mapped_file_get_length(file) : 0;
-    const char *bytes = length ? g_mapped_file_get_contents(file) : "";
-
-    if (!file)
-        fault_at(error, name, 0, "there is no such program, or it cannot be read");
-    else if (!g_str_has_prefix(bytes, "\177ELF") ||
-             !memmem(bytes, length, SMPI_INTERPOSER, sizeof SMPI_INTERPOSER))
-        fault_at(error, name, 0,
-                 "was not linked by 'collsim cc'; build it with that, as in 'collsim cc -o "
-                 "program program.c', or record a real run of it with 'collsim record'");
-    else
-        return g_steal_pointer(&path);
-    return NULL;
-}
-
 /* SimGrid aborts without room for its copies, and leaves one behind if it ends while making them.
  * It would split the folder's name at a blank or a comma. */
-static bool make_copies_folder(run_files *f, const char *executable, int ranks, GError **error)
+static bool make_copies_folder(run_files *f, const char *path, int ranks, GError **error)
 {
     const char *folder = strpbrk(g_get_tmp_dir(), " \t\n,") ? "/tmp" : g_get_tmp_dir();
     g_autofree char *copies = g_build_filename(folder, "collsim-XXXXXX", NULL);
     struct statvfs disk;
     struct stat file;
 
-    if (statvfs(folder, &disk) != 0 || stat(executable, &file) != 0 || !g_mkdtemp(copies))
+    if (statvfs(folder, &disk) != 0 || stat(path, &file) != 0 || !g_mkdtemp(copies))
         return fault_at(error, folder, 0, "cannot be written: %s; set TMPDIR to another folder",
                         g_strerror(errno));
     f->copies = g_steal_pointer(&copies);
@@ -116,8 +91,7 @@ static bool prepare_files(run_files *f, const platform *p, const placement *wher
     g_autoptr(GString) hosts = g_string_new(NULL);
 
     for (int rank = 0; rank < where->ranks; rank++)
-        g_string_append_printf(hosts, "%s\n",
-                               g_array_index(p->hosts, platform_host, where->host_of[rank]).name);
+        g_string_append_printf(hosts, "%s\n", platform_host_at(p, where->host_of[rank])->name);
     return memory_file_new(&f->platform, p->xml, error) &&
            memory_file_new(&f->hosts, hosts->str, error) && memory_file_new(&f->log, "", error) &&
            memory_file_new(&f->outcome, "", error);
@@ -134,7 +108,7 @@ static void set_variable(const char *name, const char *value)
 static bool hosts_are_steady(const platform *p, const placement *where)
 {
     for (int rank = 0; rank < where->ranks; rank++)
-        if (!g_array_index(p->hosts, platform_host, where->host_of[rank]).steady)
+        if (!platform_host_at(p, where->host_of[rank])->steady)
             return false;
     return true;
 }
@@ -152,7 +126,7 @@ static void prepare_environment(const run_question *q, const setup *s, const run
     set_variable(OUTCOME_VARIABLE, f->outcome.path);
 }
 
-static GStrv command_line(const run_question *q, const char *executable, const run_files *f,
+static GStrv command_line(const run_question *q, const executable *exe, const run_files *f,
                           const platform *p, const placement *where)
 {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
@@ -167,9 +141,9 @@ static GStrv command_line(const run_question *q, const char *executable, const r
     g_string_append_printf(options, " --cfg=smpi/tmpdir:%s", f->copies);
 
     g_auto(GStrv) each = g_strsplit(options->str, " ", -1);
-    g_strv_builder_add_many(words, launcher, executable, NULL);
+    g_strv_builder_add_many(words, launcher, exe->path, NULL);
     g_strv_builder_addv(words, (const char **)each);
-    computation_prepare(&q->computation, executable, p, where, words);
+    computation_prepare(&q->computation, exe, p, where, words);
     g_strv_builder_add_many(words, f->platform.path, "--", NULL);
     g_strv_builder_addv(words, (const char **)q->words + 1);
     return g_strv_builder_end(words);
@@ -293,23 +267,17 @@ static run_result *new_result(const run_question *q, const platform *p, const se
     return result;
 }
 
-const char *run_check(const run_question *q, const platform *p, const setup *s, GError **error)
-{
-    g_autofree char *executable = find_program(q->words[0], error);
-    g_autoptr(placement) where =
-        executable ? computation_place(&q->computation, p, q->ranks, &s->placement, error) : NULL;
-
-    return where ? computation_kind(&q->computation, executable) : NULL;
-}
-
 run_result *study_run(const run_question *q, const platform *p, const setup *s, GError **error)
 {
-    g_autofree char *executable = find_program(q->words[0], error);
+    executable exe;
+    if (!executable_find(q->words[0], &exe, error))
+        return NULL;
+
     g_autoptr(placement) where =
-        executable ? computation_place(&q->computation, p, q->ranks, &s->placement, error) : NULL;
+        computation_place(&q->computation, p, q->ranks, &s->placement, error);
     g_auto(run_files) files = {0};
 
-    if (!where || !make_copies_folder(&files, executable, q->ranks, error) ||
+    if (!where || !make_copies_folder(&files, exe.path, q->ranks, error) ||
         !prepare_files(&files, p, where, error))
         return NULL;
     prepare_environment(q, s, &files);
@@ -317,16 +285,16 @@ run_result *study_run(const run_question *q, const platform *p, const setup *s, 
     if (q->trace && !recording_begin(q->trace, error))
         return NULL;
 
-    g_auto(GStrv) words = command_line(q, executable, &files, p, where);
+    g_auto(GStrv) words = command_line(q, &exe, &files, p, where);
     GPid child = child_start((const char *const *)words, (int[]){q->input, q->output, -1}, error);
     if (!child)
         return NULL;
 
     run_result *result = new_result(q, p, s, where);
     result->settings.computation = result->results.at->computation =
-        computation_kind(&q->computation, executable);
+        computation_kind(&q->computation, &exe);
     result->settings.threads = KEEP(int, MAX(q->computation.threads, 1));
-    computation_add_notes(&q->computation, executable, p, where, &result->header.notes);
+    computation_add_notes(&q->computation, &exe, p, where, &result->header.notes);
     bool complete =
         finish_row(child_wait(child), &files, result->results.at, &result->header.notes, error);
     if (q->trace && !*error)

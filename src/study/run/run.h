@@ -74,10 +74,6 @@ RESULT(run_result,
     OPTIONAL(scaling_kind, scaling))  /* if there are several rank counts */
 // clang-format on
 
-/* Fails if the program cannot be run, or its ranks do not fit on the platform. Otherwise gives its
- * computation_kind. */
-const char *run_check(const run_question *q, const platform *p, const setup *s, GError **error);
-
 /* If the program's exit status is not 0, it is the error's code; there is a result as well if all
  * ranks reached MPI_Finalize. */
 run_result *study_run(const run_question *q, const platform *p, const setup *s, GError **error);

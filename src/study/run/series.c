@@ -43,19 +43,20 @@ static question_list plan(const run_question *q, int64_t_list ranks)
     return questions;
 }
 
-/* Gives the program's computation_kind. */
-static const char *check_all(question_list questions, const setup *s, GError **error)
+/* Whether each run's ranks fit on each platform, and its trace can be written. */
+static bool check_all(question_list questions, const setup *s, GError **error)
 {
-    const char *computation = NULL;
-
     FOR_EACH (q, questions) {
-        for (unsigned i = 0; i < s->platforms->len; i++)
-            if (!(computation = run_check(q, s->platforms->pdata[i], s, error)))
-                return NULL;
+        for (unsigned i = 0; i < s->platforms->len; i++) {
+            g_autoptr(placement) where = computation_place(&q->computation, s->platforms->pdata[i],
+                                                           q->ranks, &s->placement, error);
+            if (!where)
+                return false;
+        }
         if (q->trace && !(trace_target_check(q->trace, error) && protect_output(q->trace, error)))
-            return NULL;
+            return false;
     }
-    return computation;
+    return true;
 }
 
 static string describe(int ranks, const char *platform_name)
@@ -175,12 +176,13 @@ run_result *study_series(const run_question *q, int64_t_list ranks, scaling_kind
     g_autoptr(repeated_input) input = repeated_input_new();
     const series state = {s, input, all};
     question_list questions = plan(q, ranks);
-    const char *computation = check_all(questions, s, error);
+    executable exe;
 
-    if (!computation)
+    if (!executable_find(q->words[0], &exe, error) || !check_all(questions, s, error))
         return NULL;
     FOR_EACH (one, questions) {
-        if (s->platforms->len == 1 || strcmp(computation, "measured") != 0)
+        if (s->platforms->len == 1 ||
+            strcmp(computation_kind(&q->computation, &exe), "measured") != 0)
             run_on_each(&state, *one);
         else if (!run_once_for_all(&state, *one, error))
             return NULL;

@@ -36,9 +36,7 @@ static string describe_layout(const machine *largest, const placement_options *h
     bool even = largest->ranks == each * (int)largest->spec.hosts.count;
 
     for (int rank = 0; rank < largest->ranks; rank++)
-        cores = MAX(
-            cores,
-            g_array_index(largest->platform->hosts, platform_host, largest->host_of[rank]).cores);
+        cores = MAX(cores, platform_host_at(largest->platform, largest->host_of[rank])->cores);
     return keep_printf("%s%s per node (%s), %s placement%s%s", even ? "" : "up to ",
                        format_plural(each, "rank").text,
                        each == cores ? "full nodes"
@@ -180,7 +178,7 @@ static void note_sizeless(column_list columns, string_list *notes)
  * figure. */
 static void note_assumed_overhead(const platform *where, const rules *found, string_list *notes)
 {
-    const char *assumed = g_tree_lookup(where->settings, ASSUMED_PROPERTY);
+    const char *assumed = platform_setting(where, ASSUMED_PROPERTY);
 
     for (int i = 0; assumed && strstr(assumed, "send overhead") && i < found->count; i++)
         if (choice_segment(&found->list[i].choice))
