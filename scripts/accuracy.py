@@ -13,14 +13,13 @@ import argparse
 import itertools
 import json
 import statistics
-import subprocess
 import sys
 import tempfile
 from collections import defaultdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from running import find_collsim, give_up
+from running import collsim, give_up
 
 ALL_FILES, POINT_TO_POINT, NOMINAL, EXTRA = (
     "Fitted with collectives", "Fitted to point-to-point files alone", "Nominal", "Extra cells")
@@ -57,11 +56,6 @@ def parse_machine(text: str) -> Machine:
         return Machine(name, int(nodes), int(cores), int(nics), network)
     except ValueError:
         raise argparse.ArgumentTypeError(f"write '{text}' as in ours=64,128,1,hdr") from None
-
-
-def collsim(*words: object) -> str:
-    done = subprocess.run([find_collsim(), *map(str, words)], capture_output=True, text=True)
-    return done.stdout if done.returncode == 0 else give_up(done.stderr.strip())
 
 
 def predict(machine: Machine, timings: Path, platform: Path) -> list[Cell]:

@@ -11,13 +11,12 @@ import csv
 import json
 import os
 import statistics
-import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-from running import find_collsim, give_up
+from running import collsim, give_up
 
 MEDIAN_TARGET, WORST_TARGET, CHOICE_TARGET = 0.10, 0.30, 0.03
 
@@ -56,13 +55,9 @@ def read_runs(path: Path) -> list[Run]:
 
 
 def predict(command: list[str], run: Run) -> float:
-    done = subprocess.run(
-        [*command, "--json", f"--n={run.n}", f"--nb={run.nb}", f"--grid={run.p}x{run.q}",
-         f"--bcast={run.bcast}", f"--depth={run.depth}", f"--swap={run.swap}"],
-        capture_output=True, text=True)
-    if done.returncode:
-        give_up(done.stderr.strip())
-    row = json.loads(done.stdout)["results"][0]
+    row = json.loads(collsim(
+        *command, "--json", f"--n={run.n}", f"--nb={run.nb}", f"--grid={run.p}x{run.q}",
+        f"--bcast={run.bcast}", f"--depth={run.depth}", f"--swap={run.swap}"))["results"][0]
     return float(row.get("seconds") or give_up(f"{run.p} x {run.q}: {row['reason']}"))
 
 
@@ -95,7 +90,7 @@ def main() -> int:
     parser.add_argument("-j", "--jobs", type=int, default=os.cpu_count())
     options, others = parser.parse_known_args()
     runs = read_runs(options.measured)
-    command = [find_collsim(), "hpl", "-p", options.platform, *others]
+    command = ["hpl", "-p", options.platform, *others]
     with ThreadPoolExecutor(max(1, options.jobs or 1)) as pool:
         predicted = dict(zip(runs, pool.map(lambda run: predict(command, run), runs)))
 

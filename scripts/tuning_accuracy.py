@@ -18,8 +18,8 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
-from accuracy import MACHINES, Machine, as_arguments, calibration_files, collsim, parse_machine
-from running import give_up
+from accuracy import MACHINES, Machine, as_arguments, calibration_files, parse_machine
+from running import collsim, give_up
 
 
 class Case(NamedTuple):

@@ -120,6 +120,14 @@ static child_result result_of(int status, int output, const char *messages, size
     };
 }
 
+char *child_output_text(const child_result *result)
+{
+    gsize length;
+    const char *text = g_bytes_get_data(result->output, &length);
+
+    return g_strndup(length ? text : "", length);
+}
+
 void child_result_clear(child_result *result)
 {
     g_clear_pointer(&result->output, g_bytes_unref);

@@ -24,6 +24,9 @@ typedef struct {
 void child_result_clear(child_result *result);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(child_result, child_result_clear)
 
+/* Its output as a string, for g_free(). */
+char *child_output_text(const child_result *result);
+
 /* ---- Other programs -------------------------------------------------------------------------- */
 
 /* Runs a program to its end, with `input` as its standard input. */

@@ -39,20 +39,12 @@ bool slurm_job_check(char **options, GError **error)
     return true;
 }
 
-static char *output_of(const child_result *done)
-{
-    gsize length;
-    const char *text = g_bytes_get_data(done->output, &length);
-
-    return g_strndup(length ? text : "", length);
-}
-
 /* sbatch prints "ID" or "ID;CLUSTER", perhaps among a site's own lines. */
 static bool read_job_id(slurm_job *job, const child_result *done, GError **error)
 {
     g_autoptr(GRegex) pattern =
         g_regex_new("^(\\d+)(?:;(\\S+))?$", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    g_autofree char *output = output_of(done);
+    g_autofree char *output = child_output_text(done);
     g_autoptr(GMatchInfo) match = NULL;
 
     if (done->status != 0)
@@ -159,7 +151,7 @@ bool slurm_job_query(slurm_job *job, GError **error)
         return ++job->failed_queries < MAX_FAILED_QUERIES ||
                fault_set(error, FAULT_RUN, "Slurm does not answer: %s", done.messages);
 
-    g_autofree char *listed = output_of(&done);
+    g_autofree char *listed = child_output_text(&done);
     job->failed_queries = 0;
     job->queued = strstr(listed, job->id) != NULL;
     read_reasons(job, listed);

@@ -4,8 +4,6 @@
 #include "base/format.h"
 #include "job/memory.h"
 
-#include <math.h>
-
 /* CPU seconds for a message: inside a node, and through SimGrid's solver. */
 #define QUICK_MESSAGE 2e-6
 #define SLOW_MESSAGE 10e-6

@@ -1,6 +1,5 @@
 /* The inside of a platform's nodes: a default where there is no loopback, and the migration of what
  * release 0.2.0 wrote. */
-#include "model/message.h"
 #include "platform/cluster_spec.h"
 #include "platform/names.h"
 #include "platform/old_node_time.h"

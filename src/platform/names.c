@@ -3,8 +3,6 @@
 #include <glib.h>
 #include <string.h>
 
-#define DIGITS "0123456789"
-
 int natural_compare(const char *a, const char *b)
 {
     const char *x = a, *y = b;
@@ -19,7 +17,7 @@ int natural_compare(const char *a, const char *b)
         x += strspn(x, "0");
         y += strspn(y, "0");
 
-        size_t m = strspn(x, DIGITS), n = strspn(y, DIGITS);
+        size_t m = strspn(x, G_CSET_DIGITS), n = strspn(y, G_CSET_DIGITS);
         int order = m == n ? memcmp(x, y, n) : m < n ? -1 : 1;
         if (order)
             return order;

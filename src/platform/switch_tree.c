@@ -2,7 +2,6 @@
 
 #include "base/format.h"
 #include "platform/hostlist.h"
-#include "platform/names.h"
 #include "platform/platform.h"
 #include "platform/topology_conf.h"
 

@@ -59,6 +59,12 @@ typedef struct {
     int64_t line;
 } file_line;
 
+static inline void keep_first(file_line *first, const char *file, int64_t line)
+{
+    if (!first->file)
+        *first = (file_line){file, line};
+}
+
 /* Reports a question, the `consequence` of leaving it open, and its option. Returns false. */
 bool refuse_unanswered(trace_question question, file_line at, const char *consequence,
                        GError **error);

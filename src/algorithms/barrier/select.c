@@ -22,7 +22,7 @@ static const char *choose_openmpi(const collsim_call *call)
 
 static const char *choose_mpich(const collsim_call *call)
 {
-    return call->topology && call->topology->fullest > 1 ? "mpich/smp" : "mpich/dissemination";
+    return ranks_per_node(call) > 1 ? "mpich/smp" : "mpich/dissemination";
 }
 
 COLLSIM_ALGORITHM(barrier_auto) = {

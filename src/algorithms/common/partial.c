@@ -66,7 +66,7 @@ static void merge(partial *p, int peer, collsim_range arrived, collsim_range kep
     }
 }
 
-void partial_absorb(partial *p, int peer, collsim_range kept)
+static void absorb(partial *p, int peer, collsim_range kept)
 {
     collsim_range arrived = inbox(p, peer, kept);
 
@@ -91,5 +91,5 @@ void partial_fold(partial *p, const fold *f)
     if (f->idle)
         collsim_send(p->s, f->partner, p->held);
     else if (f->partner >= 0)
-        partial_absorb(p, f->partner, p->work);
+        absorb(p, f->partner, p->work);
 }

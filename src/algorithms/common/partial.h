@@ -30,10 +30,7 @@ partial partial_alternate(partial copied, collsim_range second);
 /* Where a piece is now. */
 collsim_range partial_piece(const partial *p, collsim_range piece);
 
-/* Receives a peer's share of `kept` and reduces it in. */
-void partial_absorb(partial *p, int peer, collsim_range kept);
-
-/* The same, while sending the piece `given` to that peer. */
+/* Sends the piece `given` to a peer, receives the peer's share of `kept`, and reduces it in. */
 void partial_exchange(partial *p, int peer, collsim_range given, collsim_range kept);
 
 /* Hands the whole vector from the idle rank of each pair to the acting one, which reduces it. */

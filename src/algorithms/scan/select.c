@@ -18,7 +18,7 @@ static const char *choose_auto(const collsim_call *call)
 
 static const char *choose_mpich(const collsim_call *call)
 {
-    bool shares_nodes = call->topology && call->topology->fullest > 1;
+    bool shares_nodes = ranks_per_node(call) > 1;
 
     return shares_nodes && topology_is_consecutive(call->topology) ? "mpich/smp"
                                                                    : "mpich/recursive_doubling";

@@ -27,12 +27,6 @@ static void scan_leaders(collsim_schedule *s, const collsim_call *call, collsim_
         collsim_recv(s, nodes.members ? nodes.members[nodes.rank - 1] : call->rank - 1, before);
 }
 
-static void broadcast_on_node(collsim_schedule *s, const collsim_call *call, collsim_range data)
-{
-    collsim_call node = node_subcall(call, COLLSIM_BCAST, data, data);
-    collsim_include(s, &node, "mpich/default");
-}
-
 static void build(collsim_schedule *s, const collsim_call *call)
 {
     collsim_call node = node_subcall(call, COLLSIM_SCAN, call->input, call->output);
@@ -48,7 +42,8 @@ static void build(collsim_schedule *s, const collsim_call *call)
     collsim_call flag = node_subcall(call, COLLSIM_BCAST, (collsim_range){0}, (collsim_range){0});
     collsim_include(s, &flag, "binomial");
     if (node_of(call, call->rank) > 0) {
-        broadcast_on_node(s, call, before);
+        collsim_call bcast = node_subcall(call, COLLSIM_BCAST, before, before);
+        collsim_include(s, &bcast, "mpich/default");
         collsim_combine(s, before, call->output);
     }
 }

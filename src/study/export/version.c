@@ -66,7 +66,6 @@ static bool ask_installed(target *t, GError **error)
     const known_library *l = &known[t->library];
     g_autofree char *program = g_find_program_in_path(l->program);
     g_auto(child_result) done = {0};
-    gsize length;
 
     if (!program) {
         t->version = newest(l, (char *[]){NULL});
@@ -76,8 +75,7 @@ static bool ask_installed(target *t, GError **error)
     if (!child_run((const char *[]){program, "--version", NULL}, "", &done, error))
         return false;
 
-    const char *bytes = g_bytes_get_data(done.output, &length);
-    g_autofree char *output = g_strndup(length ? bytes : "", length);
+    g_autofree char *output = child_output_text(&done);
     g_auto(GStrv) groups = match(l->answer, G_REGEX_MULTILINE, output);
     if (!groups)
         return refuse(t, keep_printf("'%s --version' names no version of %s", program, l->title),

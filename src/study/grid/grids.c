@@ -6,10 +6,6 @@
 
 #include <unistd.h>
 
-enum {
-    MAX_GRID_RANKS = 1 << 22
-};
-
 typedef struct {
     const setup *setup;
     grid_result *result;
@@ -28,9 +24,9 @@ static const machine *machine_for(const plan *p, unsigned index, int64_t ranks, 
     string key = keep_printf("%u %" G_GINT64_FORMAT, index, ranks);
     machine *m = g_hash_table_lookup(p->machines, key);
 
-    if (ranks > MAX_GRID_RANKS)
+    if (ranks > MAX_RANKS)
         fault_set(error, FAULT_INPUT, "collsim simulates at most %s ranks",
-                  format_count(MAX_GRID_RANKS).text);
+                  format_count(MAX_RANKS).text);
     else if (!m &&
              (m = machine_new(p->setup, p->setup->platforms->pdata[index], (int)ranks, error)))
         g_hash_table_insert(p->machines, (char *)key, m);

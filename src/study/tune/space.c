@@ -99,7 +99,8 @@ static bool is_worth_trying(const choice *c, int64_t bytes)
     const collsim_algorithm *a = c->algorithm;
     int fanout = parameter_index(a, "fanout", strlen("fanout"));
 
-    if (strstr(a->name, "chain") && c->parameters[fanout] == 1) /* it is `pipeline` */
+    if (fanout >= 0 && strstr(a->name, "chain") &&
+        c->parameters[fanout] == 1) /* it is `pipeline` */
         return false;
     for (int i = 0; choice_segment(c) > 0 && i < parameter_count(a); i++)
         if (!a->parameters[i].bytes &&

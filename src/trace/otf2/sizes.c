@@ -105,11 +105,9 @@ static void *copy_event(void *context, int rank, const trace_event *e)
 static void raise_question(const resolver *r, trace_question question,
                            const collective_instance *instance)
 {
-    file_line *first = &r->trace->unanswered[question];
-
-    if (!first->file && r->archive->answers[question] == NO_ANSWER)
-        *first = (file_line){r->trace->file_of[instance->group->members[0]],
-                             instance->entries[0].event.line};
+    if (r->archive->answers[question] == NO_ANSWER)
+        keep_first(&r->trace->unanswered[question], r->trace->file_of[instance->group->members[0]],
+                   instance->entries[0].event.line);
 }
 
 /* Totals cannot tell in place from not, unless only one of the two gives whole elements. */
@@ -173,9 +171,9 @@ static int64_t divide(int64_t total, int parts)
 }
 
 /* A member's vector or own block. A root in place leaves that out of its totals. */
-static int64_t find_block(const collective_instance *instance, int member, otf2_totals own,
-                          bool *in_place)
+static int64_t find_block(const collective_instance *instance, int member, bool *in_place)
 {
+    otf2_totals own = *totals_of(instance, member);
     const trace_collective *call = &instance->entries[member].event.call;
     const collective_info *info = collective_of(call->collective);
     int size = instance->group->size;
@@ -295,7 +293,7 @@ static bool resolve(void *context, const collective_instance *instance)
     int64_t element_size = sizeof(double);
 
     for (int i = 0; i < instance->group->size; i++) {
-        r->blocks[i] = find_block(instance, i, *totals_of(instance, i), &(bool){in_place});
+        r->blocks[i] = find_block(instance, i, &(bool){in_place});
         while (r->blocks[i] % element_size != 0)
             element_size /= 2;
     }
@@ -303,7 +301,7 @@ static bool resolve(void *context, const collective_instance *instance)
         trace_event e = instance->entries[i].event;
 
         e.call.in_place = in_place;
-        e.call.bytes = find_block(instance, i, *totals_of(instance, i), &e.call.in_place);
+        e.call.bytes = find_block(instance, i, &e.call.in_place);
         if (collective_of(e.call.collective)->reduces)
             e.call.element_size = element_size;
         if (e.call.collective == COLLSIM_ALLTOALLV) {

@@ -40,8 +40,8 @@ void completions_pass(simgrid_reader *r, bool nonblocking)
 {
     rank_state *state = &r->states[r->rank];
 
-    if (state->undecided > 0 && !r->caveats[CAVEAT_UNNAMED].file)
-        r->caveats[CAVEAT_UNNAMED] = (file_line){r->in->path, state->undecided_line};
+    if (state->undecided > 0)
+        keep_first(&r->caveats[CAVEAT_UNNAMED], r->in->path, state->undecided_line);
     if (nonblocking)
         state->tested_before = state->last_test;
     else
@@ -144,10 +144,8 @@ void completions_end(simgrid_reader *r, int rank)
         if (request->last_poll) {
             remember_last_test(r, request);
         } else if (!request->idle && request->event.line < r->states[rank].last_step) {
-            file_line *first = &r->caveats[request->event.kind == EVENT_SEND ? CAVEAT_LOST_SEND
-                                                                             : CAVEAT_LOST_WAIT];
-            if (!first->file)
-                *first = (file_line){r->trace->file_of[rank], request->event.line};
+            caveat lost = request->event.kind == EVENT_SEND ? CAVEAT_LOST_SEND : CAVEAT_LOST_WAIT;
+            keep_first(&r->caveats[lost], r->trace->file_of[rank], request->event.line);
         }
     }
 }

@@ -25,12 +25,6 @@ static bool is_one_of(const char *word, const char *const *names)
     return false;
 }
 
-static void keep_first(file_line *first, const lines *in)
-{
-    if (!first->file)
-        *first = (file_line){in->path, in->number};
-}
-
 /* A message of three fields is PEER TAG COUNT, or in the old syntax PEER COUNT TYPE. */
 static void weigh_message(scan *s, const lines *in)
 {
@@ -39,11 +33,11 @@ static void weigh_message(scan *s, const lines *in)
 
     if (!parse_int(in->field[4], -1, INT_MAX, &code) || (code >= 0 && type_size(code) < 0) ||
         !scan_real(in->field[3], &count))
-        keep_first(&s->only_current, in);
+        keep_first(&s->only_current, in->path, in->number);
     else if (!parse_int(in->field[3], 0, INT_MAX, &tag))
-        keep_first(&s->only_old, in);
+        keep_first(&s->only_old, in->path, in->number);
     else if (fabs(count * MAX(type_size(code), 1) - code) > READING_TOLERANCE * LATENCY_BYTES)
-        keep_first(&s->either, in);
+        keep_first(&s->either, in->path, in->number);
 }
 
 /* The number of a line's fields decides. Failing that, a name in the old spelling does, and then

@@ -23,8 +23,7 @@ static const unsigned char type_sizes[] = {
 
 void note_caveat(simgrid_reader *r, caveat which)
 {
-    if (!r->caveats[which].file)
-        r->caveats[which] = (file_line){r->in->path, r->in->number};
+    keep_first(&r->caveats[which], r->in->path, r->in->number);
 }
 
 bool expect_arguments(simgrid_reader *r, int min, int max, const char *usage)
