@@ -58,7 +58,7 @@ bool batch_answer(batch *b, task *t, job_result answer, int max_losses, GError *
     t->result = answer;
     t->done = true;
     b->finished++;
-    b->finished_effort += cell_effort(t->first) + CELL_EFFORT;
+    b->finished_effort += task_effort(t);
     if (answer.status == JOB_BAD_INPUT)
         return fault_set(error, FAULT_INPUT, "%s", answer.reason);
     if (b->cache && answer.status == JOB_OK)

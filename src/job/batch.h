@@ -14,6 +14,12 @@ typedef struct {
     int losses; /* how often it was killed from outside */
 } task;
 
+/* Its cell's effort, with the cost of starting it. */
+static inline double task_effort(const task *t)
+{
+    return cell_effort(t->first) + CELL_EFFORT;
+}
+
 typedef struct {
     const pool_options *options;
     const char *simulator; /* the identity that workers must have, or NULL for any */

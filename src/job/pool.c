@@ -32,7 +32,7 @@ static bool simulate(batch *b, GError **error)
     b->step = ++steps;
     b->began = g_get_monotonic_time();
     for (unsigned i = 0; i < b->tasks->len; i++)
-        b->effort += cell_effort(((task *)b->tasks->pdata[i])->first) + CELL_EFFORT;
+        b->effort += task_effort(b->tasks->pdata[i]);
     g_ptr_array_sort(b->tasks, by_start_order);
 
     bool ok = b->options->slurm.wanted ? slurm_run(b, error) : local_run(b, error);

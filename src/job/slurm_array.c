@@ -60,14 +60,14 @@ static void distribute_platform(slurm_array *array, task *const *tasks, unsigned
         for (array_task *t = added; t < added + width; t++)
             lightest = t->effort < lightest->effort ? t : lightest;
         g_ptr_array_add(lightest->tasks, tasks[i]);
-        lightest->effort += tasks[i]->first->effort + CELL_EFFORT;
+        lightest->effort += task_effort(tasks[i]);
     }
 }
 
 /* The short cells of an array task run first: if a long one is lost, they are not lost with it. */
 static int shortest_first(const void *a, const void *b)
 {
-    double x = (*(task *const *)a)->first->effort, y = (*(task *const *)b)->first->effort;
+    double x = task_effort(*(task *const *)a), y = task_effort(*(task *const *)b);
     return (x > y) - (x < y);
 }
 

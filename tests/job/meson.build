@@ -1,1 +1,1 @@
-suites += {'job': [files('cell.c', 'memory.c', 'slurm_job.c'), [algorithms, job]]}
+suites += {'job': [files('cell.c', 'memory.c', 'slurm_array.c', 'slurm_job.c'), [algorithms, job]]}
