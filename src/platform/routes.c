@@ -223,15 +223,15 @@ static bool check_host_links(const inventory *known, const element *zone, const 
         g_hash_table_add(linked, host);
     }
 
-    const point *alone = first_unreached(members, NULL, linked);
-    if (alone && alone->kind == POINT_HOST && members->len > 1) {
-        known->reading->platform->lacks_routes = true;
-        warn_at(known->reading, alone->source,
-                "'%s' has no <host_link>, so its messages cross no link of its own, or stop the "
-                "simulation; add one",
-                alone->name);
-    }
-    return true;
+    /* SimGrid would give such a host unlimited bandwidth, or abort. */
+    const point *unlinked = first_unreached(members, NULL, linked);
+    bool has_neighbours = members->len > 1 || element_child(zone, "cabinet");
+
+    return !unlinked || unlinked->kind != POINT_HOST || !has_neighbours ||
+           element_fault(unlinked->source, NULL, error,
+                         "'%s' has no <host_link>, so nothing connects it to its zone's network; "
+                         "add <host_link id=\"%s\" up=\"LINK\" down=\"LINK\"/>",
+                         unlinked->name, unlinked->name);
 }
 
 static GHashTable *route_table_new(void)
