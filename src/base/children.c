@@ -29,7 +29,7 @@ static volatile GPid child_with_grace;
 typedef int descriptor;
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC(descriptor, close, -1)
 
-/* The child's place in the table; for 0, a free place or NULL. */
+/* The child's slot in the table. For 0, a free slot, or NULL if the table is full. */
 static GPid *slot_of(GPid child)
 {
     for (int i = 0; i < MAX_CHILDREN; i++)
@@ -253,7 +253,7 @@ static child_result supervise(const child_task *task, GPid child, int output, in
 
 static _Noreturn void run_task(const child_task *task, int output, int messages)
 {
-    memset(children, 0, sizeof children); /* they are its siblings */
+    memset(children, 0, sizeof children); /* the parent's other children are not ours to kill */
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     dup2(messages, STDERR_FILENO);
     if (!task->keeps_stdin_and_stdout) {

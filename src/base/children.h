@@ -40,8 +40,8 @@ GPid child_start(const char *const *argv, const int streams[3], GError **error);
 int child_wait(GPid child);
 int child_kill(GPid child);
 
-/* Gives this child SIGTERM and five seconds before children_kill_all() kills it. mpirun needs them
- * to end its ranks. */
+/* Makes children_kill_all() send this child SIGTERM first, and wait up to five seconds for it.
+ * mpirun needs that time to end its ranks. */
 void child_grant_grace(GPid child);
 
 /* Kills every child and its descendants, and waits for them. Async-signal-safe. */
@@ -61,12 +61,12 @@ typedef struct {
     double max_seconds;                 /* or 0 */
     int64_t max_bytes;                  /* or 0 */
     bool (*watchdog)(child_usage used); /* or NULL; asked every 10 ms whether to kill the child */
-    bool own_session;                   /* for a child of the command, as child_start() gives */
-    bool keeps_stdin_and_stdout;        /* or else it reads nothing, and prints to its messages */
+    bool own_session;                   /* as after child_start(); for children of the command */
+    bool keeps_stdin_and_stdout;        /* otherwise stdin is empty, and stdout joins stderr */
 } child_task;
 
 /* Runs the task in a forked child, and waits for it. Only the first 2 KiB of its messages are kept.
- * Fails only if there is no child. */
+ * Fails only if the child cannot be started. */
 bool child_call(const child_task *task, child_result *result, GError **error);
 
 #endif

@@ -98,7 +98,7 @@ char *record_to_line(const record_type *type, const void *value)
 
 /* ---- Decoding -------------------------------------------------------------------------------- */
 
-/* Where a value is in its parent: under a key of that length, or else at that index. */
+/* Where a value is in its parent. `number` is the length of the key, or else an array's index. */
 typedef struct place {
     const struct place *parent;
     const char *key;

@@ -25,7 +25,7 @@ void diagnose(const char *kind, const char *format, ...)
     fprintf(stderr, "collsim: %s: %s\n", kind, printable(text));
 }
 
-/* Each wait is half of the time so far, from 10 s to 10 minutes. */
+/* The interval between lines is half of the time so far, but between 10 s and 10 minutes. */
 static bool is_time_to_log(void)
 {
     static double began, next;
@@ -44,7 +44,7 @@ void progress_show(const char *format, ...)
     g_autofree char *text = FORMAT_ARGUMENTS(format);
 
     if (isatty(STDERR_FILENO)) {
-        /* Without wrapping, or the next line would replace only the end of this one. */
+        /* Wrapping is turned off, since \r goes back only to the start of a line's last row. */
         fprintf(stderr, "\r\033[K\033[?7l%s\033[?7h", printable(text));
         progress_shown = true;
     } else if (is_time_to_log()) {

@@ -1,5 +1,4 @@
-/* Reading files, and writing them atomically. None that was read can be written (base/overwrite.h).
- */
+/* Reading files, and writing them atomically. An input is never overwritten (base/overwrite.h). */
 #ifndef BASE_FILES_H
 #define BASE_FILES_H
 
@@ -14,8 +13,8 @@ char *read_verbatim(const char *path, size_t limit, GError **error);
 /* Fails if the path is known to be unwritable, or is an input. */
 bool check_writable(const char *path, GError **error);
 
-/* The same, and keeps the file from serving as a later input or another output. Call it once for
- * each output, before long work. The path may be NULL. */
+/* The same, and makes it an error to name the file later as an input or as another output. Call it
+ * once for each output, before long work. The path may be NULL. */
 bool reserve_output(const char *path, GError **error);
 
 /* Writes a file whole or not at all. */

@@ -22,11 +22,11 @@ bool interrupts_pending(void);
 /* Names the one unfinished file that an interrupt is to remove, or NULL. */
 void interrupts_remove(const char *path);
 
-/* Names a folder without subfolders that an interrupt is to remove as well; there may be three,
- * and a later one may lie in an earlier. */
+/* Names a folder without subfolders that an interrupt is to remove as well. There may be up to
+ * three. They are removed last first, so one may be inside an earlier one. */
 void interrupts_remove_folder(const char *path);
 
-/* Undoes that, for all. */
+/* Takes all those folders off the list. */
 void interrupts_forget_folders(void);
 
 /* Removes a folder without subfolders. Async-signal-safe. */

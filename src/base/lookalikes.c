@@ -8,10 +8,10 @@
 
 enum {
     MAX_NAMED = 4,
-    MAX_DISGUISED = 2 /* letters in a word; with more, it is a word of their own language */
+    MAX_DISGUISED = 2 /* Greek or Cyrillic letters in a word; with more, it is a real word */
 };
 
-/* Messages have these of their own, but never in a word with a quotation mark. */
+/* Symbols that our own messages use. They count as the user's only in a quoted word. */
 #define OWN_SYMBOLS "µ×…→≥αβγ"
 
 #define HINT_START " (this has "
@@ -23,7 +23,7 @@ static bool is_greek_or_cyrillic(gunichar c)
     return script == G_UNICODE_SCRIPT_GREEK || script == G_UNICODE_SCRIPT_CYRILLIC;
 }
 
-/* Whether the run of letters around `at` is one of a Greek or Cyrillic text. */
+/* Whether the letters around `at` are a real Greek or Cyrillic word. */
 static bool in_foreign_word(const char *text, const char *at)
 {
     int letters = 0;
@@ -36,7 +36,8 @@ static bool in_foreign_word(const char *text, const char *at)
     return letters > MAX_DISGUISED;
 }
 
-/* An accented letter or an ideograph deceives nobody. A full-width letter or a ligature does. */
+/* A full-width letter or a ligature looks like ASCII. An accented letter or an ideograph does not.
+ */
 static bool is_lookalike(const char *text, const char *at)
 {
     gunichar c = g_utf8_get_char(at), plain[G_UNICHAR_MAX_DECOMPOSITION_LENGTH];

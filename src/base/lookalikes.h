@@ -1,4 +1,4 @@
-/* Characters that look like ASCII, or like nothing, as text from a PDF or a web page has them. */
+/* Characters that look like ASCII or are invisible, as in text copied from a PDF or a web page. */
 #ifndef BASE_LOOKALIKES_H
 #define BASE_LOOKALIKES_H
 

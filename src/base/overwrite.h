@@ -1,5 +1,5 @@
-/* Keeps a command from writing over a file that it reads, or writing one file twice. Files are told
- * apart by what they are, not by their names, and may be named in any order. */
+/* Keeps a command from writing over a file that it reads, or writing one file twice. Files are
+ * compared by device and inode. Inputs and outputs may be declared in any order. */
 #ifndef BASE_OVERWRITE_H
 #define BASE_OVERWRITE_H
 

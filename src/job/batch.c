@@ -81,7 +81,7 @@ bool batch_may_go_on(GError **error)
     return !interrupts_pending() || fault_set(error, FAULT_INTERRUPTED, "interrupted");
 }
 
-/* If the rest of the work goes at the pace of the share that is done. */
+/* Assumes that the rest of the work goes as fast as the share that is done. */
 static char *time_left(int64_t began, double share, const char *of_what)
 {
     double spent = (double)(g_get_monotonic_time() - began) / G_USEC_PER_SEC;

@@ -1,11 +1,11 @@
-/* The cells that have to be simulated, and what becomes of their results, wherever they run. */
+/* The cells that are not in the cache, and the handling of their results, here or under Slurm. */
 #ifndef JOB_BATCH_H
 #define JOB_BATCH_H
 
 #include "job/cache.h"
 #include "job/pool.h"
 
-/* Cells of one key. */
+/* One simulation, which serves all the cells that have its key. */
 typedef struct {
     char *key;
     const cell *first;

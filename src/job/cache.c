@@ -96,7 +96,8 @@ static void sweep(const char *top)
     }
 }
 
-/* A new simulator's folder changes the date of the top one, and so brings a sweep too. */
+/* The top folder's date is that of the last sweep. Making a new simulator's folder resets that date
+ * too, so a sweep is due then as well. */
 static bool sweep_is_due(const cache *c)
 {
     GStatBuf top;

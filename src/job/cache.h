@@ -8,7 +8,7 @@
 #include "job/jobs.h"
 
 typedef struct {
-    const char *top;    /* a folder for each simulator; last modified by the last sweep */
+    const char *top;    /* holds a folder for each simulator */
     const char *folder; /* this simulator's */
     bool written;       /* since it was opened */
 } cache;

@@ -4,13 +4,13 @@
 
 #include <math.h>
 
-/* A cell is large with so many messages; or with fewer among many ranks, whose flows all meet in
- * SimGrid's solver. */
+/* A cell is large if it has over LARGE messages. With over MANY_RANKS ranks the threshold is lower,
+ * since SimGrid's solver then has many flows at once. */
 enum {
     LARGE = 200000,
     MANY_RANKS = 1024,
     LARGE_AMONG_MANY = 10000,
-    SAMPLED_MESSAGES = 200 /* of a rank, in all the runs of a typical sample */
+    SAMPLED_MESSAGES = 200 /* for each rank, over all the runs of a typical sample */
 };
 
 GPtrArray *cells_new(void)

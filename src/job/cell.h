@@ -6,7 +6,7 @@
 #include "job/machine.h"
 #include "schedule/catalogue.h"
 
-/* A collective with more takes long to simulate in full. */
+/* A collective with more messages than this takes long to simulate in full. */
 #define LONG_RUN_MESSAGES 5e6
 
 typedef struct {
@@ -33,7 +33,7 @@ void cell_allow_shortcuts(cell *c);
 /* The effort of a collective of so many messages, if it is sampled. */
 double sampled_effort(const machine *m, double messages);
 
-/* Its effort with the shortcuts that it may take. The greatest start first. */
+/* A cell's effort with the shortcuts that it may take. */
 double cell_effort(const cell *c);
 
 /* Equal for cells that must have equal results. */

@@ -21,22 +21,22 @@ RECORD(uniform_call,
 /* Each rank arrives at a random moment in [0, seconds), and times count from the last arrival. */
 RECORD(skew_draw, FIELD(double, seconds) FIELD(int64_t, seed) FIELD(int, draw))
 
-/* Those of sim/shortcuts.c that a job may take. */
+/* Which shortcuts (sim/shortcuts.c) a job may take. */
 typedef enum {
     SHORTCUTS_NONE,
-    SHORTCUTS_ANY,         /* if its samples disagree, the answer is only `unsampled`; */
-    SHORTCUTS_SAMPLE_ONLY, /* also if it has no loop to sample */
+    SHORTCUTS_ANY,         /* if its samples disagree, the answer is only `unsampled` */
+    SHORTCUTS_SAMPLE_ONLY, /* the answer is also `unsampled` if it has no loop to sample */
     SHORTCUTS_LINKS_ONLY,
     SHORTCUTS_UNDECIDED /* the answer is only `counted`, for an algorithm without formulas */
 } shortcuts;
 ENUM(shortcuts, "none", "any", "sample-only", "links-only", "undecided")
 
-/* One run of a sample of a collective's loops. It begins as schedule.h's loop_sample does. */
+/* One run of a sample of a collective's loops. The first four fields are those of loop_sample. */
 RECORD(sample_run,
     FIELD(int64_t, stride) FIELD(int64_t, shortest_middle)
     FIELD(int64_t, min_warm_up) FIELD(int64_t, max_warm_up)
     FIELD(double, seconds)
-    FIELD(double, estimate) /* of the whole run's */
+    FIELD(double, estimate) /* of the whole run's seconds */
     FIELD(bool, all_links))
 
 RECORD(collective_job,
@@ -45,9 +45,9 @@ RECORD(collective_job,
     FIELD(shortcuts, shortcuts)
     FIELD(bool, last_rank_only) /* a shortcut need get only `seconds` right */
     OPTIONAL(skew_draw, skew)
-    OPTIONAL(double, until)) /* a time on the clock, past which the answer is only `stopped` */
+    OPTIONAL(double, until)) /* give up at this simulated time, and answer only `stopped` */
 
-typedef enum { SIMULATED_FULL, SIMULATED_SAMPLED } time_source; /* the latter by any shortcut */
+typedef enum { SIMULATED_FULL, SIMULATED_SAMPLED } time_source; /* sampled: by any shortcut */
 ENUM(time_source, "full", "sampled")
 
 RECORD(collective_times,
@@ -189,7 +189,7 @@ RECORD(job_result,
     OPTIONAL(collective_times, collective)
     OPTIONAL(string, unsampled) /* why a collective's loops could not be sampled */
     OPTIONAL(double, counted)   /* its messages, roughly */
-    OPTIONAL(sample_run_list, samples) /* those that were run, if its time is from the last */
+    OPTIONAL(sample_run_list, samples) /* those that were run, if the time is estimated from one */
     OPTIONAL(double, stopped) /* a time past `until` at which some rank had not finished */
     OPTIONAL(double_list, bounds)
     OPTIONAL(batch_times, batches)

@@ -7,8 +7,8 @@
 #include <math.h>
 
 enum {
-    MAX_LOSSES = 2,         /* among others, and then alone */
-    POLL_MILLISECONDS = 200 /* between looks at the clock and at interrupts */
+    MAX_LOSSES = 2,         /* a killed cell is tried once more, alone */
+    POLL_MILLISECONDS = 200 /* between updates of the progress, and checks for interrupts */
 };
 
 static worker workers[MAX_CHILDREN];
@@ -41,7 +41,7 @@ static bool submit_tasks(dispatcher *s, GError **error)
         if (s->running[i])
             continue;
         if (s->busy && memory_of(s, t) > s->free_bytes) {
-            worker_stop(&workers[i], false); /* an idle one holds its platform */
+            worker_stop(&workers[i], false); /* an idle worker's platform takes memory too */
             continue;
         }
         if (!worker_submit(&workers[i], t->first, s->batch, error))

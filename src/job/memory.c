@@ -13,7 +13,8 @@ enum {
 /* A version of control groups. */
 typedef struct {
     const char *mount, *limit, *usage;
-    const char *droppable; /* in memory.stat: cached files, which count as used but give way */
+    const char
+        *droppable; /* in memory.stat: cached files, which count as used but can be evicted */
 } hierarchy;
 
 static char *contents_of(const char *folder, const char *name)
@@ -41,7 +42,7 @@ static double number_in(const char *folder, const char *name, const char *label)
     return NAN;
 }
 
-/* The least that a group and those above it leave. fmin and fmax pass over NAN. */
+/* The least free memory in a control group and its ancestors. fmin and fmax ignore a NAN. */
 static double left_in_group(const char *root, const hierarchy *h, const char *group)
 {
     g_autofree char *folder = g_build_filename(root, h->mount, group, NULL);

@@ -4,7 +4,7 @@
 
 #include "job/cell.h"
 
-/* The bytes that new processes can have: the least that the system and our control groups leave.
+/* The bytes that new processes can have, within the limits of the system and our control groups.
  * `root` is the folder that holds proc and sys. */
 double memory_available(const char *root);
 

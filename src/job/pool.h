@@ -1,4 +1,4 @@
-/* The one path from cells to results: the cache, and else workers, here or under Slurm. */
+/* Gives cells their results: from the cache, or else from workers, here or under Slurm. */
 #ifndef JOB_POOL_H
 #define JOB_POOL_H
 
@@ -15,7 +15,7 @@ enum {
     CELL_EFFORT = 500 /* starting a cell costs about as much as this many messages */
 };
 
-/* How far a study has come that runs the pool many times. */
+/* The progress of a study that runs the pool many times. */
 typedef struct {
     string text;   /* "3 of 20 tables done" */
     int64_t began; /* by g_get_monotonic_time() */

@@ -8,11 +8,12 @@
 #include <unistd.h>
 
 enum {
-    MAX_IDLE_ARRAYS = 3, /* in a row, of which no task started */
+    MAX_IDLE_ARRAYS = 3, /* arrays in a row in which no task started */
     POLL_MICROSECONDS = 100 * 1000
 };
 
-/* Seconds. A cluster's controller and file server are shared, so they are asked ever less often. */
+/* In seconds. A cluster's controller and file server are shared, so polling slows down over time.
+ */
 #define FIRST_QUERY 1.0
 #define MAX_BETWEEN_QUERIES 30.0
 #define MAX_BETWEEN_READS 5.0

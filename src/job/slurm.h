@@ -8,7 +8,7 @@ enum {
     DEFAULT_SLURM_TASKS = 32
 };
 
-/* Finds what can be known to be wrong before anything is submitted. */
+/* Checks the folder, the options and Slurm's commands, before anything is submitted. */
 bool slurm_check(const slurm_options *options, GError **error);
 
 /* Distributes the cells over the options' number of jobs, and submits again those that get lost. On

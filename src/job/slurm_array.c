@@ -11,7 +11,7 @@ enum {
     MAX_TASKS = 1000 /* Slurm's default MaxArraySize allows one more */
 };
 
-/* A task that Slurm runs a second time finds its mark and leaves the answers alone. */
+/* If Slurm runs a task a second time, mkdir fails, so the first answers are not overwritten. */
 static const char script[] = "#!/bin/sh\n"
                              "task=$2/$SLURM_ARRAY_TASK_ID\n"
                              "mkdir \"$task.started\" || exit\n"
@@ -187,7 +187,7 @@ bool slurm_array_collect(slurm_array *array, GError **error)
 
     FOR_EACH (s, array->members) {
         FILE *file =
-            ok && awaited(s) ? fopen(s->out, "re") : NULL; /* opening makes NFS look again */
+            ok && awaited(s) ? fopen(s->out, "re") : NULL; /* reopening refreshes NFS's cache */
         if (!file)
             continue;
         if (fseeko(file, s->read, SEEK_SET) == 0)

@@ -68,7 +68,8 @@ bool slurm_job_submit(slurm_job *job, char **options, int tasks, const char *con
     g_autofree char *array = g_strdup_printf("--array=0-%d", tasks - 1);
     g_auto(child_result) done = {0};
 
-    /* The last of two wins, so the user's options come after our defaults and before our needs. */
+    /* sbatch takes the last of a repeated option. So the user's come after our defaults, and before
+     * those that we depend on. */
     g_strv_builder_add_many(words, "sbatch", "--job-name=collsim", "--output=/dev/null", NULL);
     if (!add_options(words, options, error))
         return false;

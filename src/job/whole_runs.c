@@ -37,7 +37,7 @@ bool whole_run_fall_back(cell *c)
 {
     if (!c->result.unsampled && !c->result.counted)
         return false;
-    if (c->job.sample && c->effort > LONG_RUN_MESSAGES) { /* a what-if is not worth that */
+    if (c->job.sample && c->effort > LONG_RUN_MESSAGES) { /* too long for a what-if */
         c->result = (job_result){
             .reason = keep_printf("%s; --full simulates them all", c->result.unsampled)};
         return false;

@@ -1,11 +1,12 @@
-/* Collectives of so many messages that simulating them all takes long, or does not fit. */
+/* Collectives with so many messages that a full simulation takes long, or does not fit in memory.
+ */
 #ifndef JOB_WHOLE_RUNS_H
 #define JOB_WHOLE_RUNS_H
 
 #include "job/pool.h"
 
-/* For a cell that is about to be simulated. If it is such a one, says how long it will take.
- * Returns why it cannot be tried, or NULL. */
+/* Tells the user how long a cell will take, if it is about to be such a simulation. Returns why it
+ * cannot be tried, or NULL. */
 string whole_run_announce(const cell *c, const pool_options *options);
 
 /* If the cell's loops could not be sampled, or its messages have only been counted, changes its job

@@ -85,8 +85,8 @@ static bool start(worker *w, GError **error)
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0)
         return fault_set(error, FAULT_RUN, "cannot start a simulation: %s", g_strerror(errno));
 
-    /* SimGrid allocates many blocks for each message. With malloc's cache of 7 a size, they scatter
-     * over the heap, and SimGrid 4 takes up to 1.7 times as long. */
+    /* SimGrid allocates many blocks for each message. With malloc's default cache of 7 blocks for
+     * each size, they scatter over the heap, and SimGrid 4 takes up to 1.7 times as long. */
     g_setenv("GLIBC_TUNABLES", "glibc.malloc.tcache_count=65535", FALSE);
 
     GPid process =

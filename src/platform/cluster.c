@@ -47,7 +47,7 @@ GArray *read_radical(const reading *r, const element *e, GError **error)
     return g_steal_pointer(&numbers);
 }
 
-/* A latency alone makes a link of bandwidth 0. */
+/* Given only a latency, SimGrid would make a link of bandwidth 0. */
 static bool check_pair(const element *e, const char *latency, const char *bandwidth, GError **error)
 {
     return element_quantity(e, latency, UNIT_TIME) == 0 ||

@@ -58,7 +58,7 @@ static inline int element_line(const element *e)
     return layout_of(e)->line;
 }
 
-/* The file that it is in: the platform, or one that this includes. */
+/* The file that the element is in: the platform's own, or an included one. */
 static inline const char *element_path(const element *e)
 {
     return layout_of(e)->path;

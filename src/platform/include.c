@@ -24,7 +24,7 @@ static char *locate(const element *include, const char *name)
     return g_file_test(name, G_FILE_TEST_IS_REGULAR) ? g_strdup(name) : NULL;
 }
 
-/* Such a file is a row of elements without a root, or else a whole platform. */
+/* An included file is a sequence of elements without a root, or else a whole platform. */
 static char *with_root(char *text)
 {
     for (char *c = text; *(c += strspn(c, " \t\n"));) {

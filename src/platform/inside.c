@@ -115,8 +115,7 @@ static void warn_of_other_loopbacks(const loopbacks *known, const element *first
     }
 }
 
-/* Nodes whose messages were measured to be faster than a typical memory allows have a better one.
- */
+/* Raises the default memory bandwidth if the measured messages are faster than it allows. */
 static void raise_memory(reading *r, const element *nodes, machine_model *m)
 {
     if (!has_cores(nodes) || platform_setting(r->platform, PARAMETER(memory_bandwidth)->name))

@@ -97,7 +97,7 @@ static point *add_host(const inventory *known, const element *e, const char *nam
     return add_point(known, e, name, POINT_HOST, error);
 }
 
-/* The first `count` of those that a cluster's or a cabinet's radical numbers. */
+/* Adds the first `count` hosts of a cluster's or a cabinet's radical. */
 static bool add_numbered_hosts(const inventory *known, const element *e, const GArray *numbers,
                                int count, GError **error)
 {

@@ -38,7 +38,7 @@ const setting_key machine_keys[] = {
     {0}};
 
 static const setting_key other_keys[] = {
-    /* No value means SMPI's own model in both versions, so it is never saved. */
+    /* No single value selects SMPI's own model in both 3.32 and 4, so it is never saved. */
     {"host/model", KEY_OVERRULED, "compound", .aliases = "workstation/model"},
     {"smpi/privatization", KEY_HOST_SIDE, .aliases = "smpi/privatize-global-variables"},
     {"smpi/shared-malloc", KEY_HOST_SIDE, .aliases = "smpi/use-shared-malloc"},
@@ -49,7 +49,8 @@ static const setting_key other_keys[] = {
     {"tracing/vm", KEY_HOST_SIDE, .aliases = "tracing/msg/vm"},
 };
 
-/* Also those that choose among SMPI's own collectives, or tune models that smpirun does not use. */
+/* Settings that do not describe the simulated machine. They include those that choose among SMPI's
+ * own collectives, or tune models that smpirun does not use. */
 static const char host_keys[] =
     "cmonkey/host cmonkey/link cmonkey/tell cmonkey/time contexts/factory contexts/guard-size "
     "contexts/nthreads contexts/stack-size contexts/synchro cpu/maxmin-selective-update disk/model "

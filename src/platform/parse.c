@@ -149,8 +149,9 @@ static void on_error(void *data, xmlError *cause)
              g_strdelimit(reason, "\n", ' '), hint);
 }
 
-/* Refuses what would cost far more than its size: libxml2 compares each attribute of a tag with all
- * the others before it reports any, and an element takes fifty times the room of <a/>. */
+/* Refuses XML that would take far more time or memory than its size suggests: libxml2 compares each
+ * attribute of a tag with all the others before it reports any, and an element takes fifty times
+ * the room of <a/>. */
 static bool check_bulk(const char *text, const char *path, GError **error)
 {
     int line = 1, elements = 0, quotes = 0;

@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum {
-    MAX_WORDS = 6 /* that count in an event: two laws of two numbers */
+    MAX_WORDS = 6 /* in an event: two distributions, each with a name and two numbers */
 };
 
 /* A profile being checked. */
@@ -20,8 +20,8 @@ typedef struct {
     bool loops, stochastic;
 } profile;
 
-/* Reads a number, or a law with its parameters, and moves past it. As in SimGrid, the first number
- * is the one that counts. */
+/* Reads a number, or a distribution with its parameters, and moves past it. As in SimGrid, the
+ * first number is the one that counts. */
 static bool read_term(const profile *p, char ***words, double *value)
 {
     const char *law = **words ? **words : "";

@@ -9,7 +9,7 @@
 /* Release 0.2.0's time of a sender inside a node, which becomes a part of collsim/node-time. */
 #define NODE_OVERHEAD_PROPERTY "collsim/node-overhead"
 
-/* Changes are told in one notice for each kind. */
+/* The user gets one notice for each kind of change. */
 typedef enum {
     CHANGE_FORMAT,
     CHANGE_RENAMED,

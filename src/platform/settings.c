@@ -107,7 +107,8 @@ static void set_aside(reading *r, element *prop, const setting_key *key)
     element_drop(prop);
 }
 
-/* Of two settings under one name SimGrid takes the first; 3.32's own name beats any other. */
+/* If a setting is given twice, SimGrid takes the first. One under 3.32's own name comes before one
+ * under an alias. */
 static void keep_one(reading *r, GHashTable *props, element *prop, bool renamed)
 {
     const char *name = element_get(prop, "id", "");

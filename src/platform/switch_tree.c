@@ -7,13 +7,13 @@
 
 #include <string.h>
 
-/* The tree has an entry for each switch of the file, with the same index. Of switches that become
- * one, only the first is filled in. */
+/* The tree has an entry for each switch of the file, with the same index. Where switches are
+ * merged, only the first is filled in. */
 typedef struct {
     const topology_conf *conf;
     switch_tree *tree;
     int count;
-    int *twin;          /* [switch]: an earlier one that it became one with, or itself */
+    int *twin;          /* [switch]: the earlier one that it was merged with, or itself */
     guint64 *above;     /* [switch]: a bit for itself, and for each that the file has above it */
     int words;          /* in each of those sets */
     GHashTable *homes;  /* the slurm_switch that a node is plugged into, by its name */
@@ -122,7 +122,8 @@ static bool choose(builder *b, const char *list, GError **error)
     return true;
 }
 
-/* A leaf with just the nodes of an earlier one is a second rail. Returns that one, or NULL. */
+/* A leaf with exactly the nodes of an earlier leaf is a second rail. Returns the earlier leaf, or
+ * NULL. */
 static const slurm_switch *first_rail(const builder *b, const slurm_switch *s)
 {
     g_autoptr(GHashTable) own = g_hash_table_new(g_str_hash, g_str_equal);
@@ -199,7 +200,7 @@ static bool plug_all_nodes(const builder *b, GError **error)
 /* ---- Switches ------------------------------------------------------------------------------- */
 
 /* From the leaves up, each switch adopts the subtrees that its children are in. If one of its own
- * level has done so already, the two become one. */
+ * level has done so already, the two are merged. */
 static void join_switches(const builder *b)
 {
     for (int i = 0; i < b->count; i++) {
@@ -247,7 +248,7 @@ static const char *root_name(const builder *b, int index)
     return in_file(b, index)->name;
 }
 
-/* Making switches one must not bring any two hosts closer than the file has them. */
+/* Merging switches must not bring any two hosts closer than the file has them. */
 static bool check_pair(const builder *b, int one, int other, GError **error)
 {
     int in_tree = meeting_in_tree(b, one, other), given = meeting_in_file(b, one, other);

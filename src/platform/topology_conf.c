@@ -17,7 +17,7 @@ enum {
     MAX_ENTRIES = 4 * PLATFORM_MAX_HOSTS /* in all the lists of a file */
 };
 
-/* The last few say nothing that the others do not, or nothing about the wiring. */
+/* Keys from FIRST_UNUSED on are accepted and ignored: they add nothing about the wiring. */
 typedef enum {
     SWITCH_NAME,
     BLOCK_NAME,

@@ -89,7 +89,7 @@ static bool upgrade_element(reading *r, element *e, GError **error)
         element_drop(e);
     }
 
-    /* The DTD's default is lost on SimGrid 3.32's parser. */
+    /* SimGrid 3.32's parser does not apply the DTD's default. */
     if (element_is(e, "link") && !element_has(e, "latency")) {
         note_change(r, CHANGE_FORMAT, "missing latencies to 0s");
         element_set(e, "latency", "0s");

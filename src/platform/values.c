@@ -55,7 +55,7 @@ static const char *separators_for(const element *e, unit_kind kind)
 /* Also gives a bare number its unit, without which SimGrid complains. */
 static bool check_quantity(reading *r, element *e, attribute a, unit_kind kind, GError **error)
 {
-    /* A cluster goes without the link of which these are empty or 0. */
+    /* If one of these is empty or 0, the cluster has no such link. */
     bool optional = listed(a.name, "bb_bw bb_lat loopback_bw loopback_lat limiter_link");
     if (optional && !*a.value)
         return true;

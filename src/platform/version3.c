@@ -1,5 +1,5 @@
-/* What version 3 of the format could say and 4.1 cannot, put in other words. simgrid_update_xml
- * leaves these attributes alone, so they also turn up under a later version's number. */
+/* Rewrites what version 3 of the format could say and 4.1 cannot. simgrid_update_xml leaves these
+ * attributes alone, so they also turn up under a later version's number. */
 #include "platform/names.h"
 #include "platform/reading.h"
 
@@ -52,7 +52,7 @@ static bool fold_availability(const old_platform *old, element *host, GError **e
     return true;
 }
 
-/* No rank can run on it, but routes still lead through it. */
+/* A host that is off becomes a router: no rank runs on it, but routes still lead through it. */
 static bool switch_off_host(const old_platform *old, element *host, GError **error)
 {
     const char *id = element_get(host, "id", "");
@@ -104,7 +104,8 @@ static bool upgrade_cluster(const old_platform *old, element *cluster, GError **
     return true;
 }
 
-/* Both ends' latencies were added to a route's, as their heights are, in milliseconds. */
+/* Version 3 added both peers' latencies to a route's. Vivaldi routing does the same with their
+ * third coordinates, which are in milliseconds. */
 static void fold_peer_latency(const old_platform *old, element *peer)
 {
     g_auto(GStrv) place = g_strsplit(element_get(peer, "coordinates", ""), " ", -1);

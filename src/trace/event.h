@@ -1,4 +1,4 @@
-/* The trace model: what one rank did next, whatever the format that told it. */
+/* The trace model: one step of one rank, the same for every format. */
 #ifndef TRACE_EVENT_H
 #define TRACE_EVENT_H
 

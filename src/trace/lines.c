@@ -10,7 +10,7 @@ enum {
     BLOCK = 32 << 10,
     MAX_LINE_MIB = 16,
     MAX_TEXT_GIB = 64,
-    /* gzip comes near this only where one short line is repeated. Small files may. */
+    /* Against gzip bombs: only a repeated short line compresses so well. Small files are exempt. */
     MAX_INFLATION = 400,
     FREE_INFLATION_MIB = 64
 };

@@ -1,5 +1,5 @@
-/* What a foreign format can leave open, so that only a replay shows whether it matters. An option
- * answers each question. Without one, a reader takes the first answer and says that it had to. */
+/* Questions that another tool's format may leave open. An option answers each. Without it, a reader
+ * takes the first answer and notes the line, and the replay shows whether the answer matters. */
 #ifndef TRACE_QUESTIONS_H
 #define TRACE_QUESTIONS_H
 
@@ -7,11 +7,12 @@
 
 #include <stdint.h>
 
-/* Two readings whose times differ by a smaller share are equally good: no model is more exact. */
+/* Two readings of a trace count as equal if their times differ by less than this share, which is
+ * below the model's own error. */
 #define READING_TOLERANCE 0.05
 
 enum {
-    LATENCY_BYTES = 4096 /* a network moves at least so many in the time of its latency */
+    LATENCY_BYTES = 4096 /* the bytes that a network moves, at least, during one latency */
 };
 
 typedef enum {

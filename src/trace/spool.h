@@ -13,7 +13,7 @@ void spool_free(spool *s);
 /* Room for a record, to be filled before the queue's next. Sizes are multiples of 8. */
 void *spool_append(spool *s, int queue, size_t size);
 
-/* Where the queue's last record ends; and a change to bytes of one record, found in that way. */
+/* The position at which the queue's last record ends, and a change to a record at a position. */
 int64_t spool_position(const spool *s, int queue);
 void spool_amend(spool *s, int queue, int64_t position, const void *bytes, size_t size);
 

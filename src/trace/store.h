@@ -14,7 +14,7 @@ enum {
 /* Of one message or block. A size for each rank still adds up within 63 bits. */
 #define TRACE_MAX_BYTES (INT64_C(1) << 42)
 
-/* The flops or seconds of one event are fewer, so that their sums stay finite. */
+/* The limit on the flops or seconds of one event, so that their sums stay finite. */
 #define TRACE_MAX_WORK 1e30
 
 struct trace {
@@ -24,7 +24,7 @@ struct trace {
     const char **file_of; /* [rank]: the one file with its lines, or NULL */
     communicators *communicators;
     GPtrArray *notes;
-    unsigned notes_made; /* before that on unmodelled calls */
+    unsigned notes_made; /* not counting the note on unmodelled calls */
     unmodelled *unmodelled;
     const char *mismatch_hint; /* what to say when ranks disagree on a collective */
     int64_t events;

@@ -1,4 +1,4 @@
-/* What a trace asks of a machine, before any machine is chosen. */
+/* Counts and sizes of a trace's operations, which need no platform. */
 #ifndef TRACE_TALLY_H
 #define TRACE_TALLY_H
 

@@ -48,7 +48,7 @@ int trace_rank_in(const trace *t, int communicator, int rank);
 const char *const *trace_files(const trace *t);
 
 /* A rank's next event, valid until that rank's next. NULL at its end, and once the temporary file
- * cannot be read; so whoever meets a NULL must ask trace_check_read() before using the events. */
+ * cannot be read; so after a NULL, call trace_check_read() before trusting the events. */
 const trace_event *trace_next(trace *t, int rank);
 bool trace_check_read(const trace *t, GError **error);
 

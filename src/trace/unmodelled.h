@@ -12,8 +12,8 @@ void unmodelled_free(unmodelled *u);
 /* `share` is of the rank's recorded time, from 0 to 1. */
 void unmodelled_add(unmodelled *u, int rank, const char *name, int64_t calls, double share);
 
-/* The greatest share of any rank. A mean would hide one rank's output, which all others wait for.
- */
+/* The greatest share of any rank. A mean would hide the case of one rank that writes files while
+ * all the others wait for it. */
 double unmodelled_share(const unmodelled *u);
 
 /* The call with the greatest share; NULL if none has one. */

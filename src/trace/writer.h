@@ -60,7 +60,7 @@ void trace_writer_unmodelled(trace_writer *w, int rank, const char *name, int64_
 /* A remark that is shown to whoever uses the trace; once, however many ranks make it. */
 void trace_writer_note(trace_writer *w, const char *text);
 
-/* Has every reader refuse the trace, with this cause. */
+/* Makes readers refuse the trace, with this cause. */
 void trace_writer_refusal(trace_writer *w, const char *cause);
 
 void trace_writer_end(trace_writer *w, int rank);

@@ -38,7 +38,7 @@ static const char *choose(const collsim_call *call)
         return "ring";
     if (crowded)
         return "rabenseifner";
-    /* The circulant's longest messages go farthest, which a torus or a dragonfly cannot bear. */
+    /* The circulant's longest messages go farthest, which congests a torus or a dragonfly. */
     return share >= 2 * KIB && call->size > 48 ? "double_binary_tree" : "circulant";
 }
 

@@ -11,8 +11,8 @@ static const char *choose(const collsim_call *call)
     return is_crowded(call) ? "knomial:radix=8" : "knomial:radix=16";
 }
 
-/* Only the root knows the sizes, so the choice cannot depend on them. The tree has stages, which a
- * subcall may not have. */
+/* Only the root knows the sizes, so the choice cannot depend on them. The tree is built in stages
+ * (collsim_then), which is not allowed in a subcall. */
 static const char *choose_v(const collsim_call *call)
 {
     return call->size > (is_crowded(call) ? 64 : 256) && !call->parent ? "binomial" : "concurrent";

@@ -11,7 +11,7 @@
 #include "algorithms/reduce/up_tree.h"
 
 typedef struct {
-    bool copies_input; /* before anything else, though there is no need */
+    bool copies_input; /* at the start, as the libraries do */
     bool pairs_share;  /* a rank without a place combines half of its pair's vectors */
     bool even_pieces;  /* cuts fall between the blocks of an even split, not in the middle */
 } variant;

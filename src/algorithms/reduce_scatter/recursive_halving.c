@@ -49,7 +49,7 @@ static void build_libraries(collsim_schedule *s, const collsim_call *call)
 {
     partial sum = partial_begin_copy(s, call, collsim_scratch(s, call->input.count));
 
-    sum.spare = collsim_scratch(s, call->input.count); /* as they do, though half would be enough */
+    sum.spare = collsim_scratch(s, call->input.count); /* as in the libraries; half would do */
     sum.skips_empty = true;
     halve(sum);
 }

@@ -188,13 +188,13 @@ string export_command(const target *t, const char *path)
         return keep_printf("mpirun %s --mca coll_han_use_dynamic_file_rules 1 "
                            "--mca coll_han_dynamic_rules_filename %s ./program",
                            tuned, full_path_word(companion));
-    /* That is 4.1's default, and makes a later version run what was timed. */
+    /* han is off by default in 4.1. Turning it off makes a later version run what was timed too. */
     if (t->library == FOR_OPENMPI)
         return keep_printf("mpirun --mca coll_han_priority 0 %s ./program", tuned);
     if (t->library == FOR_MPICH)
         return keep_printf("mpiexec -genv MPIR_CVAR_COLL_SELECTION_TUNING_JSON_FILE %s "
                            "-genv MPIR_CVAR_CH4_COLL_SELECTION_TUNING_JSON_FILE %s ./program",
                            file, full_path_word(companion));
-    /* Open MPI's mpirun would keep a variable of its own from the other nodes' ranks. */
+    /* Open MPI's mpirun does not pass its own environment on to the ranks of other nodes. */
     return keep_printf("mpirun env COLLSIM_RULES=%s ./program", file);
 }

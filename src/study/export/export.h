@@ -23,12 +23,12 @@ extern const char *const library_names[];
 typedef struct {
     library library;
     int version;   /* a VERSION; 0 stands for the oldest */
-    string reason; /* for that version, in words that follow its name */
+    string reason; /* why that version was chosen, as in "as --for names it" */
     /* The most nodes, and the most ranks on one, of the tuned jobs that have several of both; or 0
      */
     int most_nodes, most_per_node;
-    /* The user promises that every operator commutes. Open MPI's file cannot ask, and some of its
-     * algorithms give wrong results for one that does not. */
+    /* The user promises that every operator commutes. Open MPI's rules cannot depend on that, and
+     * some of its algorithms give wrong results for one that does not. */
     bool commutative;
     /* The user promises that all ranks of a call send and receive with one datatype. MPI asks only
      * for equal signatures, but some of the libraries' algorithms go by each rank's elements. */

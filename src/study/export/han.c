@@ -31,7 +31,8 @@ int han_reserved_ranks(const target *t, collsim_collective collective)
     }
 }
 
-/* An algorithm that calls other collectives, which han may serve, has a second name for that. */
+/* Whether the algorithm calls other collectives, which han may serve. Each that does also has an
+ * entry under openmpi5/. */
 static bool calls_han(const collsim_algorithm *a)
 {
     g_autofree char *name = g_strconcat("openmpi5", strchr(a->name, '/'), NULL);

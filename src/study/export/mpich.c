@@ -100,7 +100,8 @@ typedef struct {
     json_t *defaults;
 } tuned_collective;
 
-/* For any other collective, a condition on the size aborts MPICH or differs between ranks. */
+/* How MPICH measures a call. For the collectives that are not listed, a condition on the size
+ * aborts MPICH or differs between ranks. */
 static size_measure measure_of(collsim_collective collective)
 {
     switch (collective) {

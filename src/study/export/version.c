@@ -9,7 +9,7 @@
 typedef struct {
     const char *title;
     int versions[6];              /* ascending, and then 0 */
-    const char *program, *answer; /* that tells the installed version, and the line where it does */
+    const char *program, *answer; /* prints the installed version, in a line of this pattern */
 } known_library;
 
 static const known_library known[] = {
@@ -34,7 +34,8 @@ static char **match(const char *pattern, GRegexCompileFlags flags, const char *t
     return g_regex_match(regex, text, 0, &found) ? g_match_info_fetch_all(found) : NULL;
 }
 
-/* The newest known version that fits a major and perhaps a minor number, or none; otherwise 0. */
+/* The newest known version that matches `numbers`: a major and a minor number, only a major one, or
+ * none. 0 if no version matches. */
 static int newest(const known_library *l, char **numbers)
 {
     int found = 0;

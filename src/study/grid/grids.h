@@ -17,7 +17,7 @@ RECORD(grid_row,
     OPTIONAL(int, ranks_per_node)
     OPTIONAL(double, node_bytes)       /* matrices and work space, on the fullest node */
     OPTIONAL(int, largest_n)           /* that fits there, if this one does not */
-    OPTIONAL_INLINE(grid_times, times) /* also if only its residual has failed it */
+    OPTIONAL_INLINE(grid_times, times) /* also in a row that failed only by its residual */
     FIELD(row_status, status)
     OPTIONAL(string, reason)
     OPTIONAL(double, gflops)

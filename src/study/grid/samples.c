@@ -3,8 +3,8 @@
 #include "grid/lu.h"
 
 #define AFFORDABLE_MESSAGES 2e7 /* a minute or two */
-#define MESSAGES_PER_TURN 10    /* what else a rank does for a panel costs about as much */
-#define SAFE_UPDATE_SHARE 0.75  /* a tenth of the rest is under 3% of the time */
+#define MESSAGES_PER_TURN 10    /* a rank's other work on a panel, in messages */
+#define SAFE_UPDATE_SHARE 0.75  /* with more in the update, a 10% error in the rest is under 3% */
 
 static double update_share(const grid_times *times)
 {

@@ -2,7 +2,7 @@
  *
  * With a ring broadcast and look-ahead the process columns drift apart, and how much they get in
  * each other's way depends on all that went before. A sample that leaves out either panels or pivot
- * searches drifts otherwise, and misjudges the waiting by up to a tenth. */
+ * searches drifts differently, and misjudges the waiting by up to a tenth. */
 #ifndef STUDY_GRID_SAMPLES_H
 #define STUDY_GRID_SAMPLES_H
 

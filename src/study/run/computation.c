@@ -31,7 +31,7 @@ static void set_number(const char *name, double value)
     g_setenv(name, number_to_text(value).text, TRUE);
 }
 
-/* OpenMP would take its cue from this machine's cores, and its idle threads would spin on them. */
+/* By default OpenMP starts a thread for each of this machine's cores, and idle threads spin. */
 static void prepare_openmp(const computation_options *o)
 {
     static const char *const unwanted[] = {"OMP_DYNAMIC",       "OMP_PROC_BIND",  "OMP_PLACES",

@@ -18,7 +18,8 @@ typedef struct {
 /* "none", "declared" or "measured", which includes whatever is declared. */
 const char *computation_kind(const computation_options *o, const executable *exe);
 
-/* As placement_new, but leaves each rank its cores where the options leave a choice. */
+/* As placement_new. Unless the options say how many ranks a node gets, it spreads the ranks so that
+ * each has a core for each of its threads. */
 placement *computation_place(const computation_options *o, const platform *p, int ranks,
                              const placement_options *given, GError **error);
 
@@ -26,7 +27,7 @@ placement *computation_place(const computation_options *o, const platform *p, in
 void computation_prepare(const computation_options *o, const executable *exe, const platform *p,
                          const placement *where, GStrvBuilder *options);
 
-/* Tells of threads that have no core of their own. */
+/* Adds a note if some threads have no core of their own. */
 void computation_add_notes(const computation_options *o, const executable *exe, const platform *p,
                            const placement *where, string_list *notes);
 

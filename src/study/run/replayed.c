@@ -53,7 +53,7 @@ bool run_replay(const run_question *q, const program *recorded, const platform *
 
     g_autoptr(machine) m = machine_placed(p, where, s->scales, s->local_cost);
     const cell *c = program_replay(recorded, cells, m, &use, &by);
-    pool.cache = false; /* no measurement comes twice */
+    pool.cache = false; /* measured computation differs in every run */
     if (!pool_run(cells, &pool, error) || !cell_succeeded(c, error))
         return false;
     take_replay(row, c);

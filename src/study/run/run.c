@@ -169,7 +169,7 @@ static void add_remainders(run_row *row)
     *row->communication_seconds = MAX(row->seconds - *row->computation_seconds, 0);
 }
 
-/* Returns whether the program has told its time. */
+/* Returns whether the program has reported its time. */
 static bool read_outcome(const run_files *f, run_row *row, string_list *failures)
 {
     g_auto(GStrv) lines = lines_of(&f->outcome);
@@ -194,7 +194,7 @@ static bool read_outcome(const run_files *f, run_row *row, string_list *failures
     return timed;
 }
 
-/* Notes SimGrid's first warnings, but for those that we tell in our own words. */
+/* Notes SimGrid's first warnings, except those for which we have a message of our own. */
 static void note_warnings(const run_files *f, string_list *notes)
 {
     g_auto(GStrv) lines = lines_of(&f->log);

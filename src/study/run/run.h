@@ -11,7 +11,7 @@ typedef struct {
     const char *use;         /* as COLLSIM_USE, or NULL */
     const char *rules;       /* a file, or NULL */
     const char *trace;       /* to record, or NULL */
-    bool trace_is_temporary; /* so a failure does not tell where it is */
+    bool trace_is_temporary; /* so that an error does not mention its path */
     computation_options computation;
     int input, output; /* the program's standard ones; -1 for ours */
 } run_question;

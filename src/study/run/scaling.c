@@ -4,7 +4,8 @@
 
 #include <math.h>
 
-/* Less of the time than this may be no more than a program's start, whatever its problem's size. */
+/* Computation below this share of the time may be only the program's start-up, and does not show
+ * how the problem grows. */
 #define TELLING_SHARE 0.1
 
 /* In strong scaling, work is repeated on the ranks' borders: the total may grow as this power of

@@ -131,7 +131,8 @@ static bool replay_on_each(const series *s, const run_question *q, run_row ran, 
     return true;
 }
 
-/* Two measurements of the same computation can differ by more than two networks do. */
+/* Records one run and replays it on each platform, since two measurements of the same computation
+ * can differ by more than two networks do. */
 static bool run_once_for_all(const series *s, run_question q, GError **error)
 {
     g_autofree char *folder = g_dir_make_tmp("collsim-XXXXXX", error);
@@ -147,7 +148,7 @@ static bool run_once_for_all(const series *s, run_question q, GError **error)
     interrupts_remove_folder(folder);
 
     run_row *row = try_run(s, q, s->setup->platforms->pdata[0]);
-    interrupts_remove_folder(folder); /* which the run has forgotten with its own */
+    interrupts_remove_folder(folder); /* again, since the run has cleared that list */
     if (row && q.trace_is_temporary)
         row->trace = NULL;
 

@@ -13,7 +13,7 @@
 #define LONG_BYTES MIB
 #define LONGEST_BYTES (INT64_C(1) << 36) /* no default changes its algorithm beyond */
 
-/* Between two sizes that keep the default, and are within this factor, no gain is looked for. */
+/* If two sizes both keep the default and are within this factor, no size between them is tried. */
 #define WIDEST_UNTRIED 4
 
 static int by_size(const void *a, const void *b)
@@ -80,7 +80,7 @@ void column_plan(column *c, double min_gain)
     int64_t_list sizes = sizes_of(c);
 
     FOR_EACH (bytes, sizes) {
-        /* An empty call has no say in a choice for all sizes. */
+        /* A size of 0 should not affect a choice that holds for all sizes. */
         if (*bytes == 0 && sizes.count > 1 && !sees_size(c))
             continue;
 
@@ -102,8 +102,8 @@ void column_plan(column *c, double min_gain)
     c->effort = fmax(c->effort, c->previous ? c->previous->effort : 0);
 }
 
-/* The result has the gains over both libraries. But rules for one do not wait for a long simulation
- * of the other's choice. */
+/* The result has the gains over both libraries' defaults. When tuning for one library, the other's
+ * default is left out where it would take long to simulate. */
 static void time_defaults(const column *c, search *s)
 {
     FOR_EACH (p, c->grid) {
@@ -163,7 +163,7 @@ static double acceptable_seconds(const column *c, const point *p)
                 nextafter(point_time_to_beat(p), 0));
 }
 
-/* Each point's best may be nearly as good at the other points. */
+/* Times each point's best at the other points too, where it may be nearly as good. */
 static void time_finalists(column *c, search *s)
 {
     FOR_EACH (p, c->grid)
@@ -178,9 +178,9 @@ static void time_finalists(column *c, search *s)
 /* How a finalist does from one of the grid's points on. */
 typedef struct {
     const choice *choice;
-    size_t end;       /* the first point at which it will not do */
+    size_t end;       /* the first point at which it is not acceptable */
     bool as_previous; /* the previous column has it there */
-    double surplus;   /* the logarithm of the product of the times to beat over its own */
+    double surplus;   /* the sum of log(time to beat / its own time) */
 } run;
 
 static run run_from(const column *c, const choice *tried, size_t first)
@@ -207,8 +207,9 @@ static bool is_better(const run *a, const run *b)
     return a->as_previous != b->as_previous ? a->as_previous : a->surplus > b->surplus;
 }
 
-/* The longest run each time gives the fewest rules. Where rules cannot see the size, a run must
- * have all the points, and gain in the geometric mean. Without a run, the default stays. */
+/* Takes the longest run from each point on, which gives the fewest rules. Where rules cannot see
+ * the size, a run must have all the points, and gain in the geometric mean. Without a run, the
+ * default stays. */
 static void choose(column *c)
 {
     for (size_t first = 0; first < c->grid.count;) {

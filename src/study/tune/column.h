@@ -26,7 +26,7 @@ typedef struct column {
     const struct column *previous; /* with the next fewer ranks, or NULL */
     column_stage stage;
     double effort;         /* roughly, in messages; never less than the previous column's */
-    double share;          /* of that which is spent */
+    double share;          /* of that effort, spent so far */
     point_list grid;       /* the points that were asked for */
     point_list points;     /* those and the midpoints that have their choice, by size */
     point_list midpoints;  /* that have none yet */

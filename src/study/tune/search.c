@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-/* A rough bound that is so many times another candidate's is not worth refining. */
+/* A rough bound that is this many times another candidate's is not worth refining. */
 #define BOUND_MARGIN 1.25
 
 #define SAMPLING_ERROR 0.03
@@ -65,7 +65,8 @@ static GPtrArray *open_candidates(const search *s, const point *p)
     return open;
 }
 
-/* Of those whose bounds are about the lowest, the cheapest: its time may rule out the others. */
+/* Among the candidates whose bounds are about the lowest, takes the cheapest to simulate. Its time
+ * may rule out the others. */
 static schedule_time *take_most_promising(const search *s, GPtrArray *open)
 {
     double lowest = INFINITY;
@@ -113,7 +114,7 @@ static void add_bounds_cell(const search *s, const point *p, GPtrArray *cells)
     for (unsigned i = 0; i < open->len; i++) {
         const schedule_time *t = open->pdata[i];
         ran[i] = t->ran;
-        effort = sampled_effort(p->machine, t->messages);
+        effort = fmax(effort, sampled_effort(p->machine, t->messages));
     }
 
     cell *c = cells_add_bounds(cells, p->machine, &p->call, ran, open->len, effort);

@@ -5,12 +5,12 @@
 #include "study/export/export.h"
 
 /* The given counts of ranks or nodes, and between two that are powers of two, a prime in each
- * octave: an algorithm that does well there owes nothing to the count's factors. */
+ * octave: an algorithm that does well there does not depend on the count's factors. */
 int64_t_list space_counts(int64_t_list given);
 
 /* The rank counts that get the rules of the one at `index`. `counts` are those of space_counts():
  * the ranks themselves, or their nodes. Many algorithms are at their best where that count is a
- * power of two, so its rules serve no other. */
+ * power of two, so the rules of such a count serve no other count. */
 interval space_ranks_around(int64_t_list ranks, int64_t_list counts, size_t index);
 
 /* The sizes to tune without -s; fewer if the rules cannot depend on the size. */

@@ -134,8 +134,8 @@ static void describe_search(const column *c, tune_result *result)
     }
 }
 
-/* Summarises the columns that have rules, of which each collective has those with the fewest ranks.
- * Returns what they cover, in words. */
+/* Summarises the columns that have rules: after an interrupt, those with the fewest ranks. Returns
+ * what they cover, in words. */
 static string_list summarise(column_list columns, size_t per_collective, tune_result *result,
                              rules *found)
 {
@@ -174,8 +174,8 @@ static void note_sizeless(column_list columns, string_list *notes)
                  join_strings(names, ", "));
 }
 
-/* Only the send overhead makes short segments slow, so a segment size is no better than that
- * figure. */
+/* Only the send overhead makes short segments slow, so a tuned segment size is only as reliable as
+ * that parameter. */
 static void note_assumed_overhead(const platform *where, const rules *found, string_list *notes)
 {
     const char *assumed = platform_setting(where, ASSUMED_PROPERTY);

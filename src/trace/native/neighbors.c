@@ -4,7 +4,7 @@
 #include "base/format.h"
 
 enum {
-    MAX_NEIGHBORS = TRACE_MAX_RANKS /* so that their sizes add up */
+    MAX_NEIGHBORS = TRACE_MAX_RANKS /* so that the sum of their sizes cannot overflow */
 };
 
 /* Appends the peers and sizes from argument `index` on. */
@@ -33,7 +33,7 @@ static bool read_list(native_reader *r, int index, GArray *list)
     return true;
 }
 
-/* What a rank has for itself is copied, so no message would show a difference. */
+/* A block that a rank sends to itself is copied, so the matching of messages would not check it. */
 static bool check_own_blocks(native_reader *r, const neighborhood *n)
 {
     for (int i = 0, k = 0;; i++, k++) {

@@ -37,7 +37,7 @@ static bool refuse_form(native_reader *r, const native_action *a, const char *ca
                       *a->usage ? " " : "", a->usage, keys->str);
 }
 
-/* KEYS if the field is none. */
+/* Returns KEYS if the field is not a key. */
 static key key_of(const char *field, size_t length)
 {
     key k = 0;

@@ -21,7 +21,7 @@ typedef enum {
     KEYS
 } key;
 
-/* The most events that lines for several ranks may stand for, and the most sizes in one such line.
+/* A line may name several ranks. This limits the events of all such lines, and the sizes in one.
  * Otherwise a few lines could fill any disk. */
 #define MAX_EXPANDED (INT64_C(1) << 28)
 

@@ -53,7 +53,7 @@ static OTF2_CallbackCode on_clock(void *data, uint64_t resolution, uint64_t offs
     return OTF2_CALLBACK_SUCCESS;
 }
 
-/* Others point into the first definition of a reference, so it is the one that stays. */
+/* If a string is defined twice the first is kept, since regions already point to it. */
 static OTF2_CallbackCode on_string(void *data, OTF2_StringRef self, const char *text)
 {
     importer *im = data;
@@ -271,7 +271,7 @@ static const char *add_source(const importer *im, const char *suffix)
     return path;
 }
 
-/* They map a location's references and its clock to the archive's, and need not exist. */
+/* Local definitions map a location's references and clock to the archive's. They are optional. */
 static bool read_local_definitions(const importer *im, OTF2_LocationRef location)
 {
     OTF2_DefReader *definitions = OTF2_Reader_GetDefReader(im->reader, location);
@@ -282,8 +282,8 @@ static bool read_local_definitions(const importer *im, OTF2_LocationRef location
            OTF2_Reader_CloseDefReader(im->reader, definitions) == OTF2_SUCCESS;
 }
 
-/* The library takes a file that is cut short for whole, and reads on in whatever its buffer held.
- * A whole one ends with the marks for the end of the file and of its last chunk. The library
+/* The library does not notice that a file is truncated, and reads on in whatever its buffer held. A
+ * complete file ends with the marks for the end of the file and of its last chunk. The library
  * stops there, so line ends that a transfer has added do no harm. */
 static bool check_complete(const char *path, GError **error)
 {

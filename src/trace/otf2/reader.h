@@ -12,7 +12,7 @@
 /* An MPI function. */
 typedef struct {
     const char *name;
-    bool moves_data; /* so that something is missing if a call has no record that is read */
+    bool moves_data; /* so a call without a record that we read counts as unmodelled */
 } otf2_region;
 
 typedef struct {
@@ -36,7 +36,7 @@ enum {
     MAX_GRID_NEIGHBORS = 2 * UINT8_MAX
 };
 
-/* Or a window, which is a communicator of its own in the trace. */
+/* A communicator or a window. In the trace, a window is a communicator of its own. */
 typedef struct {
     const otf2_group *group;
     int number;            /* in the draft; -1 until it is used */
@@ -57,7 +57,7 @@ typedef struct {
     const int *answers;                                     /* [question] */
     trace *draft;
     bool has_block_form;          /* an MPI_Reduce_scatter_block */
-    bool accumulates_in_elements; /* and not in bytes, as Score-P had it before 8.2 */
+    bool accumulates_in_elements; /* as Score-P counts them before 8.2, and not in bytes */
     requests *requests;
     spool *totals;
 } otf2_archive;

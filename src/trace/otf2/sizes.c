@@ -110,7 +110,7 @@ static void raise_question(const resolver *r, trace_question question,
                    instance->entries[0].event.line);
 }
 
-/* Totals cannot tell in place from not, unless only one of the two gives whole elements. */
+/* The totals show whether a call is in place only if just one reading gives whole elements. */
 static bool seems_in_place(const resolver *r, const collective_instance *instance, int64_t total)
 {
     int size = instance->group->size;

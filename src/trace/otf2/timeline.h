@@ -17,14 +17,13 @@ typedef struct {
     otf2_archive *archive;
     int rank;
     int64_t position;
-    uint64_t clock, work; /* the last record's time, and the computation not yet added, in ticks */
-    int depth;            /* of MPI calls */
-    const char *call;     /* the outermost */
-    uint64_t entered;     /* that call */
-    const char
-        *missed;  /* the name under which it is unmodelled, unless a record is read; or NULL */
-    bool flushed; /* in that call */
-    uint64_t began, ended;    /* the program, between MPI_Init and MPI_Finalize */
+    uint64_t clock, work;  /* the last record's time, and the computation not yet added, in ticks */
+    int depth;             /* of MPI calls */
+    const char *call;      /* the outermost */
+    uint64_t entered;      /* that call */
+    const char *missed;    /* its name as an unmodelled call, or NULL */
+    bool flushed;          /* in that call */
+    uint64_t began, ended; /* the program, between MPI_Init and MPI_Finalize */
     GHashTable *missed_ticks; /* of the unmodelled calls, by name */
     GHashTable *target_of;    /* by the number of an access that is under way */
     bool in_collective;       /* which counts as MPI even if its call has no records */

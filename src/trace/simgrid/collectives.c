@@ -73,8 +73,8 @@ static bool read_reduction(simgrid_reader *r, trace_collective *call, double *fl
            set_element(r, type, call->bytes, call);
 }
 
-/* SimGrid leaves out a receive count of zero, but always writes both types. So the line is one
- * field short, and what remains makes sense without that count. */
+/* SimGrid leaves out a receive count of zero, but always writes both types. Such a line is one
+ * field short, and its other fields fit a count of zero. */
 static bool lacks_receive_count(const simgrid_reader *r, collsim_collective collective)
 {
     bool rooted = collective_of(collective)->rooted, sends_nothing = !strcmp(r->argument[0], "0");

@@ -71,7 +71,8 @@ static void complete_some(simgrid_reader *r, int64_t count, int64_t taken)
     requests_add_wait(r->requests, r->rank, r->in->number, false);
 }
 
-/* A wait for a request that the early reading has taken already stands for the one it left. */
+/* If a wait names a request that the early reading has already completed, that guess was wrong, and
+ * the wait completes the oldest open request instead. */
 void completions_after_wait(simgrid_reader *r, bool matched)
 {
     if (r->states[r->rank].deferred > 0)
@@ -100,7 +101,7 @@ bool read_waitall(simgrid_reader *r, const action *a G_GNUC_UNUSED)
     return true;
 }
 
-/* MPI lets this and the next be called with nothing but null requests. */
+/* MPI allows a Waitany or a test of many on null requests alone, so none need be open. */
 bool read_waitany(simgrid_reader *r, const action *a G_GNUC_UNUSED)
 {
     complete_some(r, 1, 1);

@@ -120,7 +120,7 @@ bool dialect_detect(const trace_sources *sources, const trace_options *options, 
                     "--syntax current for the first, or --syntax old for the second");
 }
 
-/* A later time of the run tells nothing, since old versions stay in use. */
+/* Only an early date in the files' names tells the version, since old versions stay in use. */
 void dialect_settle_counts(dialect *d, const trace_options *options)
 {
     d->counts_asked = options->counts != COUNTS_DETECT || options->derived_size;
@@ -135,7 +135,8 @@ void dialect_settle_counts(dialect *d, const trace_options *options)
         d->counts_asked ? options->counts == COUNTS_BYTES : d->counts_reason != NULL;
 }
 
-/* In the old syntax, and so in traces converted from it, SimGrid counted them in bytes. */
+/* SimGrid counted derived datatypes in bytes in its old syntax, and so in traces converted from it.
+ */
 static bool derived_in_bytes(const dialect *d)
 {
     return !d->counts_asked && (d->old || d->waits == WAITS_SWAPPED);

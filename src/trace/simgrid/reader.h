@@ -50,7 +50,7 @@ typedef struct {
     bool doubles;  /* an element without a type code is a double, and not a byte */
     int last_peer; /* of its latest request */
     double cost;   /* of its communication, in bytes, with ambiguous counts as bytes */
-    double doubt;  /* what they add as elements */
+    double doubt;  /* the bytes that those counts add if they are elements */
 
     /* For completions.c. */
     int64_t last_step, last_test; /* lines: of work or a blocking call; of a test of many */
