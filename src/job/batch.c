@@ -12,10 +12,9 @@ static void store(const batch *b, const task *t)
     if (cache_put(b->cache, t->key, &t->result, &error) || warned)
         return;
     warned = true;
-    diagnose(
-        "warning",
-        "finished cells are not kept: %s; set XDG_CACHE_HOME to another folder, or pass --no-cache",
-        error->message);
+    diagnose("warning",
+             "results are not cached: %s; set XDG_CACHE_HOME to another folder, or pass --no-cache",
+             error->message);
 }
 
 /* The field that an answer lacks, or NULL. */

@@ -101,7 +101,7 @@ bool slurm_run(batch *b, GError **error)
     }
     return fault_set(
         error, FAULT_RUN,
-        "no task of %d Slurm job arrays started; give --slurm-folder a folder that the "
-        "nodes share, and see what they say with --sbatch=--output=FILE",
+        "%d Slurm job arrays ended before any of their tasks started; give --slurm-folder a folder "
+        "that the nodes share, and see the tasks' errors with --sbatch=--output=FILE",
         MAX_IDLE_ARRAYS);
 }

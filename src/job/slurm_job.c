@@ -52,7 +52,7 @@ static bool read_job_id(slurm_job *job, const child_result *done, GError **error
                          g_strdelimit(*done->messages ? done->messages : output, "\n", ' '));
     if (!g_regex_match(pattern, output, 0, &match))
         return fault_set(error, FAULT_INPUT,
-                         "sbatch names no job; leave --quiet and --test-only out of --sbatch");
+                         "sbatch printed no job id; leave --quiet and --test-only out of --sbatch");
 
     g_autofree char *cluster = g_match_info_fetch(match, 2);
     job->id = g_match_info_fetch(match, 1);

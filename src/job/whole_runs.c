@@ -23,8 +23,9 @@ string whole_run_announce(const cell *c, const pool_options *options)
 
     if (memory_needed(c) > available && !options->force && !options->limits.bytes &&
         !options->slurm.wanted)
-        return keep_printf("%s%s need more memory than the %.0f GB that are free; --force tries it",
-                           cause, messages, available / 1e9);
+        return keep_printf(
+            "%s%s need more memory than the %.0f GB that are free; add --force to try anyway",
+            cause, messages, available / 1e9);
     diagnose("note", "%s by %s on %s ranks: %s%s take %s to %s to simulate",
              collective_name(job->call.collective), job->algorithm,
              format_count(c->machine->ranks).text, cause, messages,

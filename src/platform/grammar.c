@@ -78,7 +78,7 @@ static bool misplaced(const element *child, const struct rule *rule, GError **er
 
     if (rule_for(child))
         return element_fault(child, NULL, error,
-                             "<%s> cannot stand in <%s>, which holds %s; move it",
+                             "<%s> is not allowed in <%s>, which holds %s; move it",
                              element_name(child), rule->name, names);
 
     g_autofree char *hint = suggestion_from(element_name(child), rule->children);

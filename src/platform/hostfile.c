@@ -70,9 +70,10 @@ static bool add_hosts(const reader *r, const char *name, hostfile_line line, GEr
     if (names->len == 0)
         return unknown_host(r, name, error);
     if (r->lines->len + names->len > MAX_ENTRIES)
-        return fault_at(error, r->path, r->line,
-                        "hosts are named more often than the limit of %s times; give slots instead",
-                        format_count(MAX_ENTRIES).text);
+        return fault_at(
+            error, r->path, r->line,
+            "the file exceeds the limit of %s entries; give a host slots instead of repeating it",
+            format_count(MAX_ENTRIES).text);
     for (guint i = 0; i < names->len; i++) {
         const char *host = names->pdata[i], *at = strchr(host, '@');
 

@@ -62,7 +62,7 @@ static bool add_name(const expansion *x, GError **error)
 {
     if (x->names->len == PLATFORM_MAX_HOSTS)
         return fault_at(error, x->origin, x->line,
-                        "with '%s' the hosts pass the limit of %s; shorten the list", x->item,
+                        "with '%s' the hosts exceed the limit of %s; shorten the list", x->item,
                         format_count(PLATFORM_MAX_HOSTS).text);
     g_ptr_array_add(x->names, g_strdup(x->name->str));
     return true;
@@ -75,7 +75,7 @@ static bool expand(const expansion *x, const char *rest, GError **error)
     g_string_append_len(x->name, rest, open - rest);
     if (x->name->len > MAX_NAME)
         return fault_at(error, x->origin, x->line,
-                        "a name passes the limit of %d bytes; shorten it", MAX_NAME);
+                        "a name exceeds the limit of %d bytes; shorten it", MAX_NAME);
     if (!*open)
         return add_name(x, error);
 

@@ -51,7 +51,7 @@ static bool paste(reading *r, element *include, totals *so_far, GError **error)
         return false;
     if (++so_far->files > MAX_INCLUDES || (so_far->bytes += strlen(text)) > PLATFORM_MAX_BYTES)
         return element_fault(include, "file", error,
-                             "the included files pass the limit of %d, or of %d MiB; check that "
+                             "the included files exceed the limit of %d, or of %d MiB; check that "
                              "'%s' does not include itself",
                              MAX_INCLUDES, PLATFORM_MAX_BYTES >> 20, name);
 

@@ -125,7 +125,8 @@ static void raise_memory(reading *r, const element *nodes, machine_model *m)
     double needed = memory_for_node_time(m, cores_of(nodes));
     if (needed > 0) {
         add_parameter(r, PARAMETER(memory_bandwidth), number_to_text(needed).text);
-        note_change(r, CHANGE_FORMAT, "the default memory bandwidth to what those messages need");
+        note_change(r, CHANGE_FORMAT,
+                    "the default memory bandwidth to one that allows those times");
     }
 }
 
@@ -141,7 +142,8 @@ static void widen_ties(reading *r)
         if (element_is(e, "prop") && strcmp(element_get(e, "id", ""), MODEL_ERROR_PROPERTY) == 0)
             element_set(e, "value", wider);
     g_tree_insert(r->platform->settings, MODEL_ERROR_PROPERTY, (char *)wider);
-    note_change(r, CHANGE_FORMAT, "0.2.0's " MODEL_ERROR_PROPERTY " to what real machines show");
+    note_change(r, CHANGE_FORMAT,
+                "0.2.0's " MODEL_ERROR_PROPERTY " to the error measured on real machines");
 }
 
 /* 0.2.0 fitted the loopback to what SMPI's factors and overheads left of a time inside a node. */

@@ -104,7 +104,7 @@ static bool add_numbered_hosts(const inventory *known, const element *e, const G
     const char *prefix = element_get(e, "prefix", ""), *suffix = element_get(e, "suffix", "");
     if (strlen(prefix) + strlen(suffix) > MAX_AFFIXES)
         return element_fault(e, "prefix", error,
-                             "the prefix and the suffix pass the limit of %d bytes; shorten them",
+                             "the prefix and the suffix exceed the limit of %d bytes; shorten them",
                              MAX_AFFIXES);
 
     platform_host host = host_like(e);

@@ -163,14 +163,14 @@ static bool check_bulk(const char *text, const char *path, GError **error)
             quotes = 0;
             if (c[1] != '/' && ++elements > MAX_ELEMENTS)
                 return fault_at(error, path, line,
-                                "the platform passes the limit of %s elements; "
-                                "write like hosts as one <cluster>",
+                                "the platform exceeds the limit of %s elements; write identical "
+                                "hosts as one <cluster>",
                                 format_count(MAX_ELEMENTS).text);
         } else if (++quotes > MAX_QUOTES) {
-            return fault_at(error, path, line,
-                            "a tag or a comment passes the limit of %d "
-                            "quotation marks; shorten it",
-                            MAX_QUOTES);
+            return fault_at(
+                error, path, line,
+                "a tag or a comment exceeds the limit of %d quotation marks; shorten it",
+                MAX_QUOTES);
         }
     }
     return true;

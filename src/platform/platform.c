@@ -50,7 +50,7 @@ static void give_notices(reading *r)
         [CHANGE_FORMAT] = "upgraded",
         [CHANGE_RENAMED] = "renamed settings",
         [CHANGE_RETIRED] = "dropped what SimGrid 3.32 does not have",
-        [CHANGE_CURVE] = "respelled curves",
+        [CHANGE_CURVE] = "rewrote values by size",
         [CHANGE_UNUSED] = "ignored what does not describe the machine"};
 
     for (change_kind kind = 0; kind < CHANGE_KINDS; kind++) {
@@ -154,8 +154,8 @@ static platform *load(const char *name, char *found, bool for_saving, GError **e
         g_autofree char *word = shell_word(path);
 
         fault_at(error, path, 0,
-                 "is Slurm's topology, which has no speeds; make a platform of it with your own "
-                 "figures, as in: collsim platform new %s --network hdr --cores 64 -o site.xml",
+                 "is Slurm's topology, which gives no bandwidths or latencies; make a platform "
+                 "from it, as in: collsim platform new %s --network hdr --cores 64 -o site.xml",
                  word);
         return NULL;
     }

@@ -89,12 +89,13 @@ static bool check_events(profile p, const char *text, GError **error)
                         "remove the periodicity");
     if (p.loops && !p.stochastic && p.period <= 0 && p.latest + p.pause == 0)
         return fault_at(error, p.path, first,
-                        "the profile repeats in no time, for ever; give it a period above 0");
+                        "the profile repeats with a period of 0, so time would never advance; give "
+                        "it a period above 0");
     return (p.pause >= 0 && (p.period <= 0 || p.period >= p.latest)) ||
-           fault_at(
-               error, p.path, first,
-               "the profile would start again before its last event, at %g; make it wait longer",
-               p.latest);
+           fault_at(error, p.path, first,
+                    "the profile would start again before its last event, at %g; raise its period "
+                    "or its LOOPAFTER",
+                    p.latest);
 }
 
 /* Where SimGrid looks: in the working folder, beside the platform, and along `path`. */

@@ -44,7 +44,7 @@ static void warn_of_no_route(reading *r, const element *zone, const point *from,
     r->platform->lacks_routes = true;
     warn_at(r, zone,
             "there is no route from '%s' to '%s', so a message between them %s the simulation; add "
-            "one, or keep to joined hosts with --hostfile",
+            "one, or choose only connected hosts with --hostfile",
             from->name, to->name, hangs ? "stops or hangs" : "stops");
 }
 

@@ -104,7 +104,7 @@ static bool check_gateway(const inventory *known, const element *route, const ch
     known->reading->platform->lacks_routes |= gateway->unreachable;
     if (gateway->unreachable)
         warn_at(known->reading, route,
-                "not all hosts beside the gateway '%s' have a route to it and back, so their "
+                "some hosts in the zone of the gateway '%s' have no route to it or back, so their "
                 "messages skip that part of the way or stop the simulation; add the routes",
                 gateway->name);
 

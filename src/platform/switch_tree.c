@@ -164,7 +164,7 @@ static bool plug_nodes(const builder *b, const slurm_switch *s, GError **error)
     }
     b->tree->hosts += (int)t->hosts->len;
     return b->tree->hosts <= PLATFORM_MAX_HOSTS ||
-           fault_at(error, b->conf->path, s->line, "the nodes pass the limit of %s; remove some",
+           fault_at(error, b->conf->path, s->line, "the nodes exceed the limit of %s; remove some",
                     format_count(PLATFORM_MAX_HOSTS).text);
 }
 
@@ -255,12 +255,11 @@ static bool check_pair(const builder *b, int one, int other, GError **error)
     const slurm_switch *first = in_file(b, one), *second = in_file(b, other);
 
     if (in_tree < 0)
-        return fault_at(error, b->conf->path, second->line,
-                        "no switch is above both '%s' and '%s', so their nodes cannot talk; add a "
-                        "line such as SwitchName=top Switches=%s,%s, or keep to one fabric with "
-                        "--nodes %s",
-                        first->name, second->name, root_name(b, one), root_name(b, other),
-                        root_name(b, one));
+        return fault_at(
+            error, b->conf->path, second->line,
+            "no switch is above both '%s' and '%s', so their nodes cannot talk; add a line such as "
+            "SwitchName=top Switches=%s,%s, or choose one fabric with --nodes %s",
+            first->name, second->name, root_name(b, one), root_name(b, other), root_name(b, one));
     b->tree->top = MAX(b->tree->top, in_tree);
     return (given >= 0 && in_file(b, given)->level == in_file(b, in_tree)->level) ||
            fault_at(error, b->conf->path, in_file(b, in_tree)->line,
@@ -301,8 +300,8 @@ static void add_notes(const builder *b)
 
         if (b->twin[i] != i && first->level > 0 && first->used) {
             add_note(b,
-                     "switches side by side, such as '%s' and '%s', count as one, as if traffic "
-                     "were spread evenly over them",
+                     "parallel switches, such as '%s' and '%s', count as one, as if traffic were "
+                     "spread evenly over them",
                      first->name, in_file(b, i)->name);
             break;
         }

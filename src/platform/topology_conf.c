@@ -169,7 +169,7 @@ static bool expand(reader *r, const char *list, int line, GPtrArray *names, GErr
     return hostlist_expand(list, names, r->conf->path, line, error) &&
            ((r->entries += names->len) <= MAX_ENTRIES ||
             fault_at(error, r->conf->path, line,
-                     "the lists pass the limit of %s names; remove some",
+                     "the lists exceed the limit of %s names; remove some",
                      format_count(MAX_ENTRIES).text));
 }
 
@@ -192,7 +192,7 @@ static bool check_new_name(const reader *r, const char *name, bool is_block, GEr
         return fault_at(error, conf->path, r->line,
                         "the file has both switches and blocks; keep those of one kind");
     return conf->switches->len < MAX_SWITCHES ||
-           fault_at(error, conf->path, r->line, "the switches pass the limit of %s; remove some",
+           fault_at(error, conf->path, r->line, "the switches exceed the limit of %s; remove some",
                     format_count(MAX_SWITCHES).text);
 }
 
@@ -276,7 +276,7 @@ static bool descend(reader *r, slurm_switch *s, int depth, GError **error)
     s->level = level;
     return MAX(level, depth) < MAX_LEVELS ||
            fault_at(error, r->conf->path, s->line,
-                    "the switches pass the limit of %d levels, or form a loop; list only those "
+                    "the switches exceed the limit of %d levels, or form a loop; list only those "
                     "below a switch",
                     MAX_LEVELS);
 }

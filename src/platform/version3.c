@@ -34,8 +34,8 @@ static bool fold_availability(const old_platform *old, element *host, GError **e
     if (share != 1 && (element_get(host, "speed_file", NULL) ||
                        g_hash_table_contains(old->connected, element_get(host, "id", ""))))
         return element_fault(host, "availability", error,
-                             "today's format has no availability beside a profile; remove it, and "
-                             "start the profile of the speed with the event '0 %s'",
+                             "version 4.1 cannot combine availability with a profile; remove it, "
+                             "and start the profile of the speed with the event '0 %s'",
                              text);
     for (char **item = speeds; *item && share != 1; item++) {
         if (!unit_parse(UNIT_SPEED, g_strstrip(*item), &speed))
@@ -47,7 +47,7 @@ static bool fold_availability(const old_platform *old, element *host, GError **e
         g_autofree char *scaled = g_strjoinv(",", speeds);
         element_set(host, "speed", scaled);
     }
-    note_change(old->reading, CHANGE_FORMAT, "availability to a part of the speed");
+    note_change(old->reading, CHANGE_FORMAT, "availability to a factor in the host's speed");
     remove_attribute(host, "availability");
     return true;
 }

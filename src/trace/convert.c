@@ -52,6 +52,7 @@ bool trace_convert(trace *t, const char *path, GError **error)
 {
     for (trace_question q = 0; q < QUESTIONS; q++)
         if (t->unanswered[q].file)
-            return refuse_unanswered(q, t->unanswered[q], "which collsim's format must", error);
+            return refuse_unanswered(q, t->unanswered[q], "and collsim's format has to say so",
+                                     error);
     return write_whole_by(path, write_trace, t, error);
 }

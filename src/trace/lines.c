@@ -66,12 +66,12 @@ static bool read_block(lines *in)
     in->ended = got == 0;
     in->total += got;
     if (in->total > MAX_TEXT_GIB * GIB || in->number >= INT32_MAX - BLOCK)
-        return lines_fail(in, "the file passes the limit of %d GiB of text or 2^31 lines",
+        return lines_fail(in, "the file exceeds the limit of %d GiB of text or 2^31 lines",
                           MAX_TEXT_GIB);
     if (in->total > FREE_INFLATION_MIB * MIB && in->total > MAX_INFLATION * gzoffset(in->file))
         return lines_fail(in,
-                          "the gzip data passes the limit of %d times its size; if it is a "
-                          "trace, unpack it first",
+                          "the gzip data exceeds the limit of %d times its size; if it is a trace, "
+                          "unpack it first",
                           MAX_INFLATION);
     if (memchr(block, '\0', got))
         return lines_fail(in, NOT_TEXT);

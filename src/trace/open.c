@@ -70,10 +70,11 @@ static bool read_index(search *s, GError **error)
     while (lines_next(in)) {
         char *file = locate(path, in->text);
         if (!file && s->sources.listed == 0)
-            return lines_fail(in,
-                              "'%.200s' is not 'collsim-trace 2', nor SimGrid's 'RANK ACTION ...', "
-                              "nor a file beside this one or in the current folder",
-                              in->text);
+            return lines_fail(
+                in,
+                "'%.200s' does not start a trace; expected 'collsim-trace 2', SimGrid's 'RANK "
+                "ACTION ...', or the name of a file beside this one or in the current folder",
+                in->text);
         if (!file)
             return lines_fail(in,
                               "there is no file '%.200s' beside the index or in the current "
@@ -88,7 +89,7 @@ static bool read_index(search *s, GError **error)
             g_ptr_array_add(s->sources.files, file);
         }
         if (++s->sources.listed > TRACE_MAX_RANKS)
-            return lines_fail(in, "the index passes the limit of %d ranks", TRACE_MAX_RANKS);
+            return lines_fail(in, "the index exceeds the limit of %d ranks", TRACE_MAX_RANKS);
     }
     return !in->failed;
 }
@@ -204,7 +205,7 @@ trace *trace_open(const char *path, const trace_options *options, GError **error
         return NULL;
     }
     if (skipped->len)
-        store_note(t, "files in %s that are not traces were passed over: %s%s", path,
+        store_note(t, "files in %s that are not traces were skipped: %s%s", path,
                    (const char *)skipped->pdata[0], skipped->len > 1 ? " and others" : "");
     return store_seal(t, error) ? g_steal_pointer(&t) : NULL;
 }

@@ -253,7 +253,7 @@ def test_what_smpirun_writes(collsim, build):
     ("0 barrier; 1 compute 1", "t:1: rank 0 enters this barrier, but rank 1 (t) ends without it"),
     ("0 gatherv 1 1 2; 1 gatherv 3 0 0", "t:2: in this gatherv, rank 1 has 3 bytes for rank 0"),
     ("0 allgatherv 1 1; 1 barrier; 2 barrier", "sub-communicator"),
-    ("missing.txt", "t:1: 'missing.txt' is not"),
+    ("missing.txt", "t:1: 'missing.txt' does not start a trace"),
     ("collsim-trace 3; ranks 1", "t:1: the trace has version 3"),
     ("collsim-trace 1; all barrier", "t:2: the second line must be 'ranks N'"),
     (HEAD + "0-2 barrier", "t:3: '0-2' goes beyond"),

@@ -39,7 +39,7 @@ static const struct {
     {IN_ZONE(""), 3, "no hosts"},
 
     {IN_ZONE("\n<hots id='a'/>"), 4, "did you mean 'host'"},
-    {WITH_BODY(HOST("a")), 3, "<host> cannot stand in <platform>"},
+    {WITH_BODY(HOST("a")), 3, "<host> is not allowed in <platform>"},
     {WITH_BODY(CLUSTER("0-3", "\n\ncores='4'")), 5, "did you mean 'core'"},
     {IN_ZONE("<host id='a'/>"), 3, "lacks its speed"},
     {IN_ZONE("<host id='a' speed='1f' power='2f'/>"), 3, "has both"},
@@ -116,7 +116,7 @@ static const struct {
     {WITH_BODY(CLUSTER("0-3", "sharing_policy='FATPIPE'")), 3, "for SHARED"},
     {IN_ZONE(HOST("a") TRACE("2", "0 1\n5 1")), 3, "before its last event"},
     {IN_ZONE(HOST("a") TRACE("9", "0 1\nLOOPAFTER 2")), 3, "remove the periodicity"},
-    {IN_ZONE(HOST("a") TRACE("-1", "0 1\nLOOPAFTER 0")), 3, "in no time"},
+    {IN_ZONE(HOST("a") TRACE("-1", "0 1\nLOOPAFTER 0")), 3, "a period of 0"},
     {IN_ZONE(HOST("a") TRACE("-1", "0 1\n1 0,5")), 4, "'1 0,5' is not an event"},
     {IN_ZONE(HOST("a") TRACE("-1", "STOCHASTIC\n0 1")), 4, "DET 1.5 UNIF"},
     {IN_ZONE(HOST("a") TRACE("-1", "DET 0 NORM 1")), 3, "is not an event"},

@@ -61,7 +61,7 @@ def test_a_cache_that_cannot_be_written_is_told_once(collsim):
     (collsim.folder / "cache").write_text("in the way")
     done = collsim(*SHORT)
     assert done.stdout == collsim(*SHORT, "--no-cache").stdout
-    assert done.stderr.count("\n") == 1 and "not kept" in done.stderr
+    assert done.stderr.count("\n") == 1 and "not cached" in done.stderr
 
 
 def test_the_cache_drops_leftovers_and_the_oldest_entries(collsim):

@@ -118,7 +118,7 @@ def test_a_search_of_many_rounds_finds_the_same(collsim):
 
 def test_a_refused_job_is_bad_usage(collsim):
     assert "partition" in collsim(*SHORT, "--slurm", "--sbatch=-pnone", status=2).stderr
-    assert "names no job" in collsim(*SHORT, "--slurm", "--sbatch=--test-only", status=2).stderr
+    assert "no job id" in collsim(*SHORT, "--slurm", "--sbatch=--test-only", status=2).stderr
 
 
 def test_a_job_that_can_never_start_is_told(collsim, slurm):

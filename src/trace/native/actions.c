@@ -140,7 +140,8 @@ static bool read_cancelled(native_reader *r, const native_action *a G_GNUC_UNUSE
         return false;
     if ((request->event.kind != EVENT_SEND && request->event.kind != EVENT_RECV) ||
         request->last_poll)
-        return lines_fail(r->in, "only a send or a receive that has no poll can be cancelled");
+        return lines_fail(r->in,
+                          "only a send or a receive that has not been polled can be cancelled");
     requests_cancel(r->requests, request);
     return true;
 }
@@ -182,8 +183,8 @@ static bool read_blocks(native_reader *r, trace_collective *call)
         return value_size(r, text, false, &call->bytes);
     if ((!info->rooted || strpbrk(text, ",*")) && (int64_t)r->named * r->members > MAX_EXPANDED)
         return lines_fail(r->in,
-                          "%d ranks with a size for each of %d members pass the limit of %s sizes "
-                          "on a line; use fewer ranks, or a collective of equal blocks",
+                          "%d ranks with a size for each of %d members exceed the limit of %s "
+                          "sizes on a line; use fewer ranks, or a collective of equal blocks",
                           r->named, r->members, format_count(MAX_EXPANDED).text);
     if (!value_sizes(r, text, r->members, r->lists))
         return false;

@@ -17,7 +17,8 @@ static bool read_list(native_reader *r, int index, GArray *list)
     int count = (int)g_strv_length(peers);
     if (count > MAX_NEIGHBORS || (int64_t)r->named * count > MAX_EXPANDED)
         return lines_fail(r->in,
-                          "a line may have %s neighbours for one rank and %s for all; use fewer",
+                          "a line may list at most %s neighbours for one rank, and %s for all its "
+                          "ranks together; use fewer",
                           format_count(MAX_NEIGHBORS).text, format_count(MAX_EXPANDED).text);
 
     g_autofree int64_t *sizes = g_new(int64_t, count);

@@ -76,7 +76,7 @@ static bool sort_fields(native_reader *r, const native_action *a)
     if (r->arguments < a->min)
         return refuse_form(r, a, "an argument is missing");
     return r->arguments <= a->max ||
-           refuse_form(r, a, "there are too many arguments (a unit has no blank before it)");
+           refuse_form(r, a, "there are too many arguments (write 8KiB, not 8 KiB)");
 }
 
 /* A name may stand for several communicators, of which each rank uses its own. */
@@ -135,7 +135,7 @@ static bool count_expansion(native_reader *r)
         r->expanded += named > 1 ? named : 0;
         if (r->expanded > MAX_EXPANDED)
             return fault_at(r->in->error, ahead->path, ahead->number,
-                            "the lines for several ranks pass the limit of %s events; use fewer "
+                            "the lines for several ranks exceed the limit of %s events; use fewer "
                             "ranks or fewer iterations",
                             format_count(MAX_EXPANDED).text);
     }
@@ -196,10 +196,9 @@ static bool read_communicator(native_reader *r)
         if (number < 0)
             return lines_fail(in, "the communicator '%.40s' names a rank twice", name);
         if (communicators_members(r->trace->communicators) > MAX_MEMBERS)
-            return lines_fail(in,
-                              "the communicators pass the limit of %s members in all; "
-                              "declare fewer",
-                              format_count(MAX_MEMBERS).text);
+            return lines_fail(
+                in, "the communicators exceed the limit of %s members in all; declare fewer",
+                format_count(MAX_MEMBERS).text);
         g_array_append_val(numbers, number);
     }
     return true;

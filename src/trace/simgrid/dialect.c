@@ -128,9 +128,9 @@ void dialect_settle_counts(dialect *d, const trace_options *options)
     if (d->counts_asked)
         d->counts_reason = "as asked";
     else if (d->waits == WAITS_FROM_ONE)
-        d->counts_reason = "as by the SimGrid that numbered waits from 1";
+        d->counts_reason = "because the waits number ranks from 1, as SimGrid did before 3.29";
     else if (!d->old && d->waits == WAITS_PLAIN && d->recorded && d->recorded < RELEASE_OF_3_28)
-        d->counts_reason = "as SimGrid wrote them at the time in the files' names";
+        d->counts_reason = "because the date in the files' names is before SimGrid 3.29";
     d->counts_in_bytes =
         d->counts_asked ? options->counts == COUNTS_BYTES : d->counts_reason != NULL;
 }

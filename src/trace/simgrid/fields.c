@@ -113,7 +113,7 @@ bool count_bytes(simgrid_reader *r, datatype type, bool alltoallv, int64_t *coun
     if (r->copies)
         state->cost += LATENCY_BYTES + (double)*count * (ambiguous ? 1 : type.size);
     if (unit > 1 && *count > TRACE_MAX_BYTES / unit)
-        return lines_fail(r->in, "the size passes the limit of 4 TiB");
+        return lines_fail(r->in, "the size exceeds the limit of 4 TiB");
     *count *= unit;
     return true;
 }

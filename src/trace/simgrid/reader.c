@@ -97,11 +97,11 @@ static bool refuse_action(simgrid_reader *r, const char *name)
     } refused[] = {
         {"start*", "SimGrid does not write where a persistent receive comes from"},
         {"isendrecv", "SimGrid does not write which wait completes it"},
-        {"*put", "one-sided calls are not modelled"},
-        {"*get", "one-sided calls are not modelled"},
-        {"*accumulate", "one-sided calls are not modelled"},
-        {"compare_and_swap", "one-sided calls are not modelled"},
-        {"win_*", "one-sided calls are not modelled"},
+        {"*put", "SimGrid does not write a one-sided call's window"},
+        {"*get", "SimGrid does not write a one-sided call's window"},
+        {"*accumulate", "SimGrid does not write a one-sided call's window"},
+        {"compare_and_swap", "SimGrid does not write a one-sided call's window"},
+        {"win_*", "SimGrid does not write a one-sided call's window"},
         {"io", "MPI-IO is not modelled"},
         {"iteration_*", "AMPI's load balancing is not modelled"},
         {"migrate", "AMPI's load balancing is not modelled"},
@@ -132,7 +132,9 @@ static bool read_line(simgrid_reader *r)
                           TRACE_MAX_RANKS - 1, in->field[0]);
     if (r->rank >= r->dialect.ranks)
         return lines_fail(
-            in, "rank %d has no file of its own; give each rank one, or join them all", r->rank);
+            in,
+            "rank %d has no file of its own; give each rank its own file, or put all ranks in one",
+            r->rank);
     if (in->fields < 2)
         return lines_fail(in, "the rank is not followed by an action%s",
                           in->unended ? "; the file seems cut short" : "");
@@ -255,7 +257,8 @@ static trace *read_either_count(simgrid_reader *r, const trace_sources *sources,
     trace *t = read_either_source(r, sources, error);
 
     if (t && !r->dialect.counts_reason && r->waits_named && r->dialect.waits == WAITS_PLAIN)
-        r->dialect.counts_reason = "as by the SimGrid that numbers waits from 0";
+        r->dialect.counts_reason =
+            "because the waits number ranks from 0, as SimGrid does since 3.29";
     if (r->dialect.counts_reason || r->unmatched || !r->caveats[CAVEAT_AMBIGUOUS_COUNTS].file)
         return t;
 
@@ -270,7 +273,7 @@ static trace *read_either_count(simgrid_reader *r, const trace_sources *sources,
         *r = as_bytes;
     }
     r->unmatched = !t && as_bytes.unmatched;
-    r->dialect.counts_reason = "since only that fits the sizes";
+    r->dialect.counts_reason = "because the sizes agree only in that reading";
     return t ? t : other;
 }
 
