@@ -4,6 +4,7 @@ Each kind of result has a module with
   headline(result)  the answer, in a sentence
   table(result)     its main table, headings first
   chart(result)     its main figure, if it has one
+  chart_name(result)  a name for that figure besides "main", if it has one
   sections(result)  further evidence, if it has any: a list of Section
   context(result)   variables for templates/KIND.html, if it has such a page, which extends
                     page.html and fills the blocks `head`, `lead` or `evidence`
@@ -76,6 +77,8 @@ def render(result: Result, file_format: str, chart: str = "") -> bytes:
     kind = scaling if several_runs else _KINDS.get(result["kind"], generic)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # a glyph that the font lacks is no reason to complain
+        if chart and hasattr(kind, "chart_name") and chart.lower() == kind.chart_name(result):
+            chart = "main"
         if file_format != "html":
             return picture(_pick(_sections(result, kind), chart), file_format)
         context = kind.context(result) if hasattr(kind, "context") else {}

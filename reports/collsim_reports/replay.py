@@ -1,33 +1,27 @@
-"""The chart of a replay: where the time goes, by rank and for each alternative."""
+"""The charts of a replay: where the time goes, and how it changes over each swept value."""
 
+from functools import partial
 from pathlib import PurePath
 from typing import Any
 
 from matplotlib.ticker import MaxNLocator
 
-from . import split, units
+from . import split, sweep, units
 from .generic import tabulate
 from .section import Section
-from .style import Axes, Result, add_title, label_in_seconds, new_figure
+from .style import Axes, Result, add_title, label_in_seconds, new_figure, pens
 from .trace import unmodelled
+
+_MAX_PANELS = 9
+_MAX_IN_COLOUR = 10
+_MAX_BARS = 60
 
 
 def headline(result: Result) -> str:
-    return _answer(result) + unmodelled(result["trace"])
-
-
-def _answer(result: Result) -> str:
+    """Results of 0.2.0 have no answer."""
     asked = result["results"][0]
-    best = min(result["results"], key=lambda row: float(row["seconds"]))
-    text = (f"{PurePath(result['trace']['path']).name} takes {units.seconds(asked['seconds'])} "
-            f"on {asked['ranks']:,} ranks of {asked['platform']}")
-    if result.get("optimized", {}).get("changes") == 0:
-        return f"{text}; rules have nothing to gain beyond the model's error"
-    if best["seconds"] < 0.9995 * asked["seconds"]:
-        return f"{text}, and {units.seconds(best['seconds'])} with {_label(result, best)}"
-    if result.get("failed"):
-        return f"{text}; {units.count(len(result['failed']), 'other choice')} failed"
-    return f"{text}; no other choice is faster" if len(result["results"]) > 1 else text
+    plain = f"{PurePath(result['trace']['path']).name} takes {units.seconds(asked['seconds'])}"
+    return str(result.get("answer", plain)) + unmodelled(result["trace"])
 
 
 def table(result: Result) -> list[list[str]]:
@@ -44,11 +38,12 @@ def _label(result: Result, row: Result) -> str:
 
 
 def _draw_choices(axes: Axes, result: Result, fills: dict[str, dict[str, Any]]) -> None:
-    rows = result["results"]
+    rows = result["results"][:_MAX_BARS]
     labels = [_label(result, row) for row in rows]
     labels[0] += " (as asked)"
     split.draw_bars(axes, rows, labels, fills)
-    axes.set_title("The whole program's time, split as the mean rank spends it")
+    some = f" (the first {_MAX_BARS} choices)" if len(result["results"]) > _MAX_BARS else ""
+    axes.set_title(f"The whole program's time, split as the mean rank spends it{some}")
     label_in_seconds(axes.xaxis)
 
 
@@ -69,12 +64,12 @@ def _draw_ranks(axes: Axes, run: Result, fills: dict[str, dict[str, Any]]) -> No
     label_in_seconds(axes.yaxis)
 
 
-def chart(result: Result) -> Any:
+def _costs(result: Result, title: str) -> Any:
     rows = result["results"]
     fills = split.fills_of(rows)
-    heights = [0.9 + 0.26 * len(rows), max(3.2, 0.6 + 0.21 * len(fills))]
+    heights = [0.9 + 0.26 * min(len(rows), _MAX_BARS), max(3.2, 0.6 + 0.21 * len(fills))]
     figure = new_figure(10, sum(heights) + 0.5)
-    add_title(figure, headline(result))
+    add_title(figure, title)
     above, below = (part.subplots() for part in figure.subfigures(2, 1, height_ratios=heights))
     _draw_choices(above, result, fills)
     _draw_ranks(below, rows[0], fills)
@@ -82,8 +77,69 @@ def chart(result: Result) -> Any:
     return figure
 
 
+def _charted(result: Result) -> dict[str, list[sweep.Panel]]:
+    """The axes with more than two values. Bars show fewer well enough."""
+    swept = result.get("axes", [])
+    found = sweep.charted(
+        result["results"], [*filter(sweep.is_parameter, swept), *filter(sweep.is_change, swept)],
+        ["platform", *(axis for axis in swept if axis not in ("platform", "algorithm"))])
+    return {axis: panels for axis, panels in found.items()
+            if len({sweep.value_of(row, axis) for _, own in panels for row in own} - {None}) > 2}
+
+
+def _lines(result: Result, rows: list[Result], axis: str) -> dict[str, list[Result]]:
+    """One for each algorithm; or, if there is only one, the time and its two parts."""
+    def name(row: Result) -> str:
+        if "algorithm" in row:
+            return sweep.without_parameter(row["algorithm"], axis)
+        return str(result["results"][0]["label"] if "what_if" in row else row["label"])
+
+    if "algorithm" in result["axes"] or "optimized" in result:
+        return sweep.lines_of(rows, name)
+    return {"the whole program": rows,
+            **{part: [{**row, "seconds": row[f"{part}_seconds"]} for row in rows]
+               for part in ("computation", "communication")}}
+
+
+def _sweep(result: Result, title: str, axis: str) -> Any:
+    panels = _charted(result)[axis]
+    names = list(dict.fromkeys(name for _, own in panels for name in _lines(result, own, axis)))
+    fastest = {name for _, own in panels for name, line in _lines(result, own, axis).items()
+               for row in line if row["seconds"] <= min(
+                   other["seconds"] for other in own
+                   if sweep.value_of(other, axis) == sweep.value_of(row, axis))}
+    featured = [name for name in names if len(names) <= _MAX_IN_COLOUR or name in fastest
+                or name == names[0] or name.endswith("/default")]
+    legend = sweep.Legend(pens(featured), len(names) - len(featured))
+    return sweep.figure_of(
+        title, panels,
+        lambda axes, own: sweep.draw_lines(axes, _lines(result, own, axis), axis, legend.pen_of),
+        legend, _MAX_PANELS)
+
+
+def chart(result: Result) -> Any:
+    axis = next(iter(_charted(result)), None)
+    return _sweep(result, headline(result), axis) if axis else _costs(result, headline(result))
+
+
+def chart_name(result: Result) -> str:
+    return sweep.chart_name(next(iter(_charted(result)), "split"))
+
+
+def _further_charts(result: Result) -> list[Section]:
+    axes, found = list(_charted(result)), []
+    for axis in axes[1:]:
+        title = f"Time by {sweep.name_of(axis)}"
+        found.append(Section(sweep.chart_name(axis), title,
+                             draw=partial(_sweep, result, title, axis)))
+    if axes:
+        title = "Where the time goes"
+        found.append(Section("split", title, draw=partial(_costs, result, title)))
+    return found
+
+
 def sections(result: Result) -> list[Section]:
-    run, found = result["results"][0], []
+    run, found = result["results"][0], _further_charts(result)
     if len(result["results"]) > 1 and "computation_difference" in run:
         found.append(Section(
             "differences", "Computation or communication",

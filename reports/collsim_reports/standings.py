@@ -6,34 +6,27 @@ from typing import Any
 
 from matplotlib.colors import LogNorm
 
-from . import units
+from . import sweep
 from .style import Axes, NothingToDraw, Result, add_title, new_figure, thinned
 
 _WORST_SHADE = 16
 _MAX_NUMBERED = 26  # columns that have room for figures
 _MAX_GROUPS = 8
 
-_Case = tuple[str, int, int]
 
-
-def _case(row: Result) -> _Case:
-    return row["platform"], row["ranks"], row["bytes"]
-
-
-def _label_columns(axes: Axes, cases: list[_Case]) -> None:
-    """Sizes below and machines above; with one size, ranks below and platforms above."""
-    by_size = len({size for _, _, size in cases}) > 1
+def _label_columns(axes: Axes, cases: list[Result], fields: list[str]) -> None:
+    """The last field that varies goes below, and the others that do above."""
+    *outer, inner = [field for field in fields if sweep.varies(cases, field)] or fields[-1:]
     groups = [(name, list(own)) for name, own in groupby(
-        range(len(cases)),
-        lambda i: f"{cases[i][0]}\n{units.count(cases[i][1], 'rank')}" if by_size else cases[i][0])]
+        range(len(cases)), lambda i: "\n".join(sweep.phrase(field, cases[i]) for field in outer))]
     ticks = [i for _, own in groups for i in thinned(own, math.ceil(_MAX_NUMBERED / len(groups)))]
-    axes.set_xticks(ticks, [units.size(cases[i][2]) if by_size else f"{cases[i][1]:,}"
-                            for i in ticks], rotation=90 if len(cases) > 10 else 0)
-    axes.set_xlabel("size" if by_size else "ranks")
+    axes.set_xticks(ticks, [sweep.spell(inner, sweep.value_of(cases[i], inner)) for i in ticks],
+                    rotation=90 if len(cases) > 8 else 0)
+    axes.set_xlabel(sweep.name_of(inner))
     named = thinned(groups, 3 * _MAX_GROUPS)
     above = axes.secondary_xaxis("top")
     above.set_xticks([(own[0] + own[-1]) / 2 for _, own in named], [name for name, _ in named],
-                     rotation=90 if len(groups) > _MAX_GROUPS else 0)
+                     rotation=90 if len(groups) > _MAX_GROUPS else 0, fontsize=8)
     above.tick_params(length=0)
     above.spines["top"].set_visible(False)
     for _, own in groups[1:]:
@@ -50,14 +43,17 @@ def _write_figures(axes: Axes, grid: list[list[float]]) -> None:
                           fontweight="bold" if slowdown == 1 else "normal")
 
 
-def standings(result: Result) -> Any:
-    slowdowns: dict[str, dict[_Case, float]] = {}
+def standings(result: Result, fields: list[str]) -> Any:
+    """The fields are those that tell cases apart."""
+    slowdowns: dict[str, dict[Any, float]] = {}
+    cases: dict[Any, Result] = {}
     for row in result["results"]:
         if "slowdown" in row:
-            slowdowns.setdefault(row["algorithm"], {})[_case(row)] = row["slowdown"]
+            case = tuple(map(row.get, fields))
+            cases.setdefault(case, row)
+            slowdowns.setdefault(row["algorithm"], {})[case] = row["slowdown"]
     if not slowdowns:
-        raise NothingToDraw("no cell takes any time")
-    cases = [_case(winner) for winner in result["winners"]]
+        raise NothingToDraw("no algorithm takes any time")
     names = sorted(slowdowns, key=lambda name: sum(
         math.log(slowdowns[name].get(case, _WORST_SHADE)) for case in cases))
     grid = [[slowdowns[name].get(case, math.nan) for case in cases] for name in names]
@@ -68,7 +64,7 @@ def standings(result: Result) -> Any:
     shades = axes.imshow(grid, cmap="cividis", norm=LogNorm(1, _WORST_SHADE), aspect="auto",
                          interpolation="none")
     axes.set_yticks(range(len(names)), names, fontsize=8)
-    _label_columns(axes, cases)
+    _label_columns(axes, list(cases.values()), fields)
     if len(cases) <= _MAX_NUMBERED:
         _write_figures(axes, grid)
     else:

@@ -95,6 +95,15 @@ string join_strings(string_list texts, const char *separator)
     return keep_string(joined->str);
 }
 
+string join_clauses(string_list clauses)
+{
+    if (clauses.count < 2)
+        return join_strings(clauses, "");
+
+    string last = clauses.at[--clauses.count];
+    return keep_printf("%s, and %s", join_strings(clauses, ", "), last);
+}
+
 int compare_int64(const void *a, const void *b)
 {
     int64_t x = *(const int64_t *)a, y = *(const int64_t *)b;

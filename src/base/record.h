@@ -212,6 +212,9 @@ void note_add(string_list *notes, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 string join_strings(string_list texts, const char *separator);
 
+/* "a", "a, and b", "a, b, and c" */
+string join_clauses(string_list clauses);
+
 /* Sorts in ascending order, and drops repeats. */
 void sort_unique(int64_t_list *numbers);
 int compare_int64(const void *a, const void *b);

@@ -28,12 +28,13 @@ typedef enum {
     STATUS,
     VERSION,
     SHAPE,
+    WHAT_IF,
     COLUMNS
 } column;
 
 static const char *const column_names[COLUMNS] = {
-    "collective",   "algorithm", "ranks",      "bytes",  "seconds", "ranks_per_node",
-    "mean_seconds", "window",    "experiment", "status", "schema",  "shape",
+    "collective", "algorithm",  "ranks",  "bytes",  "seconds", "ranks_per_node", "mean_seconds",
+    "window",     "experiment", "status", "schema", "shape",   "what_if",
 };
 
 typedef struct {
@@ -221,6 +222,11 @@ static bool read_row(const source *s, const char *const *cells, GError **error)
         return fault_at(error, s->path, s->line,
                         "this collsim reads the schema " SCHEMA ", not '%s'; use a newer one",
                         cells[VERSION]);
+    if (cells[WHAT_IF] && *cells[WHAT_IF])
+        return fault_at(error, s->path, s->line,
+                        "this row is of a machine changed by '%s'; keep only the rows of one "
+                        "machine, and remove the column what_if",
+                        cells[WHAT_IF]);
     if (cells[STATUS] && !*seconds)
         return true; /* a cell that `compare` did not time */
     if (!source_size(s, cells[BYTES], &t.bytes, error) ||

@@ -211,6 +211,9 @@ bool options_parse(options *o, const usage *u, const GOptionEntry *own, char **w
     o->arguments = o->line.arguments;
     o->count = (int)g_strv_length(o->arguments);
     o->command = repeat_command(all, o->arguments, u->arguments);
+    if (u->takes & TAKES_NODE_SWEEP && t.ranks_per_node &&
+        !ranks_per_node_parse(g_steal_pointer(&t.ranks_per_node), &o->ranks_per_node, error))
+        return false;
     if (!read_shared_options(o, &t, error) || !load_plugins(t.plugins, error))
         return false;
 

@@ -20,6 +20,8 @@ enum {
     TAKES_WHY = 1 << 7, /* --why, --why-details, --timeline */
     /* --plugin; its algorithms must be verified (study/plugin_verify.h) before they are used */
     TAKES_PLUGINS = 1 << 8,
+    /* --ranks-per-node may be a list, which is then in `ranks_per_node`, and not in the setup */
+    TAKES_NODE_SWEEP = 1 << 9,
     TAKES_STUDY = TAKES_FORMATS | TAKES_REPORT | TAKES_PLATFORM | TAKES_PLACEMENT | TAKES_JOBS
 };
 
@@ -32,6 +34,7 @@ typedef struct {
     char *report, *chart;
     char *command; /* a command line that repeats this one */
     setup setup;   /* with the platforms loaded, and their notes and warnings printed */
+    int64_t_list ranks_per_node;
     trace_options reading;
     command_line line;
 } options;

@@ -42,17 +42,50 @@ static const json_t *csv_field(const json_t *row, const char *name)
                : json_object_get(row, name);
 }
 
-static void print_csv(const json_t *result, const char *columns)
+/* A parameter whose value is a name is in a map of its own. */
+static const json_t *axis_field(const json_t *row, const char *axis)
 {
-    g_auto(GStrv) names = g_strsplit(columns, ",", -1);
+    g_autofree char *named = g_strconcat("named_", axis, NULL);
+    return csv_field(row, axis) ? csv_field(row, axis) : csv_field(row, named);
+}
+
+/* From each heading to its field. An axis goes by the last part of its name, if that is free. */
+static string_map csv_columns_of(const json_t *result, const char *fixed)
+{
+    g_auto(GStrv) names = g_strsplit(fixed, ",", -1);
+    string_map columns = {0};
+    const json_t *axis;
+    size_t i;
+
+    for (char **name = names; *name; name++)
+        APPEND(columns, {keep_string(*name), keep_string(*name)});
+    json_array_foreach (json_object_get(result, "axes"), i, axis) {
+        const char *field = json_string_value(axis), *dot = strchr(field, '.');
+        const char *heading = dot ? dot + 1 : field;
+
+        if (!MAP_FIND(columns, heading))
+            APPEND(columns, {heading, field});
+        else if (g_str_has_prefix(field, "parameters."))
+            APPEND(columns, {field, field});
+    }
+    return columns;
+}
+
+static void print_csv(const json_t *result, const char *fixed_columns)
+{
+    string_map columns = csv_columns_of(result, fixed_columns);
+    const string_map_item *last = &columns.at[columns.count - 1];
     const json_t *row;
     size_t i;
 
-    puts(columns);
+    FOR_EACH (column, columns) {
+        print_csv_text(column->key);
+        putchar(column == last ? '\n' : ',');
+    }
     json_array_foreach (json_object_get(result, "results"), i, row) {
-        for (char **name = names; *name; name++) {
-            print_csv_value(csv_field(row, *name));
-            putchar(name[1] ? ',' : '\n');
+        FOR_EACH (column, columns) {
+            print_csv_value(axis_field(row, column->value));
+            putchar(column == last ? '\n' : ',');
         }
     }
 }

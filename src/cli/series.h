@@ -8,9 +8,9 @@
 
 #define MAX_SIZE (INT64_C(1) << 40)
 
-/* Each gives a list that is ascending and without repeats. A range doubles, unless it ends
- * in ":xFACTOR" or ":+STEP", and stops at or before its end. */
+/* Each gives a list that is ascending and without repeats. study/sweep.h has the ranges. */
 bool ranks_parse(const char *text, int64_t_list *counts, GError **error);
+bool ranks_per_node_parse(const char *text, int64_t_list *counts, GError **error);
 bool sizes_parse(const char *text, int64_t_list *sizes, GError **error);
 
 /* Likewise, but a range also has its end: "1..6" is 1, 2, 4 and 6. */

@@ -11,6 +11,9 @@ enum {
     MIN_WIDTH = 40
 };
 
+/* A blank, unless it is between a number and its unit. */
+#define BETWEEN_WORDS "(?<!\\d) | (?!(?:(?:m|µ|n)?s|(?:[KMGT]i)?B)\\b)"
+
 int text_width(const char *text)
 {
     int width = 0;
@@ -40,7 +43,7 @@ const char *ansi(const char *sequence)
 char *wrap_text(const char *text)
 {
     int indent = (int)strspn(text, " "), column = 0, width = terminal_width();
-    g_auto(GStrv) words = g_strsplit(text + indent, " ", -1);
+    g_auto(GStrv) words = g_regex_split_simple(BETWEEN_WORDS, text + indent, G_REGEX_RAW, 0);
     GString *wrapped = g_string_new(NULL);
 
     for (char **word = words; *word; word++) {
@@ -51,7 +54,9 @@ char *wrap_text(const char *text)
             blanks = indent ? indent + 2 : 0;
         }
         g_string_append_printf(wrapped, "%*s%s", blanks, "", *word);
-        column += blanks + text_width(*word);
+
+        const char *line_end = strrchr(*word, '\n'); /* between paragraphs */
+        column = line_end ? text_width(line_end + 1) : column + blanks + text_width(*word);
     }
     return g_string_free(wrapped, FALSE);
 }

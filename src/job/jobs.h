@@ -56,7 +56,8 @@ RECORD(collective_times,
     OPTIONAL(double, mean_seconds)
     FIELD(int64_t, messages)
     FIELD(int64_t, sent_bytes)
-    FIELD(time_source, simulated))
+    FIELD(time_source, simulated)
+    OPTIONAL(string, schedule)) /* its digest (sim/schedule_digest.h), if it took no shortcut */
 
 /* A lower bound on each algorithm's time, on a machine with fixed speeds. A bound that is over
  * `above`, or over `margin` times an earlier one, is not refined further. */

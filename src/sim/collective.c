@@ -5,6 +5,7 @@
 #include "sim/jobs.h"
 #include "sim/reply.h"
 #include "sim/run.h"
+#include "sim/schedule_digest.h"
 
 typedef struct {
     bool finished;
@@ -118,8 +119,9 @@ static collective_times run_all(world *w, collsim_schedule **schedules, double s
         messages += w->ranks[i].messages;
         bytes += w->ranks[i].bytes;
     }
-    return (collective_times){last,  KEEP(double, first), KEEP(double, sum / w->size), messages,
-                              bytes, SIMULATED_FULL};
+    return (collective_times){
+        last,  KEEP(double, first),        KEEP(double, sum / w->size), messages,
+        bytes, .simulated = SIMULATED_FULL};
 }
 
 collective_times run_schedules(world *w, const collective_job *job, collsim_schedule **schedules)
@@ -131,7 +133,12 @@ collective_times run_schedules(world *w, const collective_job *job, collsim_sche
 
 collective_times simulate_collective(world *w, const collective_job *job)
 {
-    return run_schedules(w, job, job_schedules(w, job, NULL));
+    collsim_schedule **schedules = job_schedules(w, job, NULL);
+    string digest = schedule_digest(schedules, w->size);
+    collective_times times = run_schedules(w, job, schedules);
+
+    times.schedule = digest;
+    return times;
 }
 
 collective_times simulate_pattern(world *w, const pattern_job *job)

@@ -36,7 +36,7 @@ void estimates_add(estimates *e, collective_times sample, double load, double sh
         KEEP(double, scale_up(*ends->mean_seconds, *sample.mean_seconds, share)),
         scale_count_up(ends->messages, sample.messages, share),
         scale_count_up(ends->sent_bytes, sample.sent_bytes, share),
-        SIMULATED_SAMPLED,
+        .simulated = SIMULATED_SAMPLED,
     };
     e->growth = e->count ? share * (double)e->middle / e->rounds : INFINITY;
     e->rounds = share * (double)e->middle;

@@ -112,7 +112,7 @@ def test_csv_keeps_text_as_text(collsim, root):
     ("compare bcast -p textbook -n 4 -s 8 -a binomal", "did you mean binomial"),
     ("compare bcast -p textbook -n 4 -s 8 -a pipeline:radix=2", "it has segment"),
     ("compare bcast -p textbook -n 4 -s 8 --jsn", "did you mean --json"),
-    ("compare bcast -p textbook -n 4", "-s SIZES is missing"),
+    ("compare bcast -p textbook -s 8", "-n RANKS is missing"),
     ("compare bcast -n 4 -s 8", "-p PLATFORM is missing"),
     ("compare bcast -p nowhere.xml -n 4 -s 8", "nowhere.xml"),
     ("compare bcast -p textbook -n 0 -s 8", "cannot use '0'"),

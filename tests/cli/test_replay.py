@@ -270,7 +270,7 @@ def test_an_alltoallv_without_its_pairs_takes_a_range(collsim, build, ranks, siz
         assert low * 0.99 <= truth["seconds"] <= high * 1.01
         assert low <= row["seconds"] <= high < 2 * row["seconds"]
         assert "seconds_range" not in truth
-    assert re.search(r"ethernet-1g: .*s to .*s\n", collsim("replay", "archive", *where).stdout)
+    assert re.match(r"archive takes \S+ \S+ to ", collsim("replay", "archive", *where).stdout)
 
 
 def test_the_user_gives_the_pairs(collsim, build):

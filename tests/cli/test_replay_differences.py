@@ -26,7 +26,7 @@ def test_waiting_for_computation_is_computation(collsim, replay):
     expected = [(0, 0), (-0.5e-3, 0), (0, 20e-6), (1e-3, -5e-6)]
     assert differences(collsim.json(*question)["results"]) == expected
     assert differences(csv.DictReader(collsim(*question, "--csv").stdout.splitlines())) == expected
-    assert collsim(*question).stdout.split()[-4:] == ["+1.00", "ms", "-5.00", "µs"]
+    assert "+1.00 ms -5.00 µs" in " ".join(collsim(*question).stdout.split())
 
 
 def test_platforms_differ_by_cores_only_where_flops_are_declared(collsim, replay):

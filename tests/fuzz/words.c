@@ -6,7 +6,7 @@
 #include "platform/units.h"
 #include "schedule/selection.h"
 #include "study/candidates.h"
-#include "study/replay/what_if.h"
+#include "study/what_if.h"
 
 static bool read_selection(const char *text, GError **error)
 {
@@ -61,7 +61,7 @@ bool fuzz(const fuzz_input *input, GError **error)
     case 'u':
         return read_selection(text, error);
     case 'w':
-        return what_if_apply(&(setup){.scales = {1, 1, 1}}, text, "--what-if", error);
+        return what_ifs_parse((char *[]){(char *)text, NULL}, &(what_if_list){0}, error);
     default:
         read_shapes_and_units(text);
         return true;

@@ -96,7 +96,7 @@ def test_a_file_without_end(collsim):
     ("-n4194304 -s8", "do not fit"), ("-n4194305 -s8", "from 1 to 4194304"),
     ("-n4 -s2TiB", "up to 1TiB"), ("-n4 -s9223372036854775807K", "up to 1TiB"),
     ("-n4 -s1..1T:+1", "more than 100000 values"),
-    ("-n1..1000:+1 -s1..90000:+1", "cells pass the limit of 1,000,000")])
+    ("-n1..1000:+1 -s1..90000:+1", "the limit is 1,000,000")])
 def test_a_question_that_is_too_large(collsim, options, said):
     assert said in capped(collsim, *BCAST, *options.split())
 

@@ -38,19 +38,11 @@ def test_the_page_leads_with_the_gain_over_open_mpi(collsim, draw):
                           "-a", "ring,recursive_doubling,openmpi/default")
     seconds = {row["algorithm"]: row["seconds"] for row in result["results"] if row["bytes"] > 8}
     page = draw.page(result)
-    assert page.headline == (
-        f"allreduce on 6 ranks of textbook: ring is "
-        f"{seconds['openmpi/default'] / seconds['ring']:.3g}× faster than Open MPI’s choice "
-        f"at 16 MiB")
+    assert page.headline == result["answer"]
+    assert page.headline.endswith(
+        f"with ring at 16 MiB; Open MPI's choice is up to "
+        f"{seconds['openmpi/default'] / seconds['ring']:.2f}× slower, at 16 MiB")
     assert result["command"] in page.texts and not page.addresses
-
-
-@pytest.mark.parametrize("error, doubted", [("200%", True), ("100%", False)])
-def test_a_lead_within_the_models_error_is_called_that(collsim, draw, error, doubted):
-    result = collsim.json(*COMPARE, "-n", 8, "-s", 984, "--model-error", error)
-    expected = "binomial is fastest at 984 B, 2.33× faster than linear"
-    assert draw.page(result).headline.endswith(
-        expected + ", which is within the model’s error" * doubted)
 
 
 def test_a_command_that_needs_an_output_still_runs(collsim, root):
@@ -75,7 +67,7 @@ def test_names_stay_text(collsim, draw):
     name = "<b>$x$ & \"co\"\x01\uffff.txt"
     (collsim.folder / name).write_text("0 bcast 984 0 6\n1 bcast 984 0 6\n")
     result = collsim.json("replay", name, "-p", "textbook", "--compare", "bcast", "-a", "linear")
-    expected = name.replace("\x01\uffff", "??") + " takes 11 µs"
+    expected = name.replace("\x01\uffff", "??") + " takes 11.0 µs"
     assert any(text.startswith(expected) for text in draw.texts(result))
     page = draw.page(result)
     assert page.headline.startswith(expected) and "b" not in page.tags
@@ -100,8 +92,7 @@ def test_a_replays_failed_choices_are_on_the_page(collsim, draw):
     (collsim.folder / "a").write_text("0 bcast 984 0 6\n1 bcast 984 0 6\n")
     result = collsim.json("replay", "a", "-p", "textbook", "--compare", "bcast", "-a", "linear")
     result["failed"] = [{"label": "bcast=mine", "platform": "textbook", "reason": "deadlock"}]
-    page = draw.page(result)
-    assert page.headline.endswith("; 1 other choice failed") and "deadlock" in page.texts
+    assert "deadlock" in draw.page(result).texts
 
 
 def test_sorted_keys_and_whole_numbers_with_a_point_change_nothing(collsim, draw):

@@ -14,7 +14,8 @@ static collective_times run_of(timing *seconds, double rounds)
 {
     double *mean = KEEP(double, seconds(rounds));
 
-    return (collective_times){*mean, mean, mean, 2 + (int64_t)rounds, 0, SIMULATED_FULL};
+    return (collective_times){
+        *mean, mean, mean, 2 + (int64_t)rounds, 0, .simulated = SIMULATED_FULL};
 }
 
 /* The rounds in the sample that settles, or 0. No part of a node is ever busy. */

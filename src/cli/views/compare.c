@@ -1,110 +1,128 @@
-/* A comparison in the terminal: for each machine, the times, the winners and the crossovers. */
+/* A comparison in the terminal: the answer, and then tables of times, winners and crossovers. */
 #include "base/format.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
+#include "cli/views/shortlist.h"
 #include "cli/views/views.h"
+#include "study/compare/cases.h"
 #include "study/compare/ranking.h"
 
-/* One machine's rows, which run through the algorithms within each size. */
+#include <math.h>
+
+/* Cases that differ along one axis only. Each is a column, and each algorithm a line. */
 typedef struct {
     const compare_result *result;
-    const compare_row *rows;
-    size_t algorithms, sizes;
-    double model_error;
+    case_axis axis;
+    case_list columns;
+    shortlist_lines lines;
 } sheet;
 
-static const compare_row *row_at(const sheet *s, size_t size, size_t algorithm)
+static string column_heading(const sheet *s, const compare_row *row)
 {
-    return &s->rows[size * s->algorithms + algorithm];
+    switch (s->axis) {
+    case AXIS_PLATFORM:
+        return row->platform;
+    case AXIS_RANKS:
+        return keep_string(format_plural(row->ranks, "rank").text);
+    case AXIS_RANKS_PER_NODE:
+        return keep_printf("%d per node", row->ranks_per_node);
+    case AXIS_WHAT_IF:
+        return row->swept.what_if ? row->swept.what_if : "as it is";
+    default:
+        return row->collective == COLLSIM_BARRIER ? "time"
+                                                  : keep_string(format_bytes(row->bytes).text);
+    }
 }
 
-static sheet sheet_from(const compare_result *result, size_t first)
+static table *table_by_column(const sheet *s, const char *further)
 {
-    const compare_row *rows = &result->results.at[first];
-    size_t n = 1, algorithms = 1;
+    static const char *const first[CASE_AXES] = {[AXIS_PLATFORM] = "platform",
+                                                 [AXIS_RANKS] = ">ranks",
+                                                 [AXIS_RANKS_PER_NODE] = ">ranks",
+                                                 [AXIS_WHAT_IF] = "what if",
+                                                 [AXIS_BYTES] = ">size"};
 
-    for (; first + n < result->results.count && row_is_on(&rows[n], rows->platform, rows->ranks);
-         n++)
-        algorithms += rows[n].bytes == rows->bytes;
-    return (sheet){result, rows, algorithms, n / algorithms, model_error_of(result, rows)};
+    return table_new(keep_printf("%s|%s", first[s->axis], further));
 }
 
-/* NULL if no algorithm has a time at that size. */
-static const compare_winner *winner_at(const sheet *s, size_t size)
-{
-    FOR_EACH (w, s->result->winners)
-        if (w->bytes == row_at(s, size, 0)->bytes && row_is_on(s->rows, w->platform, w->ranks))
-            return w;
-    return NULL;
-}
-
-static bool ever_applies(const sheet *s, size_t algorithm)
-{
-    for (size_t size = 0; size < s->sizes; size++)
-        if (row_at(s, size, algorithm)->status != ROW_NOT_APPLICABLE)
-            return true;
-    return false;
-}
+/* ---- Times ----------------------------------------------------------------------------------- */
 
 static bool is_sampled(const compare_row *row)
 {
     return row->times && row->times->simulated == SIMULATED_SAMPLED;
 }
 
-static bool has_sampled_times(const sheet *s)
+static char mark_of(const sheet *s, const compare_case *c, const compare_row *row)
 {
-    for (size_t i = 0; i < s->algorithms * s->sizes; i++)
-        if (is_sampled(&s->rows[i]))
-            return true;
-    return false;
+    double seconds = row->times->seconds, best = c->winner->seconds;
+
+    if (times_tie(seconds, best))
+        return '*';
+    return time_rivals(seconds, best, model_error_of(s->result, row)) ? '~' : ' ';
 }
 
-/* Returns whether the time is marked as a tie. */
-static bool add_time(table *t, const compare_row *row, const compare_winner *w, double model_error)
+static string time_of(const compare_row *row)
+{
+    return keep_printf("%s%s", is_sampled(row) ? "(s) " : "",
+                       format_seconds(row->times->seconds).text);
+}
+
+static string bus_bandwidth_of(const compare_row *row)
+{
+    return row->bus_bandwidth ? keep_string(format_rate(*row->bus_bandwidth, "B/s").text) : "";
+}
+
+static void add_figure(table *t, const sheet *s, const compare_case *c, const compare_row *row,
+                       string (*figure)(const compare_row *row))
 {
     if (row->status != ROW_OK) {
         table_cell(t, "%s ",
                    row->status == ROW_NOT_APPLICABLE ? "n/a" : row_status_name(row->status));
-        return false;
+        return;
     }
-
-    double seconds = row->times->seconds;
-    bool wins = times_tie(seconds, w->seconds),
-         rivals = time_rivals(seconds, w->seconds, model_error);
-    int loser_mark = rivals ? '~' : ' ';
-    table_cell(t, "%s%s%c", is_sampled(row) ? "(s) " : "", format_seconds(seconds).text,
-               wins ? '*' : loser_mark);
-    if (wins)
+    table_cell(t, "%s%c", figure(row), mark_of(s, c, row));
+    if (mark_of(s, c, row) == '*')
         table_highlight(t);
-    return rivals && !wins;
 }
 
-/* Returns whether any time is marked as a tie. */
-static bool print_times(const sheet *s)
+/* A line that repeats has no figures of its own, unless it was asked for by name. */
+static void print_figures(const sheet *s, const char *corner,
+                          string (*figure)(const compare_row *row))
 {
-    g_autofree const compare_winner **winners = g_new(const compare_winner *, s->sizes);
-    table *t = table_new("algorithm");
-    bool ties = false;
+    table *t = table_new(corner);
 
-    for (size_t size = 0; size < s->sizes; size++) {
-        const compare_row *row = row_at(s, size, 0);
-        table_column(t, row->collective == COLLSIM_BARRIER
-                            ? "time "
-                            : keep_printf("%s ", format_bytes(row->bytes).text));
-        winners[size] = winner_at(s, size);
-    }
-    for (size_t a = 0; a < s->algorithms; a++) {
-        if (!ever_applies(s, a))
+    FOR_EACH (c, s->columns)
+        table_column(t, keep_printf("%s ", column_heading(s, c->rows)));
+    FOR_EACH (line, s->lines) {
+        if (!line->shown)
             continue;
-        table_cell(t, "%s", row_at(s, 0, a)->algorithm);
-        for (size_t size = 0; size < s->sizes; size++)
-            ties |= add_time(t, row_at(s, size, a), winners[size], s->model_error);
+        table_cells(t, shortlist_name(line, line->algorithm));
+        FOR_EACH (c, s->columns) {
+            if (line->repeats && !s->result->settings.algorithms)
+                table_cells(t, NULL);
+            else
+                add_figure(t, s, c, &c->rows[line->index], figure);
+        }
     }
     table_print(t);
-    return ties;
 }
 
-static void add_winner(table *t, const compare_winner *w)
+static void print_bus_bandwidths(const sheet *s)
+{
+    bool any = false;
+
+    FOR_EACH (c, s->columns)
+        for (size_t i = 0; i < c->count; i++)
+            any = any || c->rows[i].bus_bandwidth;
+    if (any) {
+        say("%s", "");
+        print_figures(s, "bus bandwidth", bus_bandwidth_of);
+    }
+}
+
+/* ---- Winners --------------------------------------------------------------------------------- */
+
+static void add_winner(table *t, string column, const compare_winner *w)
 {
     string_list ties = {0};
 
@@ -112,23 +130,22 @@ static void add_winner(table *t, const compare_winner *w)
         APPEND(ties, *name);
     FOR_EACH (name, w->close)
         APPEND(ties, *name);
-    table_cells(t, format_bytes(w->bytes).text,
+    table_cells(t, column,
                 strcmp(w->algorithm, "auto") == 0 ? keep_printf("auto (%s)", w->ran) : w->algorithm,
                 format_seconds(w->seconds).text, w->margin ? format_ratio(*w->margin).text : "",
                 w->margin ? w->runner_up : "",
-                ties.count > 2 ? keep_printf("%s and %zu more", ties.at[0], ties.count - 1)
-                               : join_strings(ties, ", "));
+                ties.count > 2 ? keep_printf("%zu others", ties.count) : join_strings(ties, ", "));
 }
 
 static void print_winners(const sheet *s)
 {
     table *t = NULL;
 
-    FOR_EACH (w, s->result->winners) {
-        if (!row_is_on(s->rows, w->platform, w->ranks))
+    FOR_EACH (c, s->columns) {
+        if (!c->winner)
             continue;
-        t = t ? t : table_new(">size|winner (*)|>time|>margin|over|ties with");
-        add_winner(t, w);
+        t = t ? t : table_by_column(s, "winner (*)|>time|>margin|over|ties with");
+        add_winner(t, column_heading(s, c->rows), c->winner);
     }
     if (t) {
         say("%s", "");
@@ -140,11 +157,12 @@ static void print_verdicts(const sheet *s, const skew_settings *late)
 {
     table *t = NULL;
 
-    FOR_EACH (w, s->result->winners) {
-        if (!row_is_on(s->rows, w->platform, w->ranks))
+    FOR_EACH (c, s->columns) {
+        const compare_winner *w = c->winner;
+        if (!w)
             continue;
-        t = t ? t : table_new(">size|winner|>time|holds|>in draws|fastest under skew|>time");
-        table_cells(t, format_bytes(w->bytes).text, w->algorithm,
+        t = t ? t : table_by_column(s, "winner|>time|holds|>in draws|fastest under skew|>time");
+        table_cells(t, column_heading(s, c->rows), w->algorithm,
                     format_seconds(w->skewed->winner_seconds).text, w->skewed->holds ? "yes" : "no",
                     keep_printf("%d of %d", w->skewed->draws_held, late->draws),
                     w->skewed->algorithm, format_seconds(w->skewed->seconds).text);
@@ -157,67 +175,150 @@ static void print_verdicts(const sheet *s, const skew_settings *late)
     }
 }
 
+/* ---- Remarks --------------------------------------------------------------------------------- */
+
+static void remark_marks(const sheet *s, string_list *remarks)
+{
+    FOR_EACH (line, s->lines) {
+        FOR_EACH (c, s->columns) {
+            const compare_row *row = &c->rows[line->index];
+            if (!line->shown || row->status != ROW_OK)
+                continue;
+            if (mark_of(s, c, row) == '~')
+                note_add(remarks,
+                         "~ marks a tie: within %s of the winner, which is this model's error "
+                         "(--model-error).",
+                         format_percent(model_error_of(s->result, row), 1).text);
+            if (is_sampled(row))
+                note_add(remarks,
+                         "(s) marks a sampled time, within about 3%% of what --full gives.");
+        }
+    }
+}
+
 static void remark_crossovers(const sheet *s, string_list *remarks)
 {
     FOR_EACH (c, s->result->crossovers)
-        if (row_is_on(s->rows, c->platform, c->ranks))
+        if (crossover_is_on(c, s->columns.at->rows))
             APPEND(*remarks, keep_printf("Crossover: %s gives way to %s between %s and %s%s%s",
                                          c->from, c->to, format_bytes(c->below).text,
                                          format_bytes(c->above).text, c->bytes ? ", near " : "",
                                          c->bytes ? format_bytes(*c->bytes).text : ""));
 }
 
-/* Each algorithm's first reason for the status. A refusal names its algorithm itself. */
-static void remark_reasons(const sheet *s, row_status status, string title, string_list *remarks)
+/* The line's first row with that status, or NULL. */
+static const compare_row *first_with(const sheet *s, size_t index, row_status status)
 {
-    for (size_t a = 0; a < s->algorithms; a++) {
-        size_t size = 0;
-        while (size < s->sizes && row_at(s, size, a)->status != status)
-            size++;
-        if (size == s->sizes)
-            continue;
+    FOR_EACH (c, s->columns)
+        if (c->rows[index].status == status)
+            return &c->rows[index];
+    return NULL;
+}
 
-        const compare_row *row = row_at(s, size, a);
-        APPEND(*remarks, status == ROW_NOT_APPLICABLE
-                             ? keep_printf("%s: %s", title, row->reason)
-                             : keep_printf("%s: %s: %s", title, row->algorithm, row->reason));
+static void remark_reasons(const sheet *s, string_list *remarks)
+{
+    FOR_EACH (line, s->lines) {
+        const compare_row *refused = first_with(s, line->index, ROW_NOT_APPLICABLE);
+        const compare_row *failed = first_with(s, line->index, ROW_FAILED);
+
+        if (refused && line->shown) /* its reason names the algorithm */
+            note_add(remarks, "Not applicable: %s", refused->reason);
+        if (failed)
+            note_add(remarks, "Failed: %s: %s", failed->algorithm, failed->reason);
     }
+}
+
+/* ---- Sheets ---------------------------------------------------------------------------------- */
+
+static showing showing_of(const compare_row *row)
+{
+    if (row->status != ROW_OK)
+        return (showing){INFINITY, NULL};
+    return (showing){row->times->seconds, row->times->schedule ? row->times->schedule : row->ran};
+}
+
+static void choose_lines(sheet *s, bool all)
+{
+    for (size_t i = 0; i < s->columns.at->count; i++) {
+        const compare_row *row = &s->columns.at->rows[i];
+        shortlist_line line = {row->collective, row->algorithm, i,
+                               .pinned = first_with(s, i, ROW_FAILED)};
+
+        FOR_EACH (c, s->columns) {
+            APPEND(line.columns, showing_of(&c->rows[i]));
+            line.pinned =
+                line.pinned || (c->winner && c->winner->algorithm == c->rows[i].algorithm);
+        }
+        APPEND(s->lines, line);
+    }
+    shortlist(s->lines, all || s->result->settings.algorithms);
+}
+
+static void print_title(const sheet *s)
+{
+    const compare_row *first = s->columns.at->rows;
+    bool per_node = !is_swept(s->result, AXIS_RANKS_PER_NODE);
+
+    FOR_EACH (c, s->columns)
+        per_node = per_node && c->rows->ranks_per_node == first->ranks_per_node;
+    heading("%s%s", case_to_text(s->result, first, s->axis),
+            per_node ? keep_printf(", %d per node", first->ranks_per_node) : "");
 }
 
 static void print_sheet(const sheet *s)
 {
     string_list remarks = {0};
 
-    heading("%s on %s: %s ranks, %d per node", collective_name(s->rows->collective),
-            s->rows->platform, format_count(s->rows->ranks).text, s->rows->ranks_per_node);
-    if (print_times(s))
-        APPEND(remarks,
-               keep_printf("Ties (~): within %s of the winner, which this model cannot tell "
-                           "apart (--model-error)",
-                           format_percent(s->model_error, 1).text));
-    if (has_sampled_times(s))
-        APPEND(remarks, "Sampled (s): within about 3% of the time that --full gives");
-    print_winners(s);
+    print_title(s);
+    print_figures(s, "algorithm", time_of);
+    print_bus_bandwidths(s);
+    if (s->lines.count > 1 && s->result->winners.count > 1)
+        print_winners(s);
     if (s->result->settings.late)
         print_verdicts(s, s->result->settings.late);
-    remark_crossovers(s, &remarks);
-    remark_reasons(s, ROW_NOT_APPLICABLE, "Not applicable", &remarks);
-    remark_reasons(s, ROW_FAILED, "Failed", &remarks);
+    remark_marks(s, &remarks);
+    shortlist_remark(s->lines, &remarks);
+    if (s->axis == AXIS_BYTES)
+        remark_crossovers(s, &remarks);
+    remark_reasons(s, &remarks);
     if (remarks.count)
         say("%s", "");
     FOR_EACH (remark, remarks)
         say("  %s", *remark);
 }
 
-void view_compare(const void *result)
+/* The swept axis that the rows run through fastest. A sheet is always of one collective. */
+static case_axis column_axis(const compare_result *r)
 {
-    const compare_result *r = result;
+    for (case_axis axis = AXIS_BYTES; axis > AXIS_COLLECTIVE; axis--)
+        if (is_swept(r, axis))
+            return axis;
+    return AXIS_BYTES;
+}
 
-    for (size_t first = 0; first < r->results.count;) {
-        sheet s = sheet_from(r, first);
+static void print_result(const compare_result *r, bool all)
+{
+    case_list cases = cases_of(r);
 
+    heading("%s.", r->answer);
+    for (size_t next = 0; next < cases.count;) {
+        sheet s = {r, column_axis(r), .columns = {&cases.at[next], .count = 1}};
+
+        while (++next < cases.count &&
+               same_case(r, s.columns.at->rows, cases.at[next].rows, s.axis))
+            s.columns.count++;
+        choose_lines(&s, all);
         print_sheet(&s);
-        first += s.algorithms * s.sizes;
     }
     view_why(r->why);
+}
+
+void view_compare(const void *result)
+{
+    print_result(result, false);
+}
+
+void view_compare_all(const void *result)
+{
+    print_result(result, true);
 }

@@ -1,19 +1,17 @@
-/* A replay in the terminal: the cost report of the run as asked for, then the alternatives. */
+/* A replay in the terminal: the answer, the alternatives, and where the time goes. */
 #include "study/replay/replay.h"
 #include "base/format.h"
 #include "cli/export.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
+#include "cli/views/shortlist.h"
 #include "cli/views/views.h"
 #include "study/compare/ranking.h"
+#include "study/replay/answer.h"
 
 #include <stdio.h>
 
 #define MAX_UNMODELLED_SHARE 0.05
-
-enum {
-    MAX_RANKS_SHOWN = 16
-};
 
 static string served_by(const replay_profile *run, string part)
 {
@@ -23,15 +21,6 @@ static string served_by(const replay_profile *run, string part)
         if (strcmp(collective_name(use->collective), part) == 0)
             APPEND(names, keep_printf("%s ×%s", use->algorithm, format_count(use->calls).text));
     return join_strings(names, ", ");
-}
-
-static string time_of(const replay_row *row)
-{
-    const time_range *range = row->seconds_range;
-
-    return range ? keep_printf("%s to %s", format_seconds(range->low).text,
-                               format_seconds(range->high).text)
-                 : keep_string(format_seconds(row->profile.seconds).text);
 }
 
 static void print_split(const replay_profile *run)
@@ -44,7 +33,6 @@ static void print_split(const replay_profile *run)
                     format_seconds(part->value).text,
                     format_percent(part->value, run->seconds).text, served_by(run, part->key));
     }
-    heading("Where the mean rank's time goes");
     table_print(t);
 }
 
@@ -84,28 +72,33 @@ static void add_rank(table *t, const rank_profile *rank)
                 format_seconds(collectives).text, format_seconds(rank->seconds).text);
 }
 
-static int last_first(const void *a, const void *b)
-{
-    const rank_profile *x = a, *y = b;
-    return (x->seconds < y->seconds) - (x->seconds > y->seconds);
-}
-
 static void print_ranks(rank_profile_list ranks)
 {
     table *t = table_new(">rank|>MPI calls|>sent|>compute|>point-to-point|>collectives|>finish");
 
-    if (ranks.count > MAX_RANKS_SHOWN) {
-        ranks.at = keep_block(g_memdup2(ranks.at, ranks.count * sizeof *ranks.at));
-        SORT(ranks, last_first);
-        ranks.count = MAX_RANKS_SHOWN / 2;
-        heading("By rank: the %zu that finish last (--json has all)", ranks.count);
-    } else {
-        heading("By rank");
-    }
     FOR_EACH (rank, ranks)
         add_rank(t, rank);
+    heading("By rank");
     table_print(t);
 }
+
+static void sum_up_ranks(rank_profile_list ranks)
+{
+    const rank_profile *first = ranks.at, *last = ranks.at;
+
+    FOR_EACH (rank, ranks) {
+        first = rank->seconds < first->seconds ? rank : first;
+        last = rank->seconds > last->seconds ? rank : last;
+    }
+    say("%s", "");
+    if (times_tie(first->seconds, last->seconds))
+        say("  All ranks finish together. --all lists each rank.");
+    else
+        say("  Rank %d finishes first, after %s, and rank %d last. --all lists each rank.",
+            first->rank, format_seconds(first->seconds).text, last->rank);
+}
+
+/* ---- The alternatives ------------------------------------------------------------------------ */
 
 /* Whether rows differ by their machines, and not only by their algorithms. */
 static bool compares_machines(const replay_result *r)
@@ -117,41 +110,102 @@ static bool compares_machines(const replay_result *r)
     return machines > 1;
 }
 
-static void print_alternatives(const replay_result *r)
+typedef struct {
+    const replay_result *result;
+    table *table;
+    bool machines, platforms; /* it has the columns that tell those apart */
+    double best;
+    string_list remarks;
+} choices;
+
+static void add_choice(choices *c, const replay_row *row, string label)
+{
+    double seconds = row->profile.seconds, asked = c->result->results.at->profile.seconds;
+    bool same = times_tie(seconds, asked), fastest = times_tie(seconds, c->best);
+
+    table_cells(c->table, label);
+    table_cell(c->table, "%s%c", replay_time(row), fastest ? '*' : ' ');
+    if (fastest)
+        table_highlight(c->table);
+    table_cell(c->table, "%s%s", !same && seconds > asked ? "+" : "",
+               same ? "same" : format_percent(seconds - asked, asked).text);
+    if (c->machines)
+        table_cells(c->table,
+                    format_seconds_change(row->difference->computation_difference, asked).text,
+                    format_seconds_change(row->difference->communication_difference, asked).text);
+    if (c->platforms)
+        table_cells(c->table, row->platform);
+}
+
+/* The candidates on the machine of one run. Two are the same if the same algorithms served. */
+static void add_candidates(choices *c, const replay_row *run, bool all)
+{
+    const replay_result *r = c->result;
+    shortlist_lines lines = {0};
+    collsim_collective collective;
+
+    FOR_EACH (row, r->results) {
+        if (!row->collective || !on_same_machine(row, run) ||
+            !collective_parse(row->collective, strlen(row->collective), &collective, NULL))
+            continue;
+
+        shortlist_line *line =
+            APPEND(lines, {collective, row->algorithm, .index = row - r->results.at});
+        APPEND(line->columns, {row->profile.seconds, served_by(&row->profile, row->collective)});
+    }
+    shortlist(lines, all);
+    FOR_EACH (line, lines) {
+        const replay_row *row = &r->results.at[line->index];
+        if (line->shown)
+            add_choice(c, row, shortlist_name(line, row->label));
+    }
+    if (run == r->results.at)
+        shortlist_remark(lines, &c->remarks);
+}
+
+static void remark_untimed(choices *c, bool all)
+{
+    const replay_result *r = c->result;
+    string_list refused = {0};
+
+    FOR_EACH (untimed, r->not_applicable) {
+        note_add(&refused, "%s", untimed->algorithm);
+        if (all)
+            note_add(&c->remarks, "Not applicable: %s", untimed->reason);
+    }
+    if (!all && refused.count)
+        APPEND(c->remarks,
+               keep_printf("Not applicable: %s. --all says why.", join_strings(refused, ", ")));
+    FOR_EACH (failed, r->failed)
+        note_add(&c->remarks, "Failed: %s on %s: %s", failed->label, failed->platform,
+                 failed->reason);
+}
+
+static void print_alternatives(const replay_result *r, bool all)
 {
     const replay_row *first = r->results.at;
-    bool platforms = r->header.platforms->count > 1, machines = compares_machines(r);
-    double asked = first->profile.seconds, best = asked;
-    table *t = table_new(keep_printf("choice|>time|>against the first%s%s",
-                                     machines ? "|>computation|>communication" : "",
-                                     platforms ? "|platform" : ""));
+    choices c = {r, NULL, compares_machines(r), r->header.platforms->count > 1,
+                 .best = first->profile.seconds};
 
+    c.table = table_new(keep_printf("choice|>time|>against the first%s%s",
+                                    c.machines ? "|>computation|>communication" : "",
+                                    c.platforms ? "|platform" : ""));
     FOR_EACH (row, r->results)
-        best = MIN(best, row->profile.seconds);
-    FOR_EACH (row, r->results) {
-        double seconds = row->profile.seconds;
-        bool same = times_tie(seconds, asked);
-
-        table_cell(t, "%s%s", row->label, row == first ? " (as asked)" : "");
-        table_cell(t, "%s%c", time_of(row), times_tie(seconds, best) ? '*' : ' ');
-        if (times_tie(seconds, best))
-            table_highlight(t);
-        table_cell(t, "%s%s", !same && seconds > asked ? "+" : "",
-                   same ? "same" : format_percent(seconds - asked, asked).text);
-        if (machines)
-            table_cells(
-                t, format_seconds_change(row->difference->computation_difference, asked).text,
-                format_seconds_change(row->difference->communication_difference, asked).text);
-        if (platforms)
-            table_cells(t, row->platform);
-    }
+        c.best = MIN(c.best, row->profile.seconds);
+    FOR_EACH (row, r->results)
+        if (!row->collective)
+            add_choice(&c, row,
+                       row == first ? keep_printf("%s (as asked)", row->label) : row->label);
+    FOR_EACH (row, r->results)
+        if (!row->collective && (row == first || !on_same_machine(row, first)))
+            add_candidates(&c, row, all);
+    remark_untimed(&c, all);
     heading("The whole program's time with each choice (* is the fastest)");
-    table_print(t);
-    FOR_EACH (c, r->not_applicable)
-        if (strcmp(c->platform, first->platform) == 0)
-            say("  Not applicable: %s", c->reason);
-    FOR_EACH (c, r->failed)
-        say("  Failed: %s on %s: %s", c->label, c->platform, c->reason);
+    table_print(c.table);
+    if (c.remarks.count)
+        say("%s", "");
+    FOR_EACH (remark, c.remarks)
+        say("  %s", *remark);
 }
 
 static void add_gain(table *t, string name, double before, double after)
@@ -182,31 +236,47 @@ void view_unmodelled(const trace_facts *facts)
                 format_percent(*facts->unmodelled_share, 1).text, facts->unmodelled_call);
 }
 
-void view_replay(const void *result)
+static void print_costs(const replay_result *r, bool all)
 {
-    const replay_result *r = result;
+    const replay_row *run = r->results.at;
+
+    heading("Where the mean rank's time goes%s (%s, %d per node)",
+            r->results.count > 1 ? " in the run as asked" : "",
+            format_plural(run->ranks, "rank").text, run->ranks_per_node);
+    print_split(&run->profile);
+    print_operations(run->profile.operations);
+    if (all)
+        print_ranks(*run->profile.by_rank);
+    else
+        sum_up_ranks(*run->profile.by_rank);
+}
+
+static void print_result(const replay_result *r, bool all)
+{
     const replay_row *run = r->results.at;
 
     view_unmodelled(&r->trace);
-    if (r->optimized && r->optimized->found->changes == 0)
-        heading("Nothing to gain: no other algorithm was found to make the program faster, and its "
-                "calls by more than the model's error, %s",
-                format_percent(*r->header.platform->model_error, 1).text);
-    heading("%s on %s: %s", r->trace.path, run->platform, time_of(run));
-    say("  %s ranks, %d per node; %s events", format_count(run->ranks).text, run->ranks_per_node,
-        format_count(r->trace.events).text);
+    heading("%s.", r->answer);
     if (run->seconds_range)
         say("  Shares and rankings below are for alltoallvs spread over all pairs: %s",
             format_seconds(run->profile.seconds).text);
-    print_split(&run->profile);
-    print_operations(run->profile.operations);
-    print_ranks(*run->profile.by_rank);
     if (r->results.count > 1 || r->not_applicable.count || r->failed.count)
-        print_alternatives(r);
+        print_alternatives(r, all || r->settings.algorithms);
     if (r->optimized && r->optimized->found->changes > 0)
         print_optimized(r->optimized);
     view_export(r->export);
     if (r->export && r->optimized && r->optimized->found->changes == 0)
         say("  It changes nothing, so the program needs no tuning.");
+    print_costs(r, all);
     view_why(r->why);
+}
+
+void view_replay(const void *result)
+{
+    print_result(result, false);
+}
+
+void view_replay_all(const void *result)
+{
+    print_result(result, true);
 }

@@ -4,6 +4,8 @@
 #include "schedule/call.h"
 #include "schedule/collective.h"
 #include "schedule/cost.h"
+#include "study/compare/answer.h"
+#include "study/compare/cases.h"
 #include "study/compare/ranking.h"
 #include "study/plugin_verify.h"
 #include "study/timed_call.h"
@@ -13,24 +15,137 @@ enum {
     MAX_EXPLAINED = 6
 };
 
+/* The sizes of a question that names none. They stop early where the buffers of all ranks would
+ * pass the limit, since the simulation's work grows with them. */
+enum {
+    SMALLEST_DEFAULT_SIZE = 16,
+    LARGEST_DEFAULT_SIZE = 16 << 20,
+    DEFAULT_SIZE_FACTOR = 16
+};
+#define MAX_DEFAULT_BUFFERS 0x1p34
+
+/* A machine of the sweep. */
+typedef struct {
+    const machine *machine;
+    sweep_fields fields;
+    uint32_t seed;
+} site;
+
+PLAIN_LIST(site_list, site)
+
 typedef struct {
     const comparison *question;
     compare_result *result;
+    GPtrArray *machines;
+    site_list sites;
     GPtrArray *cells; /* of each simulated row: one, and then one for each draw of the skew */
-    GArray *calls;    /* test_case: each that is asked for */
 } plan;
 
-static void plan_row(plan *p, const machine *m, const collsim_call *call, const candidate *c)
+/* ---- Planning -------------------------------------------------------------------------------- */
+
+static int64_t_list sizes_of(const comparison *q, collsim_collective collective)
 {
+    double ranks = (double)q->ranks.at[q->ranks.count - 1];
+    double buffers = is_of_one_vector(collective) ? ranks : ranks * ranks;
+    int64_t_list sizes = {0};
+
+    if (collective == COLLSIM_BARRIER)
+        return (int64_t_list){KEEP(int64_t, 0), 1, 1};
+    if (q->sizes.count)
+        return q->sizes;
+    for (int64_t size = SMALLEST_DEFAULT_SIZE; size <= LARGEST_DEFAULT_SIZE;
+         size *= DEFAULT_SIZE_FACTOR)
+        if (!sizes.count || buffers * (double)size <= MAX_DEFAULT_BUFFERS)
+            APPEND(sizes, size);
+    return sizes;
+}
+
+static bool check_cell_count(const comparison *q, const setup *s, GError **error)
+{
+    double cells = 0;
+
+    FOR_EACH (collective, q->collectives)
+        cells += (double)candidates_of(q->candidates, *collective).count *
+                 (double)sizes_of(q, *collective).count;
+    cells *= (double)s->platforms->len * (double)q->ranks.count *
+             (double)MAX(q->ranks_per_node.count, 1) * (double)q->what_ifs.count *
+             (1 + q->skew.draws);
+    return cells <= MAX_CELLS ||
+           fault_set(error, FAULT_INPUT,
+                     "this asks for %.0f simulations, and the limit is %s; name fewer ranks, "
+                     "sizes, algorithms or what-ifs",
+                     cells, format_count(MAX_CELLS).text);
+}
+
+/* Adds the machine as it is, and under each what-if. */
+static bool add_sites(plan *p, const setup *s, const platform *where, int ranks, GError **error)
+{
+    what_if_list all = p->question->what_ifs;
+
+    FOR_EACH (w, all) {
+        setup changed = what_if_setup(w, s);
+        machine *m = machine_new(&changed, where, ranks, error);
+
+        if (!m)
+            return false;
+        g_ptr_array_add(p->machines, m);
+        APPEND(p->sites, {m, what_if_fields(all, w, s, m), changed.placement.seed});
+    }
+    return true;
+}
+
+/* Several numbers for each node may give one placement, as 8 and 16 do for 8 ranks. */
+static bool add_placements(plan *p, const setup *s, const platform *where, int ranks,
+                           GError **error)
+{
+    const comparison *q = p->question;
+    int fullest = 0;
+
+    if (q->ranks_per_node.count < 2)
+        return add_sites(p, s, where, ranks, error);
+    FOR_EACH (count, q->ranks_per_node) {
+        size_t first = p->sites.count;
+        setup placed = *s;
+
+        placed.placement.ranks_per_node = (int)*count;
+        if (!add_sites(p, &placed, where, ranks, error))
+            return false;
+        if (p->sites.at[first].machine->ranks_per_node == fullest)
+            p->sites.count = first;
+        else
+            fullest = p->sites.at[first].machine->ranks_per_node;
+    }
+    return true;
+}
+
+static bool plan_sites(plan *p, const setup *s, GError **error)
+{
+    const comparison *q = p->question;
+
+    if (q->root >= q->ranks.at[0])
+        return fault_set(error, FAULT_INPUT, "--root %d is not among %s, which count from 0",
+                         q->root, format_plural(q->ranks.at[0], "rank").text);
+    for (unsigned i = 0; i < s->platforms->len; i++)
+        FOR_EACH (ranks, q->ranks)
+            if (!add_placements(p, s, s->platforms->pdata[i], (int)*ranks, error))
+                return false;
+    return true;
+}
+
+static void plan_row(plan *p, const site *at, const collsim_call *call, const candidate *c)
+{
+    const machine *m = at->machine;
     const skew *late = &p->question->skew;
-    compare_row *row = APPEND(p->result->results,
-                              {call->collective, keep_string(c->label), m->ranks, m->ranks_per_node,
-                               call_bytes(call), .platform = keep_string(m->platform->name)});
+    compare_row *row =
+        APPEND(p->result->results,
+               {call->collective, keep_string(c->label), m->ranks, m->ranks_per_node,
+                call_bytes(call), .platform = keep_string(m->platform->name), .swept = at->fields});
     choice ran;
     cost expected;
     problem why;
     collsim_call own = *call;
 
+    candidate_describe(c, &row->swept);
     own.integers = c->named && choice_needs_integers(&c->choice);
     if (own.integers)
         note_add(&p->result->header.notes,
@@ -49,59 +164,60 @@ static void plan_row(plan *p, const machine *m, const collsim_call *call, const 
         if (!p->question->full)
             cell_allow_shortcuts(added);
         if (draw)
-            added->job.collective->skew = KEEP(skew_draw, {late->seconds, late->seed, draw});
+            added->job.collective->skew = KEEP(skew_draw, {late->seconds, at->seed, draw});
     }
 }
 
-static void plan_size(plan *p, const machine *m, int64_t bytes)
+/* Plans a collective's rows, and verifies the plugins among its candidates for those calls. */
+static bool plan_collective(plan *p, collsim_collective collective, GError **error)
 {
     const comparison *q = p->question;
-    call_terms terms = {q->collective, q->block_form, q->root, bytes, q->element_size};
-    g_autofree int64_t *listed = NULL;
-    collsim_call call = timed_call(&terms, m, &listed);
-    test_case asked = test_case_like(&call);
+    g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(test_case));
+    candidate_list candidates = candidates_of(q->candidates, collective);
+    int64_t_list sizes = sizes_of(q, collective);
+    int root = collective_of(collective)->rooted ? q->root : 0;
 
-    g_array_append_val(p->calls, asked);
-    note_extrapolation(&p->result->header.notes, m->platform, bytes);
-    FOR_EACH (c, q->candidates)
-        plan_row(p, m, &call, c);
-}
+    FOR_EACH (at, p->sites) {
+        FOR_EACH (bytes, sizes) {
+            call_terms terms = {collective, q->block_form, root, *bytes, q->element_size};
+            g_autofree int64_t *listed = NULL;
+            collsim_call call = timed_call(&terms, at->machine, &listed);
+            test_case asked = test_case_like(&call);
 
-static bool plan_all(plan *p, const setup *s, GPtrArray *machines, GError **error)
-{
-    const comparison *q = p->question;
-    double cells = (double)s->platforms->len * (double)q->ranks.count *
-                   (double)q->candidates.count * (double)q->sizes.count * (1 + q->skew.draws);
-
-    if (cells > MAX_CELLS)
-        return fault_set(error, FAULT_INPUT,
-                         "%.0f cells pass the limit of %s; name fewer ranks, sizes or algorithms",
-                         cells, format_count(MAX_CELLS).text);
-    for (unsigned i = 0; i < s->platforms->len; i++) {
-        FOR_EACH (count, q->ranks) {
-            int ranks = (int)*count;
-            if (q->root >= ranks)
-                return fault_set(error, FAULT_INPUT, "--root %d is not among %d ranks", q->root,
-                                 ranks);
-
-            machine *m = machine_new(s, s->platforms->pdata[i], ranks, error);
-            if (!m)
-                return false;
-            g_ptr_array_add(machines, m);
-            FOR_EACH (bytes, q->sizes)
-                plan_size(p, m, *bytes);
+            g_array_append_val(calls, asked);
+            note_extrapolation(&p->result->header.notes, at->machine->platform, *bytes);
+            FOR_EACH (c, candidates)
+                plan_row(p, at, &call, c);
         }
     }
-    return true;
-}
-
-static bool verify_candidates(const plan *p, GError **error)
-{
-    FOR_EACH (c, p->question->candidates)
-        if (!plugin_verify(&p->result->header.notes, &c->choice, p->calls, NULL, error))
+    FOR_EACH (c, candidates)
+        if (!plugin_verify(&p->result->header.notes, &c->choice, calls, NULL, error))
             return false;
     return true;
 }
+
+static string_list axes_of(const comparison *q, const setup *s)
+{
+    size_t values[CASE_AXES] = {
+        [AXIS_COLLECTIVE] = q->collectives.count,
+        [AXIS_PLATFORM] = s->platforms->len,
+        [AXIS_RANKS] = q->ranks.count,
+        [AXIS_RANKS_PER_NODE] = q->ranks_per_node.count,
+        [AXIS_WHAT_IF] = q->what_ifs.count,
+    };
+    string_list axes = {0};
+
+    FOR_EACH (collective, q->collectives)
+        values[AXIS_BYTES] = MAX(values[AXIS_BYTES], sizes_of(q, *collective).count);
+    for (case_axis axis = 0; axis < CASE_AXES; axis++)
+        if (values[axis] > 1)
+            axis_add(&axes, case_axis_name(axis));
+    what_ifs_add_axes(q->what_ifs, &axes);
+    candidates_add_axes(q->candidates, &axes);
+    return axes;
+}
+
+/* ---- The result ------------------------------------------------------------------------------ */
 
 /* A row fails if any of its cells has. */
 static void fill_row(compare_row *row, cell *const *own, int draws)
@@ -142,31 +258,34 @@ static void fill_rows(const plan *p)
     }
 }
 
-/* The winner, the runner-up and Open MPI's choice, in the last case. */
-static bool is_notable(const compare_row *row, compare_winner_list winners)
+/* The winner, the runner-up and Open MPI's choice, in the last case that has a time. */
+static bool is_notable(const compare_row *row, const compare_case *last)
 {
-    const compare_winner *last = &winners.at[winners.count - 1];
-
-    return row_is_on(row, last->platform, last->ranks) && row->bytes == last->bytes &&
-           (strcmp(row->algorithm, last->algorithm) == 0 ||
+    return row >= last->rows && row < last->rows + last->count &&
+           (strcmp(row->algorithm, last->winner->algorithm) == 0 ||
             strcmp(row->algorithm, "openmpi/default") == 0 ||
-            g_strcmp0(row->algorithm, last->runner_up) == 0);
+            g_strcmp0(row->algorithm, last->winner->runner_up) == 0);
 }
 
 static bool explain(const plan *p, const setup *s, GError **error)
 {
+    case_list cases = cases_of(p->result);
+    const compare_case *last = NULL;
     subject_list chosen = {0};
     unsigned stride = 1 + p->question->skew.draws, simulated = p->cells->len / stride, next = 0;
     bool all = simulated <= MAX_EXPLAINED;
 
+    FOR_EACH (c, cases)
+        last = c->winner ? c : last;
     FOR_EACH (row, p->result->results) {
         const cell *timed = row->ran ? p->cells->pdata[stride * next++] : NULL;
-        if (!row->times || !(all || is_notable(row, p->result->winners)))
+        if (!row->times || !(all || (last && is_notable(row, last))))
             continue;
-        APPEND(chosen, {timed,
-                        {NULL, collective_name(row->collective), row->algorithm, row->platform,
-                         row->ranks, &row->bytes, row->times->seconds},
-                        !p->question->full});
+        APPEND(chosen,
+               {timed,
+                {NULL, collective_name(row->collective), row->algorithm, row->platform, row->ranks,
+                 &row->bytes, row->times->seconds, case_conditions(p->result, row, CASE_AXES)},
+                !p->question->full});
     }
     if (!all && s->why)
         note_add(&p->result->header.notes,
@@ -176,33 +295,47 @@ static bool explain(const plan *p, const setup *s, GError **error)
     return why_explain(chosen, s, &p->result->why, error);
 }
 
-static compare_settings settings_of(const comparison *q)
+static compare_settings settings_of(const comparison *q, const setup *s)
 {
-    const collective_info *info = collective_of(q->collective);
     const skew *late = &q->skew;
+    compare_settings settings = {.algorithms = q->algorithms};
+    string_list names = {0};
 
-    return (compare_settings){
-        .collective = q->block_form ? "reduce_scatter_block" : info->name,
-        .root = info->rooted ? KEEP(int, q->root) : NULL,
-        .element_size = info->reduces ? KEEP(int64_t, q->element_size) : NULL,
-        .late = late->draws ? KEEP(skew_settings, {late->seconds, late->draws, late->seed}) : NULL,
-    };
+    FOR_EACH (collective, q->collectives) {
+        const collective_info *info = collective_of(*collective);
+        bool block_form = q->block_form && *collective == COLLSIM_REDUCE_SCATTER;
+
+        APPEND(names, block_form ? "reduce_scatter_block" : info->name);
+        if (info->rooted)
+            settings.root = KEEP(int, q->root);
+        if (info->reduces)
+            settings.element_size = KEEP(int64_t, q->element_size);
+    }
+    settings.collective = join_strings(names, ",");
+    if (late->draws)
+        settings.late = KEEP(skew_settings, {late->seconds, late->draws, s->placement.seed});
+    return settings;
 }
 
 compare_result *study_compare(const comparison *question, const setup *s, GError **error)
 {
     compare_result *result =
-        KEEP(compare_result, {result_header_new("compare", s), .settings = settings_of(question)});
+        KEEP(compare_result, {result_header_new("compare", s), .settings = settings_of(question, s),
+                              .axes = KEEP(string_list, axes_of(question, s))});
     g_autoptr(GPtrArray) machines = g_ptr_array_new_with_free_func((GDestroyNotify)machine_free);
     g_autoptr(GPtrArray) cells = cells_new();
-    g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(test_case));
-    plan p = {question, result, cells, calls};
+    plan p = {question, result, machines, .cells = cells};
 
     state_model_errors(&result->header, question->model_error);
-    if (!plan_all(&p, s, machines, error) || !verify_candidates(&p, error) ||
-        !pool_run(cells, &s->pool, error))
+    if (!check_cell_count(question, s, error) || !plan_sites(&p, s, error))
+        return NULL;
+    FOR_EACH (collective, question->collectives)
+        if (!plan_collective(&p, *collective, error))
+            return NULL;
+    if (!pool_run(cells, &s->pool, error))
         return NULL;
     fill_rows(&p);
     rank_comparison(result, question->candidates);
+    result->answer = compare_answer(result);
     return explain(&p, s, error) ? result : NULL;
 }

@@ -1,9 +1,10 @@
-/* Which algorithm wins: a collective's time by platform, ranks, size and algorithm. */
+/* Which algorithm wins: collectives' times by machine, size and algorithm. */
 #ifndef STUDY_COMPARE_COMPARE_H
 #define STUDY_COMPARE_COMPARE_H
 
 #include "study/candidates.h"
 #include "study/result/result.h"
+#include "study/what_if.h"
 #include "study/why/why.h"
 
 /* In each draw, every rank enters the collective at a moment uniform in [0, seconds), the same for
@@ -13,14 +14,17 @@
 typedef struct {
     double seconds;
     int draws; /* 0 if all ranks start together */
-    uint32_t seed;
 } skew;
 
 typedef struct {
-    collsim_collective collective;
-    bool block_form; /* a reduce_scatter is called as MPI_Reduce_scatter_block */
-    candidate_list candidates;
-    int64_t_list ranks, sizes; /* ascending; a barrier has the one size 0 */
+    collsim_collective_list collectives;
+    bool block_form;             /* a reduce_scatter is called as MPI_Reduce_scatter_block */
+    candidate_list candidates;   /* of each collective in turn */
+    string algorithms;           /* the text that named them, or NULL */
+    int64_t_list ranks;          /* ascending, as are the next two */
+    int64_t_list ranks_per_node; /* empty to leave it to the placement */
+    int64_t_list sizes;          /* empty for a range that suits the collective and the ranks */
+    what_if_list what_ifs;
     int root;
     int64_t element_size; /* of a reduction; a size that it does not divide gets a divisor of it */
     bool full;            /* no cell takes a shortcut */
@@ -32,7 +36,8 @@ typedef struct {
 RECORD(skew_settings, FIELD(double, skew) FIELD(int, draws) FIELD(int64_t, seed))
 
 RECORD(compare_settings,
-    FIELD(string, collective)
+    FIELD(string, collective) /* or several, separated by commas */
+    OPTIONAL(string, algorithms)
     OPTIONAL(int, root)
     OPTIONAL(int64_t, element_size)
     OPTIONAL_INLINE(skew_settings, late))
@@ -52,7 +57,13 @@ RECORD(compare_row,
     FIELD(row_status, status)
     OPTIONAL(string, reason)                 /* or else this */
     OPTIONAL_INLINE(skewed_times, late)
-    OPTIONAL(double, slowdown))              /* its time over the winner's */
+    OPTIONAL(double, slowdown)               /* its time over the winner's */
+    OPTIONAL(double, bus_bandwidth)          /* on GPUs, in bytes per second */
+    INLINE(sweep_fields, swept))
+
+/* What tells a winner's or a crossover's machine from others of its platform and ranks. */
+RECORD(case_fields,
+    OPTIONAL(string, collective) OPTIONAL(int, ranks_per_node) OPTIONAL(string, what_if))
 
 RECORD(skew_verdict,
     FIELD(bool, holds)      /* the winner rivals the fastest under skew, */
@@ -72,19 +83,24 @@ RECORD(compare_winner,
     FIELD(string, ran)
     OPTIONAL(string, runner_up)
     OPTIONAL(double, margin)  /* the runner-up's time over the winner's */
-    OPTIONAL(skew_verdict, skewed))
+    OPTIONAL(skew_verdict, skewed)
+    INLINE(case_fields, of))
 
 RECORD(compare_crossover,
     FIELD(string, platform)
     FIELD(int, ranks)
     FIELD(string, from) FIELD(string, to)       /* the winners */
     FIELD(int64_t, below) FIELD(int64_t, above) /* at these sizes */
-    OPTIONAL(int64_t, bytes)) /* where they meet, if their times are linear between the two */
+    OPTIONAL(int64_t, bytes) /* where they meet, if their times are linear between the two */
+    INLINE(case_fields, of))
 
+/* Results of 0.2.0 have no `answer` and no `axes`. */
 RESULT(compare_result,
+    OPTIONAL(string, answer)
     FIELD(compare_settings, settings)
-    FIELD(compare_row_list, results)    /* by machine, then by size, then by candidate */
-    FIELD(compare_winner_list, winners) /* for each machine and size that has a time */
+    OPTIONAL(string_list, axes)
+    FIELD(compare_row_list, results)    /* by case (cases.h), and then by candidate */
+    FIELD(compare_winner_list, winners) /* for each case that has a time */
     FIELD(compare_crossover_list, crossovers)
     OPTIONAL(why_entry_list, why))
 // clang-format on

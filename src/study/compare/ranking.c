@@ -1,8 +1,16 @@
 #include "study/compare/ranking.h"
 
+#include "study/compare/cases.h"
+
 #include <math.h>
 
-/* The rows of one machine and size. */
+const library_default library_defaults[] = {{"nccl/default", "NCCL"},
+                                            {"openmpi/default", "Open MPI"},
+                                            {"openmpi5/default", "Open MPI 5"},
+                                            {"mpich/default", "MPICH"},
+                                            {NULL, NULL}};
+
+/* The rows of one case. */
 typedef struct {
     compare_row *rows; /* one for each candidate */
     candidate_list candidates;
@@ -21,9 +29,18 @@ bool time_rivals(double seconds, double best, double model_error)
     return isfinite(seconds) && (seconds <= best * (1 + model_error) || times_tie(seconds, best));
 }
 
-bool row_is_on(const compare_row *row, string platform_name, int ranks)
+static case_fields case_fields_of(const compare_row *row)
 {
-    return row->ranks == ranks && strcmp(row->platform, platform_name) == 0;
+    return (case_fields){collective_name(row->collective), KEEP(int, row->ranks_per_node),
+                         row->swept.what_if};
+}
+
+bool crossover_is_on(const compare_crossover *c, const compare_row *row)
+{
+    return c->ranks == row->ranks && *c->of.ranks_per_node == row->ranks_per_node &&
+           strcmp(c->platform, row->platform) == 0 &&
+           strcmp(c->of.collective, collective_name(row->collective)) == 0 &&
+           g_strcmp0(c->of.what_if, row->swept.what_if) == 0;
 }
 
 double model_error_of(const compare_result *result, const compare_row *row)
@@ -142,6 +159,7 @@ static compare_winner describe_winner(const comparison_group *g)
         .runner_up = has_margin ? g->rows[next].algorithm : NULL,
         .margin = has_margin ? KEEP(double, seconds_of(g, next) / seconds) : NULL,
         .skewed = row->late ? KEEP(skew_verdict, skew_verdict_of(*g)) : NULL,
+        .of = case_fields_of(row),
     };
 }
 
@@ -160,8 +178,8 @@ static compare_crossover describe_crossover(const comparison_group *before,
     const compare_row *from = &before->rows[before->winner], *to = &after->rows[after->winner];
     double lead = seconds_of(before, after->winner) - from->times->seconds;
     double lag = seconds_of(after, before->winner) - to->times->seconds;
-    compare_crossover c = {to->platform, to->ranks, from->algorithm, to->algorithm, from->bytes,
-                           to->bytes,    NULL};
+    compare_crossover c = {to->platform, to->ranks, from->algorithm,         to->algorithm,
+                           from->bytes,  to->bytes, .of = case_fields_of(to)};
 
     if (isfinite(lead + lag) && lead + lag > 0)
         c.bytes = KEEP(
@@ -177,17 +195,18 @@ static bool tied_when_empty(const comparison_group *g, int other)
 
 void rank_comparison(compare_result *result, candidate_list candidates)
 {
+    case_list cases = cases_of(result);
     comparison_group last = {.winner = -1};
 
-    for (size_t first = 0; first < result->results.count; first += candidates.count) {
-        compare_row *rows = &result->results.at[first];
-        comparison_group g = {rows, candidates, .model_error = model_error_of(result, rows)};
+    FOR_EACH (c, cases) {
+        comparison_group g = {c->rows, candidates_of(candidates, c->rows->collective),
+                              .model_error = model_error_of(result, c->rows)};
 
         g.winner = preferred_equal(&g, fastest_above(&g, -1));
         if (g.winner < 0)
             continue;
 
-        bool follows = last.winner >= 0 && row_is_on(last.rows, rows->platform, rows->ranks);
+        bool follows = last.winner >= 0 && same_case(result, last.rows, g.rows, AXIS_BYTES);
         if (follows && as_fast(&g, last.winner, seconds_of(&g, g.winner)))
             g.winner = last.winner;
         else if (follows && !tied_when_empty(&last, g.winner))

@@ -10,8 +10,15 @@ bool times_tie(double a, double b);
 /* Whether a time is no slower than `best`, as far as a model with this relative error can tell. */
 bool time_rivals(double seconds, double best, double model_error);
 
-/* Whether the row is of so many ranks on the platform of that name. */
-bool row_is_on(const compare_row *row, string platform_name, int ranks);
+/* The algorithms that stand for a library's own choices, ending with NULLs. */
+typedef struct {
+    string algorithm, library;
+} library_default;
+
+extern const library_default library_defaults[];
+
+/* Whether it is of the row's collective and machine. */
+bool crossover_is_on(const compare_crossover *c, const compare_row *row);
 
 double model_error_of(const compare_result *result, const compare_row *row);
 

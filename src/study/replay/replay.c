@@ -3,14 +3,14 @@
 #include "base/files.h"
 #include "base/format.h"
 #include "study/plugin_verify.h"
+#include "study/replay/answer.h"
 #include "study/replay/difference.h"
 #include "study/replay/readings.h"
-#include "study/replay/what_if.h"
 
-/* The run as asked for, or with one change. */
+/* The run as asked for, or under a what-if, or with a candidate, or both. */
 typedef struct {
     const cell *cell;
-    const char *what_if;
+    const what_if *change;
     const candidate *tried;
 } variant;
 
@@ -68,7 +68,15 @@ static bool weigh_readings(const study *s, GError **error)
     return true;
 }
 
-static replay_row row_of(const study *s, const cell *c, const char *label)
+static time_parts parts_of(const replay_profile *run)
+{
+    const double *computed = MAP_FIND(run->split, "compute");
+    double computation = computed ? *computed : 0;
+
+    return (time_parts){computation, MAX(run->seconds - computation, 0)};
+}
+
+static replay_row row_of(const study *s, const cell *c, const what_if *change, const char *label)
 {
     const machine *m = c->machine;
     replay_row row = {keep_string(label), keep_string(m->platform->name),
@@ -76,6 +84,8 @@ static replay_row row_of(const study *s, const cell *c, const char *label)
                       c->job.replay->use, "full",
                       *c->result.replay,  .status = ROW_OK};
 
+    row.parts = KEEP(time_parts, parts_of(&row.profile));
+    row.swept = what_if_fields(s->question->what_ifs, change, s->setup, m);
     row.difference = differences_add(s->differences, s->cells->pdata[0], c);
     if (c != s->cells->pdata[0])
         row.profile.by_rank = NULL;
@@ -91,7 +101,7 @@ static bool add_run(const study *s, const variant *v, GError **error)
         return readings_advise(s->readings, error);
     for (int collective = 0; collective < COLLSIM_COLLECTIVES; collective++) {
         call_counts calls = count_calls(v->cell->result.replay, collective);
-        if (calls.refused && !calls.served && !v->what_if)
+        if (calls.refused && !calls.served && !v->change->label)
             return fault_set(error, FAULT_INPUT,
                              "--use %s: %s, so it can serve none of this trace's calls; choose "
                              "another from 'collsim list %s'",
@@ -101,7 +111,8 @@ static bool add_run(const study *s, const variant *v, GError **error)
     }
     if (s->question->rules.count)
         label = keep_printf("rules%s%s", *use ? "," : "", use);
-    APPEND(s->result->results, row_of(s, v->cell, v->what_if ? v->what_if : label));
+    APPEND(s->result->results,
+           row_of(s, v->cell, v->change, v->change->label ? v->change->label : label));
     return true;
 }
 
@@ -109,7 +120,9 @@ static void add_candidate(const study *s, const variant *v, replay_row_list *row
 {
     collsim_collective collective = v->tried->choice.algorithm->collective;
     string algorithm = v->tried->label, where = keep_string(v->cell->machine->platform->name);
-    string label = keep_printf("%s=%s", collective_name(collective), algorithm);
+    string changes = v->change->label;
+    string label = keep_printf("%s=%s%s%s", collective_name(collective), algorithm,
+                               changes ? "," : "", changes ? changes : "");
 
     if (!cell_succeeded(v->cell, NULL)) {
         APPEND(s->result->failed, {label, algorithm, where, v->cell->result.reason});
@@ -123,9 +136,10 @@ static void add_candidate(const study *s, const variant *v, replay_row_list *row
     }
     note_refusals(s, collective, calls);
 
-    replay_row *row = APPEND(*rows, row_of(s, v->cell, label));
+    replay_row *row = APPEND(*rows, row_of(s, v->cell, v->change, label));
     row->collective = collective_name(collective);
     row->algorithm = algorithm;
+    candidate_describe(v->tried, &row->swept);
 }
 
 static optimized_rules describe_gains(const replay_profile *before, const replay_profile *after,
@@ -181,8 +195,9 @@ static bool add_optimized(const study *s, GError **error)
     if (!pool_run(cells, &s->setup->pool, error) || !cell_succeeded(before, error) ||
         !cell_succeeded(after, error))
         return false;
-    APPEND(s->result->results, row_of(s, before, open_mpi.choices->algorithm->name));
-    APPEND(s->result->results, row_of(s, after, "optimized"));
+    APPEND(s->result->results,
+           row_of(s, before, q->what_ifs.at, open_mpi.choices->algorithm->name));
+    APPEND(s->result->results, row_of(s, after, q->what_ifs.at, "optimized"));
     s->result->optimized = KEEP(
         optimized_rules, describe_gains(before->result.replay, after->result.replay, q->optimized));
     s->result->optimized->found = KEEP(optimum, found);
@@ -195,21 +210,27 @@ static int by_seconds(const void *a, const void *b)
     return (x->profile.seconds > y->profile.seconds) - (x->profile.seconds < y->profile.seconds);
 }
 
-static bool collect(const study *s, GError **error)
+static void add_candidates(const study *s, const what_if *change)
 {
     replay_row_list tried = {0};
 
-    FOR_EACH (v, s->variants) {
-        if (v->tried)
+    FOR_EACH (v, s->variants)
+        if (v->tried && v->change == change)
             add_candidate(s, v, &tried);
-        else if (!add_run(s, v, error))
-            return false;
-    }
-    if (s->question->optimized && !add_optimized(s, error))
-        return false;
     SORT(tried, by_seconds);
     FOR_EACH (row, tried)
         APPEND(s->result->results, *row);
+}
+
+static bool collect(const study *s, GError **error)
+{
+    FOR_EACH (v, s->variants)
+        if (!v->tried && !add_run(s, v, error))
+            return false;
+    if (s->question->optimized && !add_optimized(s, error))
+        return false;
+    FOR_EACH (change, s->question->what_ifs)
+        add_candidates(s, change);
     return true;
 }
 
@@ -266,35 +287,40 @@ static void plan_cell(study *s, const machine *m, variant v)
     APPEND(s->variants, v);
 }
 
-static bool plan_machine(study *s, const platform *where, const char *what_if, GError **error)
+static bool plan_machine(study *s, const platform *where, const what_if *change, GError **error)
 {
-    setup changed = *s->setup;
-
-    if (what_if && !what_if_apply(&changed, what_if, "--what-if", error))
-        return false;
-
+    setup changed = what_if_setup(change, s->setup);
     machine *m = machine_new(&changed, where, trace_ranks(s->program->trace), error);
+
     if (!m)
         return false;
     g_ptr_array_add(s->machines, m);
-    plan_cell(s, m, (variant){.what_if = what_if});
-    if (!what_if)
-        FOR_EACH (tried, s->question->candidates)
-            plan_cell(s, m, (variant){.tried = tried});
+    plan_cell(s, m, (variant){.change = change});
+    FOR_EACH (tried, s->question->candidates)
+        plan_cell(s, m, (variant){.change = change, .tried = tried});
     return true;
 }
 
 static bool plan_all(study *s, GError **error)
 {
-    for (unsigned i = 0; i < s->setup->platforms->len; i++) {
-        const platform *where = s->setup->platforms->pdata[i];
-        if (!plan_machine(s, where, NULL, error))
-            return false;
-        for (char **what_if = s->question->what_ifs; what_if && *what_if; what_if++)
-            if (!plan_machine(s, where, *what_if, error))
+    for (unsigned i = 0; i < s->setup->platforms->len; i++)
+        FOR_EACH (change, s->question->what_ifs)
+            if (!plan_machine(s, s->setup->platforms->pdata[i], change, error))
                 return false;
-    }
     return true;
+}
+
+static string_list axes_of(const replay_question *q, const setup *s)
+{
+    string_list axes = {0};
+
+    if (s->platforms->len > 1)
+        axis_add(&axes, "platform");
+    what_ifs_add_axes(q->what_ifs, &axes);
+    if (q->candidates.count)
+        axis_add(&axes, "algorithm");
+    candidates_add_axes(q->candidates, &axes);
+    return axes;
 }
 
 static bool explain_first(const study *s, GError **error)
@@ -324,6 +350,8 @@ replay_result *study_replay(replay_question *q, const setup *s, GError **error)
     study state = {q, s, &traced, result, from_first, machines, cells, {0}, others};
 
     result->settings.rules = q->rules.count ? keep_block(rules_to_text(&q->rules, NULL)) : NULL;
+    result->settings.algorithms = q->algorithms;
+    result->axes = KEEP(string_list, axes_of(q, s));
     result->trace = traced.facts;
     if (traced.facts.frozen)
         note_add(
@@ -336,5 +364,6 @@ replay_result *study_replay(replay_question *q, const setup *s, GError **error)
         !weigh_readings(&state, error) || !differences_find(from_first, &s->pool, error) ||
         !explain_first(&state, error))
         return NULL;
+    result->answer = replay_answer(result);
     return result;
 }

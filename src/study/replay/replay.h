@@ -5,6 +5,7 @@
 #include "study/candidates.h"
 #include "study/export/export.h"
 #include "study/replay/optimize.h"
+#include "study/what_if.h"
 #include "study/why/why.h"
 
 typedef struct {
@@ -12,17 +13,21 @@ typedef struct {
     trace_options reading;
     selection use;
     rules rules;
-    char **what_ifs;           /* other machines to try (what_if.h), or NULL */
+    what_if_list what_ifs;
     candidate_list candidates; /* algorithms of one collective to try in turn */
+    string algorithms;         /* the text that named them, or NULL */
     rules *optimized;          /* where to put the best rules, or NULL not to look for them */
     target target;             /* whose rules those are */
     const double *model_error; /* that their gains must exceed, or NULL for the platform's */
 } replay_question;
 
 // clang-format off
-RECORD(replay_settings, OPTIONAL(string, rules))
+RECORD(replay_settings, OPTIONAL(string, rules) OPTIONAL(string, algorithms))
 
 RECORD(time_range, FIELD(double, low) FIELD(double, high))
+
+/* The mean rank's computation, and the rest of the run, which includes waiting for other ranks. */
+RECORD(time_parts, FIELD(double, computation_seconds) FIELD(double, communication_seconds))
 
 RECORD(replay_row,
     FIELD(string, label)
@@ -35,7 +40,9 @@ RECORD(replay_row,
     OPTIONAL(time_range, seconds_range) /* if the trace lacks an alltoallv's pairs */
     FIELD(row_status, status)
     OPTIONAL_INLINE(time_difference, difference) /* from the first row */
-    OPTIONAL(string, collective) OPTIONAL(string, algorithm)) /* of a candidate */
+    OPTIONAL_INLINE(time_parts, parts)
+    OPTIONAL(string, collective) OPTIONAL(string, algorithm) /* of a candidate */
+    INLINE(sweep_fields, swept))
 
 RECORD(untimed_candidate,
     FIELD(string, label) FIELD(string, algorithm) FIELD(string, platform) FIELD(string, reason))
@@ -51,9 +58,12 @@ RECORD(optimized_rules,
     OPTIONAL_INLINE(optimum, found))
 
 /* The first row is the run as asked for, on the first platform. Then come its what-ifs, and the
- * same for the other platforms; "openmpi/default" and "optimized"; and the candidates, fastest first. */
+ * same for the other platforms; "openmpi/default" and "optimized"; and the candidates, fastest first,
+ * for one what-if after another. Results of 0.2.0 have no `answer` and no `axes`. */
 RESULT(replay_result,
+    OPTIONAL(string, answer)
     FIELD(replay_settings, settings)
+    OPTIONAL(string_list, axes)
     FIELD(replay_row_list, results)
     FIELD(trace_facts, trace)
     FIELD(untimed_candidate_list, not_applicable) /* to every call of the program */

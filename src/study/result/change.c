@@ -13,11 +13,15 @@ typedef struct {
 
 /* The fields that tell rows apart, in any kind of result. */
 static const name_part name_parts[] = {
-    {"name", "", ""},        {"label", "", ""},     {"operation", "", ""},
-    {"collective", "", ""},  {"algorithm", "", ""}, {"ranks", "", " ranks"},
-    {"bytes", "", ""},       {"n", "N ", ""},       {"nb", "NB ", ""},
-    {"p", "P ", ""},         {"q", "Q ", ""},       {"bcast", "BCAST ", ""},
-    {"depth", "DEPTH ", ""}, {"swap", "SWAP ", ""}, {"platform", "on ", ""},
+    {"name", "", ""},         {"label", "", ""},
+    {"operation", "", ""},    {"collective", "", ""},
+    {"algorithm", "", ""},    {"ranks", "", " ranks"},
+    {"bytes", "", ""},        {"n", "N ", ""},
+    {"nb", "NB ", ""},        {"p", "P ", ""},
+    {"q", "Q ", ""},          {"bcast", "BCAST ", ""},
+    {"depth", "DEPTH ", ""},  {"swap", "SWAP ", ""},
+    {"platform", "on ", ""},  {"ranks_per_node", "", " per node"},
+    {"what_if", "with ", ""},
 };
 
 static const char *text_in(const json_t *object, const char *field)
@@ -62,17 +66,34 @@ static json_t *outcome_in(json_t *row)
     return json_object_get(row, "reason") ? json_object_get(row, "status") : row;
 }
 
-/* The platform is a part of a row's name only if it varies within one result; otherwise it may be
- * the very thing that changed. The same goes for the choices of a replay's first row. */
-static json_t *flatten_rows(const json_t *result, bool by_platform)
+/* Which fields vary within either result. Only then are they a part of a row's name; otherwise they
+ * may be the very thing that changed. */
+typedef struct {
+    bool platform, ranks_per_node, collective;
+} varying;
+
+static bool has_axis(const json_t *result, const char *field)
 {
-    const char *place = by_platform ? "" : "platform";
+    const json_t *axis;
+    size_t i;
+
+    json_array_foreach (json_object_get(result, "axes"), i, axis)
+        if (g_strcmp0(json_string_value(axis), field) == 0)
+            return true;
+    return false;
+}
+
+/* A replay's first rows are paired whatever their choices, and its labels have their what-ifs. */
+static json_t *flatten_rows(const json_t *result, varying v)
+{
     json_t *flat = json_object(), *row;
     size_t i;
 
     json_array_foreach (json_object_get(result, "results"), i, row) {
         bool counted = json_object_get(row, "calls"); /* its bytes are an amount, not a size */
-        const char *const skipped[] = {place, counted ? "bytes" : "", NULL};
+        const char *const skipped[] = {
+            v.platform ? "" : "platform", v.ranks_per_node ? "" : "ranks_per_node",
+            text_in(row, "label") ? "what_if" : "", counted ? "bytes" : "", NULL};
 
         if (i == 0 && strcmp(text_in(result, "kind"), "replay") == 0)
             json_object_set(flat, "the run as asked for", outcome_in(row));
@@ -82,9 +103,11 @@ static json_t *flatten_rows(const json_t *result, bool by_platform)
     return flat;
 }
 
-static json_t *flatten_winners(const json_t *result, bool by_platform)
+static json_t *flatten_winners(const json_t *result, varying v)
 {
-    const char *const skipped[] = {by_platform ? "" : "platform", "algorithm", NULL};
+    const char *const skipped[] = {v.platform ? "" : "platform",
+                                   v.ranks_per_node ? "" : "ranks_per_node",
+                                   v.collective ? "" : "collective", "algorithm", NULL};
     json_t *flat = json_object(), *row;
     size_t i;
 
@@ -160,8 +183,12 @@ static json_t *pair_all(json_t *before, json_t *after, bool with_same)
 json_t *study_change(saved before, saved after, const char *command, GError **error)
 {
     const json_t *was = before.result, *is = after.result;
-    bool by_platform = json_array_size(json_object_get(was, "platforms")) > 1 ||
-                       json_array_size(json_object_get(is, "platforms")) > 1;
+    varying v = {
+        .platform = json_array_size(json_object_get(was, "platforms")) > 1 ||
+                    json_array_size(json_object_get(is, "platforms")) > 1,
+        .ranks_per_node = has_axis(was, "ranks_per_node") || has_axis(is, "ranks_per_node"),
+        .collective = has_axis(was, "collective") || has_axis(is, "collective"),
+    };
 
     if (strcmp(text_in(was, "kind"), text_in(is, "kind")) != 0) {
         fault_at(error, after.path, 0,
@@ -174,12 +201,11 @@ json_t *study_change(saved before, saved after, const char *command, GError **er
     json_t *result = record_encode(result_header_type(), &header);
     json_object_update_new(
         result,
-        json_pack(
-            "{so ss ss so so ss}", "results",
-            pair_all(flatten_rows(was, by_platform), flatten_rows(is, by_platform), true), "before",
-            keep_string(before.path), "after", keep_string(after.path), "winners",
-            pair_all(flatten_winners(was, by_platform), flatten_winners(is, by_platform), false),
-            "differences", pair_all(flatten_question(was), flatten_question(is), false), "command",
-            keep_string(command)));
+        json_pack("{so ss ss so so ss}", "results",
+                  pair_all(flatten_rows(was, v), flatten_rows(is, v), true), "before",
+                  keep_string(before.path), "after", keep_string(after.path), "winners",
+                  pair_all(flatten_winners(was, v), flatten_winners(is, v), false), "differences",
+                  pair_all(flatten_question(was), flatten_question(is), false), "command",
+                  keep_string(command)));
     return result;
 }

@@ -21,9 +21,10 @@ static string title_with(string what, const why_run *run)
 {
     bool sized = run->bytes && *run->bytes;
 
-    return keep_printf("%s%s%s, %s of %s", what, sized ? ", " : "",
+    return keep_printf("%s%s%s, %s of %s%s%s", what, sized ? ", " : "",
                        sized ? format_bytes(*run->bytes).text : "",
-                       format_plural(run->ranks, "rank").text, run->platform);
+                       format_plural(run->ranks, "rank").text, run->platform,
+                       run->conditions ? " " : "", run->conditions ? run->conditions : "");
 }
 
 string run_title(const why_run *run)

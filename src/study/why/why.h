@@ -23,7 +23,8 @@ RECORD(why_run,
     FIELD(string, platform)
     FIELD(int, ranks)
     OPTIONAL(int64_t, bytes)
-    FIELD(double, seconds))
+    FIELD(double, seconds)
+    OPTIONAL(string, conditions)) /* in a sweep: "at 4 per node with latency=2" */
 
 /* The run on a changed machine: its time and that over the time now, or else why it has none. */
 RECORD(why_change,

@@ -1,0 +1,16 @@
+/* A replay's answer, in one sentence. */
+#ifndef STUDY_REPLAY_ANSWER_H
+#define STUDY_REPLAY_ANSWER_H
+
+#include "study/replay/replay.h"
+
+/* It has no full stop. */
+string replay_answer(const replay_result *result);
+
+/* A row's time, or its range of times. */
+string replay_time(const replay_row *row);
+
+/* Whether two rows are on one platform, under one what-if. */
+bool on_same_machine(const replay_row *a, const replay_row *b);
+
+#endif
