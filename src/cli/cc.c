@@ -34,9 +34,10 @@ static const language FORTRAN = {"fc",
 static void show_help(const language *l)
 {
     printf("Usage:\n  collsim %s [COMPILER OPTION...] FILE...\n\n", l->command);
-    say("Compiles and links an unchanged MPI program in %s for 'collsim run' or smpirun, so that "
-        "its collectives run by collsim's algorithms. It takes the options of %s. As the one word "
-        "collsim-%s, it may be the %s of Make or CMake. With -show it prints the command instead.",
+    say("Compiles and links an MPI program in %s for 'collsim run' or smpirun. The source needs no "
+        "changes, and its collectives then run by collsim's algorithms. It takes the options of "
+        "%s. For Make or CMake, use the one word collsim-%s as %s. With -show, it prints the "
+        "compiler's command instead of running it.",
         l->name, l->compiler, l->command, l->variable);
     printf("\nExample:\n  collsim %s -O2 %s\n", l->command, l->example);
 }

@@ -1,4 +1,5 @@
 /* collsim check */
+#include "base/format.h"
 #include "base/words.h"
 #include "cli/commands.h"
 #include "cli/output.h"
@@ -9,16 +10,48 @@
 
 #define CSV_COLUMNS "collective,algorithm,status,proved,refused,skipped,ranks,call,reason"
 
+static void print_verdict(check_row_list rows)
+{
+    const check_row *first_failed = NULL;
+    int64_t failed = 0, proved = 0;
+
+    FOR_EACH (row, rows) {
+        proved += row->status == ROW_OK;
+        if (row->status == ROW_FAILED && failed++ == 0)
+            first_failed = row;
+    }
+    if (first_failed)
+        heading("%s by %s fails the check%s.", collective_name(first_failed->collective),
+                first_failed->algorithm,
+                failed > 1 ? keep_printf(", as %s %s", failed > 2 ? "do" : "does",
+                                         format_plural(failed - 1, "other").text)
+                           : "");
+    else if (rows.count == 1)
+        heading("%s by %s %s.", collective_name(rows.at->collective), rows.at->algorithm,
+                proved ? "delivers the right data without deadlock in every call that was tried"
+                       : "could not be proved");
+    else
+        heading("%s of %s deliver the right data without deadlock in every call that was tried.",
+                format_count(proved).text, format_plural((int64_t)rows.count, "algorithm").text);
+}
+
 static void view_check(const void *result)
 {
     check_row_list rows = ((const check_result *)result)->results;
     table *t = table_new("collective|algorithm|status|>calls proved|>refused");
+    bool refuses = false;
 
-    FOR_EACH (row, rows)
+    print_verdict(rows);
+    FOR_EACH (row, rows) {
         table_cells(t, collective_name(row->collective), row->algorithm,
                     row_status_name(row->status), count_to_text(row->proved).text,
                     count_to_text(row->refused).text);
+        refuses |= row->refused > 0;
+    }
     table_print(t);
+    if (refuses)
+        say("  An algorithm refuses calls outside its restrictions, which 'collsim list' gives. "
+            "That is no fault.");
     FOR_EACH (row, rows) {
         if (row->status == ROW_OK)
             continue;
@@ -45,7 +78,9 @@ bool command_check(char **words, GError **error)
 {
     static const usage help = {
         "[COLLECTIVE [ALGORITHM]]",
-        "Proves, without simulating, that algorithms deliver the right data and cannot deadlock.",
+        "Proves that algorithms deliver the right data and cannot deadlock, for a range of rank "
+        "counts, sizes and roots. It checks all algorithms unless you name some, and needs no "
+        "platform.",
         "collsim check allreduce ring -n 6,100",
         .max_arguments = 2,
         .takes = TAKES_FORMATS | TAKES_REPORT | TAKES_PLUGINS,
@@ -53,7 +88,7 @@ bool command_check(char **words, GError **error)
     char *ranks_text = NULL;
     const GOptionEntry own[] = {
         {"ranks", 'n', 0, G_OPTION_ARG_FILENAME, &ranks_text,
-         "Numbers of ranks: 64, 6,7,16 or 4..256 (default: 1 to 64, and a few more)", "RANKS"},
+         "Rank counts, such as 6,7,16 or 4..256 (default: 1 to 64, and a few more)", "RANKS"},
         {0},
     };
     g_auto(options) o = {0};

@@ -34,9 +34,9 @@ bool command_explain(char **words, GError **error)
 {
     static const usage help = {
         "COLLECTIVE ALGORITHM -n RANKS",
-        "Shows an algorithm round by round: its messages, what each rank then holds, and its cost "
-        "formula beside the counts. With a platform, also the formula's time beside the simulated "
-        "one, and what makes the difference.",
+        "Shows an algorithm round by round: who sends what to whom, and what each rank then holds. "
+        "It also compares the algorithm's cost formula with the counted rounds and bytes. With -p, "
+        "it shows why the simulated time differs from the formula's.",
         "collsim explain allreduce ring -n 6 -p fat-tree --report ring.html",
         2,
         2,
@@ -47,7 +47,8 @@ bool command_explain(char **words, GError **error)
     gboolean all = FALSE;
     const GOptionEntry own[] = {
         {"ranks", 'n', 0, text, &ranks, "Number of ranks", "RANKS"},
-        {"sizes", 's', 0, text, &size, "One size (default: one that divides well)", "SIZE"},
+        {"sizes", 's', 0, text, &size, "Message size (default: a small one that divides evenly)",
+         "SIZE"},
         {"root", 0, 0, text, &root, "Root of a rooted collective (default: 0)", "RANK"},
         {"all", 0, 0, G_OPTION_ARG_NONE, &all, "Show every rank in every round, however many",
          NULL},

@@ -13,7 +13,8 @@ bool export_options_read(const export_options *e, const options *o, target *t, G
     if (e->library && !target_parse(e->library, t, error))
         return false;
     if (o->setup.platforms->len > 1)
-        return fault_set(error, FAULT_INPUT, "rules are found for one platform; name only one");
+        return fault_set(error, FAULT_INPUT,
+                         "a set of rules is for one platform; give only one to -p");
     if (!reserve_output(e->path, error))
         return false;
 
@@ -21,7 +22,8 @@ bool export_options_read(const export_options *e, const options *o, target *t, G
     if (companion && g_file_test(e->path, G_FILE_TEST_EXISTS) &&
         !g_file_test(e->path, G_FILE_TEST_IS_REGULAR))
         return fault_set(error, FAULT_INPUT,
-                         "%s is not a regular file, and this library needs a second one beside it",
+                         "%s is not a regular file, but this library needs a second file beside "
+                         "it; give -o a file's name",
                          e->path);
     return reserve_output(companion, error);
 }

@@ -14,13 +14,13 @@ typedef struct {
 /* Entries for a command's own GOptionEntry array. */
 // clang-format off
 #define EXPORT_OPTIONS(e)                                                                          \
-    {"output", 'o', 0, G_OPTION_ARG_FILENAME, &(e).path, "Write the best rules here", "FILE"},     \
+    {"output", 'o', 0, G_OPTION_ARG_FILENAME, &(e).path, "Write the rules to this file", "FILE"},     \
     {"for", 0, 0, G_OPTION_ARG_FILENAME, &(e).library,                                             \
-     "collsim (default), openmpi or mpich, or with a version: openmpi-5.0", "LIBRARY"},            \
+     "Library: collsim (default), openmpi or mpich, as in openmpi-5.0", "LIBRARY"},            \
     {"commutative", 0, 0, G_OPTION_ARG_NONE, &(e).commutative,                                     \
-     "For Open MPI: promise that all operators commute", NULL},                                    \
+     "Assume that all operators commute, which allows more Open MPI rules", NULL},                                    \
     {"same-datatypes", 0, 0, G_OPTION_ARG_NONE, &(e).same_datatypes,                               \
-     "Promise that all ranks of a call pass one datatype", NULL}
+     "Assume that all ranks of a call pass one datatype, which allows more rules", NULL}
 // clang-format on
 
 /* Also checks, before any work is done, that there is one platform and the files can be written. */

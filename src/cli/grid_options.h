@@ -13,17 +13,17 @@ typedef struct {
 /* Entries for a command's own GOptionEntry array. */
 // clang-format off
 #define GRID_OPTIONS(flags, orders)                                                                \
-    {"n", 0, 0, G_OPTION_ARG_FILENAME, &(flags).n, "Orders of the matrix: " orders, "N"},          \
+    {"n", 0, 0, G_OPTION_ARG_FILENAME, &(flags).n, "Matrix orders: " orders, "N"},          \
     {"nb", 0, 0, G_OPTION_ARG_FILENAME, &(flags).nb,                                               \
-     "Block sizes: 128,192, or 64..512, or 96..256:+32", "NB"},                                    \
+     "Block sizes, such as 128,192 or 64..512 or 96..256:+32", "NB"},                                    \
     {"grid", 0, 0, G_OPTION_ARG_FILENAME, &(flags).grid,                                           \
-     "Grids: 4x8,2x16; or 32 for every shape of 32 ranks", "PxQ"},                                 \
+     "Process grids, such as 4x8,2x16, or 32 for all grids of 32 ranks", "PxQ"},                                 \
     {"ranks", 'n', 0, G_OPTION_ARG_FILENAME, &(flags).ranks,                                       \
-     "Every shape of grid with so many ranks", "RANKS"},                                           \
+     "Try every grid with this many ranks", "RANKS"},                                           \
     {"pmap", 0, 0, G_OPTION_ARG_FILENAME, &(flags).pmap,                                           \
-     "What consecutive ranks fill: row or column", "ORDER"},                                       \
+     "Number the ranks of the grid by row or by column", "ORDER"},                                       \
     {"execute", 0, 0, G_OPTION_ARG_NONE, &(flags).execute,                                         \
-     "Do the arithmetic too, and print the residual", NULL}
+     "Also do the arithmetic, and check the residual", NULL}
 // clang-format on
 
 /* Replaces the settings that have flags. Fails if that leaves no order or no grid. With `fills`, an

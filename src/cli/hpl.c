@@ -1,5 +1,6 @@
 /* collsim hpl */
 #include "study/grid/hpl.h"
+#include "base/diagnostics.h"
 #include "base/files.h"
 #include "cli/commands.h"
 #include "cli/grid_options.h"
@@ -14,16 +15,19 @@ static bool write_winner(const hpl_dat *dat, const grid_row *best, const char *p
 {
     if (best->status != ROW_OK)
         return fault_set(error, FAULT_INPUT, "no run has a time, so %s is not written", path);
-    return hpl_dat_write(dat, best->hpl, *best->gflops, path, error);
+    if (!hpl_dat_write(dat, best->hpl, *best->gflops, path, error))
+        return false;
+    diagnose("note", "wrote the best run's settings to %s", path);
+    return true;
 }
 
 bool command_hpl(char **words, GError **error)
 {
     static const usage help = {
         "[HPL.dat] -p PLATFORM",
-        "Predicts HPL's time and rate for every combination of settings in the file, and ranks "
-        "them. Flags take lists, and replace the file's settings or stand in for it. Each rank has "
-        "one core.",
+        "Predicts HPL's time and Gflop/s for every combination of settings, and ranks them. Give "
+        "the settings in an HPL.dat, as options, or both, in which case the options win. Each of "
+        "these options takes a list. Each rank runs on one core.",
         "collsim hpl -p dahu --n 50000 --nb 128,256 --grid 64 -o HPL.dat",
         0,
         1,
@@ -38,14 +42,15 @@ bool command_hpl(char **words, GError **error)
     char *bcast = NULL, *depth = NULL, *swap = NULL, *winner = NULL;
     gboolean full = FALSE, as_hpl = FALSE;
     const GOptionEntry own[] = {
-        GRID_OPTIONS(flags, "50000,100000; or by the memory, 80% or max"),
+        GRID_OPTIONS(flags, "50000,100000, or a share of memory: 80% or max"),
         {"bcast", 0, 0, G_OPTION_ARG_FILENAME, &bcast,
-         "0 to 5; or 1ring, 1ringM, 2ring, 2ringM, long, longM; or all", "BCAST"},
-        {"depth", 0, 0, G_OPTION_ARG_FILENAME, &depth, "Panels of look-ahead: 0,1", "DEPTH"},
+         "Panel broadcasts: 1ring, 1ringM, 2ring, 2ringM, long, longM, 0 to 5, or all", "BCAST"},
+        {"depth", 0, 0, G_OPTION_ARG_FILENAME, &depth, "Look-ahead depths, such as 0,1", "DEPTH"},
         {"swap", 0, 0, G_OPTION_ARG_FILENAME, &swap,
-         "0 to 2; or binary-exchange, spread-roll, mix; or all", "SWAP"},
-        {"full", 0, 0, G_OPTION_ARG_NONE, &full, "Simulate every message, however many", NULL},
-        {"hpl-output", 0, 0, G_OPTION_ARG_NONE, &as_hpl, "Print HPL's own result lines", NULL},
+         "Row swaps: binary-exchange, spread-roll, mix, 0 to 2, or all", "SWAP"},
+        {"full", 0, 0, G_OPTION_ARG_NONE, &full,
+         "Simulate every message, instead of sampling long runs", NULL},
+        {"hpl-output", 0, 0, G_OPTION_ARG_NONE, &as_hpl, "Print the results as HPL does", NULL},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &winner, "Write the best run's HPL.dat", "FILE"},
         G_OPTION_ENTRY_NULL,
     };

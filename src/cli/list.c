@@ -62,7 +62,8 @@ bool command_list(char **words, GError **error)
 {
     static const usage help = {
         "[COLLECTIVE]",
-        "Lists the algorithms; for one collective, with their parameters, restrictions and costs.",
+        "Lists the algorithms of all collectives. Name a collective to see its algorithms' "
+        "parameters, restrictions, cost formulas and sources.",
         "collsim list allreduce",
         .max_arguments = 1,
         .takes = TAKES_FORMATS | TAKES_REPORT | TAKES_PLUGINS,

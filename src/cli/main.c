@@ -10,31 +10,44 @@
 #include <stdio.h>
 
 static const command top_commands[] = {
-    {"list", "the algorithms, with their parameters, restrictions and costs", command_list},
-    {"compare", "time a collective's algorithms on a platform, and find the best", command_compare},
-    {"replay", "replay a program's trace on a platform, with any algorithms", command_replay},
-    {"cc", "compile an MPI program so that its collectives are collsim's", command_cc},
-    {"c++", "the same for C++", command_cxx},
-    {"fc", "the same for Fortran", command_fc},
-    {"run", "run such a program on a platform, and record it if asked", command_run},
-    {"record", "record a program's trace on a real MPI", command_record},
-    {"trace", "summarise, check or convert a trace", command_trace},
-    {"measure", "time a real machine, under mpirun", command_measure},
-    {"calibrate", "fit a platform to measurements of a real machine", command_calibrate},
-    {"validate", "predict measurements, and report the error and the regret", command_validate},
+    {"compare", "time a collective's algorithms on a platform, and find the fastest",
+     command_compare},
+    {"tune", "find the best algorithms for a machine, as rules for Open MPI, MPICH or collsim",
+     command_tune},
+    {"list", "list the algorithms, with their parameters, restrictions and costs", command_list},
     {"explain", "show an algorithm round by round, and where its time comes from", command_explain},
-    {"hpl", "predict HPL for every choice in an HPL.dat, and find the best", command_hpl},
-    {"matmul", "compare SUMMA and Cannon over grids, blocks and broadcasts", command_matmul},
-    {"tune", "find the best algorithms, as rules for collsim, Open MPI or MPICH", command_tune},
-    {"check", "prove that algorithms are right, without simulating", command_check},
-    {"platform", "list, explain, write or upgrade platforms", command_platform},
-    {"report", "make a page or a picture from a saved result, or compare two", command_report},
+    {"check", "prove that algorithms deliver the right data and cannot deadlock", command_check},
+    {"record", "record a trace of a program's MPI calls on a real MPI", command_record},
+    {"replay", "predict a recorded program's time on a platform, with any algorithms",
+     command_replay},
+    {"trace", "summarise, check or convert a trace", command_trace},
+    {"cc", "compile an MPI program in C for 'collsim run'", command_cc},
+    {"c++", "compile one in C++", command_cxx},
+    {"fc", "compile one in Fortran", command_fc},
+    {"run", "run a program on a simulated machine, with one rank count or several", command_run},
+    {"hpl", "predict HPL's Gflop/s for every choice in an HPL.dat, and find the best", command_hpl},
+    {"matmul", "compare SUMMA and Cannon over process grids, block sizes and broadcasts",
+     command_matmul},
+    {"platform", "list, describe, write or upgrade platforms, the files that describe machines",
+     command_platform},
+    {"measure", "run the benchmarks that 'collsim calibrate' needs on a real machine",
+     command_measure},
+    {"calibrate", "write a platform that fits benchmarks of a real machine", command_calibrate},
+    {"validate", "compare a platform's predictions with measurements", command_validate},
+    {"report", "make a page or a chart from a saved result, or compare two results",
+     command_report},
     {0},
 };
 
 static void list_commands(const char *caller, const command *commands)
 {
-    printf("Usage:\n  %s COMMAND [OPTION...]\n\nCommands:\n", caller);
+    printf("Usage:\n  %s COMMAND [OPTION...]\n\n", caller);
+    if (commands == top_commands) {
+        say("collsim predicts how long MPI collectives and programs take on a machine that you "
+            "describe, and which algorithms and process grids are fastest there.");
+        putchar('\n');
+    }
+    puts("Commands:");
     for (const command *c = commands; c->name; c++)
         printf("  %-10s %s\n", c->name, c->summary);
     printf("\n'%s COMMAND --help' gives a command's options and an example.\n", caller);

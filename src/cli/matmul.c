@@ -13,8 +13,9 @@ bool command_matmul(char **words, GError **error)
 {
     static const usage help = {
         "-p PLATFORM --n N --grid PxQ",
-        "Times the product of two N x N matrices by SUMMA, with each broadcast, and on square "
-        "grids by Cannon's algorithm; and ranks the runs. Flags take lists.",
+        "Predicts the time to multiply two N x N matrices, and ranks the ways to do it. It tries "
+        "SUMMA with each broadcast and, on square grids, Cannon's algorithm. --n, --nb, --grid and "
+        "--bcast take lists.",
         "collsim matmul -p fat-tree --n 16384 --nb 128,512 --grid 64 --bcast binomial,hpl_1ring",
         0,
         0,

@@ -75,20 +75,23 @@ bool command_measure(char **words, GError **error)
 {
     static const usage help = {
         "-o FILE",
-        "Times a real machine for 'collsim calibrate', in about a minute. Start it with mpirun, on "
-        "two nodes or more; with a rank on every core, it also times what a node's ranks share.",
+        "Runs the benchmarks that 'collsim calibrate' needs on a real machine, in about a minute. "
+        "Start it with mpirun on two nodes or more. Put a rank on every core, so that it can also "
+        "measure the memory and NICs that ranks share.",
         "mpirun -np 128 --map-by ppr:64:node collsim measure -o ours.csv", .max_arguments = 0};
     char *output = NULL, *algorithms = NULL, *sizes = NULL;
     gboolean quick = FALSE, no_probes = FALSE;
     const GOptionEntry own[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Where to write the CSV", "FILE"},
         {"algorithms", 'a', 0, G_OPTION_ARG_FILENAME, &algorithms,
-         "allreduce=ring,rabenseifner,bcast=binomial (default: four that calibration needs)",
+         "What to time, as in allreduce=ring,bcast=binomial (default: four for calibration)",
          "LIST"},
         {"sizes", 's', 0, G_OPTION_ARG_FILENAME, &sizes,
          "Sizes of the collectives (default: " DEFAULT_SIZES ")", "SIZES"},
-        {"no-probes", 0, 0, G_OPTION_ARG_NONE, &no_probes, "Time only the collectives", NULL},
-        {"quick", 0, 0, G_OPTION_ARG_NONE, &quick, "Few sizes and trials, to try it out", NULL},
+        {"no-probes", 0, 0, G_OPTION_ARG_NONE, &no_probes,
+         "Time only the collectives, without ping-pongs and the like", NULL},
+        {"quick", 0, 0, G_OPTION_ARG_NONE, &quick, "Use few sizes and repetitions, to try it out",
+         NULL},
         G_OPTION_ENTRY_NULL,
     };
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();

@@ -14,7 +14,7 @@ typedef struct {
 /* GOptionEntry rows that fill a `measurements` and a `job_options`. */
 #define MEASUREMENT_ENTRIES(into, typed)                                                           \
     {"ranks", 0, 0, G_OPTION_ARG_FILENAME, &(typed).ranks,                                         \
-     "The ranks of benchmarks whose output does not say", "N"},                                    \
+     "How many ranks a benchmark had, if its output does not say", "N"},                                    \
     {"algorithm", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &(typed).algorithms,                          \
      "What the collectives ran, in all files or in one (default: the library's choice)",           \
      "[FILE=]NAME"},                                                                               \
@@ -23,9 +23,9 @@ typedef struct {
     {"allow-wrong", 0, 0, G_OPTION_ARG_NONE, &(into).allow_wrong,                                  \
      "Use logs of nccl-tests that failed their data check", NULL},                                 \
     {"columns", 0, 0, G_OPTION_ARG_FILENAME, &(into).columns,                                      \
-     "The heading of tables that have no clear one, as bytes,time_us", "NAMES"},                   \
+     "Column names for a table without a heading, such as bytes,time_us", "NAMES"},                   \
     {"between-nodes", 0, 0, G_OPTION_ARG_NONE, &(into).between_nodes,                              \
-     "Benchmarks that look like shared memory did cross the network", NULL}
+     "The benchmarks ran between nodes, however fast they look", NULL}
 // clang-format on
 
 /* Also takes the value of --ranks-per-node, or 0. */

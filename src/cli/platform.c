@@ -30,13 +30,15 @@ static void view_list(const void *result)
         table_cells(t, row->name, row->basis, row->description);
     table_print(t);
     say("%s", "");
+    say("Nominal figures are those of data sheets; calibrated ones are fitted to measurements.");
     say("'collsim platform show NAME' explains one; 'collsim platform new' describes your own.");
 }
 
 static bool list(char **words, GError **error)
 {
-    static const usage help = {"", "Lists the shipped platforms, which -p takes by name.",
-                               "collsim platform list", .takes = TAKES_FORMATS | TAKES_REPORT};
+    static const usage help = {
+        "", "Lists the platforms that come with collsim. Give one of their names to -p.",
+        "collsim platform list", .takes = TAKES_FORMATS | TAKES_REPORT};
     g_auto(options) o = {0};
 
     if (!options_parse(&o, &help, NULL, words, error))
@@ -58,7 +60,8 @@ static bool upgrade(char **words, GError **error)
 {
     static const usage help = {
         "FILE",
-        "Rewrites an old platform so that plain smpirun takes it, with its comments and layout.",
+        "Rewrites a platform in an old SimGrid format so that today's smpirun loads it. Comments "
+        "and layout are kept. collsim itself reads old files as they are.",
         "collsim platform upgrade old.xml -o new.xml", .min_arguments = 1, .max_arguments = 1};
     char *output = NULL;
     const GOptionEntry own[] = {{"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
@@ -90,10 +93,11 @@ static bool upgrade(char **words, GError **error)
 bool command_platform(char **words, GError **error)
 {
     static const command commands[] = {
-        {"list", "the shipped platforms", list},
-        {"show", "explain and draw a platform", platform_command_show},
-        {"new", "write a platform from the figures that you know", platform_command_new},
-        {"upgrade", "rewrite an old platform for this SimGrid", upgrade},
+        {"list", "list the platforms that come with collsim", list},
+        {"show", "describe and draw a platform", platform_command_show},
+        {"new", "write a platform from a machine's node count, network and so on",
+         platform_command_new},
+        {"upgrade", "rewrite an old platform file for today's SimGrid", upgrade},
         {0},
     };
 

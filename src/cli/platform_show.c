@@ -13,11 +13,17 @@ enum {
 
 static void print_origin(const platform_row *row)
 {
-    const string lines[][2] = {{"", row->description},      {"file: ", row->path},
-                               {"figures: ", row->basis},   {"source: ", row->source},
-                               {"assumed: ", row->assumed}, {"made by: ", row->command}};
+    const string lines[][2] = {{"file: ", row->path},
+                               {"figures: ", row->basis},
+                               {"source: ", row->source},
+                               {"assumed: ", row->assumed},
+                               {"made by: ", row->command}};
 
-    heading("%s", row->name);
+    if (row->description)
+        heading("%s: %s", row->name, row->description);
+    else
+        heading("%s: %s with %s in all", row->name, format_plural(row->hosts, "host").text,
+                format_plural(row->cores, "core").text);
     for (size_t i = 0; i < G_N_ELEMENTS(lines); i++)
         if (lines[i][1])
             say("  %s%s", lines[i][0], lines[i][1]);
@@ -51,17 +57,19 @@ static void print_node(const host_kind *kind)
 
     heading("A node of %d core%s", kind->cores, kind->cores == 1 ? "" : "s");
     table_cells(t, "memory", format_rate(node->memory_bandwidth, "B/s").text,
-                "all reads and writes of its ranks and NICs");
+                "all reads and writes of the node's ranks and NICs");
     table_cells(t, "caches", format_rate(node->cache_bandwidth, "B/s").text,
-                keep_printf("the same, while the data fit %s",
+                keep_printf("the same, while their data fit in %s",
                             format_bytes((int64_t)node->cache_size).text));
-    table_cells(t, "NICs", rate_or(node->nic_rate, "B/s", "its links'"), "its ranks, each way");
+    table_cells(t, "NICs", rate_or(node->nic_rate, "B/s", "that of the links"),
+                "the node's ranks, in each direction");
     if (node->duplex_rate)
-        table_cells(t, "NICs", rate_or(node->duplex_rate, "B/s", NULL), "its ranks, both ways");
+        table_cells(t, "NICs", rate_or(node->duplex_rate, "B/s", NULL),
+                    "the node's ranks, in both directions together");
     table_cells(t, "message rate", rate_or(node->message_rate, "/s", "no limit"),
-                "its ranks, each way");
+                "the node's ranks, in each direction");
     table_cells(t, "flow limit", rate_or(node->flow_rate, "B/s", "none"),
-                "one rank's messages, each way");
+                "one rank's messages, in each direction");
     table_print(t);
 }
 
@@ -78,9 +86,10 @@ static void print_nodes(host_kind_list kinds)
 
 static void print_routes(host_route_list routes)
 {
-    table *t = table_new("route|to|>latency|>bandwidth|>links|>their latency|>narrowest");
+    table *t = table_new("route|to|>latency|>bandwidth|>links|>links' latency|>slowest link");
 
-    heading("Routes from %s: a lone message, and its links as written", routes.at->from);
+    heading("One message from %s on an idle network, and the links that it crosses",
+            routes.at->from);
     FOR_EACH (r, routes)
         table_cells(t, r->route, r->to, format_seconds(*r->message_latency).text,
                     rate_or(r->message_bandwidth, "B/s", ""), keep_printf("%zu", r->links.count),
@@ -123,14 +132,14 @@ static void view_platform(const void *result)
 
     print_origin(row);
     print_hosts(row);
-    print_nodes(details->host_kinds);
     heading("Network");
     draw_parts(details->parts);
     if (details->routes.count)
         print_routes(details->routes);
-    print_settings("Settings in force", details->settings);
-    print_settings("The node and local work", details->local_work);
-    heading("What a stock program under plain smpirun would miss");
+    print_nodes(details->host_kinds);
+    print_settings("SimGrid's settings", details->settings);
+    print_settings("collsim's parameters of the node", details->local_work);
+    heading("What plain smpirun leaves out on this platform");
     FOR_EACH (sentence, details->stock_misses)
         say("  %s", *sentence);
     if (details->stock_misses.count == 0)
@@ -139,13 +148,14 @@ static void view_platform(const void *result)
 
 bool platform_command_show(char **words, GError **error)
 {
-    static const usage help = {"PLATFORM",
-                               "Explains a SimGrid XML file or a shipped platform: its hosts, "
-                               "network, routes and settings.",
-                               "collsim platform show fat-tree",
-                               .min_arguments = 1,
-                               .max_arguments = 1,
-                               .takes = TAKES_FORMATS | TAKES_REPORT};
+    static const usage help = {
+        "PLATFORM",
+        "Describes a platform: its nodes, network, typical routes and settings. PLATFORM is a "
+        "SimGrid XML file, or a name from 'collsim platform list'.",
+        "collsim platform show fat-tree",
+        .min_arguments = 1,
+        .max_arguments = 1,
+        .takes = TAKES_FORMATS | TAKES_REPORT};
     g_auto(options) o = {0};
 
     if (!options_parse(&o, &help, NULL, words, error))

@@ -9,17 +9,17 @@ void reading_options_add(GArray *entries, reading_values *typed)
     const GOptionArg text = G_OPTION_ARG_FILENAME;
     const GOptionEntry own[] = {
         {"counts", 0, 0, text, &typed->counts,
-         "What a SimGrid trace's counts are (default: detect)", "bytes|elements"},
-        {"syntax", 0, 0, text, &typed->syntax, "A SimGrid trace's syntax (default: detect)",
+         "The unit of the counts in a SimGrid trace (default: detect)", "bytes|elements"},
+        {"syntax", 0, 0, text, &typed->syntax, "The syntax of a SimGrid trace (default: detect)",
          "old|current"},
         {"derived-size", 0, 0, text, &typed->derived_size,
-         "Bytes in one element of a SimGrid trace's derived datatype", "SIZE"},
+         "The size of the derived datatype in a SimGrid trace", "SIZE"},
         {"completion", 0, 0, text, &typed->answers[QUESTION_COMPLETION],
-         "When a SimGrid trace's requests complete, if no wait names them", "early|late"},
+         "When requests complete, if a SimGrid trace does not say", "early|late"},
         {"in-place", 0, 0, text, &typed->answers[QUESTION_IN_PLACE],
-         "Whether OTF2's collectives had MPI_IN_PLACE, if their totals fit both", "yes|no"},
+         "Whether collectives had MPI_IN_PLACE, if an OTF2 trace does not say", "yes|no"},
         {"pairs", 0, 0, text, &typed->answers[QUESTION_PAIRS],
-         "OTF2's alltoallv: spread, nearest, adjacent or farthest", "PAIRS"},
+         "Who sends to whom in OTF2's alltoallv: spread, nearest, adjacent or farthest", "PAIRS"},
     };
 
     g_array_append_vals(entries, own, G_N_ELEMENTS(own));

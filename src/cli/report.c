@@ -9,7 +9,7 @@ bool command_report(char **words, GError **error)
 {
     static const usage help = {
         "RESULT.json [LATER.json] -o REPORT.html",
-        "Makes a page or a picture from a result that was saved with --json. Given two results, it "
+        "Makes a page or a chart from a result that was saved with --json. Given two results, it "
         "shows what changed from the first to the second.",
         "collsim report allreduce.json -o allreduce.html",
         .min_arguments = 1,
@@ -17,7 +17,8 @@ bool command_report(char **words, GError **error)
     };
     g_auto(options) o = {0};
     const GOptionEntry own[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &o.report, "A .html, .svg, .png or .pdf", "FILE"},
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &o.report,
+         "The page (.html) or chart (.svg, .png or .pdf) to write", "FILE"},
         {"chart", 0, 0, G_OPTION_ARG_FILENAME, &o.chart, CHART_HELP, "NAME"},
         G_OPTION_ENTRY_NULL,
     };

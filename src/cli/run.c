@@ -112,10 +112,11 @@ bool command_run(char **words, GError **error)
 {
     static const usage help = {
         "-p PLATFORM -n RANKS -- PROGRAM [ARGUMENT...]",
-        "Runs a program that 'collsim cc' has built on a simulated machine, with its collectives "
-        "run by collsim's algorithms. Several rank counts give a scaling curve. The summary of one "
-        "run goes to standard error; with several runs, --json or --csv, "
-        "the program's own output goes there instead.",
+        "Runs an MPI program on a simulated machine, and says how long it would take there. Build "
+        "the program with 'collsim cc', 'collsim c++' or 'collsim fc' first. Several rank counts "
+        "give a scaling curve, and several platforms a comparison. In a single run the program has "
+        "standard output, and the summary goes to standard error. With several runs, --json or "
+        "--csv, it is the other way round.",
         "collsim run -p fat-tree -n 16 --use allreduce=ring --record cg.trace -- ./cg 100",
         1,
         INT_MAX,
@@ -126,9 +127,9 @@ bool command_run(char **words, GError **error)
     char *ranks = NULL, *scaling = NULL, *rules_file = NULL, *path = NULL, *threads = NULL;
     gboolean no_compute = FALSE, measure_cpu = FALSE;
     const GOptionEntry own[] = {
-        {"ranks", 'n', 0, text, &ranks, "How many ranks: 64, or 8,27,64, or 4..256", "RANKS"},
+        {"ranks", 'n', 0, text, &ranks, "Rank counts, such as 64 or 8,27,64 or 4..256", "RANKS"},
         {"scaling", 0, 0, text, &scaling,
-         "The problem is fixed, or grows with the ranks (default: detect)", "strong|weak"},
+         "The problem stays the same, or grows with the ranks (default: detect)", "strong|weak"},
         {"use", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &uses,
          "Run a collective by this algorithm (default: auto)", "COLLECTIVE=ALGORITHM"},
         {"rules", 0, 0, text, &rules_file, "Choose algorithms by these rules", "FILE"},
@@ -136,7 +137,7 @@ bool command_run(char **words, GError **error)
         {"threads", 0, 0, text, &threads, "Cores and OpenMP threads for each rank (default: 1)",
          "N"},
         {"no-compute", 0, 0, G_OPTION_ARG_NONE, &no_compute,
-         "Count communication alone, which repeats exactly", NULL},
+         "Count only communication, so that the time repeats exactly", NULL},
         {"measure-cpu", 0, 0, G_OPTION_ARG_NONE, &measure_cpu,
          "Count CPU time even if the program declares its computation", NULL},
         G_OPTION_ENTRY_NULL,
@@ -203,8 +204,9 @@ bool command_record(char **words, GError **error)
 {
     static const usage help = {
         "-o TRACE -- mpirun -np N PROGRAM [ARGUMENT...]",
-        "Records the trace of a program on a real MPI, without recompiling it. Its collectives "
-        "stay the MPI's own, unless COLLSIM_USE or COLLSIM_RULES is set.",
+        "Runs a program on a real MPI, and writes its MPI calls and computing times to a trace for "
+        "'collsim replay'. The program needs no recompiling. It uses the MPI's own collectives, "
+        "unless COLLSIM_USE or COLLSIM_RULES chooses collsim's.",
         "collsim record -o cg.trace -- mpirun -np 4 ./cg 100",
         1,
         INT_MAX,
@@ -212,8 +214,8 @@ bool command_record(char **words, GError **error)
     };
     char *path = NULL;
     const GOptionEntry own[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &path, "The trace to write; .gz compresses it",
-         "TRACE"},
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &path,
+         "The trace to write; it is compressed if the name ends in .gz", "TRACE"},
         G_OPTION_ENTRY_NULL,
     };
     g_auto(options) o = {0};

@@ -45,16 +45,29 @@ static string total_of(const tally_row *row)
     return join_strings(parts, " + ");
 }
 
+static string most_data(tally_row_list rows)
+{
+    const tally_row *most = NULL;
+
+    FOR_EACH (row, rows)
+        if (row->bytes && *row->bytes > (most ? *most->bytes : 0))
+            most = row;
+    return most ? keep_printf("; %s moves the most data, %s", most->operation, total_of(most)) : "";
+}
+
 static void view_info(const void *result)
 {
     const trace_result *r = result;
     table *t = table_new("operation|>calls|>smallest|>largest|>in all");
 
     view_unmodelled(&r->trace);
-    heading("A valid trace in the %s format", r->trace.format);
-    say("ranks: %s; communicators: %s; events: %s; frozen choices: %s",
-        format_count(r->trace.ranks).text, format_count(*r->trace.communicators).text,
-        format_count(r->trace.events).text, format_count(r->trace.frozen).text);
+    heading("The trace is valid, with %s and %s%s.", format_plural(r->trace.ranks, "rank").text,
+            format_plural(r->trace.events, "event").text, most_data(r->results));
+    say("It is in the %s format, and has %s.", r->trace.format,
+        format_plural(*r->trace.communicators, "communicator").text);
+    if (r->trace.frozen)
+        say("In %s, such as wildcard receives, a replay keeps the choice that was recorded.",
+            format_plural(r->trace.frozen, "event").text);
     heading("Summed over the ranks");
     FOR_EACH (row, r->results)
         table_cells(t, row->operation, format_count(row->calls).text,
@@ -67,7 +80,8 @@ static bool command_info(char **words, GError **error)
 {
     static const usage help = {
         "TRACE",
-        "Summarises a trace, and checks that its collectives agree and its messages pair up.",
+        "Summarises a trace. It also checks that all ranks make the same collective calls, and "
+        "that each message is received.",
         "collsim trace info run.trace",
         .min_arguments = 1,
         .max_arguments = 1,
@@ -97,7 +111,7 @@ static bool command_convert(char **words, GError **error)
 {
     static const usage help = {
         "TRACE -o FILE",
-        "Writes a trace of any format as one file in collsim's own.",
+        "Converts an OTF2 archive or a SimGrid trace to one file in collsim's format.",
         "collsim trace convert scorep/traces.otf2 -o run.trace.gz",
         .min_arguments = 1,
         .max_arguments = 1,

@@ -56,8 +56,9 @@ static bool read_algorithms(const char *text, const options *o, tuning *q, GErro
     if (!text)
         return true;
     if (o->count != 1)
-        return fault_set(error, FAULT_INPUT,
-                         "-a names algorithms of one collective; name only one");
+        return fault_set(
+            error, FAULT_INPUT,
+            "-a names the algorithms of one collective, so name exactly one collective");
     if (!argument_collective(o->arguments[0], &collective, error) ||
         !candidates_parse(collective, text, &named, error))
         return false;
@@ -117,11 +118,11 @@ bool command_tune(char **words, GError **error)
 {
     static const usage help = {
         "[COLLECTIVE...] -p PLATFORM --nodes NODES [-o FILE]",
-        "Finds the best algorithm and parameters for each collective (default: all) by ranks and "
-        "size, and writes them as rules for collsim, Open MPI or MPICH. The default stays unless "
-        "it is beaten by more than the model's error. Nodes are full, unless --ranks-per-node or "
-        "a hostfile's slots say otherwise. Between counts that are powers of two, it also tries "
-        "some that are not.",
+        "Finds the fastest algorithm for each collective, rank count and message size, and writes "
+        "the choices as rules for Open MPI, MPICH or collsim. It tunes all collectives unless you "
+        "name some. A rule replaces the library's default only where it gains more than the "
+        "model's error. Each core gets one rank, unless --ranks-per-node or a hostfile's slots say "
+        "otherwise. Between rank counts that are powers of two, it also tries some that are not.",
         "collsim tune allreduce bcast -p fat-tree --nodes 1..2 --for openmpi -o openmpi.rules",
         0,
         G_MAXINT,
@@ -133,20 +134,24 @@ bool command_tune(char **words, GError **error)
     gboolean exhaustive = FALSE, full = FALSE, force = FALSE;
     export_options e = {0};
     const GOptionEntry own[] = {
-        {"nodes", 0, 0, text, &nodes, "8, or 2,6,16, or 1..64 (doubling)", "NODES"},
-        {"ranks", 'n', 0, text, &ranks, "Instead of --nodes: 64, or 6,7,16, or 4..256 (doubling)",
-         "RANKS"},
-        {"sizes", 's', 0, text, &sizes, "Default: 4..64MiB:x4, or 4..1MiB:x4 for blocks", "SIZES"},
-        {"algorithms", 'a', 0, text, &algorithms,
-         "Only these may replace the default (default: all)", "ALGORITHMS"},
+        {"nodes", 0, 0, text, &nodes, "Node counts, such as 8 or 2,6,16 or 1..64; a range doubles",
+         "NODES"},
+        {"ranks", 'n', 0, text, &ranks, "Rank counts, instead of --nodes", "RANKS"},
+        {"sizes", 's', 0, text, &sizes,
+         "Message sizes (default: 4..64MiB:x4, or 4..1MiB:x4 if per rank)", "SIZES"},
+        {"algorithms", 'a', 0, text, &algorithms, "Try only these algorithms (default: all)",
+         "ALGORITHMS"},
         EXPORT_OPTIONS(e),
         {"model-error", 0, 0, text, &model_error,
-         "A gain must exceed this (default: the platform's)", "FRACTION"},
-        {"tolerance", 0, 0, text, &tolerance, "Time given up for fewer rules (default: 1)",
-         "PERCENT"},
-        {"exhaustive", 0, 0, flag, &exhaustive, "Simulate every candidate to its end", NULL},
-        {"full", 0, 0, flag, &full, "Simulate every message, however large the cell", NULL},
-        {"force", 0, 0, flag, &force, "Try a cell that seems not to fit in memory", NULL},
+         "Least gain for a rule, such as 10% (default: the platform's error)", "FRACTION"},
+        {"tolerance", 0, 0, text, &tolerance,
+         "How much slower a choice may be if it saves a rule (default: 1%)", "PERCENT"},
+        {"exhaustive", 0, 0, flag, &exhaustive, "Also simulate the algorithms that cannot win",
+         NULL},
+        {"full", 0, 0, flag, &full, "Simulate every message, instead of sampling large cases",
+         NULL},
+        {"force", 0, 0, flag, &force,
+         "Try simulations that seem too large for this computer's memory", NULL},
         G_OPTION_ENTRY_NULL,
     };
     g_auto(options) o = {0};

@@ -9,11 +9,11 @@ bool command_validate(char **words, GError **error)
 {
     static const usage help = {
         "FILE... -p PLATFORM",
-        "Predicts measured collectives, ping-pongs and streams, and reports the error and the "
-        "regret: how much slower the algorithm that collsim picks really is than the best measured "
-        "one. It takes the output of OSU's benchmarks, IMB, nccl-tests or 'collsim measure', or a "
-        "CSV of "
-        "collective,algorithm,ranks,ranks_per_node,bytes,seconds.",
+        "Compares a platform's predictions with measurements of the real machine. It reports the "
+        "error, and the regret: how much slower the algorithm that collsim picks really is than "
+        "the best measured one. It reads the output of OSU's benchmarks, IMB, nccl-tests or "
+        "'collsim measure', or a CSV with the columns collective, algorithm, ranks, "
+        "ranks_per_node, bytes and seconds.",
         "collsim validate measured.csv -p ours.xml --report errors.png",
         1,
         G_MAXINT,

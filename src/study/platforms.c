@@ -137,18 +137,19 @@ static void add_node_misses(string_list *sentences, const machine_model *m)
 {
     APPEND(*sentences,
            "The memory and caches that a node's messages, copies and reductions share.");
-    APPEND(*sentences, "The inside of a node: SMPI takes the route from a host to itself, with the "
-                       "network's factors, overheads and protocol.");
-    APPEND(*sentences, "A core's time for each message, eager messages that leave before their "
-                       "receive, and handshakes that overlap the wait for it.");
+    APPEND(*sentences, "The cost of messages inside a node. SMPI sends them over the host's "
+                       "loopback link, as if over the network.");
+    APPEND(*sentences, "The CPU time of each message, and that eager messages and handshakes start "
+                       "before the receive is posted.");
     if (m->message_rate > 0)
         APPEND(*sentences, "The NICs' message rate.");
     if (m->nic_rate > 0 || m->duplex_rate > 0)
         APPEND(*sentences, "The NICs' rates, where the links allow more.");
     if (ever_costs(m->flow_rate))
-        APPEND(*sentences, "The flow limit: one rank can fill its node's links.");
+        APPEND(*sentences,
+               "The limit on one rank's rate. Under SMPI, one rank can fill its node's links.");
     if (m->near_latency > 0)
-        APPEND(*sentences, "The latency of further hops, which SMPI prices like the first.");
+        APPEND(*sentences, "That a further switch adds less latency than the first.");
 }
 
 static string_list stock_misses(const figures_in_force *f)

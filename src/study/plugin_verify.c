@@ -197,7 +197,9 @@ bool plugin_verify(string_list *notes, const choice *asked, const GArray *calls,
     if (printed)
         note_add(notes, "%s", printed);
     if (row.skipped)
-        note_add(notes, "%s is proved for smaller calls, but %d of these are too large to prove",
+        note_add(notes,
+                 "%s is proved for smaller calls, but %d of the calls that you ask about are too "
+                 "large to prove",
                  choice_to_text(asked).text, (int)row.skipped);
     if (skipped)
         *skipped = row.skipped;

@@ -38,7 +38,7 @@ static void add_errors(table *t, const error_summary *s, size_band_list columns,
 
 static void print_errors(const accuracy_result *r)
 {
-    table *t = table_new("collective|>cells|>median|>90th pct|>regret");
+    table *t = table_new("collective|>timings|>median|>90th pct|>regret");
 
     FOR_EACH (band, r->by_size)
         table_column(t, band->below ? keep_printf("<%s", format_bytes(*band->below).text)
@@ -47,6 +47,7 @@ static void print_errors(const accuracy_result *r)
         add_errors(t, &c->errors, r->by_size, c->by_size);
     if (r->by_collective.count > 1)
         add_errors(t, &r->summary, r->by_size, r->by_size);
+    heading("Errors, with the median for each range of sizes on the right");
     table_print(t);
 }
 
@@ -100,7 +101,7 @@ static void print_worst_choices(accuracy_choice_list choices)
     worst.count = MIN(worst.count, MAX_WORST);
 
     table *t = table_new("collective|>ranks|>size|picked|best measured|>regret");
-    heading("Costliest choices");
+    heading("Where collsim's pick is furthest from the best");
     FOR_EACH (c, worst)
         table_cells(t, c->collective, format_count(c->ranks).text, format_bytes(c->bytes).text,
                     c->picked, c->best, percent(&c->regret));
@@ -112,22 +113,23 @@ void view_validate(const void *result)
     const accuracy_result *r = result;
     const error_summary *s = &r->summary;
 
-    heading("Errors on %s; by size, their medians", r->header.platform->name);
+    heading("%s predicts %s with a median error of %s (90th percentile %s).",
+            r->header.platform->name, format_plural(s->cells, "timing").text,
+            percent(&s->median_error), percent(&s->p90_error));
+    if (s->choices)
+        say("Mean regret %s over %s: the algorithms that collsim picks are that much slower than "
+            "the best measured.",
+            percent(s->mean_regret), format_plural(s->choices, "choice").text);
     print_errors(r);
     print_worst_cells(r->results);
     print_worst_choices(r->choices);
-    heading("Median error %s, 90th percentile %s, over %s cells", percent(&s->median_error),
-            percent(&s->p90_error), format_count(s->cells).text);
-    if (s->choices)
-        say("Mean regret %s over %s: the picked algorithm's measured time above the best.",
-            percent(s->mean_regret), format_plural(s->choices, "choice").text);
 }
 
 static void print_ranges(pingpong_range_list ranges)
 {
-    table *t = table_new(">from|>latency|>bandwidth");
+    table *t = table_new(">from size|>latency|>bandwidth");
 
-    heading("Ping-pong, one way");
+    heading("The fitted ping-pong (one way), by range of sizes");
     FOR_EACH (range, ranges)
         table_cells(t, format_bytes(range->from).text, format_seconds(range->latency).text,
                     range->bandwidth ? format_rate(*range->bandwidth, "B/s").text : "-");
@@ -137,21 +139,23 @@ static void print_ranges(pingpong_range_list ranges)
 void view_calibrate(const void *result)
 {
     const calibrate_result *r = result;
+    const error_summary *s = &r->accuracy.summary;
     table *t = table_new("figure|value|basis");
 
+    heading("The platform fits %s of up to %s with a median error of %s (90th percentile %s).",
+            format_plural(s->cells, "timing").text, format_bytes(r->valid_up_to).text,
+            percent(&s->median_error), percent(&s->p90_error));
+    say("It will predict other cases less well; 'collsim validate' measures by how much.");
+    if (r->measure_next)
+        say("Measure next: %s. The figures that this would settle are only assumed, and could "
+            "change times on full nodes by %s.",
+            r->measure_next->measurement, format_percent(r->measure_next->effect, 1).text);
     heading("The machine");
     FOR_EACH (p, r->figures)
         table_cells(t, p->name, p->value, basis_name(p->basis));
     table_print(t);
-    if (r->ranges.count)
-        print_ranges(r->ranges);
-    heading("Errors against the input; by size, their medians");
     print_errors(&r->accuracy);
     print_worst_cells(r->accuracy.results);
-    heading("It holds up to %s, the largest size that was measured",
-            format_bytes(r->valid_up_to).text);
-    say("What was not measured will be predicted less well; 'collsim validate' tells by how much.");
-    if (r->measure_next)
-        say("Measure next: %s. What it decides is assumed, and may move times on full nodes by %s.",
-            r->measure_next->measurement, format_percent(r->measure_next->effect, 1).text);
+    if (r->ranges.count)
+        print_ranges(r->ranges);
 }

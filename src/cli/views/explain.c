@@ -12,19 +12,23 @@
 static void print_title(const explain_result *result)
 {
     const explain_settings *s = &result->settings;
-    g_autoptr(GString) call = g_string_new(format_plural(s->ranks, "rank").text);
+    cost counted = result->counted.cost;
 
-    if (s->nodes < s->ranks)
-        g_string_append_printf(call, " on %s", format_plural(s->nodes, "node").text);
-    if (s->collective != COLLSIM_BARRIER)
-        g_string_append_printf(call, ", %s", format_bytes(s->bytes).text);
-    if (s->root)
-        g_string_append_printf(call, ", root %d", *s->root);
-    heading("%s %s: %s", collective_name(s->collective), s->algorithm, call->str);
+    heading("%s%s by %s on %s%s%s takes %s in %s%s.", collective_name(s->collective),
+            s->collective == COLLSIM_BARRIER ? ""
+                                             : keep_printf(" of %s", format_bytes(s->bytes).text),
+            s->algorithm, format_plural(s->ranks, "rank").text,
+            s->nodes < s->ranks ? keep_printf(" in %s", format_plural(s->nodes, "node").text) : "",
+            s->root ? keep_printf(", with root %d,", *s->root) : "",
+            format_plural(llround(counted.messages), "message").text,
+            format_plural(llround(counted.rounds), "round").text,
+            result->time ? keep_printf(", and %s on %s", format_seconds(result->time->seconds).text,
+                                       result->header.platform->name)
+                         : "");
     if (strcmp(s->algorithm, result->ran) != 0)
-        say("  runs %s", result->ran);
+        say("  It runs %s.", result->ran);
     if (*result->algorithm.summary)
-        say("  %s", result->algorithm.summary);
+        say("  Method: %s.", result->algorithm.summary);
 }
 
 static void print_cost(const explain_result *result)
@@ -65,7 +69,7 @@ static void print_time(const explain_result *result, const time_gap *time)
 {
     table *t = table_new("step|>time|what changes");
 
-    heading("Time on %s", result->header.platform->name);
+    heading("From the formula to the simulated time on %s", result->header.platform->name);
     say("  From rank 0 to rank %d, α = %s and 1/β = %s; %s%s.", time->peer,
         format_seconds(time->alpha).text, format_rate(1 / time->beta, "B/s").text,
         time->gamma > 0 ? "1/γ = " : "γ = 0",
@@ -80,7 +84,8 @@ static void print_time(const explain_result *result, const time_gap *time)
                         c->meaning);
     table_cells(t, "simulated", format_seconds(time->seconds).text);
     table_highlight(t);
-    table_cells(t, time->simulated ? "sampled: within about 3% of what compare --full gives" : "");
+    table_cells(t, time->simulated ? "from a sample, within about 3% of what compare --full gives"
+                                   : "");
     table_print(t);
 }
 

@@ -10,32 +10,33 @@
 typedef struct {
     string heading;
     string value; /* NULL if the run has none */
-    bool shown;   /* it has a column */
+    bool named;   /* in a run's description */
+    bool differs; /* between the rows */
 } setting;
 
 PLAIN_LIST(setting_list, setting)
 
-static setting number(string heading, int value, bool shown)
+static setting number(string heading, int value, bool named)
 {
-    return (setting){heading, keep_printf("%d", value), shown};
+    return (setting){heading, keep_printf("%d", value), named, false};
 }
 
-/* All rows of a result have the same settings, in the same order. */
+/* All rows of a result have the same settings, in the same order: the platform first. */
 static setting_list settings_of(const grid_row *row)
 {
     grid_shape shape = grid_row_shape(row);
     setting_list all = {0};
 
-    APPEND(all, {"platform", row->platform, false});
+    APPEND(all, {"platform", row->platform, false, false});
     if (row->matmul)
-        APPEND(all, {"algorithm", row->matmul->algorithm, true});
-    APPEND(all, {"N", shape.n ? keep_printf("%d", shape.n) : NULL, true});
+        APPEND(all, {"algorithm", row->matmul->algorithm, true, false});
+    APPEND(all, {"N", shape.n ? keep_printf("%d", shape.n) : NULL, true, false});
     APPEND(all, number("NB", shape.nb, true));
     APPEND(all, number("P", shape.p, true));
     APPEND(all, number("Q", shape.q, true));
     APPEND(all, number("PMAP", shape.pmap, false));
     if (row->matmul) {
-        APPEND(all, {"bcast", row->matmul->bcast, true});
+        APPEND(all, {"bcast", row->matmul->bcast, true, false});
         return all;
     }
     APPEND(all, number("BCAST", row->hpl->bcast, true));
@@ -48,7 +49,7 @@ static setting_list settings_of(const grid_row *row)
     return all;
 }
 
-/* The first row's settings, where those in which the rows differ are shown too. */
+/* The first row's settings, with those marked in which the rows differ. */
 static setting_list columns_of(grid_row_list rows)
 {
     setting_list columns = settings_of(rows.at);
@@ -56,20 +57,27 @@ static setting_list columns_of(grid_row_list rows)
     FOR_EACH (row, rows) {
         setting_list own = settings_of(row);
         for (size_t i = 0; i < own.count; i++)
-            columns.at[i].shown |= g_strcmp0(own.at[i].value, columns.at[i].value) != 0;
+            columns.at[i].differs |= g_strcmp0(own.at[i].value, columns.at[i].value) != 0;
     }
     return columns;
 }
 
-static string describe_run(const grid_row *row, setting_list columns)
+static string describe_run(const grid_row *row, setting_list columns, bool but_platform)
 {
     setting_list own = settings_of(row);
     string_list words = {0};
 
-    for (size_t i = 0; i < own.count; i++)
-        if (columns.at[i].shown && own.at[i].value)
+    for (size_t i = but_platform; i < own.count; i++)
+        if ((columns.at[i].named || columns.at[i].differs) && own.at[i].value)
             APPEND(words, keep_printf("%s %s", own.at[i].heading, own.at[i].value));
     return join_strings(words, ", ");
+}
+
+/* The first line has the others. */
+static bool has_column(const setting *s)
+{
+    return s->differs ||
+           g_strv_contains((const char *const[]){"N", "NB", "P", "Q", NULL}, s->heading);
 }
 
 static string format_gflops(double gflops)
@@ -89,7 +97,7 @@ static void add_run(table *t, const grid_row *row, setting_list columns)
 
     table_cell(t, "%d", *row->place);
     for (size_t i = 0; i < own.count; i++)
-        if (columns.at[i].shown)
+        if (has_column(&columns.at[i]))
             table_cells(t, own.at[i].value ? own.at[i].value : "-");
     table_cell(t, "%s%s", is_sampled(row) ? "~" : "", format_seconds(row->times->seconds).text);
     table_cells(t, format_gflops(*row->gflops));
@@ -108,7 +116,7 @@ static void print_ranking(grid_row_list rows, setting_list columns)
     bool sampled = false;
 
     FOR_EACH (column, columns)
-        if (column->shown)
+        if (has_column(column))
             table_column(t, column->heading);
     table_column(t, "time");
     table_column(t, "Gflop/s");
@@ -123,14 +131,13 @@ static void print_ranking(grid_row_list rows, setting_list columns)
     }
     table_print(t);
     putchar('\n');
-    say("Best: %s: %s Gflop/s.", describe_run(best, columns), format_gflops(*best->gflops));
     if (best->node_bytes)
-        say("The fullest node has %s, and needs %s of memory.",
+        say("Each rank has one core. In the best run, the fullest node has %s and needs %s.",
             format_plural(*best->ranks_per_node, "rank").text,
             format_bytes((int64_t)*best->node_bytes).text);
-    say("Shares are of the mean rank's time; idle is waiting for a rank that is not ready.");
+    say("The percentages are of the mean rank's time. A rank is idle while it waits for another.");
     if (sampled)
-        say("~ Extrapolated from a sample of the run; --full simulates all of it.");
+        say("~ marks an estimate from a sample of the run; --full simulates all of it.");
 }
 
 void view_grids(const void *result)
@@ -140,16 +147,16 @@ void view_grids(const void *result)
     setting_list columns = columns_of(r->results);
 
     if (best->status == ROW_OK) {
-        heading("%s on %s, with one core for each rank", best->hpl ? "HPL" : "Matrix product",
-                r->header.platforms->count > 1 ? "each platform" : best->platform);
+        heading("%s reaches %s Gflop/s on %s, with %s.", best->hpl ? "HPL" : "The matrix product",
+                format_gflops(*best->gflops), best->platform, describe_run(best, columns, true));
         print_ranking(r->results, columns);
     }
     FOR_EACH (row, r->results) {
         if (row->status == ROW_OK)
             continue;
         if (row == best || row[-1].status == ROW_OK)
-            heading("Runs without a time");
-        say("  %s: %s", describe_run(row, columns), row->reason);
+            heading(row == best ? "No run could be timed." : "Runs that could not be timed");
+        say("  %s: %s", describe_run(row, columns, false), row->reason);
     }
 }
 

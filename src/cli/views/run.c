@@ -5,6 +5,7 @@
 #include "cli/terminal.h"
 #include "cli/views/views.h"
 #include "study/run/recording.h"
+#include "study/why/cause.h"
 
 #define SMALLEST_SHARE 0.0005 /* less would be shown as 0.0% */
 
@@ -23,15 +24,10 @@ void view_record(const void *result)
     print_trace(r->trace);
 }
 
-static string part_heading(string part)
-{
-    return strcmp(part, "point_to_point") == 0 ? "point-to-point" : part;
-}
-
 static string how_counted(const run_row *row)
 {
     if (strcmp(row->computation, "none") == 0)
-        return "communication alone";
+        return "in communication alone";
     return keep_printf("with %s computation", row->computation);
 }
 
@@ -41,7 +37,7 @@ static void print_split(const run_row *row)
 
     FOR_EACH (part, *row->split)
         if (part->value >= SMALLEST_SHARE * row->seconds && part->value > 0)
-            APPEND(parts, keep_printf("%s %s", part_heading(part->key),
+            APPEND(parts, keep_printf("%s %s", operation_words(part->key),
                                       format_percent(part->value, row->seconds).text));
     if (parts.count)
         say("  The mean rank's time: %s", join_strings(parts, ", "));
@@ -53,8 +49,9 @@ void view_run(const void *result)
     const run_row *row = r->results.at;
 
     view_unmodelled(r->trace);
-    heading("%s of simulated time on %s of %s, %s", format_seconds(row->seconds).text,
-            format_plural(row->ranks, "rank").text, row->platform, how_counted(row));
+    heading("%s takes %s of simulated time on %s of %s, %s.", row->program,
+            format_seconds(row->seconds).text, format_plural(row->ranks, "rank").text,
+            row->platform, how_counted(row));
     print_split(row);
     if (row->algorithms.count) {
         table *t = table_new("call|collective|algorithm|>calls");
@@ -93,7 +90,7 @@ static table *new_curve(const run_result *r)
         table_column(t, shows(r, SCALING_STRONG) ? "if weak" : "efficiency");
     FOR_EACH (part, *r->results.at->shares)
         if (takes_time(r, part->key))
-            table_column(t, part_heading(part->key));
+            table_column(t, operation_words(part->key));
     return t;
 }
 
@@ -121,9 +118,8 @@ static void print_curve(const run_result *r, string platform_name)
         if (strcmp(row->platform, platform_name) != 0)
             continue;
         if (!t) {
-            heading("%s on %s%s, %s", row->program, platform_name,
-                    known ? keep_printf(": %s scaling", scaling_kind_name(*r->scaling)) : "",
-                    how_counted(row));
+            heading("On %s%s; the parts are of the mean rank's time", platform_name,
+                    known ? keep_printf(", in %s scaling", scaling_kind_name(*r->scaling)) : "");
             t = new_curve(r);
         }
         add_point(t, r, row);
@@ -150,16 +146,54 @@ static void print_differences(run_row_list rows)
     table_print(t);
 }
 
+/* The first run that has a time, beside the most ranks and the other platforms. */
+static void print_answer(const run_result *r)
+{
+    const run_row *first = r->results.at, *largest = first, *fastest = NULL, *slowest = NULL;
+
+    FOR_EACH (row, r->results)
+        if (strcmp(row->platform, first->platform) == 0 && row->ranks > largest->ranks)
+            largest = row;
+    FOR_EACH (row, r->results) {
+        if (row->ranks != largest->ranks)
+            continue;
+        fastest = fastest && fastest->seconds <= row->seconds ? fastest : row;
+        slowest = slowest && slowest->seconds > row->seconds ? slowest : row;
+    }
+
+    if (fastest != slowest) {
+        heading("On %s, %s takes %s on %s and %s on %s, %s.",
+                format_plural(largest->ranks, "rank").text, first->program,
+                format_seconds(fastest->seconds).text, fastest->platform,
+                format_seconds(slowest->seconds).text, slowest->platform, how_counted(first));
+        return;
+    }
+
+    const double *efficiency =
+        largest != first && largest->scaling ? largest->scaling->efficiency : NULL;
+    heading("%s takes %s on %s of %s%s, %s%s.", first->program, format_seconds(first->seconds).text,
+            format_plural(first->ranks, "rank").text, first->platform,
+            largest == first ? ""
+                             : keep_printf(" and %s on %s", format_seconds(largest->seconds).text,
+                                           format_count(largest->ranks).text),
+            how_counted(first),
+            efficiency
+                ? keep_printf(": an efficiency of %s in %s scaling",
+                              format_percent(*efficiency, 1).text, scaling_kind_name(*r->scaling))
+                : "");
+}
+
 void view_series(const void *result)
 {
     const run_result *r = result;
 
+    print_answer(r);
     FOR_EACH (described, *r->header.platforms)
         print_curve(r, described->name);
     if (r->results.at->difference)
         print_differences(r->results);
     FOR_EACH (run, *r->failed)
-        say("  Failed: %s of %s", format_plural(run->ranks, "rank").text, run->platform);
+        say("  The run on %s of %s failed.", format_plural(run->ranks, "rank").text, run->platform);
     FOR_EACH (row, r->results)
         print_trace(row->trace);
 }

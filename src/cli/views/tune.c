@@ -65,46 +65,72 @@ static void print_map(const tune_row *rows, size_t count)
         for (size_t i = size; i < count; i += sizes)
             add_choice(t, &legend, &rows[i]);
     }
-    heading("%s on %s", rows->collective, rows->platform);
+    heading("The algorithm for %s", rows->collective);
     table_print(t);
     if (kept)
         say("  - = no rule: %s stays", rows->default_);
     if (untimed)
         say("  ? = no rule: %s could not be timed, and stays", rows->default_);
     if (segmented)
-        say("  After a slash, the segment; none without.");
+        say("  A size after a slash is the segment size.");
     for (size_t i = 0; i < legend.count; i++)
         say("  %s = %s", letter(i).text, legend.at[i]);
 }
 
 static void print_gains(tune_gain_list gains)
 {
-    table *t = table_new("collective|over|>mean|>least|>most|>at ranks|>and size");
+    table *t = table_new("collective|against|>mean|>least|>most|where it is most");
 
     FOR_EACH (gain, gains)
         table_cells(t, gain->collective, gain->over, format_ratio(gain->mean).text,
                     format_ratio(gain->least).text, format_ratio(gain->most).text,
-                    format_count(gain->ranks).text, format_bytes(gain->bytes).text);
-    heading("The gain over the libraries' own choices");
+                    gain->most > gain->least
+                        ? keep_printf("%s on %s", format_bytes(gain->bytes).text,
+                                      format_plural(gain->ranks, "rank").text)
+                        : "");
+    heading("The speed-up over the libraries' own choices");
     table_print(t);
+}
+
+/* Over the target's default, or else over any library's; NULL if there is none. */
+static const tune_gain *greatest_gain(const tune_result *r)
+{
+    const tune_gain *best = NULL;
+    bool own = false;
+
+    FOR_EACH (gain, r->gains)
+        own |= strcmp(gain->over, r->results.at->default_) == 0;
+    FOR_EACH (gain, r->gains)
+        if ((!own || strcmp(gain->over, r->results.at->default_) == 0) &&
+            (!best || gain->mean > best->mean))
+            best = gain;
+    return best;
 }
 
 static void print_verdict(const tune_result *r, int64_t written)
 {
-    const char *usual = r->results.at->default_;
-    quantity margin = format_percent(*r->settings.min_gain, 1);
-    const char *margin_is = *r->settings.min_gain > *r->header.platform->model_error
-                                ? "the tolerance"
-                                : "the model's error";
+    const tune_gain *best = greatest_gain(r);
+    const char *usual = r->results.at->default_, *where = r->header.platform->name;
+    string margin =
+        keep_printf("%s, %s",
+                    *r->settings.min_gain > *r->header.platform->model_error ? "the tolerance"
+                                                                             : "the model's error",
+                    format_percent(*r->settings.min_gain, 1).text);
 
     if (written == 0)
-        heading("Nothing to gain: no rule was found to beat %s by more than %s, %s", usual,
-                margin_is, margin.text);
+        heading("Nothing to gain on %s: no algorithm beats %s by more than %s.", where, usual,
+                margin);
+    else if (best)
+        heading("With %s, %s on %s is %s as fast as by %s on average, and %s at most.",
+                format_plural(written, "rule").text, best->collective, where,
+                format_ratio(best->mean).text, best->over, format_ratio(best->most).text);
     else
-        heading("Rules that beat %s by more than %s, %s", usual, margin_is, margin.text);
+        heading("Found %s for %s.", format_plural(written, "rule").text, where);
     say("  Tuned with %s.", r->settings.layout);
+    if (written > 0)
+        say("  A rule replaces %s only where it gains more than %s.", usual, margin);
     if (r->interrupted)
-        say("  Interrupted, so this covers only %s.", r->interrupted);
+        say("  The search was interrupted, so this covers only %s.", r->interrupted);
 }
 
 void view_tune(const void *result)
@@ -116,19 +142,18 @@ void view_tune(const void *result)
     FOR_EACH (each, r->rules)
         written += *each->overrides;
     print_verdict(r, written);
+    print_gains(r->gains);
     for (size_t first = 0, end = 1; end <= r->results.count; end++) {
         if (end == r->results.count || strcmp(rows[end].collective, rows[first].collective) != 0) {
             print_map(&rows[first], end - first);
             first = end;
         }
     }
-    print_gains(r->gains);
-    heading("Rules: %s", format_count(written).text);
-    say("  Of %s candidates, %s were simulated to their end.",
-        format_count(r->search.candidates).text, format_count(r->search.simulated).text);
     view_export(r->export);
     if (r->export && written == 0)
         say("  It overrides nothing, so your programs are best run without it.");
     else if (r->export)
-        say("  It is for %s. With another placement it may do harm.", r->settings.layout);
+        say("  It is for the placement above, and may slow down jobs that are placed otherwise.");
+    else if (written > 0)
+        heading("To write these rules to a file, add -o FILE.");
 }

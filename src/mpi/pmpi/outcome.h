@@ -25,6 +25,9 @@
 /* Set if SimGrid runs each rank on a thread of its own. */
 #define OWN_THREADS_VARIABLE "COLLSIM_INTERNAL_OWN_THREADS"
 
+/* In a trace that has measured computation. */
+#define MEASURED_CPU_NOTE "the computation includes measured CPU time"
+
 /* What a program from `collsim cc` is linked to, and what `collsim record` preloads. */
 #define SMPI_INTERPOSER "libcollsim-pmpi-smpi.so"
 #define MPI_INTERPOSER "libcollsim-pmpi-mpi.so"

@@ -234,7 +234,7 @@ void pmpi_backend_open(session *s)
     if (computation_counting() == COUNT_MEASURED)
         recorder_keep_seconds(s->recorder);
     if (world.measures_cpu || computation_counting() == COUNT_MEASURED)
-        recorder_note(s->recorder, "the computation includes measured CPU time");
+        recorder_note(s->recorder, MEASURED_CPU_NOTE);
 }
 
 /* No rank ends before all have come, since SMPI cannot send to one that has. */

@@ -71,17 +71,17 @@ static const char *legend_of(collsim_collective collective)
     const collective_info *info = collective_of(collective);
 
     if (collective == COLLSIM_BARRIER)
-        return "{0-2} is the news that ranks 0 to 2 have entered.";
+        return "{0-2} means that a rank knows that ranks 0 to 2 have entered the barrier.";
     if (collective == COLLSIM_BCAST)
         return "b0, b1, … are the parts of the root's vector.";
     if (info->reduces)
-        return "{0-2} is the reduction of the contributions of ranks 0 to 2, and b0, b1, … are "
-               "the parts of the vector. A rank is shown with its fullest partial result.";
+        return "b0, b1, … are the parts of the vector, and {0-2} is the reduction of the data of "
+               "ranks 0 to 2. Each rank is shown with its most complete partial result.";
     if (info->root_input)
         return "b2 is the root's block for rank 2.";
     if (has_blocks(info->input))
         return "b2 {0-1} is the blocks that ranks 0 and 1 have for rank 2.";
-    return "{0-2} is the blocks of ranks 0 to 2; if they travel in parts, b0, b1, … are those.";
+    return "{0-2} is the blocks of ranks 0 to 2. If a block travels in parts, these are b0, b1, …";
 }
 
 static bool add_formula(explain_result *result, const choice *ran, const collsim_call *call,
@@ -155,8 +155,8 @@ static bool add_rounds(explain_result *result, const choice *ran, const collsim_
     result->counted = answer.found.counted;
     result->data = answer.found.data;
     if (!result->data && (calls->count || calls->collective == COLLSIM_BARRIER))
-        note_add(&result->header.notes,
-                 "this call is too large to follow its blocks; fewer ranks or segments show them");
+        note_add(&result->header.notes, "this call is too large to show what each rank holds; use "
+                                        "fewer ranks or segments to see that");
     return true;
 }
 

@@ -103,22 +103,22 @@ static void find_causes(gap_study *g, double network_only, double simulated)
 
     gap->seconds = gap->formula_seconds = by_formula(gap, q->formula ? q->formula : q->counted);
     add_cause(gap, by_formula(gap, q->counted), "counts",
-              "the counted rounds and bytes in place of the formula's");
+              "the rounds and bytes are counted, not taken from the formula");
     add_cause(gap, p.sized + reducing, "sizes",
-              "a lone message of each size, as timed, in place of α + n β");
+              "each message is simulated alone, instead of taking α + n β");
     if (q->rounds.count && q->rounds.at->transfers) {
         add_cause(gap, p.routed + reducing, "routes",
-                  "each round's slowest route in place of the gauged one");
+                  "messages take their own routes, not the one that gave α and β");
         add_cause(gap, p.together + reducing, "contention",
-                  "a round's messages all at once, sharing links, nodes and cores");
+                  "a round's messages compete for links, NICs, memory and cores");
         add_cause(gap, network_only + reducing, "overlap",
-                  "ranks go on when they can, so rounds overlap or drift apart");
+                  "ranks do not wait for a round to end, so rounds overlap");
     } else {
         add_cause(gap, network_only + reducing, "network",
-                  "routes, contention and overlap; too many messages to tell them apart");
+                  "routes, contention and overlap together, as the call is large");
     }
     add_cause(gap, simulated, "local work",
-              "reducing, copying and other work on the hosts, in place of γ");
+              "reducing and copying are simulated, instead of taking n γ");
 }
 
 static const cell *add_batches(GPtrArray *cells, const machine *m, batch_message_list_list list)

@@ -75,10 +75,10 @@ string target_withheld(const target *t, const bool wanted[COLLSIM_COLLECTIVES])
             APPEND(names, collective_name(c));
     if (names.count == 0)
         return NULL;
-    return keep_printf("%s: choices that give wrong data or hang when the ranks of a call pass "
-                       "different datatypes are left out; if yours never do, --same-datatypes may "
-                       "gain more",
-                       join_strings(names, ", "));
+    return keep_printf(
+        "some algorithms of %s are left out, because they give wrong data or hang if the ranks of "
+        "a call pass different datatypes; if yours never do, --same-datatypes may gain more",
+        join_strings(names, ", "));
 }
 
 bool target_honours(const target *t, const choice *c, int ranks, int64_t bytes)
@@ -110,12 +110,13 @@ string target_reservation(const target *t)
     if (!t->most_nodes || t->version < VERSION(5, 0))
         return NULL;
     if (t->library == FOR_MPICH)
-        return "with one node, or one rank on each, barrier, bcast, reduce, allreduce and scan get "
-               "no rules, since those would also change the steps of MPICH's node-aware algorithms";
+        return "barrier, bcast, reduce, allreduce and scan get no rules for jobs with one node or "
+               "one rank per node, because MPICH's node-aware algorithms would follow those rules "
+               "too";
     return keep_printf(
-        "barrier, bcast, gather and scatter get no rules up to %d ranks, and reduce "
-        "none up to %d, since those would also change the steps of han; on several "
-        "nodes allgather stays with han, which alone knows the size of a call in place",
+        "barrier, bcast, gather and scatter get no rules up to %d ranks, and reduce none up to %d, "
+        "because Open MPI's node-aware component, han, would follow those rules too. On several "
+        "nodes, allgather stays with han, since only han knows the size of an MPI_IN_PLACE call",
         han_reserved_ranks(t, COLLSIM_BCAST), han_reserved_ranks(t, COLLSIM_REDUCE));
 }
 

@@ -50,8 +50,8 @@ static void check_fit(const plan *p, grid_row *row, const machine *m)
 
     if (memory == 0)
         note_add(&p->result->header.notes,
-                 "%s has no memory size, so the matrix may not fit its nodes; make it with "
-                 "--memory SIZE, or give it the property %s",
+                 "%s does not give its nodes' memory size, so the matrix may not fit; make the "
+                 "platform again with --memory SIZE, or add the property %s",
                  row->platform, PARAMETER(memory_size)->name);
     if (memory == 0 || *row->node_bytes <= usable)
         return;
@@ -103,8 +103,8 @@ static bool check_memory_known(grid_case_list cases, const platform *p, GError *
     FOR_EACH (c, cases)
         if (c->fill > 0 && memory_of(p) == 0)
             return fault_set(error, FAULT_INPUT,
-                             "%s has no memory size to choose N by; make it with --memory SIZE, "
-                             "or give it the property %s",
+                             "%s has no memory size to choose N by; make the platform again with "
+                             "--memory SIZE, or add the property %s",
                              p->name, PARAMETER(memory_size)->name);
     return true;
 }

@@ -56,8 +56,9 @@ bool replace_doubtful_samples(GPtrArray *cells, const pool_options *pool, result
     for (unsigned i = 0; i < cells->len; i++)
         if (is_doubtful(cells->pdata[i]))
             note_add(&header->notes,
-                     "a sampled run with a ring broadcast, look-ahead and under %.0f%% of its time "
-                     "in the update may be 5%% off; --full simulates all of it",
+                     "some sampled times may be 5%% off, as those runs have a ring broadcast with "
+                     "look-ahead and spend under %.0f%% of their time in the update; --full "
+                     "simulates all of each run",
                      100 * SAFE_UPDATE_SHARE);
     return true;
 }

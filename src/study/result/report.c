@@ -28,7 +28,7 @@ static const char *format_of(const char *path)
 bool report_check(const char *path, const char *chart, GError **error)
 {
     if (!format_of(path))
-        return fault_at(error, path, 0, "a report's name ends in .html, .svg, .png or .pdf");
+        return fault_at(error, path, 0, "a report's name must end in .html, .svg, .png or .pdf");
     if (chart && strcmp(format_of(path), "html") == 0)
         return fault_at(error, path, 0,
                         "a page has every chart; --chart is for .svg, .png or .pdf");

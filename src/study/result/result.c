@@ -97,6 +97,6 @@ void note_extrapolation(string_list *notes, const platform *p, int64_t bytes)
     double largest = platform_number(p, VALID_UP_TO_PROPERTY);
 
     if (largest > 0 && (double)bytes > largest)
-        note_add(notes, "%s was calibrated up to %s; times beyond are extrapolated", p->name,
-                 format_bytes((int64_t)largest).text);
+        note_add(notes, "%s was calibrated up to %s; times for larger messages are extrapolated",
+                 p->name, format_bytes((int64_t)largest).text);
 }

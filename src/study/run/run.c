@@ -213,10 +213,10 @@ static void add_notes(run_result *result)
     if (strcmp(result->settings.computation, "measured") == 0)
         note_add(notes, "the time includes measured CPU time, so it varies from run to run");
     else if (strcmp(result->settings.computation, "none") == 0)
-        note_add(notes, "the time is that of communication alone, and is repeatable");
+        note_add(notes, "only communication is counted, so the time is repeatable");
     else
-        note_add(notes, "only declared computation is counted, so the time is repeatable; "
-                        "--measure-cpu adds the CPU time that the program takes here");
+        note_add(notes, "only the computation that the program declares is counted, so the time is "
+                        "repeatable; --measure-cpu adds its CPU time on this computer");
     FOR_EACH (use, result->results.at->algorithms)
         if (use->refusal)
             note_add(notes, "auto chose %s for some calls of %s, because %s", use->algorithm,
@@ -267,6 +267,17 @@ static run_result *new_result(const run_question *q, const platform *p, const se
     return result;
 }
 
+/* add_notes tells of measured CPU time, with or without a trace. */
+static void finish_trace(const run_question *q, run_result *result, GError **error)
+{
+    string_list notes = {0};
+
+    recording_finish(q->trace, &result->trace, &notes, error);
+    FOR_EACH (note, notes)
+        if (!strstr(*note, MEASURED_CPU_NOTE))
+            note_add(&result->header.notes, "%s", *note);
+}
+
 run_result *study_run(const run_question *q, const platform *p, const setup *s, GError **error)
 {
     executable exe;
@@ -298,7 +309,7 @@ run_result *study_run(const run_question *q, const platform *p, const setup *s, 
     bool complete =
         finish_row(child_wait(child), &files, result->results.at, &result->header.notes, error);
     if (q->trace && !*error)
-        recording_finish(q->trace, &result->trace, &result->header.notes, error);
+        finish_trace(q, result, error);
     else if (q->trace && !q->trace_is_temporary)
         recording_abandon(q->trace, error);
     add_notes(result);

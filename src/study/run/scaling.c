@@ -104,9 +104,9 @@ static scaling_kind find_kind(run_result *runs, scaling_kind stated)
     static const char *const verdicts[] = {
         [SCALING_UNKNOWN] = "which is neither strong nor weak scaling, so either efficiency may "
                             "mislead; see the computation's share of the time",
-        [SCALING_STRONG] = "so this is taken for strong scaling: one problem, shared by more ranks",
-        [SCALING_WEAK] = "so this is taken for weak scaling: a problem that grows with the ranks; "
-                         "if it stays the same, add --scaling strong",
+        [SCALING_STRONG] = "so this looks like strong scaling: one problem, shared by more ranks",
+        [SCALING_WEAK] = "so this looks like weak scaling: a problem that grows with the ranks; if "
+                         "it stays the same, add --scaling strong",
     };
     const run_row *witness = find_witness(runs);
     scaling_kind found = witness ? kind_of(witness->scaling, witness->ranks) : SCALING_UNKNOWN;

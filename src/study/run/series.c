@@ -107,12 +107,12 @@ static void run_on_each(const series *s, run_question q)
 static bool replay_on_each(const series *s, const run_question *q, run_row ran, GError **error)
 {
     g_auto(program) recorded = {.path = q->trace};
-    string_list *notes = &s->all->header.notes;
+    string_list *notes = &s->all->header.notes, told_by_the_run = {0};
 
-    if (!program_open(&recorded, notes, error))
+    if (!program_open(&recorded, &told_by_the_run, error))
         return false;
-    note_add(notes, "each rank count was run once and replayed on every platform, so that all have "
-                    "the same measured computation");
+    note_add(notes, "the program was run once for each rank count and replayed on every platform, "
+                    "so that all have the same computation");
     if (recorded.facts.frozen)
         note_add(notes, "choices that depend on timing (wildcard receives, MPI_Waitany, MPI_Test) "
                         "are those of the run on the first platform");

@@ -34,7 +34,7 @@ bool trace_target_check(const char *path, GError **error)
     problem why;
 
     if (!*path || g_str_has_suffix(path, "/"))
-        return fault_set(error, FAULT_INPUT, "the trace is one file, which '%s' does not name",
+        return fault_set(error, FAULT_INPUT, "a trace is one file, but '%s' is not a file's name",
                          path);
     if (!g_file_test(path, G_FILE_TEST_IS_DIR) && !check_writable(path, error))
         return false;

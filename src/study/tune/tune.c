@@ -130,7 +130,8 @@ static void describe_search(const column *c, tune_result *result)
                 note_add(notes, "%s failed, and is left out: %s", describe_simulation(*p, *t),
                          (*t)->failure);
         if (!(*p)->fallback || !(*p)->fallback->timed)
-            note_add(notes, "%s: where the default could not be timed, it stays", c->name);
+            note_add(notes, "the default of %s could not be timed in some cases, and is kept there",
+                     c->name);
     }
 }
 
@@ -168,9 +169,8 @@ static void note_sizeless(column_list columns, string_list *notes)
             APPEND(names, c->name);
     if (names.count)
         note_add(notes,
-                 "%s: this file's rules cannot depend on the size, so an algorithm replaces the "
-                 "default for all "
-                 "sizes, and only if it is as fast at each that was tuned",
+                 "this library's rules for %s cannot depend on the message size, so an algorithm "
+                 "replaces the default only if it is at least as fast at every size that was tuned",
                  join_strings(names, ", "));
 }
 
@@ -183,8 +183,8 @@ static void note_assumed_overhead(const platform *where, const rules *found, str
     for (int i = 0; assumed && strstr(assumed, "send overhead") && i < found->count; i++)
         if (choice_segment(&found->list[i].choice))
             note_add(notes,
-                     "the segment sizes, and what they gain, rest on a send overhead that %s only "
-                     "assumes; 'collsim measure' measures it for 'collsim calibrate'",
+                     "the best segment sizes depend on the send overhead, which %s only assumes; "
+                     "to measure it, run 'collsim measure' and calibrate again",
                      where->name);
 }
 
@@ -237,7 +237,7 @@ tune_result *study_tune(tuning *q, const setup *s, rules *found, GError **error)
 
     string_list covered = summarise(columns, counts.count, result, found);
     if (covered.count == 0) {
-        fault_set(error, FAULT_INTERRUPTED, "nothing was settled yet, so there are no rules");
+        fault_set(error, FAULT_INTERRUPTED, "no case was finished yet, so there are no rules");
         return NULL;
     }
     result->interrupted = cause ? join_strings(covered, ", ") : NULL;
