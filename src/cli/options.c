@@ -29,7 +29,7 @@ static void add_shared_options(GArray *entries, unsigned takes, options *o, opti
     } shared[] = {
         {TAKES_PLATFORM,
          {"platform", 'p', 0, G_OPTION_ARG_FILENAME_ARRAY, &t->platforms,
-          "The machine: a name from 'platform list' or a SimGrid XML file", "PLATFORM"}},
+          "A name from 'platform list', a SimGrid XML file, or a list of them", "PLATFORM"}},
         {TAKES_PLUGINS,
          {"plugin", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &t->plugins,
           "Add the algorithms of this C file; may be repeated", "FILE.c"}},

@@ -252,7 +252,7 @@ def test_a_node_has_a_curve_of_its_own(collsim, calibrate, tmp_path):
     assert one_way(collsim, SIZES, "--ranks-per-node", 2) == \
         pytest.approx(list(map(inside, SIZES)), 0.01)
     assert one_way(collsim, SIZES) == pytest.approx(list(map(two_regimes, SIZES)), 0.01)
-    assert "The inside of a node" in collsim("platform", "show", "fitted.xml").stdout
+    assert "messages inside a node" in collsim("platform", "show", "fitted.xml").stdout
 
 
 def test_one_node_alone_makes_up_no_network(collsim, calibrate, tmp_path):

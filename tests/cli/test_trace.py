@@ -361,7 +361,7 @@ def limited(collsim, limit, value, *arguments):
 def test_more_files_than_may_be_open(collsim):
     for rank in range(200):
         save(collsim, f"{rank} barrier", f"run/{rank}")
-    assert "ranks: 200" in limited(collsim, resource.RLIMIT_NOFILE, 16, "info", "run").stdout
+    assert "with 200 ranks" in limited(collsim, resource.RLIMIT_NOFILE, 16, "info", "run").stdout
 
 
 def test_memory_does_not_follow_length(collsim):

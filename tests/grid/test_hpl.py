@@ -261,4 +261,4 @@ def test_a_doubtful_sample_of_a_long_run_is_named(collsim):
     result = collsim.json("hpl", "-p", "ethernet-1g", "--ranks-per-node", 8, "--n", 40000,
                           "--nb", 2, "--grid", "16x4")
     assert result["results"][0]["simulated"] == "sampled"
-    assert [note for note in result["notes"] if "may be 5% off; --full" in note]
+    assert [note for note in result["notes"] if "may be 5% off" in note]

@@ -107,7 +107,7 @@ def test_no_file_is_written_for_a_run_that_does_not_fit(collsim, cluster):
 def test_an_unknown_memory_size_is_told(collsim, cluster):
     question = ["hpl", *cluster(), "--grid", "1x1", "--n"]
     done = collsim(*question, 1024)
-    assert "p.xml has no memory size" in done.stderr and "MiB of memory" in done.stdout
+    assert "p.xml does not give its nodes" in done.stderr and "MiB of memory" in done.stdout
     assert "no memory size to choose N by" in collsim(*question, "max", status=2).stderr
 
 

@@ -104,9 +104,9 @@ def test_every_run_gets_all_of_standard_input(collsim, compiled):
 def test_the_answer_says_how_computation_was_counted(collsim, compiled):
     program = [compiled("scaling"), "grows"]
     assert ("64.0 ms of simulated time on 2 ranks of textbook, with declared computation"
-            in collsim(*RUN, "-n", 2, *program).stderr)
-    assert ("11.0 µs of simulated time on 2 ranks of textbook, communication alone"
-            in collsim(*RUN, "-n", 2, "--no-compute", *program).stderr)
+            in " ".join(collsim(*RUN, "-n", 2, *program).stderr.split()))
+    assert ("11.0 µs of simulated time on 2 ranks of textbook, in communication alone"
+            in " ".join(collsim(*RUN, "-n", 2, "--no-compute", *program).stderr.split()))
     done = collsim(*RUN, "-n", "2,4", "--no-compute", *program)
     assert "communication alone" in done.stdout and "say which with --scaling" in done.stderr
 
@@ -125,6 +125,7 @@ def test_all_platforms_get_the_same_measured_computation(collsim, compiled, root
     done = collsim(*RUN, "-p", "twin.xml,fat-tree", "-n", "2,3", "--measure-cpu", "--json",
                    compiled("scaling"), "fixed", status=1, env={"TMPDIR": collsim.folder / "tmp"})
     first, twin, other = json.loads(done.stdout)["results"]
+    assert done.stderr.count("measured CPU time") == 1
     assert first["computation"] == "measured" and first["seconds"] == twin["seconds"] > 32e-3
     assert other["computation_difference"] == pytest.approx(32e6 / 30e9 - 32e-3)
     assert other["algorithms"][0]["algorithm"] == "binomial"

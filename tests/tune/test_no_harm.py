@@ -184,7 +184,7 @@ def test_an_interrupt_before_anything_is_settled_leaves_the_file_alone(collsim):
     output, said = interrupt(collsim, ["tune", "bcast", "-ptextbook", "-n1000", "-s64MiB",
                                        "-orules"], signal.SIGINT, 1)
     assert (output, (collsim.folder / "rules").read_text()) == ("", "earlier")
-    assert "nothing was settled" in said
+    assert "no case was finished" in said
 
 
 def score(collsim, root, build, *words):

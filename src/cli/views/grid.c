@@ -69,7 +69,9 @@ static string describe_run(const grid_row *row, setting_list columns, bool but_p
 
     for (size_t i = but_platform; i < own.count; i++)
         if ((columns.at[i].named || columns.at[i].differs) && own.at[i].value)
-            APPEND(words, keep_printf("%s %s", own.at[i].heading, own.at[i].value));
+            APPEND(words, strcmp(own.at[i].heading, "algorithm") == 0
+                              ? own.at[i].value
+                              : keep_printf("%s %s", own.at[i].heading, own.at[i].value));
     return join_strings(words, ", ");
 }
 
@@ -132,7 +134,8 @@ static void print_ranking(grid_row_list rows, setting_list columns)
     table_print(t);
     putchar('\n');
     if (best->node_bytes)
-        say("Each rank has one core. In the best run, the fullest node has %s and needs %s.",
+        say("Each rank has one core. In the best run, the fullest node has %s and needs %s of "
+            "memory.",
             format_plural(*best->ranks_per_node, "rank").text,
             format_bytes((int64_t)*best->node_bytes).text);
     say("The percentages are of the mean rank's time. A rank is idle while it waits for another.");

@@ -118,8 +118,8 @@ static void print_curve(const run_result *r, string platform_name)
         if (strcmp(row->platform, platform_name) != 0)
             continue;
         if (!t) {
-            heading("On %s%s; the parts are of the mean rank's time", platform_name,
-                    known ? keep_printf(", in %s scaling", scaling_kind_name(*r->scaling)) : "");
+            heading("On %s%s, with the mean rank's time by operation", platform_name,
+                    known ? keep_printf(" (%s scaling)", scaling_kind_name(*r->scaling)) : "");
             t = new_curve(r);
         }
         add_point(t, r, row);
