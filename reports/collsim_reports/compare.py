@@ -23,8 +23,12 @@ _BUS_BANDWIDTH = sweep.Measure("bus_bandwidth", "bus bandwidth", partial(units.r
 
 def headline(result: Result) -> str:
     """Results of 0.2.0 have no answer."""
-    return str(result.get("answer", f"{result['settings']['collective']} on "
-                                    f"{', '.join(p['name'] for p in result['platforms'])}"))
+    if "answer" in result or not result["winners"]:
+        return str(result.get("answer", "No algorithm could be timed"))
+    last = result["winners"][-1]
+    return (f"{result['settings']['collective']} of {units.size(last['bytes'])} on "
+            f"{units.count(last['ranks'], 'rank')} of {last['platform']} is fastest with "
+            f"{last['algorithm']}")
 
 
 def _case_axes(result: Result) -> list[str]:

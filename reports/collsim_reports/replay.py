@@ -87,15 +87,17 @@ def _charted(result: Result) -> dict[str, list[sweep.Panel]]:
             if len({sweep.value_of(row, axis) for _, own in panels for row in own} - {None}) > 2}
 
 
+def _name(result: Result, row: Result, axis: str) -> str:
+    """Of the row's line."""
+    if "algorithm" in row:
+        return sweep.without_parameter(row["algorithm"], axis)
+    return str(result["results"][0]["label"] if "what_if" in row else row["label"])
+
+
 def _lines(result: Result, rows: list[Result], axis: str) -> dict[str, list[Result]]:
     """One for each algorithm; or, if there is only one, the time and its two parts."""
-    def name(row: Result) -> str:
-        if "algorithm" in row:
-            return sweep.without_parameter(row["algorithm"], axis)
-        return str(result["results"][0]["label"] if "what_if" in row else row["label"])
-
     if "algorithm" in result["axes"] or "optimized" in result:
-        return sweep.lines_of(rows, name)
+        return sweep.lines_of(rows, lambda row: _name(result, row, axis))
     return {"the whole program": rows,
             **{part: [{**row, "seconds": row[f"{part}_seconds"]} for row in rows]
                for part in ("computation", "communication")}}
@@ -104,10 +106,9 @@ def _lines(result: Result, rows: list[Result], axis: str) -> dict[str, list[Resu
 def _sweep(result: Result, title: str, axis: str) -> Any:
     panels = _charted(result)[axis]
     names = list(dict.fromkeys(name for _, own in panels for name in _lines(result, own, axis)))
-    fastest = {name for _, own in panels for name, line in _lines(result, own, axis).items()
-               for row in line if row["seconds"] <= min(
-                   other["seconds"] for other in own
-                   if sweep.value_of(other, axis) == sweep.value_of(row, axis))}
+    fastest = {_name(result, min(at_value, key=lambda row: float(row["seconds"])), axis)
+               for _, own in panels for at_value in
+               sweep.lines_of(own, lambda row: str(sweep.value_of(row, axis))).values()}
     featured = [name for name in names if len(names) <= _MAX_IN_COLOUR or name in fastest
                 or name == names[0] or name.endswith("/default")]
     legend = sweep.Legend(pens(featured), len(names) - len(featured))

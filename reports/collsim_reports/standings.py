@@ -25,8 +25,10 @@ def _label_columns(axes: Axes, cases: list[Result], fields: list[str]) -> None:
     axes.set_xlabel(sweep.name_of(inner))
     named = thinned(groups, 3 * _MAX_GROUPS)
     above = axes.secondary_xaxis("top")
-    above.set_xticks([(own[0] + own[-1]) / 2 for _, own in named], [name for name, _ in named],
-                     rotation=90 if len(groups) > _MAX_GROUPS else 0, fontsize=8)
+    upright = len(groups) > _MAX_GROUPS
+    above.set_xticks([(own[0] + own[-1]) / 2 for _, own in named],
+                     [name.replace("\n", ", ") if upright else name for name, _ in named],
+                     rotation=90 if upright else 0, fontsize=8)
     above.tick_params(length=0)
     above.spines["top"].set_visible(False)
     for _, own in groups[1:]:
@@ -58,7 +60,7 @@ def standings(result: Result, fields: list[str]) -> Any:
         math.log(slowdowns[name].get(case, _WORST_SHADE)) for case in cases))
     grid = [[slowdowns[name].get(case, math.nan) for case in cases] for name in names]
 
-    figure = new_figure(10, 2 + 0.19 * len(names))
+    figure = new_figure(10, 2.6 + 0.19 * len(names))
     add_title(figure, "Every algorithm against the winner")
     axes = figure.subplots()
     shades = axes.imshow(grid, cmap="cividis", norm=LogNorm(1, _WORST_SHADE), aspect="auto",

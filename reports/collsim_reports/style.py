@@ -1,6 +1,7 @@
 """The look that all charts share."""
 
 import math
+import re
 import textwrap
 import zlib
 from typing import Any, Iterable, NamedTuple
@@ -102,6 +103,12 @@ def thinned(ticks: list[Any], most: int = _MAX_TICKS) -> list[Any]:
     return ticks[::math.ceil(len(ticks) / most)]
 
 
+def folded(text: str, width: int) -> str:
+    """Breaks lines, but not after a number, which keeps its unit."""
+    joined = re.sub(r"(?<=\d) ", "\0", text)
+    return textwrap.fill(joined, width, break_on_hyphens=False).replace("\0", " ")
+
+
 def add_title(figure: Any, text: str) -> None:
     """Folded to the figure's width. A page leaves it out if it has the same heading."""
-    figure.suptitle(textwrap.fill(text, int(figure.get_figwidth() * 10)), fontweight="bold")
+    figure.suptitle(folded(text, int(figure.get_figwidth() * 10)), fontweight="bold")

@@ -2,15 +2,14 @@
 
 import math
 import re
-import textwrap
 from typing import Any, Callable, NamedTuple, Optional
 
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter
 
 from . import units
-from .style import (MUTED, Axes, Pen, Result, add_legend, add_title, label_in_seconds, new_figure,
-                    thinned)
+from .style import (MUTED, Axes, Pen, Result, add_legend, add_title, folded, label_in_seconds,
+                    new_figure, thinned)
 
 Panel = tuple[str, list[Result]]  # a title, and the rows to draw
 
@@ -183,12 +182,6 @@ def _draw_legend(area: Any, legend: Legend, columns: int) -> None:
     add_legend(area, handles, names, loc="center", ncol=columns)
 
 
-def _folded(title: str, width: int) -> str:
-    """Breaks lines only after commas, so that a size keeps its unit."""
-    joined = re.sub("(?<!,) ", "\0", title)
-    return textwrap.fill(joined, width, break_on_hyphens=False).replace("\0", " ")
-
-
 def figure_of(title: str, all_panels: list[Panel], draw: Callable[[Axes, list[Result]], None],
               legend: Optional[Legend], most: int, panel_height: float = 3.6) -> Any:
     """A grid of at most so many panels, evenly chosen and ending with the last."""
@@ -207,7 +200,7 @@ def figure_of(title: str, all_panels: list[Panel], draw: Callable[[Axes, list[Re
     plots, key = figure.subfigures(2, 1, height_ratios=[height, below])
     for index, (name, own) in enumerate(shown):
         axes = plots.add_subplot(lines, columns, index + 1)
-        axes.set_title(_folded(name, int(11 * width / columns)))
+        axes.set_title(folded(name, int(11 * width / columns)))
         draw(axes, own)
     if legend:
         _draw_legend(key, legend, names_across)

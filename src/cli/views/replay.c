@@ -9,6 +9,7 @@
 #include "study/compare/ranking.h"
 #include "study/replay/answer.h"
 
+#include <math.h>
 #include <stdio.h>
 
 #define MAX_UNMODELLED_SHARE 0.05
@@ -121,7 +122,7 @@ typedef struct {
 static void add_choice(choices *c, const replay_row *row, string label)
 {
     double seconds = row->profile.seconds, asked = c->result->results.at->profile.seconds;
-    bool same = times_tie(seconds, asked), fastest = times_tie(seconds, c->best);
+    bool same = fabs(seconds - asked) <= VISIBLE_CHANGE * asked, fastest = times_tie(seconds, c->best);
 
     table_cells(c->table, label);
     table_cell(c->table, "%s%c", replay_time(row), fastest ? '*' : ' ');
@@ -137,7 +138,8 @@ static void add_choice(choices *c, const replay_row *row, string label)
         table_cells(c->table, row->platform);
 }
 
-/* The candidates on the machine of one run. Two are the same if the same algorithms served. */
+/* The candidates on the machine of one run. Two are the same if the same algorithms served.
+ * Under a what-if, the fastest stands for all. */
 static void add_candidates(choices *c, const replay_row *run, bool all)
 {
     const replay_result *r = c->result;
@@ -156,11 +158,13 @@ static void add_candidates(choices *c, const replay_row *run, bool all)
     shortlist(lines, all);
     FOR_EACH (line, lines) {
         const replay_row *row = &r->results.at[line->index];
-        if (line->shown)
+        if (line->shown && (all || !run->swept.what_if || line == lines.at))
             add_choice(c, row, shortlist_name(line, row->label));
     }
     if (run == r->results.at)
         shortlist_remark(lines, &c->remarks);
+    if (run->swept.what_if && lines.count > 1 && !all)
+        note_add(&c->remarks, "Under each what-if, only the fastest algorithm is shown.");
 }
 
 static void remark_untimed(choices *c, bool all)

@@ -15,12 +15,13 @@ enum {
     MAX_EXPLAINED = 6
 };
 
-/* The sizes of a question that names none. They stop early where the buffers of all ranks would
- * pass the limit, since the simulation's work grows with them. */
+/* The sizes of a question that names none. A simulation's work grows with the ranks and with their
+ * buffers, so many ranks get every other size, and the sizes stop at a limit on all buffers. */
 enum {
     SMALLEST_DEFAULT_SIZE = 16,
     LARGEST_DEFAULT_SIZE = 16 << 20,
-    DEFAULT_SIZE_FACTOR = 16
+    DEFAULT_SIZE_FACTOR = 16,
+    MANY_RANKS = 1024
 };
 #define MAX_DEFAULT_BUFFERS 0x1p34
 
@@ -47,6 +48,7 @@ static int64_t_list sizes_of(const comparison *q, collsim_collective collective)
 {
     double ranks = (double)q->ranks.at[q->ranks.count - 1];
     double buffers = is_of_one_vector(collective) ? ranks : ranks * ranks;
+    int factor = DEFAULT_SIZE_FACTOR * (ranks > MANY_RANKS ? DEFAULT_SIZE_FACTOR : 1);
     int64_t_list sizes = {0};
 
     if (collective == COLLSIM_BARRIER)
@@ -54,7 +56,7 @@ static int64_t_list sizes_of(const comparison *q, collsim_collective collective)
     if (q->sizes.count)
         return q->sizes;
     for (int64_t size = SMALLEST_DEFAULT_SIZE; size <= LARGEST_DEFAULT_SIZE;
-         size *= DEFAULT_SIZE_FACTOR)
+         size *= factor)
         if (!sizes.count || buffers * (double)size <= MAX_DEFAULT_BUFFERS)
             APPEND(sizes, size);
     return sizes;

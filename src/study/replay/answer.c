@@ -2,8 +2,6 @@
 
 #include "base/format.h"
 
-#define VISIBLE_GAIN 0.0005 /* a smaller one does not show in three digits */
-
 string replay_time(const replay_row *row)
 {
     const time_range *range = row->seconds_range;
@@ -63,7 +61,7 @@ string replay_answer(const replay_result *r)
     const replay_row *asked = r->results.at, *best = best_choice(r->results);
     double seconds = asked->profile.seconds, gain = best ? seconds - best->profile.seconds : 0;
     bool no_rules = r->optimized && r->optimized->found->changes == 0;
-    bool gains = gain > VISIBLE_GAIN * seconds && !no_rules;
+    bool gains = gain > VISIBLE_CHANGE * seconds && !no_rules;
     g_autofree char *name = g_path_get_basename(r->trace.path);
     string_list clauses = {0};
 

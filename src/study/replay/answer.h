@@ -4,6 +4,9 @@
 
 #include "study/replay/replay.h"
 
+/* A time that changes by a smaller fraction reads the same. */
+#define VISIBLE_CHANGE 0.0005
+
 /* It has no full stop. */
 string replay_answer(const replay_result *result);
 
