@@ -52,6 +52,18 @@ bool is_of_one_vector(collsim_collective collective)
            collectives[collective].output == SHAPE_SINGLE;
 }
 
+double bus_bandwidth(collsim_collective collective, int ranks, int64_t bytes, double seconds)
+{
+    const collective_info *info = &collectives[collective];
+    double rate = seconds > 0 ? (double)bytes / seconds : 0;
+
+    if (has_blocks(info->input) || has_blocks(info->output))
+        return rate * (ranks - 1); /* (n - 1) / n of all n blocks */
+    if (collective == COLLSIM_ALLREDUCE)
+        return rate * 2 * (ranks - 1) / ranks;
+    return info->rooted ? rate : 0;
+}
+
 /* Compares as spells() does, but ignoring every - and _. */
 static bool same_name(const char *text, const char *name)
 {

@@ -30,6 +30,10 @@ const char *collective_name(collsim_collective collective);
 /* Whether the input and the output are each one vector, without blocks. */
 bool is_of_one_vector(collsim_collective collective);
 
+/* The bus bandwidth of nccl-tests, in bytes per second, for a call of that size (the vector or one
+ * block) and time. It is 0 for what they do not define: a barrier, a scan, or no time at all. */
+double bus_bandwidth(collsim_collective collective, int ranks, int64_t bytes, double seconds);
+
 /* Reads "allreduce", "all-reduce", "MPI_Allreduce", "broadcast" and their like. */
 bool collective_parse(const char *text, size_t length, collsim_collective *collective,
                       problem *why);

@@ -93,9 +93,11 @@ def test_a_changed_machines_times_are_no_measurements(collsim):
 
 @pytest.mark.parametrize("collective, ranks, sizes", [
     ("bcast", 2, [16, 256, 4 << 10, 64 << 10, 1 << 20, 16 << 20]),
-    ("gather", "2,1024", [16, 256, 4 << 10])])
+    ("gather", "2,1024", [16, 256, 4 << 10]),
+    ("bcast", "2,1025", [16, 4 << 10, 1 << 20])])
 def test_without_sizes_the_range_suits_the_ranks(collsim, collective, ranks, sizes):
-    rows = collsim.json("compare", collective, "-ptextbook", "-n", ranks, "-abinomial")["results"]
+    rows = collsim.json("compare", collective, "-p", "textbook", "-n", ranks, "-a", "binomial",
+                        "--oversubscribe")["results"]
     assert [row["bytes"] for row in rows if row["ranks"] == 2] == sizes
 
 

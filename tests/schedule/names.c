@@ -116,3 +116,16 @@ Test(topology, nodes_follow_their_lowest_ranks)
     free(dealt);
     free(filled);
 }
+
+/* nccl-tests multiply the whole buffer's rate by a factor. Here a vector or block takes 1 s. */
+Test(collectives, bus_bandwidth)
+{
+    cr_expect_eq(bus_bandwidth(COLLSIM_ALLREDUCE, 8, 1000, 1), 1000 * 2 * 7 / 8.0);
+    cr_expect_eq(bus_bandwidth(COLLSIM_ALLGATHER, 8, 1000, 1), 8000 * 7 / 8.0);
+    cr_expect_eq(bus_bandwidth(COLLSIM_REDUCE_SCATTER, 8, 1000, 1), 8000 * 7 / 8.0);
+    cr_expect_eq(bus_bandwidth(COLLSIM_ALLTOALL, 8, 1000, 1), 8000 * 7 / 8.0);
+    cr_expect_eq(bus_bandwidth(COLLSIM_BCAST, 8, 1000, 1), 1000);
+    cr_expect_eq(bus_bandwidth(COLLSIM_REDUCE, 8, 1000, 1), 1000);
+    cr_expect_eq(bus_bandwidth(COLLSIM_SCAN, 8, 1000, 1), 0);
+    cr_expect_eq(bus_bandwidth(COLLSIM_ALLREDUCE, 8, 0, 0), 0);
+}

@@ -296,6 +296,13 @@ static case_axis column_axis(const compare_result *r)
     return AXIS_BYTES;
 }
 
+/* Platforms with and without GPUs have different algorithms, and so get separate sheets. */
+static bool belongs_on(const sheet *s, const compare_case *c)
+{
+    return c->count == s->columns.at->count &&
+           same_case(s->result, s->columns.at->rows, c->rows, s->axis);
+}
+
 static void print_result(const compare_result *r, bool all)
 {
     case_list cases = cases_of(r);
@@ -304,8 +311,7 @@ static void print_result(const compare_result *r, bool all)
     for (size_t next = 0; next < cases.count;) {
         sheet s = {r, column_axis(r), .columns = {&cases.at[next], .count = 1}};
 
-        while (++next < cases.count &&
-               same_case(r, s.columns.at->rows, cases.at[next].rows, s.axis))
+        while (++next < cases.count && belongs_on(&s, &cases.at[next]))
             s.columns.count++;
         choose_lines(&s, all);
         print_sheet(&s);

@@ -122,7 +122,8 @@ typedef struct {
 static void add_choice(choices *c, const replay_row *row, string label)
 {
     double seconds = row->profile.seconds, asked = c->result->results.at->profile.seconds;
-    bool same = fabs(seconds - asked) <= VISIBLE_CHANGE * asked, fastest = times_tie(seconds, c->best);
+    bool same = fabs(seconds - asked) <= VISIBLE_CHANGE * asked,
+         fastest = times_tie(seconds, c->best);
 
     table_cells(c->table, label);
     table_cell(c->table, "%s%c", replay_time(row), fastest ? '*' : ' ');

@@ -17,7 +17,7 @@ typedef enum {
 ENUM(case_axis, "collective", "platform", "ranks", "ranks_per_node", "what_if", "bytes")
 
 typedef struct {
-    compare_row *rows; /* one for each of the collective's candidates */
+    compare_row *rows; /* one for each candidate that suits the platform */
     size_t count;
     const compare_winner *winner; /* NULL if no row has a time, or until they are ranked */
 } compare_case;

@@ -55,8 +55,7 @@ static int64_t_list sizes_of(const comparison *q, collsim_collective collective)
         return (int64_t_list){KEEP(int64_t, 0), 1, 1};
     if (q->sizes.count)
         return q->sizes;
-    for (int64_t size = SMALLEST_DEFAULT_SIZE; size <= LARGEST_DEFAULT_SIZE;
-         size *= factor)
+    for (int64_t size = SMALLEST_DEFAULT_SIZE; size <= LARGEST_DEFAULT_SIZE; size *= factor)
         if (!sizes.count || buffers * (double)size <= MAX_DEFAULT_BUFFERS)
             APPEND(sizes, size);
     return sizes;

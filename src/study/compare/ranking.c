@@ -193,13 +193,24 @@ static bool tied_when_empty(const comparison_group *g, int other)
     return g->rows->bytes == 0 && as_fast(g, other, seconds_of(g, g->winner));
 }
 
+/* The candidate of each row. A platform need not have rows for them all. */
+static candidate_list candidates_in(const compare_case *c, candidate_list all)
+{
+    candidate_list possible = candidates_of(all, c->rows->collective), own = {0};
+
+    FOR_EACH (next, possible)
+        if (own.count < c->count && strcmp(next->label, c->rows[own.count].algorithm) == 0)
+            APPEND(own, *next);
+    return own;
+}
+
 void rank_comparison(compare_result *result, candidate_list candidates)
 {
     case_list cases = cases_of(result);
     comparison_group last = {.winner = -1};
 
     FOR_EACH (c, cases) {
-        comparison_group g = {c->rows, candidates_of(candidates, c->rows->collective),
+        comparison_group g = {c->rows, candidates_in(c, candidates),
                               .model_error = model_error_of(result, c->rows)};
 
         g.winner = preferred_equal(&g, fastest_above(&g, -1));
