@@ -37,9 +37,10 @@ def test_a_platforms_names_show_as_typed(collsim, draw, root):
     shown = draw.page(collsim.json("platform", "show", f"{NAME}.xml"))
     assert f"· {NAME}" in shown.texts and "i" not in shown.tags
 
+    (collsim.folder / "hosts.xml").write_text(text.replace('"node-"', f'"{escaped}"'))
     result = collsim.json("compare", "bcast", "-a", "linear", "-n", 2, "-s", 8,
-                          "-p", f"{NAME}.xml", "--why")
-    assert f"{NAME}_link_0_UP" in draw.texts(result, "traffic")
+                          "-p", "hosts.xml", "--why")
+    assert f"{NAME}0's NIC, outgoing" in draw.texts(result, "traffic")
 
 
 def test_an_unknown_kind_is_tabulated_and_has_no_picture(collsim, draw):
