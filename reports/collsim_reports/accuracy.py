@@ -9,7 +9,7 @@ from . import units
 from .style import MUTED, Axes, Pen, Result, add_title, label_in_seconds, new_figure, pens
 
 _PROBES = {"pingpong": "ping-pong, one way", "node_pingpong": "ping-pong inside a node",
-           "stream": "stream, per message"}
+           "stream": "bandwidth test, time per message"}
 _MAX_CURVES = 12
 _BAND = 1.25
 
@@ -21,7 +21,7 @@ def headline(result: Result) -> str:
     text = (f"{subject} is off by a median {summary['median_error']:.1%} over "
             f"{summary['cells']:,} measurements (90th percentile {summary['p90_error']:.1%})")
     if result["kind"] == "validate" and summary["choices"]:
-        return f"{text}; its choices cost {summary['mean_regret']:.1%} on average"
+        return f"{text}; its mean regret is {summary['mean_regret']:.1%}"
     return text
 
 
@@ -29,7 +29,7 @@ def table(result: Result) -> list[list[str]]:
     if result["kind"] == "calibrate":
         return [["figure", "value", "basis"],
                 *([item["name"], item["value"], item["basis"]] for item in result["figures"])]
-    rows = [["collective", "cells", "median error", "90th percentile", "mean regret"]]
+    rows = [["collective", "timings", "median error", "90th percentile", "mean regret"]]
     for item in [*result["by_collective"], result["summary"]]:
         rows.append([item.get("collective", "all"), f"{item['cells']:,}",
                      f"{item['median_error']:.1%}", f"{item['p90_error']:.1%}",
@@ -102,7 +102,7 @@ def _draw_errors(axes: Axes, series: dict[str, list[Result]]) -> None:
     for name, pen in pens(series).items():
         axes.plot(_sizes(series[name]), [100 * row["error"] for row in series[name]], **_dots(pen))
     _size_axis(axes)
-    axes.set(ylabel="predicted above measured, %", title="Error by size")
+    axes.set(ylabel="error of the prediction, %", title="Error by size")
 
 
 def chart(result: Result) -> Any:

@@ -1,6 +1,7 @@
 """One call, round by round: a player for the page, and the rounds as a picture."""
 
 from functools import partial
+from itertools import accumulate
 from typing import Any
 
 from matplotlib.collections import LineCollection
@@ -11,6 +12,7 @@ from .section import Section, Table
 from .style import Axes, NothingToDraw, Result
 
 _MAX_DRAWN_ROUNDS = 48
+_MAX_DRAWN_MESSAGES = 800  # beyond the first few rounds; more would merge into a hatching
 _MAX_LISTED_ROUNDS = 2000
 _FEW_RANKS = 16
 _FEW_ROUNDS = 16
@@ -43,7 +45,7 @@ def table(result: Result) -> Table:
              for row in rows[:_MAX_LISTED_ROUNDS]]
     if len(rows) > len(shown):
         shown.append([f"and {len(rows) - len(shown):,} more", "", "", ""])
-    return [["round", "messages", "each", "most of one rank"], *shown]
+    return [["round", "messages", "size of each", "bytes of the busiest rank"], *shown]
 
 
 def _draw_arrows(axes: Axes, rows: list[Result]) -> None:
@@ -83,12 +85,18 @@ def _draw_messages(axes: Axes, rows: list[Result], ranks: int, few: bool) -> Non
     axes.set(xlim=(0.4, len(rows) + 0.6), ylim=(ranks - 0.5, -0.6), ylabel="rank")
 
 
+def _first_rounds(rows: list[Result]) -> list[Result]:
+    fitting = sum(messages <= _MAX_DRAWN_MESSAGES
+                  for messages in accumulate(row["messages"] for row in rows))
+    return rows[:min(max(fitting, _FEW_ROUNDS), _MAX_DRAWN_ROUNDS)]
+
+
 def chart(result: Result) -> Any:
     every, ranks = result["results"], result["settings"]["ranks"]
     if not every:
         raise NothingToDraw("this call sends no message")
     listed = "transfers" in every[0]
-    rows = every[:_MAX_DRAWN_ROUNDS] if listed else every
+    rows = _first_rounds(every) if listed else every
     few = listed and ranks <= _FEW_RANKS and len(rows) <= _FEW_ROUNDS
     figure = style.new_figure(max(8, 1 + 0.95 * len(rows)) if few else 10,
                               1.6 + 0.5 * ranks if few else 5.5)

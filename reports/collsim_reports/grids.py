@@ -11,7 +11,9 @@ _SETTINGS = {"platform": "platform", "algorithm": "algorithm", "n": "N", "nb": "
              "q": "Q", "pmap": "PMAP", "bcast": "BCAST", "depth": "DEPTH", "swap": "SWAP",
              "pfact": "PFACT", "rfact": "RFACT", "nbmin": "NBMIN", "ndiv": "NDIV"}
 _ALWAYS_SHOWN = ("n", "nb", "p", "q")
+_ARITHMETIC = ("update", "multiply")
 _MAX_BARS = 25
+_SPLIT_TITLE = "Where the time of the best runs goes"
 
 
 def _timed(result: Result) -> list[Result]:
@@ -25,7 +27,9 @@ def _shown(result: Result) -> list[str]:
 
 
 def _label(row: Result, keys: list[str]) -> str:
-    return ", ".join(f"{_SETTINGS[key]} {row[key]}" for key in keys if key in row)
+    """A name says by itself what it is, and a number does not."""
+    return ", ".join(row[key] if isinstance(row[key], str) else f"{_SETTINGS[key]} {row[key]}"
+                     for key in keys if key in row)
 
 
 def _rate(gflops: float) -> str:
@@ -74,7 +78,8 @@ def chart(result: Result) -> Any:
     axes.set_ylabel("NB")
     if len(best) < len(_timed(result)):
         axes.set_title("Each cell is the best over the other settings")
-    figure.colorbar(mesh, label="Gflop/s")
+    if len(best) > 1:
+        figure.colorbar(mesh, label="Gflop/s")
     return figure
 
 
@@ -82,10 +87,13 @@ def _split_chart(result: Result) -> Any:
     rows, keys = _timed(result)[:_MAX_BARS], _shown(result)
     if not rows:
         raise NothingToDraw("no run has a time")
-    figure = new_figure(10, 1.2 + 0.26 * len(rows))
+    if len(rows) > 1:
+        keys = [key for key in keys if key in ("p", "q") or len({row.get(key) for row in rows}) > 1]
+    figure = new_figure(10, 1.5 + 0.26 * len(rows))
+    add_title(figure, _SPLIT_TITLE)
     axes = figure.subplots()
     ends = [0.0] * len(rows)
-    parts = sorted(rows[0]["split"], key=lambda part: (part == "idle", part != "update"))
+    parts = sorted(rows[0]["split"], key=lambda part: (part == "idle", part not in _ARITHMETIC))
     for colour, part in zip(COLOURS, parts):
         shares = [100 * row["split"][part] / row["seconds"] for row in rows]
         axes.barh(range(len(rows)), shares, left=ends, label=part,
@@ -101,6 +109,5 @@ def _split_chart(result: Result) -> Any:
 
 
 def sections(result: Result) -> list[Section]:
-    return [Section("split", "Where the time goes",
-                    "The best runs. A rank is idle while it waits for one that is not ready.",
+    return [Section("split", _SPLIT_TITLE, "A rank is idle while it waits for another.",
                     draw=partial(_split_chart, result))]

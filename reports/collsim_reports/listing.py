@@ -35,11 +35,12 @@ def _details(row: Result) -> str:
     needs = [f"needs {restriction}" for restriction in row["restrictions"]]
     cited = [f"{field.replace('_', ' ')}: {row[field]}" for field in ("same_as", "source")
              if field in row]
-    return "\n".join([row["summary"], *parameters, *needs, *cited])
+    cost = [f"cost: {row['formula']}"] if "formula" in row else []
+    return "\n".join([row["summary"], *cost, *parameters, *needs, *cited])
 
 
 def sections(result: Result) -> list[Section]:
     return [*(Section(name, name, table=tabulate(
-        [{"algorithm": row["algorithm"], "what it does": _details(row), "cost": row.get("formula")}
-         for row in rows], ["algorithm", "what it does", "cost"]))
+        [{"algorithm": row["algorithm"], "what it does": _details(row)} for row in rows],
+        ["algorithm", "what it does"]))
         for name, rows in _by_collective(result).items()), Section("symbols", "Symbols", _SYMBOLS)]

@@ -33,16 +33,18 @@ def _with_units(row: Result) -> Result:
 
 
 def _part(part: Result) -> Result:
-    """In a tree of switches, the bandwidth and the latency are the uplink's."""
-    uplink = {**part["uplink"], "uplink to": part["uplink"]["to"]} if "uplink" in part else {}
-    return {**_with_units({**part, **uplink}), "part": "· " * part["depth"] + part["id"]}
+    shown = {**_with_units(part), "part": "· " * part["depth"] + part["id"]}
+    if "uplink" in part:
+        uplink = _with_units(part["uplink"])
+        shown["uplink"] = f"{uplink['bandwidth']} and {uplink['latency']} to {uplink['to']}"
+    return shown
 
 
 def _route(route: Result) -> Result:
     shown: Result = {**route, "links": len(route["links"])}
     if route["links"]:
-        shown |= {"their latency": units.seconds(route["latency"]),
-                  "narrowest": units.rate(route["bandwidth"], "B/s")}
+        shown |= {"links’ latency": units.seconds(route["latency"]),
+                  "slowest link": units.rate(route["bandwidth"], "B/s")}
     message = {name: route.get(f"message_{name}") for name in ("latency", "bandwidth")}
     return {**shown, **_with_units({name: value for name, value in message.items() if value})}
 
@@ -60,8 +62,8 @@ def _node_sections(row: Result) -> list[Section]:
     nodes = {kind["cores"]: _node(kind) for kind in row["host_kinds"] if "node" in kind}
     if not nodes:
         return []
-    return [Section("nodes", "Nodes", "A node’s ranks share all but the flow limit, which is each "
-                    "rank’s own.",
+    return [Section("nodes", "Nodes", "A node’s ranks share these rates. A flow limit, if there is "
+                    "one, is the top rate of one rank’s messages.",
                     table=tabulate(list(nodes.values()), list(next(iter(nodes.values())))))]
 
 
@@ -76,13 +78,13 @@ def sections(result: Result) -> list[Section]:
     return [
         *_node_sections(row),
         Section("network", "Network", table=tabulate(parts, [
-            "part", "hosts", "routing", "topology", "parameters", "uplink to", "bandwidth",
-            "latency"])),
-        Section("routes", "Routes", "The latency and bandwidth of a lone message, and then its "
-                "links as the file has them.",
+            "part", "hosts", "routing", "topology", "parameters", "bandwidth", "latency",
+            "uplink"])),
+        Section("routes", "Routes", "One message on an idle network, and the links that it "
+                "crosses.",
                 table=tabulate(routes, ["route", "from", "to", "latency", "bandwidth", "links",
-                                        "their latency", "narrowest"])),
-        Section("settings", "Settings in force",
+                                        "links’ latency", "slowest link"])),
+        Section("settings", "Settings",
                 table=tabulate(settings, ["name", "value", "from", "meaning"])),
-        Section("stock", "What a stock program under plain smpirun would miss",
+        Section("stock", "What plain smpirun leaves out on this platform",
                 " ".join(row["stock_misses"]) or "Nothing.")]

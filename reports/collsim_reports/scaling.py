@@ -84,7 +84,7 @@ def _draw_times(axes: Axes, result: Result) -> None:
         lines += axes.plot([row["ranks"] for row in rows],
                            [row["seconds"] * row["efficiency"] for row in rows],
                            color=MUTED, linestyle="--", zorder=1)
-        names.append("ideal")
+        names.append("ideal" if len(curves) == 1 else f"ideal for {names[0]}")
     times = [time for line in lines for time in line.get_ydata()]
     if times and max(times) > 5 * min(times):
         axes.set_yscale("log")

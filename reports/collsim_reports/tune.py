@@ -36,8 +36,8 @@ def headline(result: Result) -> str:
     if not result["gains"]:
         return f"Tuned {where}"
     best = max(result["gains"], key=lambda gain: (gain["over"] == over, gain["mean"]))
-    return (f"Tuned {where}: {best['collective']} is {best['mean']:.2f}× as fast as by "
-            f"{best['over']} on average, and {best['most']:.2f}× at most")
+    return (f"{best['collective']} is {best['mean']:.2f}× as fast as by {best['over']} on average, "
+            f"and {best['most']:.2f}× at most, when tuned {where}")
 
 
 def table(result: Result) -> list[list[str]]:
@@ -70,7 +70,10 @@ def _draw_map(axes: Axes, rows: list[Result], gain: str, pen_of: dict[str, Pen])
         if gain in row and not _stays(row):
             axes.text(x, y, f"{row[gain]:.1f}×", ha="center", va="center", fontsize=8)
     axes.set(xlim=(-0.5, len(sizes) - 0.5), ylim=(-0.5, len(counts) - 0.5), ylabel="ranks")
-    axes.set_xticks(range(len(sizes)), map(units.size, sizes), rotation=30, ha="right")
+    if rows[0]["collective"] == "barrier":
+        axes.set_xticks([])
+    else:
+        axes.set_xticks(range(len(sizes)), map(units.size, sizes), rotation=30, ha="right")
     axes.set_yticks(range(len(counts)), [f"{count:,}" for count in counts])
     add_legend(axes, [Patch(**look) for look in looks.values()], list(looks), loc="upper left",
                bbox_to_anchor=(1, 1), borderaxespad=0.3)
@@ -94,6 +97,6 @@ def chart(result: Result) -> Any:
     grid = figure.add_gridspec(len(maps), 1, height_ratios=[height - 0.8 for height in heights])
     for index, rows in enumerate(maps):
         axes = figure.add_subplot(grid[index])
-        axes.set_title(f"{rows[0]['collective']}, with the gain over {over}")
+        axes.set_title(f"{rows[0]['collective']}, with the speed-up over {over}")
         _draw_map(axes, rows, gain, pen_of)
     return figure

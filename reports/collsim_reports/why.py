@@ -9,7 +9,8 @@ from .why_charts import ACTIVITIES, CHANGES, operation_name
 
 
 def _subject(entry: Result) -> str:
-    what = entry["label"] if "label" in entry else f"{entry['collective']} by {entry['algorithm']}"
+    what = (f"the program ({entry['label']})" if "label" in entry
+            else f"{entry['collective']} by {entry['algorithm']}")
     size = f", {units.size(entry['bytes'])}" if entry.get("bytes") else ""
     conditions = f" {entry['conditions']}" if "conditions" in entry else ""
     return f"{what}{size}, {units.count(entry['ranks'], 'rank')} of {entry['platform']}{conditions}"

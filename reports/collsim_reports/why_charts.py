@@ -1,5 +1,6 @@
 """The charts of one entry of a why-analysis."""
 
+import textwrap
 from typing import Any
 
 from matplotlib.collections import PolyCollection
@@ -19,6 +20,8 @@ CHANGES = {"no_latency": "no latency", "double_bandwidth": "twice the bandwidth"
 
 _FILLS = {"compute": "#009E73", "transfer": "#56B4E9", "local": "#E69F00", "waiting": "#D9D9D9",
           "late": "#CC79A7"}
+_MAX_JOINED_HOPS = 100  # the lines between more would hide the timeline
+_MAX_LINK_BARS = 8  # besides the parts of nodes
 _MAX_VECTORS = 1500  # shapes; more make an SVG slow, and are drawn as pixels
 
 _Box = list[tuple[float, float]]
@@ -72,8 +75,9 @@ def _draw_path(axes: Axes, entry: Result) -> Any:
         points += [(hop["start"], hop["from"]), (hop["end"], hop["to"])]
     points.append((_timeline_seconds(entry), critical["last_rank"]))
     label = "critical path" + (" (thinned)" if len(hops) < critical["messages"] else "")
-    return axes.add_line(Line2D(*zip(*points), color="black", label=label, clip_on=False,
-                                linewidth=1.3 if len(hops) < 100 else 0.5))
+    look: dict[str, Any] = ({"linewidth": 1.3} if len(hops) < _MAX_JOINED_HOPS
+                            else {"linestyle": "", "marker": "o", "markersize": 1.2})
+    return axes.add_line(Line2D(*zip(*points), color="black", label=label, clip_on=False, **look))
 
 
 def _label_ranks(axis: Any, ranks: int, label: str) -> None:
@@ -159,15 +163,16 @@ def _draw_matrix(axes: Axes, entry: Result) -> None:
 def _draw_links(axes: Axes, links: Result) -> None:
     by_place: dict[str, Result] = {}  # a NIC is both a link and a part of its node
     for link in links["busiest"]:
-        by_place.setdefault(link.get("place", link["link"]), link)
+        if "part" in link or len(by_place) < _MAX_LINK_BARS:
+            by_place.setdefault(link.get("place", link["link"]), link)
     busiest = list(by_place.values())
     bars = axes.barh(range(len(busiest)), [link["utilisation"] for link in busiest],
                      color=COLOURS[0])
     axes.bar_label(bars, [units.percent(link["utilisation"]) for link in busiest], padding=3)
-    axes.set_yticks(range(len(busiest)), [units.elided(place, 64) for place in by_place],
-                    fontsize=8)
+    axes.set_yticks(range(len(busiest)), [textwrap.fill(units.elided(place, 84), 46)
+                                          for place in by_place], fontsize=8)
     axes.set(xlim=(0, 1.25), xticks=[0, 0.5, 1], ylim=(max(len(busiest), 8) - 0.4, -0.6),
-             xlabel="busy, of the whole run")
+             xlabel="share of the time that it is busy")
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     kinds = ["links"] * (links["used"] > 0)
     kinds += ["parts of nodes"] * any("part" in link for link in busiest)
@@ -177,10 +182,10 @@ def _draw_links(axes: Axes, links: Result) -> None:
 def traffic(entry: Result, title: str) -> Any:
     if not any(map(any, entry["traffic"]["bytes"])):
         raise NothingToDraw("no message carries any data")
-    figure = new_figure(10, 4.3)
+    figure = new_figure(10, 4.4)
     add_title(figure, title)
     if entry["links"]["busiest"]:
-        left, right = figure.subplots(1, 2, width_ratios=[2, 1], gridspec_kw={"wspace": 0.08})
+        left, right = (half.subplots() for half in figure.subfigures(1, 2))
         _draw_links(right, entry["links"])
     else:
         left = figure.subplots()

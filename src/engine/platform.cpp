@@ -135,15 +135,21 @@ node_model *engine_node(const char *name)
     return host ? node_of(host) : nullptr;
 }
 
+/* SimGrid walks all zones for each count or list. */
+static const std::vector<s4u::Host *> &all_hosts()
+{
+    static const std::vector<s4u::Host *> hosts = s4u::Engine::get_instance()->get_all_hosts();
+    return hosts;
+}
+
 size_t engine_host_count(void)
 {
-    return s4u::Engine::get_instance()->get_host_count();
+    return all_hosts().size();
 }
 
 node_model *engine_host(size_t index)
 {
-    static const std::vector<s4u::Host *> hosts = s4u::Engine::get_instance()->get_all_hosts();
-    return node_of(hosts[index]);
+    return node_of(all_hosts()[index]);
 }
 
 const char *node_name(const node_model *node)
