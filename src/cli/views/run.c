@@ -24,6 +24,11 @@ void view_record(const void *result)
     print_trace(r->trace);
 }
 
+static string program_of(const run_row *row)
+{
+    return keep_block(g_path_get_basename(row->program));
+}
+
 static string how_counted(const run_row *row)
 {
     if (strcmp(row->computation, "none") == 0)
@@ -49,7 +54,7 @@ void view_run(const void *result)
     const run_row *row = r->results.at;
 
     view_unmodelled(r->trace);
-    heading("%s takes %s of simulated time on %s of %s, %s.", row->program,
+    heading("%s takes %s of simulated time on %s of %s, %s.", program_of(row),
             format_seconds(row->seconds).text, format_plural(row->ranks, "rank").text,
             row->platform, how_counted(row));
     print_split(row);
@@ -163,7 +168,7 @@ static void print_answer(const run_result *r)
 
     if (fastest != slowest) {
         heading("On %s, %s takes %s on %s and %s on %s, %s.",
-                format_plural(largest->ranks, "rank").text, first->program,
+                format_plural(largest->ranks, "rank").text, program_of(first),
                 format_seconds(fastest->seconds).text, fastest->platform,
                 format_seconds(slowest->seconds).text, slowest->platform, how_counted(first));
         return;
@@ -171,7 +176,7 @@ static void print_answer(const run_result *r)
 
     const double *efficiency =
         largest != first && largest->scaling ? largest->scaling->efficiency : NULL;
-    heading("%s takes %s on %s of %s%s, %s%s.", first->program, format_seconds(first->seconds).text,
+    heading("%s takes %s on %s of %s%s, %s%s.", program_of(first), format_seconds(first->seconds).text,
             format_plural(first->ranks, "rank").text, first->platform,
             largest == first ? ""
                              : keep_printf(" and %s on %s", format_seconds(largest->seconds).text,

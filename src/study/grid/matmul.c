@@ -106,7 +106,7 @@ static grid_case summa_case(grid_shape shape, const candidate *broadcast, bool e
     } else if (ceil_div(shape.n, shape.nb) > MAX_BLOCKS) {
         c.row.status = ROW_SKIPPED;
         c.row.reason =
-            keep_printf("SUMMA is simulated only while N / NB is at most %s; use a larger --nb",
+            keep_printf("SUMMA is simulated for at most %s blocks (N / NB); use a larger --nb",
                         format_count(MAX_BLOCKS).text);
     } else if (c.messages > MAX_MESSAGES) {
         c.row.status = ROW_SKIPPED;
