@@ -176,8 +176,9 @@ static void print_answer(const run_result *r)
 
     const double *efficiency =
         largest != first && largest->scaling ? largest->scaling->efficiency : NULL;
-    heading("%s takes %s on %s of %s%s, %s%s.", program_of(first), format_seconds(first->seconds).text,
-            format_plural(first->ranks, "rank").text, first->platform,
+    heading("%s takes %s on %s of %s%s, %s%s.", program_of(first),
+            format_seconds(first->seconds).text, format_plural(first->ranks, "rank").text,
+            first->platform,
             largest == first ? ""
                              : keep_printf(" and %s on %s", format_seconds(largest->seconds).text,
                                            format_count(largest->ranks).text),

@@ -153,7 +153,8 @@ void view_tune(const void *result)
     if (r->export && written == 0)
         say("  It overrides nothing, so your programs are best run without it.");
     else if (r->export)
-        say("  It is for %s, and may slow down jobs that are placed otherwise.", r->settings.layout);
+        say("  It is for %s, and may slow down jobs that are placed otherwise.",
+            r->settings.layout);
     else if (written > 0)
         heading("To write these rules to a file, add -o FILE.");
 }
