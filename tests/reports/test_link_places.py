@@ -35,6 +35,10 @@ def nics(sender, receiver):
 CABINETS = (cluster(4, 'router_id="ra"', "a") + cluster(8, 'router_id="rb"', "b", 4) +
             '<link id="wan" bandwidth="1GBps" latency="1us"/>'
             '<zoneRoute src="a" dst="b" gw_src="ra" gw_dst="rb"><link_ctn id="wan"/></zoneRoute>')
+BUS = ("".join(f'<host id="n{i}" speed="1Gf"/>' for i in range(3)) +
+       '<link id="bus" bandwidth="1GBps" latency="1us"/>' +
+       "".join(f'<route src="n{a}" dst="n{b}"><link_ctn id="bus"/></route>'
+               for a, b in [(0, 1), (0, 2), (1, 2)]))
 
 
 @pytest.mark.parametrize("platform, sender, receiver, expected", [
@@ -51,8 +55,11 @@ CABINETS = (cluster(4, 'router_id="ra"', "a") + cluster(8, 'router_id="rb"', "b"
         "the local link from router 2 to router 0 in chassis 1 of n23's group",
         "router 0's link from chassis 1 to chassis 0 in group 1",
         "the global link from group 1 to group 0"}),
+    (shaped(4, "FAT_TREE", "1;4;2;1"), 0, 3,
+     {"one of n0's NICs, outgoing", "one of n3's NICs, incoming"}),
+    (BUS, 0, 1, {"the backbone of n0 to n2"}),
     (CABINETS, 9, 2, nics("n9", "n2") | {"the uplink of n0 to n3 (wan), both ways"}),
-], ids=["switch", "backbone", "fat-tree", "torus", "dragonfly", "by hand"])
+], ids=["switch", "backbone", "fat-tree", "torus", "dragonfly", "two rails", "bus", "by hand"])
 def test_the_links_of_a_route(collsim, platform, sender, receiver, expected):
     assert places(collsim, platform, f"n{sender}", f"n{receiver}") == expected
 

@@ -152,13 +152,19 @@ static bool is_at_end(link_use use, int end)
     return use.from != use.to && c.crossed && (end == END_SENDER ? c.before : c.after) == 0;
 }
 
-/* The host at which a route has the link as its first or last, or NULL. */
+/* The host at which a route has the link as its first or last; NULL if none or several are. */
 static const node_model *host_beside(link_use use, int end)
 {
-    for (int i = 0; i < host_count(); i++)
-        if (is_at_end(with_end(use, end, host_at(i)), end))
-            return host_at(i);
-    return NULL;
+    const node_model *found = NULL;
+
+    for (int i = 0; i < host_count(); i++) {
+        if (!is_at_end(with_end(use, end, host_at(i)), end))
+            continue;
+        if (found)
+            return NULL;
+        found = host_at(i);
+    }
+    return found;
 }
 
 /* A NIC leads to a switch, and is the way to all other hosts. The host's neighbours by name tell,
@@ -309,6 +315,12 @@ static string tree_place(link_use use)
     bool fat_tree =
         g_regex_match_simple("^link_from_\\d+_-?\\d+_\\d+$", id_of(use.link), G_REGEX_RAW, 0);
     bool generated = g_regex_match_simple("^uplink(-\\d+$|:)", id_of(use.link), G_REGEX_RAW, 0);
+    int level = end == END_SENDER ? c.before : c.after;
+
+    if (fat_tree && level == 0)
+        return keep_printf("one of %s's NICs%s", node_name(host_at_end(use, end)),
+                           half < ENDS ? direction_words(end) : "");
+
     int_list below = fat_tree || generated ? hosts_below(use, end) : (int_list){0};
 
     if (below.count == 0)
@@ -316,7 +328,7 @@ static string tree_place(link_use use)
 
     string rest = id_of(use.link) + strlen("uplink");
     string owner = fat_tree
-                       ? fat_tree_switch(below, end == END_SENDER ? c.before : c.after)
+                       ? fat_tree_switch(below, level)
                        : keep_printf("%s %s", *rest == ':' ? "switch" : "leaf switch", rest + 1);
     return keep_printf("%s uplink of %s (%s)%s", fat_tree ? "an" : "the", owner,
                        hosts_to_text(below), half < ENDS ? direction_words(end) : "");
@@ -371,6 +383,8 @@ string link_place(const engine_link *link, const node_model *from, const node_mo
                            node_name(to));
     if (is_limiter(link))
         return limiter_place(use);
+    if (g_str_has_suffix(link_name(link), "backbone"))
+        return backbone_place(use);
     for (int end = 0; end < ENDS; end++)
         if (is_nic(use, end))
             return nic_place(use, end);
