@@ -55,8 +55,7 @@ BUS = ("".join(f'<host id="n{i}" speed="1Gf"/>' for i in range(3)) +
         "the local link from router 2 to router 0 in chassis 1 of n23's group",
         "router 0's link from chassis 1 to chassis 0 in group 1",
         "the global link from group 1 to group 0"}),
-    (shaped(4, "FAT_TREE", "1;4;2;1"), 0, 3,
-     {"one of n0's NICs, outgoing", "one of n3's NICs, incoming"}),
+    (shaped(4, "FAT_TREE", "1;4;2;1"), 0, 2, nics("n0", "n2")),
     (BUS, 0, 1, {"the backbone of n0 to n2"}),
     (CABINETS, 9, 2, nics("n9", "n2") | {"the uplink of n0 to n3 (wan), both ways"}),
 ], ids=["switch", "backbone", "fat-tree", "torus", "dragonfly", "two rails", "bus", "by hand"])

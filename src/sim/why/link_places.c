@@ -317,9 +317,8 @@ static string tree_place(link_use use)
     bool generated = g_regex_match_simple("^uplink(-\\d+$|:)", id_of(use.link), G_REGEX_RAW, 0);
     int level = end == END_SENDER ? c.before : c.after;
 
-    if (fat_tree && level == 0)
-        return keep_printf("one of %s's NICs%s", node_name(host_at_end(use, end)),
-                           half < ENDS ? direction_words(end) : "");
+    if (fat_tree && level == 0) /* one of several rails */
+        return nic_place(use, end);
 
     int_list below = fat_tree || generated ? hosts_below(use, end) : (int_list){0};
 
