@@ -40,6 +40,8 @@ of MPICH 4.0's. Every collective also has four names that choose an algorithm fo
 `MPI_Reduce_scatter_block` are `openmpi/block_NAME`, and the one that it calls "default" for
 allgatherv is `openmpi/gatherv_bcast`.
 
+`nccl/NAME` are [NCCL's algorithms](gpus.md), for platforms with GPUs.
+
 A call with a count of 0 returns at once. Only gatherv, scatterv and alltoallv still run their
 algorithm, since a rank there cannot know that all the others have nothing.
 
@@ -71,7 +73,8 @@ def parameter(about: Row) -> str:
 
 
 def name(row: Row) -> str:
-    return f"`{row['algorithm']}{''.join(map(parameter, row['parameters']))}`"
+    shown = [] if row["algorithm"].startswith("nccl/") else row["parameters"]
+    return f"`{row['algorithm']}{''.join(map(parameter, shown))}`"
 
 
 def table(rows: list[Row]) -> list[str]:

@@ -1,7 +1,7 @@
 algorithm_sources = []
 foreach folder : [
   'common', 'barrier', 'bcast', 'reduce', 'allreduce', 'gather', 'scatter', 'allgather',
-  'alltoall', 'reduce_scatter', 'scan',
+  'alltoall', 'reduce_scatter', 'scan', 'nccl',
 ]
   subdir(folder)
 endforeach

@@ -27,7 +27,7 @@ static message_cost price(const model_params *fit, int64_t bytes)
 {
     node_model from = {.model = &fit->model}, to = from;
 
-    return message_price(&from, &to, (message_spec){bytes, SEND_STANDARD, true, 0});
+    return message_price(&from, &to, lone_message(bytes, SEND_STANDARD, true));
 }
 
 struct curve_range overheads_at(const model_params *fit, int64_t bytes)
@@ -95,7 +95,7 @@ static curve stairs_of(const model_params *fit)
 static void write_parameter(const machine_parameter *p, const machine_model *m, cluster_spec *spec)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    curve c = p->form == FORM_PAIR ? (curve){0} : parameter_curve(p, m);
+    curve c = p->form == FORM_PAIR || p->form == FORM_TRIPLE ? (curve){0} : parameter_curve(p, m);
 
     if (p->form == FORM_BYTES && (c.length || !parameter_is_property(p)))
         g_string_printf(text, "%.0f", curve_at(&c, 0));
@@ -170,7 +170,7 @@ static double simulated_seconds(const machine_model *m, const cluster_spec *spec
     node_add_detail(&from, (loopback){0});
 
     node_model to = from;
-    message_cost cost = message_price(&from, &to, (message_spec){bytes, SEND_STANDARD, true, 0});
+    message_cost cost = message_price(&from, &to, lone_message(bytes, SEND_STANDARD, true));
     return message_alone(&cost, spec->latency, cluster_spec_injection(spec));
 }
 

@@ -23,8 +23,12 @@ static void print_details(const listed_algorithm *row)
         say("  needs: %s", join_strings(row->restrictions, "; "));
     FOR_EACH (p, row->parameters) {
         size_text (*spell)(int64_t) = p->bytes ? size_to_text : count_to_text;
-        say("  %s=%s (%s to %s)%s%s", p->name, spell(p->default_).text, spell(p->min).text,
-            spell(p->max).text, p->summary ? ": " : "", p->summary ? p->summary : "");
+        string values = p->words ? keep_printf("%s (%s)", p->words->at[p->default_],
+                                               join_strings(*p->words, ", "))
+                                 : keep_printf("%s (%s to %s)", spell(p->default_).text,
+                                               spell(p->min).text, spell(p->max).text);
+
+        say("  %s=%s%s%s", p->name, values, p->summary ? ": " : "", p->summary ? p->summary : "");
     }
     if (row->source)
         say("  source: %s", row->source);
@@ -36,7 +40,8 @@ static void view_details(const void *result)
         print_details(row);
     heading("Symbols");
     say("  α per message, β per byte sent, γ per byte reduced; p ranks, n bytes, lg = ceil(log2 "
-        "p), q the largest power of two up to p, s segments, m nodes, c ranks on a node");
+        "p), q the largest power of two up to p, s segments, m nodes, c ranks on a node, r NICs in "
+        "use on a node with GPUs");
 }
 
 static void view_overview(const void *result)

@@ -33,7 +33,7 @@ static bool add_overhead(cluster_spec *spec, const machine_options *m, const cha
         cluster_spec_set_protocol(
             spec, overhead,
             m->preset && 3 * overhead <= 2 * spec->latency ? m->preset->eager_limit : 0);
-    if (!m->typed[MACHINE_NODE_BANDWIDTH])
+    if (!m->typed[MACHINE_NODE_BANDWIDTH] && !spec->gpu)
         cluster_spec_set_typical_inside(spec);
     return true;
 }

@@ -5,6 +5,7 @@
 #include "base/words.h"
 #include "cli/options.h"
 #include "platform/hostlist.h"
+#include "platform/names.h"
 #include "platform/topology_conf.h"
 #include "platform/units.h"
 
@@ -18,16 +19,25 @@ enum {
     ON_SITE_TREE = ON_DRAGONFLY << 1 /* from a topology.conf */
 };
 
+enum {
+    MAX_GPUS = 1024
+};
+
 static const struct {
     const char *name, *value, *help;
     unsigned topologies; /* to which it applies; 0 for all */
 } option_table[MACHINE_OPTIONS] = {
     [MACHINE_TOPOLOGY] =
         {"--topology", "SHAPE",
-         .help = "switch (default), backbone, fat-tree, torus, dragonfly or a Slurm topology.conf"},
+         .help =
+             "switch (default), backbone, fat-tree, rails, torus, dragonfly or a topology.conf"},
     [MACHINE_NODES] = {"--nodes", "N",
                        .help = "Nodes in the machine: a number, or a list such as node[01-16]"},
     [MACHINE_CORES] = {"--cores", "N", .help = "Cores of a node (default: 32)"},
+    [MACHINE_GPUS] = {"--gpus", "N", "GPUs in a node, each with one rank", ~(unsigned)ON_TORUS},
+    [MACHINE_GPU] = {"--gpu", "NAME", .help = "Their kind: v100, a100, h100 or b200"},
+    [MACHINE_GPU_LINK] = {"--gpu-link", "KIND",
+                          .help = "What joins them: nvlink (default) or pcie"},
     [MACHINE_SPEED] = {"--speed", "FLOPS", .help = "Speed of a core (default: 30Gf)"},
     [MACHINE_MEMORY] = {"--memory", "SIZE", .help = "Memory of a node, such as 256GiB"},
     [MACHINE_NETWORK] = {"--network", "NAME",
@@ -134,6 +144,11 @@ static bool read_shape(machine_options *m, cluster_spec *spec, GError **error)
 {
     const char *typed = m->typed[MACHINE_TOPOLOGY];
 
+    spec->rail_optimized = typed && among(typed, "rails rail-optimized rail-optimised");
+    if (spec->rail_optimized) {
+        spec->topology = SHAPE_FAT_TREE;
+        return true;
+    }
     for (shape_kind kind = 0; typed && kind <= SHAPE_DRAGONFLY; kind++) {
         if (spells(typed, strlen(typed), shape_name(kind))) {
             spec->topology = kind;
@@ -143,7 +158,8 @@ static bool read_shape(machine_options *m, cluster_spec *spec, GError **error)
     if (typed && !strpbrk(typed, "./") && !g_file_test(typed, G_FILE_TEST_EXISTS))
         return refuse(
             m, MACHINE_TOPOLOGY,
-            "one of switch, backbone, fat-tree, torus, dragonfly, or Slurm's topology.conf", error);
+            "one of switch, backbone, fat-tree, rails, torus, dragonfly, or Slurm's topology.conf",
+            error);
     m->topology_file = typed;
     return true;
 }
@@ -255,6 +271,36 @@ static bool read_counts(const machine_options *m, cluster_spec *spec, GError **e
     return true;
 }
 
+static bool read_gpus(const machine_options *m, cluster_spec *spec, GError **error)
+{
+    const char *name = m->typed[MACHINE_GPU], *link = m->typed[MACHINE_GPU_LINK];
+    const gpu_preset *kind = name ? gpu_find(name) : m->gpus.kind;
+    int64_t count = m->gpus.count;
+
+    if (!option_integer(m->typed[MACHINE_GPUS], "--gpus", 1, MAX_GPUS, &count, error))
+        return false;
+    if (!count && !name && !link && !spec->rail_optimized)
+        return true;
+    if (name && !kind)
+        return refuse(m, MACHINE_GPU, "one of v100, a100, h100, b200", error);
+    if (link && !among(link, "nvlink pcie"))
+        return refuse(m, MACHINE_GPU_LINK, "nvlink or pcie", error);
+    if (!count || !kind)
+        return option_required(
+            NULL, count ? "--gpu NAME, the nearest of v100, a100, h100 and b200," : "--gpus N",
+            error);
+    if (m->typed[MACHINE_CORES] && spec->cores != count)
+        return fault_set(error, FAULT_INPUT,
+                         "a node with GPUs has one rank for each of them; leave out --cores");
+    if (m->typed[MACHINE_MEMORY_BANDWIDTH])
+        return fault_set(
+            error, FAULT_INPUT,
+            "each GPU has its own memory, as --gpu says; leave out --memory-bandwidth");
+    cluster_spec_set_gpus(spec, kind, (int)count,
+                          link ? among(link, "nvlink") : !m->gpus.lack_nvlink);
+    return true;
+}
+
 static bool read_quantities(const machine_options *m, cluster_spec *spec, GError **error)
 {
     const struct {
@@ -357,7 +403,7 @@ static bool read_dimensions(const machine_options *m, cluster_spec *spec, GError
 bool machine_options_read(machine_options *m, cluster_spec *spec, GError **error)
 {
     return read_topology(m, spec, error) && read_network(m, spec, error) &&
-           read_counts(m, spec, error) && read_hosts(m, spec, error) &&
+           read_counts(m, spec, error) && read_hosts(m, spec, error) && read_gpus(m, spec, error) &&
            read_quantities(m, spec, error) && read_memory(m, spec, error) &&
            read_oversubscription(m, spec, error) && read_dimensions(m, spec, error);
 }

@@ -9,6 +9,9 @@ typedef enum {
     MACHINE_TOPOLOGY,
     MACHINE_NODES,
     MACHINE_CORES,
+    MACHINE_GPUS,
+    MACHINE_GPU,
+    MACHINE_GPU_LINK,
     MACHINE_SPEED,
     MACHINE_MEMORY,
     MACHINE_NETWORK,
@@ -29,6 +32,13 @@ typedef enum {
     MACHINE_OPTIONS
 } machine_option;
 
+/* What is known of the GPUs from elsewhere, where an option does not say it. */
+typedef struct {
+    int count;              /* or 0 */
+    const gpu_preset *kind; /* or NULL */
+    bool lack_nvlink;
+} gpu_hints;
+
 typedef struct {
     char *typed[MACHINE_OPTIONS]; /* NULL where not given */
     const network_preset *preset; /* once read, if there is one */
@@ -36,6 +46,7 @@ typedef struct {
     const char *topology_file;    /* once read: if --topology names a file, */
     switch_tree *tree;            /* and what is in it */
     GPtrArray *hosts;             /* once read: if --nodes is a list, without such a file */
+    gpu_hints gpus;               /* to be set before reading */
     GArray *entries;
 } machine_options;
 

@@ -4,7 +4,7 @@
 #include "cli/platform_commands.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
-#include "model/curve.h"
+#include "model/parameters.h"
 
 enum {
     MAX_KINDS_SHOWN = 8,
@@ -73,6 +73,24 @@ static void print_node(const host_kind *kind)
     table_print(t);
 }
 
+static void print_gpu_node(const host_kind *kind)
+{
+    const node_figures *node = kind->node;
+    int rails = *node->rails;
+    table *t = table_new("part|>figure|shared by");
+
+    heading("A node of %s and %s", format_plural(kind->cores, "GPU").text,
+            format_plural(rails, "NIC").text);
+    table_cells(t, "each NIC",
+                node->nic_rate ? format_rate(*node->nic_rate / rails, "B/s").text : "the links'",
+                "the GPUs nearest to it, in each direction");
+    table_cells(t, "its message rate",
+                node->message_rate ? format_rate(*node->message_rate / rails, "/s").text
+                                   : "no limit",
+                "the same");
+    table_print(t);
+}
+
 /* Kinds that differ only in speed have the same node. */
 static void print_nodes(host_kind_list kinds)
 {
@@ -81,7 +99,7 @@ static void print_nodes(host_kind_list kinds)
     FOR_EACH (kind, kinds)
         if (kind->node && kind - kinds.at < MAX_KINDS_SHOWN &&
             g_hash_table_add(shown, GINT_TO_POINTER(kind->cores)))
-            print_node(kind);
+            (kind->node->rails ? print_gpu_node : print_node)(kind);
 }
 
 static void print_routes(host_route_list routes)
@@ -114,13 +132,20 @@ static string brief_value(string text)
     return keep_printf("%.3g to %.3g, by size", lowest, highest);
 }
 
-static void print_settings(const char *title, platform_parameter_list settings)
+static bool is_of_gpus(const platform_parameter *s)
+{
+    const machine_parameter *p = parameter_named(s->name);
+
+    return p && p >= PARAMETER(gpus);
+}
+
+static void print_settings(const char *title, platform_parameter_list settings, bool gpus)
 {
     table *t = table_new("setting|value|from|meaning");
 
     heading("%s", title);
     FOR_EACH (s, settings)
-        if (s->meaning || strcmp(s->from, "default") != 0)
+        if ((s->meaning && (gpus || !is_of_gpus(s))) || strcmp(s->from, "default") != 0)
             table_cells(t, s->name, brief_value(s->value), s->from, s->meaning);
     table_print(t);
 }
@@ -129,6 +154,8 @@ static void view_platform(const void *result)
 {
     const platform_row *row = ((const platform_result *)result)->results.at;
     const platform_details *details = row->details;
+    bool gpus = details->host_kinds.count && details->host_kinds.at->node &&
+                details->host_kinds.at->node->rails;
 
     print_origin(row);
     print_hosts(row);
@@ -137,8 +164,8 @@ static void view_platform(const void *result)
     if (details->routes.count)
         print_routes(details->routes);
     print_nodes(details->host_kinds);
-    print_settings("SimGrid's settings", details->settings);
-    print_settings("collsim's parameters of the node", details->local_work);
+    print_settings("SimGrid's settings", details->settings, gpus);
+    print_settings("collsim's parameters of the node", details->local_work, gpus);
     heading("What plain smpirun leaves out on this platform");
     FOR_EACH (sentence, details->stock_misses)
         say("  %s", *sentence);

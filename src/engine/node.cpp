@@ -15,17 +15,26 @@ namespace
 
 struct NodeResources {
     SharedResource memory, duplex;
-    std::array<SharedResource, ENDS> nic;
-    std::array<double, 2 + ENDS> base_loads;
+    std::vector<SharedResource> nics; /* by rail, and then by end */
+    std::vector<engine_core *> gpus;  /* in use */
+    std::vector<double> base_loads;
 
-    std::array<double, 2 + ENDS> take_loads()
+    std::vector<double> take_loads()
     {
-        return {memory.take_load(), duplex.take_load(), nic[END_SENDER].take_load(),
-                nic[END_RECEIVER].take_load()};
+        std::vector<double> loads = {memory.take_load(), duplex.take_load()};
+
+        for (SharedResource &nic : nics)
+            loads.push_back(nic.take_load());
+        return loads;
     }
 };
 
 struct Transfer;
+
+/* Transfers that leave one after another: the first is leaving, and the others wait for it. */
+struct TransferQueue {
+    Transfer *first, *last;
+};
 
 } // namespace
 
@@ -33,9 +42,11 @@ struct engine_core {
     const node_model *node;
     NodeResources *shared;
     bool steady;
-    Transfer *first_eager, *last_eager; /* the first is leaving, and the others wait for it */
+    int index, rail; /* among the node's ranks, and of its GPU */
+    TransferQueue eager;
     SharedResource core;
     std::unique_ptr<std::array<SharedResource, ENDS>> flow; /* few platforms limit it */
+    std::unique_ptr<std::unordered_map<uintptr_t, TransferQueue>> connections; /* of a GPU */
 };
 
 namespace
@@ -64,7 +75,7 @@ SharedResource &resource_of(engine_core &rank, node_resource which, int end)
     case RESOURCE_MEMORY:
         return rank.shared->memory;
     case RESOURCE_NIC:
-        return rank.shared->nic[end];
+        return rank.shared->nics[rank.rail * ENDS + end];
     default:
         return rank.shared->duplex;
     }
@@ -98,8 +109,9 @@ void part_of_work_ended(sim_event *event)
 
 /* ---- Transfers -------------------------------------------------------------------------------
  *
- * A rank's eager messages leave one after another, and each then takes its latency. Any other
- * message takes its latency first, for the handshake, and then shares the way with all the rest. */
+ * A rank's eager messages leave one after another, and each then takes its latency. So do NCCL's,
+ * on each connection. Any other message takes its latency first, for the handshake, and then shares
+ * the way with all the rest. */
 
 struct Transfer : Join {
     std::array<engine_core *, ENDS> ends;
@@ -107,7 +119,9 @@ struct Transfer : Join {
     double latency;
     /* When its loads can end; until they start, counted from then. SimGrid may be a tick early. */
     double earliest;
-    Transfer *next_eager;
+    TransferQueue *queue; /* or NULL */
+    Transfer *next_in_queue;
+    bool relayed;
 };
 
 FreeList<Transfer> transfers;
@@ -115,11 +129,28 @@ double worst_link = INFINITY; /* as engine_spare_links has it */
 bool spared;
 
 /* Whether the NICs hold a message back at least as much as any link could. */
-bool is_limited_by_nics(const message_cost &cost)
+bool is_limited_by_nics(const Transfer &t)
 {
-    return message_load(&cost) * worst_link <=
+    const message_cost &cost = *t.cost;
+    const node_model *from = t.ends[END_SENDER]->node;
+
+    return message_load(&cost) * worst_link *
+               (from->gpus && !cost.folded ? gpu_rails_in_use(from) : 1) <=
            (1 + 1e-6) *
                std::min(cost.load[END_SENDER][RESOURCE_NIC], cost.load[END_RECEIVER][RESOURCE_NIC]);
+}
+
+/* The rank whose resources one end of a transfer loads. */
+engine_core &user_of(const Transfer &t, int end, int which)
+{
+    engine_core &own = *t.ends[end];
+    const node_model *node = own.node;
+
+    if (t.cost->folded)
+        return *own.shared->gpus[own.index % (node->gpus / node->rails)];
+    if (t.relayed && end == END_SENDER && which == RESOURCE_NIC)
+        return *own.shared->gpus[gpu_first_on_rail(node, t.ends[END_RECEIVER]->rail)];
+    return own;
 }
 
 void load_ended(sim_event *event);
@@ -133,9 +164,13 @@ void start_loads(Transfer &t)
     for (int end = 0; end < ENDS; end++)
         for (int which = 0; which < RESOURCES; which++)
             if (double seconds = t.cost->load[end][which]; seconds >= negligible)
-                add_load(t, *t.ends[end], static_cast<node_resource>(which), end, seconds);
+                add_load(t, user_of(t, end, which), static_cast<node_resource>(which), end,
+                         seconds);
+    if (t.relayed && t.cost->load[END_SENDER][RESOURCE_FLOW] == 0)
+        add_load(t, user_of(t, END_SENDER, RESOURCE_FLOW), RESOURCE_FLOW, END_SENDER,
+                 t.cost->relay_load);
     t.open++;
-    if (t.cost->way == WAY_NETWORK && !is_limited_by_nics(*t.cost)) {
+    if (t.cost->way == WAY_NETWORK && !is_limited_by_nics(t)) {
         engine_transfer(t.ends[END_SENDER]->node, t.ends[END_RECEIVER]->node, t.cost, &t);
         return;
     }
@@ -143,9 +178,21 @@ void start_loads(Transfer &t)
     load_ended(&t);
 }
 
-bool leaves_in_turn(const Transfer &t)
+bool ends_with_latency(const message_cost &cost)
 {
-    return t.cost->eager && t.cost->way == WAY_NETWORK;
+    return cost.eager || cost.queued;
+}
+
+/* NULL if the message need not wait for any other. */
+TransferQueue *queue_for(engine_core &from, const engine_core *to, const message_cost &cost,
+                         int tag)
+{
+    static_assert(sizeof *to >= COLLSIM_STREAM_TAGS);
+    if (!cost.queued)
+        return cost.eager && cost.way == WAY_NETWORK ? &from.eager : nullptr;
+    if (!from.connections)
+        from.connections = std::make_unique<decltype(from.connections)::element_type>();
+    return &(*from.connections)[reinterpret_cast<uintptr_t>(to) + tag];
 }
 
 void load_ended(sim_event *event)
@@ -154,24 +201,30 @@ void load_ended(sim_event *event)
 
     if (--t->open > 0)
         return;
+    if (t->cost->queued && t->earliest - engine_now() >= ENGINE_TICK) { /* its channels are busy */
+        t->open++;
+        engine_delay(t->earliest - engine_now(), t);
+        return;
+    }
 
-    double left = std::max(0.0, t->earliest - engine_now()) + (t->cost->eager ? t->latency : 0);
+    double left =
+        std::max(0.0, t->earliest - engine_now()) + (ends_with_latency(*t->cost) ? t->latency : 0);
     if (left > 0)
         engine_delay(left, t->then);
     else
         engine_fire_soon(t->then);
-    if (leaves_in_turn(*t) && (t->ends[END_SENDER]->first_eager = t->next_eager))
-        start_loads(*t->next_eager);
+    if (t->queue && (t->queue->first = t->next_in_queue))
+        start_loads(*t->next_in_queue);
     transfers.give_back(t);
 }
 
 void join_queue(Transfer *t)
 {
-    engine_core &sender = *t->ends[END_SENDER];
+    TransferQueue &queue = *t->queue;
 
-    (sender.first_eager ? sender.last_eager->next_eager : sender.first_eager) = t;
-    sender.last_eager = t;
-    if (sender.first_eager == t)
+    (queue.first ? queue.last->next_in_queue : queue.first) = t;
+    queue.last = t;
+    if (queue.first == t)
         start_loads(*t);
 }
 
@@ -180,9 +233,16 @@ void join_queue(Transfer *t)
 engine_core *engine_core_new(node_model *node, bool steady)
 {
     static std::deque<engine_core> cores;
+    NodeResources &shared = nodes[node];
+    int index = node->ranks++, rail = gpu_rail(node, index);
+    engine_core *core =
+        &cores.emplace_back(engine_core{node, &shared, steady, index, rail, {}, {}, {}, {}});
 
-    node->ranks++;
-    return &cores.emplace_back(engine_core{node, &nodes[node], steady, nullptr, nullptr, {}, {}});
+    if (shared.nics.empty())
+        shared.nics.resize(size_t{ENDS} * (node->gpus ? node->rails : 1));
+    if (index < node->gpus)
+        shared.gpus.push_back(core);
+    return core;
 }
 
 void engine_unshare_nodes(void)
@@ -211,7 +271,7 @@ double engine_take_added_load(void)
     double greatest = 0;
 
     for (auto &[node, shared] : nodes) {
-        auto loads = shared.take_loads();
+        std::vector<double> loads = shared.take_loads();
 
         for (size_t i = 0; i < loads.size(); i++)
             greatest = std::max(greatest, loads[i] - shared.base_loads[i]);
@@ -233,8 +293,8 @@ void engine_work(engine_core *core, core_work work, sim_event *event)
         add_load(*join, *core, RESOURCE_MEMORY, END_SENDER, work.memory);
 }
 
-void engine_send(engine_core *from, engine_core *to, const message_cost *cost, double waited,
-                 sim_event *event)
+void engine_send(engine_core *from, engine_core *to, const message_cost *cost, int tag,
+                 double waited, sim_event *event)
 {
     if (cost->way == WAY_LINKS) {
         engine_transfer(from->node, to->node, cost, event);
@@ -249,14 +309,16 @@ void engine_send(engine_core *from, engine_core *to, const message_cost *cost, d
     t->then = event;
     t->ends = {from, to};
     t->cost = cost;
-    t->latency = times.latency;
+    t->relayed = cost->way == WAY_NETWORK && gpu_relays(from->node, from->rail, to->rail);
+    t->latency = times.latency + (t->relayed ? cost->relay_latency : 0);
     t->earliest = times.transfer;
-    if (leaves_in_turn(*t)) {
+    t->queue = queue_for(*from, to, *cost, tag);
+    if (t->queue) {
         join_queue(t);
     } else if (cost->eager) {
         start_loads(*t);
     } else {
         t->fire = [](sim_event *own) { start_loads(*static_cast<Transfer *>(own)); };
-        engine_delay(times.latency - std::min(waited, times.handshake), t);
+        engine_delay(t->latency - std::min(waited, times.handshake), t);
     }
 }

@@ -33,9 +33,9 @@ double engine_take_added_load(void);
 void engine_work(engine_core *core, core_work work, sim_event *event);
 
 /* For a message that is free to leave, and whose send was posted `waited` seconds ago. The cost
- * must last until the event. */
-void engine_send(engine_core *from, engine_core *to, const message_cost *cost, double waited,
-                 sim_event *event);
+ * must last until the event. `tag` is that of its stream, or 0. */
+void engine_send(engine_core *from, engine_core *to, const message_cost *cost, int tag,
+                 double waited, sim_event *event);
 
 #ifdef __cplusplus
 }

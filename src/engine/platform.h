@@ -6,7 +6,7 @@
 extern "C" {
 #endif
 
-#include "model/message.h"
+#include "model/gpu.h"
 
 /* A property of the platform's zone, or NULL. */
 const char *engine_property(const char *name);

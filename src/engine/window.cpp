@@ -95,7 +95,7 @@ void send(Operation *op, bool is_reply, void (*arrived)(sim_event *))
     if (cost->way == WAY_LINKS)
         engine_transfer(from->node, to->node, cost, op);
     else
-        engine_send(from->core, to->core, cost, INFINITY, op); /* there is no handshake */
+        engine_send(from->core, to->core, cost, 0, INFINITY, op); /* there is no handshake */
 }
 
 /* ---- Accesses and flushes -------------------------------------------------------------------- */

@@ -45,6 +45,7 @@ RECORD(collective_job,
     FIELD(shortcuts, shortcuts)
     FIELD(bool, last_rank_only) /* a shortcut need get only `seconds` right */
     OPTIONAL(skew_draw, skew)
+    OPTIONAL(int, calls) /* that each rank makes in a row; the times are then those of one */
     OPTIONAL(double, until)) /* give up at this simulated time, and answer only `stopped` */
 
 typedef enum { SIMULATED_FULL, SIMULATED_SAMPLED } time_source; /* sampled: by any shortcut */

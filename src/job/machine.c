@@ -42,6 +42,7 @@ machine *machine_placed(const platform *p, const placement *where, scales factor
 {
     machine_spec spec = {
         .platform = p->digest,
+        .gpus = p->gpus.count ? KEEP(collsim_gpus, p->gpus) : NULL,
         .steady = true,
         .fixed_speeds = !g_regex_match_simple("_file\\s*=|<trace|WIFI", p->xml, G_REGEX_RAW, 0),
         .scales = factors,

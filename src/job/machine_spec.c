@@ -17,5 +17,11 @@ collsim_topology *machine_topology(const machine_spec *spec)
     topology->dimensions = (int)MIN(spec->torus.count, COLLSIM_MAX_DIMENSIONS);
     for (int d = 0; d < topology->dimensions; d++)
         topology->extent[d] = spec->torus.at[d];
+    if (spec->gpus) {
+        collsim_gpus gpus = *spec->gpus;
+
+        gpus.rail_rate *= spec->scales.bandwidth;
+        topology_set_gpus(topology, gpus, NULL);
+    }
     return topology;
 }

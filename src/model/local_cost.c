@@ -1,5 +1,7 @@
 #include "model/local_cost.h"
 
+#include "model/gpu.h"
+
 #include <math.h>
 
 static double seconds_per_byte(const curve *rates, int64_t bytes)
@@ -18,11 +20,11 @@ double copy_seconds(const machine_model *m, int64_t bytes)
     return (double)bytes * seconds_per_byte(&m->copy, bytes);
 }
 
-/* Work on data in a core's own caches, and free work, leave the node's memory alone. */
+/* Work on data in a core's own caches or on a GPU, and free work, leave the node's memory alone. */
 static core_work passing_over(const node_model *node, double seconds, double traffic,
                               double working_set)
 {
-    if (!node->detailed || seconds <= 0)
+    if (!node->detailed || node->gpus || seconds <= 0)
         return (core_work){.seconds = seconds};
     return (core_work){seconds, traffic * cache_misses(node, working_set) / node->memory_bandwidth};
 }
@@ -62,6 +64,21 @@ int64_t buffers_on_node(const collsim_schedule *s)
     return (int64_t)fmin(1e18, (double)elements * (double)call->element_size * ranks);
 }
 
+static bool is_in_kernel(const work_meter *meter, const collsim_schedule *s, const step *t)
+{
+    return meter->node->gpus && step_stream(s, t).protocol != COLLSIM_PLAIN;
+}
+
+/* A kernel reduces and copies the data as it sends them, at the channels' rate. */
+static bool is_part_of_send(const collsim_schedule *s, const step *t)
+{
+    const step *end = s->steps + s->streams[t->stream].end;
+
+    while (t < end && (t->kind == STEP_COPY || t->kind == STEP_COMBINE))
+        t++;
+    return t < end && t->kind == STEP_SEND;
+}
+
 core_work meter_prepare(work_meter *meter, const node_model *node, const collsim_schedule *s)
 {
     const machine_model *m = node->model;
@@ -73,7 +90,7 @@ core_work meter_prepare(work_meter *meter, const node_model *node, const collsim
     meter->buffers = buffers_on_node(s);
     meter->spill = seconds_per_byte(&m->spill, meter->buffers);
     meter->touch = scratch_kept(s) < scratch ? seconds_per_byte(&m->touch, scratch) : 0;
-    return (core_work){.seconds = entering ? m->call : 0};
+    return (core_work){.seconds = entering ? fmax(m->call, gpu_launch_seconds(node, s)) : 0};
 }
 
 static core_work metered(const work_meter *meter, const step *t, int64_t bytes)
@@ -97,6 +114,12 @@ static bool is_packed(const step *transfer)
 
 core_work meter_step(work_meter *meter, const collsim_schedule *s, const step *t)
 {
+    if (is_in_kernel(meter, s, t)) {
+        if (t->kind == STEP_RECV || is_part_of_send(s, t))
+            return (core_work){0};
+        return (t->kind == STEP_COPY ? copy_work : reduce_work)(meter->node, step_bytes(s, t));
+    }
+
     double fresh = meter->touch > 0 ? (double)pages_touch(&meter->pages, s, t) : 0;
     core_work faults = /* the kernel clears each page */
         passing_over(meter->node, fresh * meter->touch, fresh, (double)meter->buffers);

@@ -1,5 +1,7 @@
 #include "model/message.h"
 
+#include "model/gpu.h"
+
 #include <math.h>
 
 /* No MPI is quicker inside a node. A loopback link may be, if it counts on SMPI's overheads. */
@@ -28,7 +30,7 @@ static double memory_load(const node_model *node, const message_spec *message, d
     double bytes = (double)(message->bytes + ENVELOPE_BYTES);
 
     return memory_seconds(node, passes * bytes,
-                          fmax((double)message->buffers, 2 * bytes * node->ranks));
+                          fmax((double)message->part.buffers, 2 * bytes * node->ranks));
 }
 
 /* As SMPI has it. */
@@ -62,9 +64,11 @@ static void load_end(message_cost *cost, int end, const node_model *node,
     const machine_model *m = node->model;
     double *load = cost->load[end], bytes = (double)cost->wire_bytes;
 
+    if (node->gpus)
+        return;
     load[RESOURCE_FLOW] = seconds_at(curve_at(&m->flow_rate, cost->wire_bytes), bytes);
     load[RESOURCE_MEMORY] = memory_load(node, message, 1);
-    load[RESOURCE_NIC] = seconds_at(m->message_rate, 1) + seconds_at(m->nic_rate, bytes);
+    load[RESOURCE_NIC] = nic_seconds(node, bytes);
     load[RESOURCE_DUPLEX] = seconds_at(m->duplex_rate, bytes);
 }
 
@@ -142,12 +146,18 @@ message_cost message_price(const node_model *from, const node_model *to, message
         .wire_bytes = message.bytes + ENVELOPE_BYTES,
     };
 
-    if (way == WAY_MEMORY)
+    if (from->gpus && message.part.stream.protocol != COLLSIM_PLAIN)
+        return gpu_price_nccl(from, to, &message);
+    if (way == WAY_MEMORY && from->gpus)
+        gpu_price_link(&cost, from);
+    else if (way == WAY_MEMORY)
         price_memory(&cost, from, &message);
     else
         price_links(&cost, from, to, &message);
     if (way == WAY_NETWORK)
         price_network(&cost, from, to, &message);
+    if (way == WAY_NETWORK && from->gpus)
+        gpu_price_rails(&cost, from, to);
     return cost;
 }
 
@@ -168,14 +178,15 @@ message_times message_on_route(const message_cost *message, double latency, doub
     };
 
     bytes = fmax(bytes, seconds_at(message->max_rate, (double)message->wire_bytes));
+    bytes = fmax(bytes, message->least_seconds);
     times.transfer = fmax(fmax(bytes, handling), fmax(longest_load(message, RESOURCE_MEMORY),
                                                       longest_load(message, RESOURCE_DUPLEX)));
 
     /* A ping-pong's latency already has the handling of one message by NICs and cores. */
-    if (message->way == WAY_NETWORK)
+    if (message->way == WAY_NETWORK && !message->queued)
         times.latency -= fmax(0, handling - bytes);
     times.latency = fmax(0, times.latency);
-    if (message->way != WAY_LINKS && !message->eager)
+    if (message->way != WAY_LINKS && !message->eager && !message->queued)
         times.handshake = times.latency * HANDSHAKE_SHARE;
     return times;
 }

@@ -23,12 +23,26 @@ typedef enum {
     SEND_BUFFERED
 } send_mode;
 
+/* What a message of a collective knows of it. Zeroed for any other. */
+typedef struct {
+    int64_t buffers; /* bytes, on the sender's node */
+    collsim_stream stream;
+    int folded; /* as in its schedule */
+} schedule_part;
+
 typedef struct {
     int64_t bytes;
     send_mode mode;
     bool blocking;
-    int64_t buffers; /* on the sender's node, of the collective that it is a part of; or 0 */
+    schedule_part part;
 } message_spec;
+
+/* One that is no part of a collective. */
+static inline message_spec lone_message(int64_t bytes, send_mode mode, bool blocking)
+{
+    message_spec message = {bytes, mode, blocking, {0, {0, COLLSIM_PLAIN, 0}, 0}};
+    return message;
+}
 
 typedef enum {
     WAY_LINKS,   /* between hosts that are not detailed: over the links, and no more */
@@ -39,9 +53,9 @@ typedef enum {
 /* What each end of a message shares with other messages. */
 typedef enum {
     RESOURCE_CORE,   /* the rank's */
-    RESOURCE_FLOW,   /* the rank's share of the NICs, in one direction */
+    RESOURCE_FLOW,   /* the rank's share of the NICs, or a GPU's own link; in one direction */
     RESOURCE_MEMORY, /* the node's */
-    RESOURCE_NIC,    /* the node's, in one direction */
+    RESOURCE_NIC,    /* the node's, or a GPU's rail; in one direction */
     RESOURCE_DUPLEX, /* the node's NICs, in both directions together */
     RESOURCES
 } node_resource;
@@ -56,6 +70,7 @@ typedef struct {
     message_way way;
     bool eager;    /* it leaves before its receive is posted */
     bool detached; /* the sender does not wait for it to arrive */
+    bool queued;   /* it leaves after the stream's earlier ones to that rank, with no handshake */
 
     /* In the call that sends it, and in the one that waits for it. Work takes longer on a core that
      * ranks share; an overhead does not. */
@@ -68,6 +83,12 @@ typedef struct {
     double bandwidth_factor;
     double max_rate; /* bytes per second, however free the links are; or 0 */
     double load[ENDS][RESOURCES];
+    double least_seconds; /* that those take, even if they are free */
+
+    int folded; /* the rails that it stands for (schedule/folding.h); or 0 */
+
+    /* What it adds, if it is relayed to the receiver's rail inside the sender's node. */
+    double relay_load, relay_latency;
 
     /* The terms of message_latency. */
     double latency_factor, hop_factor, near_latency, own_latency;

@@ -1,5 +1,7 @@
 #include "model/node.h"
 
+#include "model/gpu.h"
+
 #include <math.h>
 
 /* The typical memory is never too slow for one pair of ranks, up to what a core can copy. */
@@ -29,7 +31,9 @@ void node_add_detail(node_model *node, loopback inside)
 {
     const machine_model *m = node->model;
 
-    node->detailed = node->cores > 1 || m->memory_bandwidth > 0;
+    node->detailed = node->cores > 1 || m->memory_bandwidth > 0 || m->gpus > 0;
+    node->gpus = (int)m->gpus;
+    node->rails = model_gpus(m).count ? model_gpus(m).rails : 1;
     node->loopback = inside;
     node->memory_bandwidth = m->memory_bandwidth > 0
                                  ? m->memory_bandwidth
@@ -55,9 +59,17 @@ double cache_misses(const node_model *node, double working_set)
 
 double memory_seconds(const node_model *node, double traffic, double working_set)
 {
-    if (!node->detailed)
+    if (!node->detailed || node->gpus) /* a GPU's memory is its own */
         return 0;
 
     double misses = cache_misses(node, working_set);
     return traffic * (misses / node->memory_bandwidth + (1 - misses) / node->cache_bandwidth);
+}
+
+double nic_seconds(const node_model *node, double bytes)
+{
+    const machine_model *m = node->model;
+
+    return (node->gpus ? node->rails : 1) * ((m->message_rate > 0 ? 1 / m->message_rate : 0) +
+                                             (m->nic_rate > 0 ? bytes / m->nic_rate : 0));
 }

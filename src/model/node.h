@@ -32,9 +32,11 @@ typedef struct {
     bool detailed;
     loopback loopback;
     double memory_bandwidth, cache_bandwidth, cache_size;
+    int gpus, rails; /* 0 and 1 if its ranks run on cores */
 } node_model;
 
-/* Makes a node detailed if it has several cores, or if the platform describes its memory. */
+/* Makes a node detailed if it has several cores, or if the platform describes its memory or GPUs.
+ */
 void node_add_detail(node_model *node, loopback inside);
 
 /* Whether a message costs the same on both. */
@@ -51,6 +53,9 @@ curve node_time_of(double latency, double bandwidth, double small);
 
 #define TYPICAL_NODE_SMALL 4e-10
 #define TYPICAL_NODE_EAGER_LIMIT 4096 /* as in Open MPI */
+
+/* The seconds for which one message occupies the node's NICs, or one of its rails. */
+double nic_seconds(const node_model *node, double bytes);
 
 /* What a core is to do. It is done when both have had their time, the memory in turn with all else
  * that the node moves. */

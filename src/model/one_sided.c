@@ -9,7 +9,7 @@
 
 static message_cost price(const node_model *from, const node_model *to, int64_t bytes)
 {
-    return message_price(from, to, (message_spec){bytes, SEND_STANDARD, false, 0});
+    return message_price(from, to, lone_message(bytes, SEND_STANDARD, false));
 }
 
 /* One copy: a small message's first, or a large one's only. */
@@ -32,7 +32,7 @@ one_sided_cost one_sided_price(const node_model *origin, const node_model *targe
         return (one_sided_cost){.work = least};
 
     message_cost data = price(origin, target, call.bytes);
-    if (data.way == WAY_MEMORY)
+    if (data.way == WAY_MEMORY && !origin->gpus)
         return (one_sided_cost){.work = work_sum(copying(&data), reducing)};
     if (itself)
         return (one_sided_cost){

@@ -21,6 +21,13 @@ const machine_parameter *parameter_named(const char *name)
     return NULL;
 }
 
+size_t parameter_size(const machine_parameter *p)
+{
+    if (p->form >= FORM_RATES)
+        return sizeof(curve);
+    return sizeof(double) * (p->form == FORM_TRIPLE ? 3 : p->form == FORM_PAIR ? 2 : 1);
+}
+
 bool parameter_is_property(const machine_parameter *p)
 {
     return strncmp(p->name, "collsim/", strlen("collsim/")) == 0;
@@ -62,7 +69,23 @@ static bool parse_number(const machine_parameter *p, int i, const char *text, si
         strchr(word, ':') || !curve_parse(word, false, &constant, NULL) || constant.length != 1)
         return false;
     *value = constant.ranges[0].constant;
-    return in_range(p, i, *value);
+    return in_range(p, i, *value) && (p->form != FORM_COUNT || *value == floor(*value));
+}
+
+/* A pair or a triple. */
+static bool parse_numbers(const machine_parameter *p, const char *text, double *values)
+{
+    int count = (int)(parameter_size(p) / sizeof *values);
+
+    for (int i = 0; i < count; i++) {
+        size_t length = strcspn(text, ",");
+
+        if (!parse_number(p, p->form == FORM_PAIR ? i : 0, text, length, &values[i]) ||
+            (text[length] == ',') != (i + 1 < count))
+            return false;
+        text += length + 1;
+    }
+    return true;
 }
 
 /* A line may be out of range at sizes for which it does not hold. */
@@ -102,22 +125,20 @@ static bool parse_curve(const machine_parameter *p, const char *text, curve *c, 
 bool parameter_parse(const machine_parameter *p, const char *text, machine_model *m, problem *why)
 {
     void *member = (char *)m + p->offset;
-    double *pair = member, number;
-    const char *comma = strchr(text, ',');
+    double number;
 
     if (p->form >= FORM_RATES)
         return parse_curve(p, text, member, why);
-    if (p->form == FORM_PAIR)
-        return (comma && parse_number(p, 0, text, comma - text, &pair[0]) &&
-                parse_number(p, 1, comma + 1, strlen(comma + 1), &pair[1])) ||
-               fail(why, PROBLEM_INPUT,
-                    "%s cannot be '%s'; write %s as two numbers with a comma "
-                    "between: %s",
-                    p->name, text, p->unit, parameter_range(p).text);
+    if (p->form >= FORM_PAIR)
+        return parse_numbers(p, text, member) ||
+               fail(why, PROBLEM_INPUT, "%s cannot be '%s'; write %s as %s between: %s", p->name,
+                    text, p->unit,
+                    p->form == FORM_PAIR ? "two numbers with a comma" : "three numbers with commas",
+                    parameter_range(p).text);
     if (!parse_number(p, 0, text, strlen(text), &number))
         return fail(why, PROBLEM_INPUT,
-                    "%s cannot be '%s'; write %s as a number without a unit: %s", p->name, text,
-                    p->unit, parameter_range(p).text);
+                    "%s cannot be '%s'; write %s as a %snumber without a unit: %s", p->name, text,
+                    p->unit, p->form == FORM_COUNT ? "whole " : "", parameter_range(p).text);
     parameter_set(p, m, number);
     return true;
 }
@@ -130,7 +151,7 @@ curve parameter_curve(const machine_parameter *p, const machine_model *m)
         return *(const curve *)member;
 
     double value =
-        p->form == FORM_BYTES ? (double)*(const int64_t *)member : *(const double *)member;
+        p->form <= FORM_COUNT ? (double)*(const int64_t *)member : *(const double *)member;
     return value != 0 ? constant_curve(value) : (curve){0};
 }
 
@@ -138,7 +159,7 @@ void parameter_set(const machine_parameter *p, machine_model *m, double value)
 {
     void *member = (char *)m + p->offset;
 
-    if (p->form == FORM_BYTES)
+    if (p->form <= FORM_COUNT)
         *(int64_t *)member = (int64_t)value;
     else if (p->form < FORM_PAIR)
         *(double *)member = value;
@@ -161,10 +182,18 @@ bool machine_model_read(parameter_reader *read, const void *platform, unsigned o
     return true;
 }
 
+void machine_model_standard(machine_model *result)
+{
+    *result = (machine_model){0};
+    for (const machine_parameter *p = machine_parameters; p->name; p++)
+        parameter_parse(p, p->standard, result, NULL);
+}
+
 void machine_model_scale(machine_model *m, double latency, double bandwidth)
 {
     m->near_latency *= latency;
     m->nic_rate *= bandwidth;
+    m->port_rate *= bandwidth;
     m->duplex_rate *= bandwidth;
     curve_scale(&m->flow_rate, bandwidth);
 }

@@ -6,9 +6,14 @@
 #ifndef MODEL_PARAMETERS_H
 #define MODEL_PARAMETERS_H
 
+#include "collsim/schedule.h"
 #include "model/curve.h"
 
 #include <stddef.h>
+
+enum {
+    NCCL_PROTOCOLS = COLLSIM_PROTOCOLS - COLLSIM_LL
+};
 
 /* The table gives the unit and the meaning of each. Zeroed, all work is free. */
 typedef struct {
@@ -27,15 +32,24 @@ typedef struct {
     double memory_size;
     double dgemm_overhead, dgemm_block;
     double blas_latency, blas_spread[2], loaded_rates[2];
+    int64_t gpus, rails, rail_optimized, gpu_generation, nvlinks;
+    double port_rate;
+    int64_t nccl_channels;
+    double nccl_protocols[NCCL_PROTOCOLS]; /* these by protocol, from COLLSIM_LL on */
+    double launch[NCCL_PROTOCOLS], link_step[NCCL_PROTOCOLS], network_step[NCCL_PROTOCOLS];
+    double channel_rate[NCCL_PROTOCOLS];
+    double channel_launch;
 } machine_model;
 
 /* How a value is written, and its type in machine_model. */
 typedef enum {
     FORM_BYTES,   /* int64_t */
+    FORM_COUNT,   /* int64_t */
     FORM_NUMBER,  /* double */
     FORM_SPEEDUP, /* double */
     FORM_RATE,    /* double, per second; 0 is no limit */
     FORM_PAIR,    /* double[2], with a comma between */
+    FORM_TRIPLE,  /* double[3], likewise */
     FORM_RATES,   /* curve without slopes, of bytes per second; 0 makes the work free */
     FORM_FACTORS, /* curve without slopes, by a message's size with its envelope */
     FORM_TIMES    /* curve of seconds */
@@ -57,7 +71,10 @@ typedef enum {
     WORK_MAPS = 1 << 6,   /* or mapped afresh */
     WORK_BETWEEN_NODES = 1 << 3,
     WORK_INSIDE_NODE = 1 << 4,
-    WORK_SHARES_NODE = 1 << 5 /* with other ranks */
+    WORK_SHARES_NODE = 1 << 5, /* with other ranks */
+    /* Messages inside a node, and between nodes: shifted left by their collsim_protocol. */
+    WORK_SENDS_INSIDE = 1 << 8,
+    WORK_SENDS_BETWEEN = WORK_SENDS_INSIDE << COLLSIM_PROTOCOLS
 } work_kind;
 
 /* In the order in which a row reads best.
@@ -70,7 +87,7 @@ typedef struct {
     const char *meaning;
     struct {
         double min, max; /* a `max` of 0 is no limit */
-    } range[2];          /* the second is for the second of a pair */
+    } range[2];          /* the second is only for the second of a pair */
     unsigned flags;
     const char *aliases;      /* its names in other versions of SimGrid */
     const char *stock_misses; /* what plain smpirun leaves out if it is not 0 */
@@ -86,7 +103,7 @@ typedef struct {
 } machine_parameter;
 
 enum {
-    MAX_PARAMETERS = 40
+    MAX_PARAMETERS = 48
 };
 
 /* Up to one with a NULL name. */
@@ -99,6 +116,15 @@ const machine_parameter *parameter_at(size_t offset);
 /* NULL if there is none. */
 const machine_parameter *parameter_named(const char *name);
 
+/* The numbers of a pair or a triple, or the one of a FORM_NUMBER. */
+static inline double *parameter_values(const machine_parameter *p, machine_model *m)
+{
+    return (double *)((char *)m + p->offset);
+}
+
+/* The bytes of its member. */
+size_t parameter_size(const machine_parameter *p);
+
 bool parameter_is_property(const machine_parameter *p);
 
 /* "0 or more", "0.5 to 1, and 1 or more". */
@@ -110,10 +136,11 @@ range_text parameter_range(const machine_parameter *p);
 /* Sets one parameter from its text. The problem names it, and says what to write. */
 bool parameter_parse(const machine_parameter *p, const char *text, machine_model *m, problem *why);
 
-/* The value as a curve, which has no ranges if the value is 0 or unset. Not for a pair. */
+/* The value as a curve, which has no ranges if the value is 0 or unset. Not for a pair or a triple.
+ */
 curve parameter_curve(const machine_parameter *p, const machine_model *m);
 
-/* Sets the same value for all sizes. Not for a pair. */
+/* Sets the same value for all sizes. Not for a pair or a triple. */
 void parameter_set(const machine_parameter *p, machine_model *m, double value);
 
 /* What the platform's loader tells the engine, in properties that only it writes. SimGrid refuses
@@ -130,6 +157,9 @@ typedef const char *parameter_reader(const void *platform, const char *name);
 /* Reads all parameters, but leaves those with a flag in `omit` at zero. */
 bool machine_model_read(parameter_reader *read, const void *platform, unsigned omit,
                         machine_model *result, problem *why);
+
+/* The table's defaults. */
+void machine_model_standard(machine_model *result);
 
 /* For a network whose links have so many times their latency and bandwidth. */
 void machine_model_scale(machine_model *m, double latency, double bandwidth);

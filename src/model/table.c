@@ -133,6 +133,54 @@ const machine_parameter machine_parameters[] = {
      .meaning = "a message's top rate between nodes and inside one, while the other cores run "
                 "dgemm"},
 
+    /* From here on, all rows are about GPUs. */
+    {"collsim/gpus", AT(gpus), FORM_COUNT, "GPUs", "0",
+     "in a node, one for each core; the loopback is then each GPU's own link",
+     .range = {{0, 1 << 16}}},
+
+    {"collsim/rails", AT(rails), FORM_COUNT, "NICs", "1",
+     "in a node with GPUs; each has an equal share of the NICs' rates",
+     .range = {{1, COLLSIM_MAX_RAILS}}},
+
+    {"collsim/rail-optimized", AT(rail_optimized), FORM_COUNT, "yes or no", "0",
+     "1 if a message first moves to the receiver's rail", .range = {{0, 1}}},
+
+    /* NCCL chooses by nominal figures, so these stay as they are when the others are fitted. */
+    {"collsim/gpu-generation", AT(gpu_generation), FORM_COUNT, "compute capability", "8",
+     "for NCCL's choices: 7 for V100, up to 10 for B200", .range = {{7, 10}}},
+
+    {"collsim/nvlinks", AT(nvlinks), FORM_COUNT, "links", "0",
+     "for NCCL's choices: a GPU's NVLinks", .range = {{0, 72}}},
+
+    {"collsim/port-rate", AT(port_rate), FORM_RATE, "bytes per second", "25e9",
+     "for NCCL's choices: the nominal rate of one rail", .range = {{.min = 1e4}}},
+
+    {"collsim/nccl-channels", AT(nccl_channels), FORM_COUNT, "channels", "0",
+     "between nodes; 0 is NCCL's own number", .range = {{0, 64}}},
+
+    {"collsim/nccl-protocols", AT(nccl_protocols), FORM_TRIPLE, "yes or no", "0,0,0",
+     "1 for each of LL, LL128 and Simple that NCCL may choose; none is its default",
+     .range = {{0, 1}}},
+
+    /* The defaults are from NCCL's tuning model, less what a fast network's route adds. */
+    {"collsim/nccl-launch", AT(launch), FORM_TRIPLE, "seconds", "6.6e-6,14e-6,8.4e-6",
+     "start of a call, for the three protocols", .flags = OF_NODE, .fit.label = "launch"},
+
+    {"collsim/nccl-link-step", AT(link_step), FORM_TRIPLE, "seconds", "0.6e-6,1.6e-6,3.7e-6",
+     "latency between two GPUs of a node, likewise", .flags = OF_NODE,
+     .fit.label = "step in a node"},
+
+    {"collsim/nccl-network-step", AT(network_step), FORM_TRIPLE, "seconds", "3e-6,5e-6,13e-6",
+     "what NCCL adds to a route's latency, likewise", .flags = OF_NODE,
+     .fit.label = "step between nodes"},
+
+    {"collsim/nccl-channel-rate", AT(channel_rate), FORM_TRIPLE, "bytes per second",
+     "8e9,18e9,20e9", "one channel's data, likewise", .range = {{.min = 1e4}},
+     .flags = PARAMETER_LOCAL_COST, .fit.label = "channel rate"},
+
+    {"collsim/nccl-channel-launch", AT(channel_launch), FORM_NUMBER, "seconds", "0.5e-6",
+     "what each further channel adds to the start of a call", .flags = OF_NODE},
+
     {0},
 };
 

@@ -17,7 +17,8 @@ enum {
     MAX_INLINE = 128 /* bytes that a core can hand to the NIC with the request to send them */
 };
 
-#define FETCH_SECONDS 500e-9 /* for the NIC to fetch a longer message over PCIe */
+#define GPU_NODE_LATENCY 2e-6 /* of an MPI message between two GPUs' memories */
+#define FETCH_SECONDS 500e-9  /* for the NIC to fetch a longer message over PCIe */
 
 void cluster_spec_init(cluster_spec *spec)
 {
@@ -79,6 +80,52 @@ static quantity digits_of(double value)
 static void set_number(cluster_spec *spec, const machine_parameter *p, double value)
 {
     cluster_spec_set(spec, p->name, digits_of(value).text);
+}
+
+void cluster_spec_set_parameter(cluster_spec *spec, const machine_parameter *p, machine_model *m)
+{
+    const double *values = parameter_values(p, m);
+
+    if (p->form == FORM_TRIPLE) {
+        set_text(spec, p, "%s,%s,%s", digits_of(values[0]).text, digits_of(values[1]).text,
+                 digits_of(values[2]).text);
+    } else {
+        curve value = parameter_curve(p, m);
+        set_number(spec, p, curve_at(&value, 0));
+    }
+}
+
+void cluster_spec_set_gpus(cluster_spec *spec, const gpu_preset *gpu, int count, bool nvlink)
+{
+    spec->gpu = gpu;
+    spec->cores = count;
+    spec->nvlink = nvlink;
+    spec->speed = gpu->speed;
+    spec->node_bandwidth = nvlink ? gpu->nvlink_rate : gpu->pcie_rate;
+    spec->node_latency = GPU_NODE_LATENCY;
+}
+
+/* Writes what differs from the table's defaults. */
+static bool describe_gpus(cluster_spec *spec, GError **error)
+{
+    g_autofree machine_model *m = g_new(machine_model, 1);
+    g_autofree machine_model *standard = g_new(machine_model, 1);
+    int rails = MIN(spec->nics, spec->cores);
+
+    if (rails > COLLSIM_MAX_RAILS)
+        return fault_set(error, FAULT_INPUT,
+                         "a node with GPUs can have up to %d NICs; lower --nics and raise "
+                         "--bandwidth to match",
+                         COLLSIM_MAX_RAILS);
+    machine_model_standard(standard);
+    gpu_describe(spec->gpu, spec->cores, spec->nvlink, m);
+    m->rails = rails;
+    m->rail_optimized = spec->rail_optimized;
+    m->port_rate = (spec->port_rate > 0 ? spec->port_rate : spec->bandwidth) * spec->nics / rails;
+    for (const machine_parameter *p = machine_parameters; p->name; p++)
+        if (memcmp((char *)m + p->offset, (char *)standard + p->offset, parameter_size(p)) != 0)
+            cluster_spec_set_parameter(spec, p, m);
+    return true;
 }
 
 /* Of a message of so many bytes between near nodes, without its overheads and its time on links. */
@@ -163,15 +210,16 @@ bool cluster_spec_describe_nodes(cluster_spec *spec, GError **error)
 {
     wiring plan;
 
-    if (!cluster_spec_wire(spec, &plan, error))
+    if (!cluster_spec_wire(spec, &plan, error) || (spec->gpu && !describe_gpus(spec, error)))
         return false;
     if (spec->memory_size > 0)
         set_text(spec, PARAMETER(memory_size), "%" G_GINT64_FORMAT, spec->memory_size);
-    set_number(spec, PARAMETER(memory_bandwidth), cluster_spec_memory(spec));
+    if (!spec->gpu)
+        set_number(spec, PARAMETER(memory_bandwidth), cluster_spec_memory(spec));
     set_number(spec, PARAMETER(nic_rate), cluster_spec_injection(spec));
     set_number(spec, PARAMETER(message_rate), spec->nics * PARAMETER(message_rate)->fit.typical);
     set_number(spec, PARAMETER(node_eager_below), TYPICAL_NODE_EAGER_LIMIT);
-    if (spec->nics > 1)
+    if (spec->nics > 1 && !spec->gpu)
         set_number(spec, PARAMETER(flow_rate), spec->bandwidth);
     if (spec->topology == SHAPE_SWITCH || spec->topology == SHAPE_BACKBONE || spec->latency == 0)
         return true;
@@ -199,11 +247,15 @@ static int uplinks(const cluster_spec *spec, int leaf)
     return fabs(count - round(count)) < 1e-6 ? (int)round(count) : 0;
 }
 
-/* The nodes on a leaf switch: at most DEFAULT_LEAF and half of the nodes. A size that divides the
- * nodes and gives whole uplinks is preferred, down to a quarter of that, but never 1. */
+/* The nodes on a leaf switch: at most DEFAULT_LEAF and half of the nodes. With GPUs each NIC takes
+ * a port, unless each rail has leaves of its own, which are then written as one. A size that
+ * divides the nodes and gives whole uplinks is preferred, down to a quarter of that, but never 1.
+ */
 static int choose_leaf(const cluster_spec *spec, int nodes)
 {
-    int most = nodes <= 2 ? nodes : MIN(DEFAULT_LEAF, (nodes + 1) / 2);
+    int room =
+        spec->gpu && !spec->rail_optimized ? MAX(DEFAULT_LEAF / spec->nics, 2) : DEFAULT_LEAF;
+    int most = nodes <= 2 ? nodes : MIN(room, (nodes + 1) / 2);
 
     for (int leaf = most; leaf > 1 && 4 * leaf >= most; leaf--)
         if (nodes % leaf == 0 && uplinks(spec, leaf))
@@ -241,8 +293,8 @@ static bool wire_fat_tree(const cluster_spec *spec, wiring *w, GError **error)
                          "--nodes",
                          format_count(used_switches(spec->tree)).text,
                          format_count(MAX_TREE_SWITCHES).text);
-    if (spec->far_latency > 0 || spec->memory_bandwidth > 0 || spec->hosts || w->nodes % leaf ||
-        !up) {
+    if (spec->far_latency > 0 || spec->memory_bandwidth > 0 || spec->hosts || spec->gpu ||
+        w->nodes % leaf || !up) {
         w->leaf = leaf;
         return leaves <= MAX_LEAVES ||
                fault_set(error, FAULT_INPUT,
@@ -350,14 +402,20 @@ char *cluster_spec_summary(const cluster_spec *spec, const wiring *w)
 {
     GString *text = g_string_new(NULL);
 
-    g_string_printf(text, "%s node%s of %d core%s ", format_count(w->nodes).text,
-                    w->nodes == 1 ? "" : "s", spec->cores, spec->cores == 1 ? "" : "s");
+    g_string_printf(text, "%s of ", format_plural(w->nodes, "node").text);
+    if (spec->gpu)
+        g_string_append_printf(text, "%s (%s%s) and %s ", format_plural(spec->cores, "GPU").text,
+                               spec->gpu->title, spec->nvlink ? "" : ", PCIe",
+                               format_plural(spec->nics, "NIC").text);
+    else
+        g_string_append_printf(text, "%s ", format_plural(spec->cores, "core").text);
     if (spec->tree && spec->topology == SHAPE_FAT_TREE) {
         g_string_append_printf(text, "in a tree of %d levels of switches%s",
                                switch_at(spec->tree, spec->tree->top)->level + 1,
                                cluster_spec_assumes_uplinks(spec) ? ", assumed non-blocking" : "");
     } else if (spec->topology == SHAPE_FAT_TREE) {
-        g_string_append_printf(text, "in a %g:1 fat tree", spec->oversubscription);
+        g_string_append_printf(text, "in a %g:1 %sfat tree", spec->oversubscription,
+                               spec->rail_optimized ? "rail-optimized " : "");
     } else if (spec->topology == SHAPE_TORUS) {
         g_autofree char *extents = shape_to_text(&w->shape);
         g_string_append_printf(text, "in a torus of %s", g_strdelimit(extents, ",", 'x'));

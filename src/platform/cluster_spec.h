@@ -3,6 +3,7 @@
 #define PLATFORM_CLUSTER_SPEC_H
 
 #include "base/error.h"
+#include "platform/gpus.h"
 #include "platform/shape.h"
 #include "platform/switch_tree.h"
 
@@ -14,6 +15,10 @@ typedef struct {
     int cores;
     double speed;        /* of a core, in flop/s */
     int64_t memory_size; /* of a node, or 0 */
+
+    const gpu_preset *gpu; /* or NULL; with one, each core is such a GPU */
+    bool nvlink, rail_optimized;
+    double port_rate; /* of a NIC by its name, where `bandwidth` is what it reaches; or 0 */
 
     int nics;
     double bandwidth;   /* of each of a node's NICs, which its ranks share */
@@ -62,6 +67,12 @@ void cluster_spec_set(cluster_spec *spec, const char *name, const char *value);
  * With an eager limit, the latency also grows with the size, as MPI's protocols make it. The
  * overhead must then be at most two thirds of the latency. */
 void cluster_spec_set_protocol(cluster_spec *spec, double overhead, int eager_limit);
+
+/* Gives each node so many GPUs, and its other members the values that follow. */
+void cluster_spec_set_gpus(cluster_spec *spec, const gpu_preset *gpu, int count, bool nvlink);
+
+/* Sets a parameter of the model that is no curve, or a constant one, to its value in `m`. */
+void cluster_spec_set_parameter(cluster_spec *spec, const machine_parameter *p, machine_model *m);
 
 /* Makes small messages inside a node slower than its bandwidth says, as they usually are. */
 void cluster_spec_set_typical_inside(cluster_spec *spec);

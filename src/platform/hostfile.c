@@ -205,6 +205,7 @@ char *hostfile_text(const platform *p)
     GString *text = g_string_new(NULL);
 
     for (guint i = 0; i < p->hosts->len; i++)
-        g_string_append_printf(text, "%s\n", platform_host_at(p, i)->name);
+        g_string_append_printf(text, p->gpus.count ? "%s:%d\n" : "%s\n",
+                               platform_host_at(p, i)->name, p->gpus.count);
     return g_string_free(text, FALSE);
 }

@@ -168,7 +168,8 @@ static bool migrate_node_time(const loopbacks *known, GError **error)
                              why.text);
 
     const element *first = first_nodes(r);
-    if (!first || !(prop || (calibrated && has_cores(first))))
+    if (!first || !(prop || (calibrated && has_cores(first) &&
+                             !platform_setting(r->platform, PARAMETER(gpus)->name))))
         return true;
     if (!has_cores(first))
         warn_at(r, prop,

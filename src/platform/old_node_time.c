@@ -129,8 +129,7 @@ static bool memory_keeps_up(const machine_model *m, int cores)
 
     node_add_detail(&node, (loopback){0, INFINITY, INFINITY, 0});
     for (int64_t bytes = 1; bytes <= G_MAXINT; bytes *= 2) {
-        message_cost cost =
-            message_price(&node, &node, (message_spec){bytes, SEND_STANDARD, true, 0});
+        message_cost cost = message_price(&node, &node, lone_message(bytes, SEND_STANDARD, true));
         double stated = fmax(curve_at(&m->node_time, 0), curve_at(&m->node_time, bytes));
 
         if (message_alone(&cost, 0, INFINITY) > stated * (1 + TOLERANCE))

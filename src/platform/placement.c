@@ -101,9 +101,9 @@ static bool list_hostfile(plan *p, GError **error)
            fault_at(error, p->options->hostfile, 0, "every host has 0 slots; give them some");
 }
 
-static bool allocate_per_node(plan *p, GError **error)
+static bool allocate_per_node(plan *p, int each, GError **error)
 {
-    int each = p->options->ranks_per_node, nodes = (p->ranks - 1) / each + 1;
+    int nodes = (p->ranks - 1) / each + 1;
 
     if (nodes > p->count)
         return fault_set(error, FAULT_INPUT,
@@ -255,10 +255,14 @@ static bool allocate(plan *p, GError **error)
     if (options->full_nodes && !options->ranks_per_node && !p->counted)
         keep_fewest_hosts(p);
 
+    int each = options->ranks_per_node;
+    if (!each && !p->counted && p->ranks <= total_slots(p))
+        each = p->platform->gpus.count; /* GPU jobs take whole nodes */
+
     /* Otherwise ranks follow the lines, as under smpirun. */
-    if (options->ranks_per_node || options->order == PLACE_CYCLIC || p->ranks > total_slots(p))
+    if (each || options->order == PLACE_CYCLIC || p->ranks > total_slots(p))
         merge_repeats(p);
-    return options->ranks_per_node ? allocate_per_node(p, error) : allocate_slots(p, error);
+    return each ? allocate_per_node(p, each, error) : allocate_slots(p, error);
 }
 
 static placement *place(plan draft, GError **error)

@@ -35,7 +35,8 @@ typedef struct {
 } placement;
 
 /* By default, one rank per host in natural order; if hosts run out, each host's cores are filled
- * in turn. More ranks than cores is an error without `oversubscribe`. */
+ * in turn. Hosts with GPUs are filled from the start. More ranks than cores is an error without
+ * `oversubscribe`. */
 placement *placement_new(const platform *p, int ranks, const placement_options *options,
                          GError **error);
 

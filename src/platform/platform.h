@@ -66,6 +66,7 @@ typedef struct {
     bool lacks_routes;   /* between some of its hosts, of which a warning tells */
     int dimensions;      /* of the torus that the hosts fill in order, first fastest; or 0 */
     int extent[COLLSIM_MAX_DIMENSIONS];
+    collsim_gpus gpus;     /* of each host */
     GStringChunk *strings; /* holds the names, the paths, the digest and the settings */
 } platform;
 

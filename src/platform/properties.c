@@ -1,5 +1,5 @@
 /* The <prop>s outside <config> that shape a simulation: collsim's own, and a host's overheads. */
-#include "model/parameters.h"
+#include "model/gpu.h"
 #include "platform/names.h"
 #include "platform/reading.h"
 #include "platform/units.h"
@@ -221,6 +221,29 @@ static void wrap_in_zone(reading *r)
     }
 }
 
+/* The engine takes a rank's GPU from its core. */
+static bool read_gpus(reading *r, GError **error)
+{
+    g_autofree machine_model *m = g_new0(machine_model, 1);
+    platform *p = r->platform;
+
+    for (const machine_parameter *row = machine_parameters; row->name; row++) {
+        const char *text = parameter_is_property(row) ? platform_setting(p, row->name) : NULL;
+        parameter_parse(row, text ? text : row->standard, m, NULL);
+    }
+    p->gpus = model_gpus(m);
+    for (guint i = 0; p->gpus.count && i < p->hosts->len; i++) {
+        const platform_host *host = platform_host_at(p, (int)i);
+
+        if (host->cores != p->gpus.count)
+            return element_fault(r->world, NULL, error,
+                                 "%s is %d, but the host %s has core=\"%d\"; a rank runs on a GPU, "
+                                 "so give each host as many cores as GPUs",
+                                 PARAMETER(gpus)->name, p->gpus.count, host->name, host->cores);
+    }
+    return true;
+}
+
 bool read_properties(reading *r, GError **error)
 {
     for (element *e = element_after(r->world); e; e = element_after(e)) {
@@ -239,6 +262,8 @@ bool read_properties(reading *r, GError **error)
         }
     }
     g_tree_remove(r->platform->settings, NODE_OVERHEAD_PROPERTY);
+    if (!read_gpus(r, error))
+        return false;
     if (!r->for_saving) {
         announce_torus(r);
         keep_hosts_on(r);

@@ -150,9 +150,14 @@ int64_t choice_segment(const choice *chosen)
     return index < 0 ? 0 : chosen->parameters[index];
 }
 
-static size_text parameter_to_text(const collsim_parameter *parameter, int64_t value)
+size_text parameter_to_text(const collsim_algorithm *a, int index, int64_t value)
 {
-    return parameter->bytes ? size_to_text(value) : count_to_text(value);
+    size_text word;
+
+    if (!a->words[index])
+        return a->parameters[index].bytes ? size_to_text(value) : count_to_text(value);
+    snprintf(word.text, sizeof word.text, "%s", a->words[index][value]);
+    return word;
 }
 
 static bool unknown_parameter(const collsim_algorithm *a, const char *name, int length,
@@ -168,6 +173,27 @@ static bool unknown_parameter(const collsim_algorithm *a, const char *name, int 
                 collective_name(a->collective), a->name, length, name, known);
 }
 
+/* For a parameter whose values are words. */
+static bool set_word(choice *result, int index, const char *word, size_t length, problem *why)
+{
+    const collsim_algorithm *a = result->algorithm;
+    const collsim_parameter *p = &a->parameters[index];
+    char known[128] = "";
+    size_t used = 0;
+
+    for (int64_t value = p->min; value <= p->max; value++) {
+        if (spells(word, length, a->words[index][value])) {
+            result->parameters[index] = value;
+            return true;
+        }
+        if (used < sizeof known)
+            used += snprintf(known + used, sizeof known - used, "%s%s", used ? ", " : "",
+                             a->words[index][value]);
+    }
+    return fail(why, PROBLEM_INPUT, "%s %s has no %s '%.*s'; it takes %s",
+                collective_name(a->collective), a->name, p->name, (int)length, word, known);
+}
+
 /* Reads the "name=value" of `length` characters at `text`. */
 static bool set_parameter(choice *result, const char *text, size_t length, problem *why)
 {
@@ -177,6 +203,10 @@ static bool set_parameter(choice *result, const char *text, size_t length, probl
 
     if (index < 0)
         return unknown_parameter(a, text, (int)name_length, why);
+    if (a->words[index]) {
+        size_t start = name_length + (name_length < length);
+        return set_word(result, index, text + start, length - start, why);
+    }
 
     const collsim_parameter *p = &a->parameters[index];
     int64_t *value = &result->parameters[index];
@@ -185,7 +215,8 @@ static bool set_parameter(choice *result, const char *text, size_t length, probl
         *value > p->max)
         return fail(why, PROBLEM_INPUT, "'%.*s': %s %s takes %s=N, with N from %s to %s",
                     (int)length, text, collective_name(a->collective), a->name, p->name,
-                    parameter_to_text(p, p->min).text, parameter_to_text(p, p->max).text);
+                    parameter_to_text(a, index, p->min).text,
+                    parameter_to_text(a, index, p->max).text);
     return true;
 }
 
@@ -214,7 +245,7 @@ choice_text choice_to_text(const choice *chosen)
         const collsim_parameter *p = &chosen->algorithm->parameters[i];
         if (chosen->parameters[i] != p->initial)
             used += snprintf(word.text + used, sizeof word.text - used, ":%s=%s", p->name,
-                             parameter_to_text(p, chosen->parameters[i]).text);
+                             parameter_to_text(chosen->algorithm, i, chosen->parameters[i]).text);
     }
     return word;
 }
@@ -355,6 +386,8 @@ bool choice_resolve(const choice *asked, const collsim_call *call, choice *resul
         unsigned need = unmet_need(result->algorithm, call);
         if (need)
             return fail(why, PROBLEM_REFUSED, "%s needs %s", name, need_text(need));
+        if (result->algorithm->build && result->algorithm->settle)
+            result->algorithm->settle(call, result->parameters);
         if (result->algorithm->build)
             return true;
         if (!follow_alias(result, call, why))

@@ -3,9 +3,10 @@
 #define SCHEDULE_CATALOGUE_H
 
 #include "base/problem.h"
+#include "base/words.h"
 #include "collsim/schedule.h"
 
-/* Iterates over a collective's algorithms by name, with openmpi/ and mpich/ ones last. Start with
+/* Iterates over a collective's algorithms by name, with the libraries' own last. Start with
  * NULL; returns NULL after the last. */
 const collsim_algorithm *catalogue_next(collsim_collective collective,
                                         const collsim_algorithm *previous);
@@ -28,6 +29,9 @@ int parameter_count(const collsim_algorithm *algorithm);
 
 /* The index of the parameter with this name, or -1. */
 int parameter_index(const collsim_algorithm *algorithm, const char *name, size_t length);
+
+/* A value of that parameter, as it is typed. */
+size_text parameter_to_text(const collsim_algorithm *a, int index, int64_t value);
 
 choice choice_default(const collsim_algorithm *algorithm);
 

@@ -3,6 +3,7 @@
 #include "base/arith.h"
 #include "base/words.h"
 #include "schedule/call.h"
+#include "schedule/topology.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -60,6 +61,7 @@ static double variable(const formula *f, const char *name, size_t length)
         {"m", call->topology ? call->topology->nodes : call->size},
         {"c", call->topology ? call->topology->fullest : 1},
         {"s", segments(f)},
+        {"r", topology_rails(call->topology)},
     };
 
     for (int i = 0; i < LENGTH(variables); i++)

@@ -34,9 +34,15 @@ struct executor {
     problem *why;
     int next; /* the step to try; set it to 0 to run a finished schedule again */
     bool prepared;
+
+    /* While streams run: the first of them, and by stream_bit those that have steps left. A backend
+     * may put one that waits to sleep, so that it is not tried in vain. */
+    int leader;
+    uint64_t unfinished, asleep;
 };
 
-/* Returns OUTCOME_DONE at the end of the schedule, or else the outcome that stopped it. */
+/* Returns OUTCOME_DONE at the end of the schedule, or else the outcome that stopped it. Streams
+ * are blocked once each of them waits; `next` is then one of those waits. */
 outcome executor_advance(executor *e);
 
 #endif

@@ -13,6 +13,7 @@ schedule_lib = static_library('schedule',
     'schedule.c',
     'selection.c',
     'steps.c',
+    'streams.c',
     'topology.c',
   ),
   dependencies: base, gnu_symbol_visibility: 'hidden', pic: true)

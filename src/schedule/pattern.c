@@ -7,6 +7,10 @@ enum {
     WINDOW /* the index of the parameter */
 };
 
+enum {
+    ALL_CHANNELS = 32 /* of NCCL, whose benchmark the sendrecv is */
+};
+
 static const collsim_range empty = {COLLSIM_NOWHERE, 0, 0};
 
 static int peer_of(const collsim_call *call)
@@ -82,6 +86,7 @@ static void fan_out(collsim_schedule *s, const collsim_call *call)
 
 static void sendrecv(collsim_schedule *s, const collsim_call *call)
 {
+    collsim_fork(s, (collsim_stream){0, COLLSIM_SIMPLE, ALL_CHANNELS});
     collsim_irecv(s, collsim_wrap(call, call->rank - 1), call->output);
     collsim_isend(s, collsim_wrap(call, call->rank + 1), call->input);
 }

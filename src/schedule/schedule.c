@@ -78,6 +78,7 @@ static void append_algorithm(collsim_schedule *s, const choice *chosen, const co
 {
     const collsim_call *outer = s->current;
     collsim_call own = *call;
+    int stream = s->forked;
 
     if (++s->depth > MAX_INCLUDE_DEPTH)
         schedule_abandon(s, PROBLEM_ALGORITHM, "algorithms include each other without end");
@@ -86,7 +87,10 @@ static void append_algorithm(collsim_schedule *s, const choice *chosen, const co
         copy_input_to_scratch(s, &own);
     s->current = &own;
     chosen->algorithm->build(s, &own);
-    collsim_wait_all(s);
+    if (stream && s->forked != stream)
+        schedule_abandon(s, PROBLEM_ALGORITHM, "a stream includes %s, which has streams itself",
+                         chosen->algorithm->name);
+    (stream ? collsim_wait_all : collsim_join)(s);
     s->current = outer;
     s->depth--;
 }
@@ -131,7 +135,7 @@ void collsim_then(collsim_schedule *s, collsim_stage *next, void *state)
 {
     if (s->current->parent)
         schedule_abandon(s, PROBLEM_ALGORITHM, "a subcall cannot have stages");
-    collsim_wait_all(s);
+    collsim_join(s);
     s->stage_call =
         memcpy(collsim_allocate(s, 1, sizeof *s->current), s->current, sizeof *s->current);
     s->next_stage = next;
@@ -166,7 +170,7 @@ static void first_stage(collsim_schedule *s, const collsim_call *call, void *unu
     (void)unused;
     if (!call_is_empty(call))
         append_algorithm(s, &s->ran, call);
-    if (s->for_timing)
+    if (s->for_timing && !s->streams)
         condense(s);
 }
 
@@ -196,7 +200,7 @@ bool schedule_extend(collsim_schedule *s, problem *why)
 }
 
 static collsim_schedule *build(const choice *asked, const collsim_call *call, bool for_timing,
-                               loop_sample *sample, problem *why)
+                               loop_sample *sample, bool may_fold, problem *why)
 {
     choice chosen;
     if (!choice_resolve(asked, call, &chosen, why))
@@ -211,6 +215,7 @@ static collsim_schedule *build(const choice *asked, const collsim_call *call, bo
                             .ran = chosen,
                             .next_stage = first_stage,
                             .for_timing = for_timing,
+                            .may_fold = may_fold,
                             .sample = sample,
                             .epoch = 1};
     if (!schedule_extend(s, why)) {
@@ -230,13 +235,13 @@ static collsim_schedule *build(const choice *asked, const collsim_call *call, bo
 
 collsim_schedule *schedule_build(const choice *asked, const collsim_call *call, problem *why)
 {
-    return build(asked, call, false, NULL, why);
+    return build(asked, call, false, NULL, false, why);
 }
 
 collsim_schedule *schedule_build_for_timing(const choice *asked, const collsim_call *call,
-                                            loop_sample *sample, problem *why)
+                                            loop_sample *sample, bool may_fold, problem *why)
 {
-    return build(asked, call, true, sample, why);
+    return build(asked, call, true, sample, may_fold, why);
 }
 
 void schedule_free(collsim_schedule *s)
@@ -244,6 +249,7 @@ void schedule_free(collsim_schedule *s)
     if (!s)
         return;
     free_allocations(&s->allocations);
+    free(s->streams);
     free(s->steps);
     free(s);
 }

@@ -32,9 +32,11 @@ typedef enum {
  * Each open transfer has a slot below the schedule's `slots`, by which a backend finds its request.
  * A slot is used again only after a wait that left it complete. */
 typedef struct {
-    uint8_t kind;       /* step_kind */
-    uint8_t payload;    /* payload_kind */
-    bool blocking;      /* a send that the next step waits for, as in MPI_Send */
+    uint8_t kind;        /* step_kind */
+    uint8_t stream;      /* an index into the schedule's streams; 0 outside them */
+    uint8_t payload : 4; /* payload_kind */
+    bool blocking : 1;   /* a send that the next step waits for, as in MPI_Send */
+    uint8_t : 0;
     uint8_t source : 4; /* collsim_buffer: read by a send, a copy, or a combine as its left */
     uint8_t target : 4; /* written by a receive, a copy or a combine */
     int slot;           /* of a transfer; a wait's first */
@@ -54,6 +56,14 @@ typedef struct {
     };
     int64_t count; /* elements; 0 for sizes */
 } step;
+
+/* The steps of one stream. Those that run together follow each other, and have different slots. */
+typedef struct {
+    collsim_stream kind;
+    int first, end;
+    int leader; /* the first of the streams that it runs with */
+    int next;   /* the executor's place in it */
+} stream_steps;
 
 /* Which rounds of its declared loops a schedule has: the first, those of the warm-up, the last, and
  * a sample of the middle. */
@@ -79,11 +89,15 @@ struct collsim_schedule {
     collsim_stage *next_stage; /* NULL once the schedule is whole */
     bool pipelined;            /* it has a loop over segments */
     bool sampled;              /* it lacks some rounds of a loop */
+    stream_steps *streams;     /* from index 1; or NULL */
+    int last_stream;
+    int folded; /* the rails that its streams stand for (folding.h); or 0 */
 
     /* Private to the builder. */
-    bool for_timing;
+    bool for_timing, may_fold;
     loop_sample *sample;
-    int capacity, epoch, next_slot, depth;
+    int capacity, epoch, first_slot, next_slot, depth;
+    int forked; /* the stream that is being built, or 0 */
     const collsim_call *current;
     const collsim_call *stage_call; /* NULL for the first stage */
     void *stage_state;
@@ -99,7 +113,7 @@ collsim_schedule *schedule_build(const choice *asked, const collsim_call *call, 
 /* The same, but good only for timing: many ranges in one message become a span, and so do many
  * equal copies in a row. Unless `sample` is NULL, it has only a sample of each declared loop. */
 collsim_schedule *schedule_build_for_timing(const choice *asked, const collsim_call *call,
-                                            loop_sample *sample, problem *why);
+                                            loop_sample *sample, bool may_fold, problem *why);
 
 /* Appends the next stage, once all the steps so far have been carried out. */
 bool schedule_extend(collsim_schedule *s, problem *why);
@@ -120,6 +134,18 @@ static inline collsim_range step_source(const step *t)
 static inline collsim_range step_target(const step *t)
 {
     return (collsim_range){(collsim_buffer)t->target, t->offset, t->count};
+}
+
+/* Zeroed outside streams. */
+static inline collsim_stream step_stream(const collsim_schedule *s, const step *t)
+{
+    return t->stream ? s->streams[t->stream].kind : (collsim_stream){0};
+}
+
+/* A bit of its own for each of the streams that run together. */
+static inline uint64_t stream_bit(const collsim_schedule *s, int stream)
+{
+    return UINT64_C(1) << (stream - s->streams[stream].leader);
 }
 
 /* The bytes that a step other than a wait moves or reduces. */

@@ -27,6 +27,7 @@ static void append(collsim_schedule *s, step added)
         s->steps = grown;
         s->capacity = capacity;
     }
+    added.stream = s->forked;
     s->steps[s->length++] = added;
 }
 
@@ -284,30 +285,32 @@ void collsim_wait(collsim_schedule *s, collsim_transfer transfer)
     if (transfer.epoch != s->epoch || transfer.slots == 0)
         return;
     append(s, (step){.kind = STEP_WAIT, .slot = transfer.slot, .slots = transfer.slots});
-    if (transfer.slots == s->next_slot) {
-        s->next_slot = 0;
+    if (transfer.slots == s->next_slot - s->first_slot) {
+        s->next_slot = s->first_slot;
         s->epoch++;
     }
 }
 
 void collsim_wait_all(collsim_schedule *s)
 {
-    collsim_wait(s, (collsim_transfer){.epoch = s->epoch, .slots = s->next_slot});
+    collsim_wait(s, (collsim_transfer){s->epoch, s->first_slot, s->next_slot - s->first_slot});
 }
 
 void collsim_wait_any(collsim_schedule *s, int keep)
 {
+    int slots = s->next_slot - s->first_slot;
+
     if (keep <= 0)
         collsim_wait_all(s);
-    else if (keep < s->next_slot)
-        append(s, (step){.kind = STEP_WAIT, .slots = s->next_slot, .keep = keep});
+    else if (keep < slots)
+        append(s, (step){.kind = STEP_WAIT, .slot = s->first_slot, .slots = slots, .keep = keep});
 }
 
 void collsim_send(collsim_schedule *s, int peer, collsim_range data)
 {
     collsim_transfer transfer = collsim_isend(s, peer, data);
 
-    s->steps[s->length - 1].blocking = true;
+    s->steps[s->length - 1].blocking = !s->forked;
     collsim_wait(s, transfer);
 }
 

@@ -23,7 +23,7 @@ static void sort_ranks(int *ranks, int size, const int *labels)
 
 collsim_topology *topology_new(int size, const int *labels)
 {
-    collsim_topology *t = calloc(1, sizeof *t + (4 * (size_t)size + 1) * sizeof(int));
+    collsim_topology *t = calloc(1, sizeof *t + (5 * (size_t)size + 1) * sizeof(int));
     if (!t)
         return NULL;
 
@@ -54,6 +54,51 @@ collsim_topology *topology_new(int size, const int *labels)
     t->members = members;
     t->first = first;
     return t;
+}
+
+void topology_set_gpus(collsim_topology *t, collsim_gpus gpus, const int *rails)
+{
+    int size = t->first[t->nodes];
+    int *rail_of = (int *)(t + 1) + 4 * (size_t)size + 1; /* after the arrays of topology_new */
+
+    if (gpus.count == 0)
+        return;
+    for (int node = 0; node < t->nodes; node++) {
+        unsigned used = 0;
+
+        for (int i = t->first[node]; i < t->first[node + 1]; i++) {
+            int rank = t->members[i];
+
+            rail_of[rank] =
+                rails ? rails[rank] : rail_of_gpu(i - t->first[node], gpus.count, gpus.rails);
+            used |= 1U << rail_of[rank];
+        }
+        t->rails_in_use = max_int(t->rails_in_use, __builtin_popcount(used));
+    }
+    t->gpus = gpus;
+    t->rail_of = rail_of;
+}
+
+int topology_rails(const collsim_topology *topology)
+{
+    return topology && topology->nodes > 1 ? max_int(topology->rails_in_use, 1) : 1;
+}
+
+int collsim_node(const collsim_call *call, int rank)
+{
+    return call->topology ? call->topology->node_of[rank] : rank;
+}
+
+int collsim_rail(const collsim_call *call, int rank)
+{
+    return call->topology && call->topology->rail_of ? call->topology->rail_of[rank] : 0;
+}
+
+int collsim_nic(const collsim_call *call, int rank)
+{
+    int rails = call->topology ? max_int(call->topology->gpus.rails, 1) : 1;
+
+    return collsim_node(call, rank) * rails + collsim_rail(call, rank);
 }
 
 bool topology_is_consecutive(const collsim_topology *topology)

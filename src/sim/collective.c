@@ -7,13 +7,20 @@
 #include "sim/run.h"
 #include "sim/schedule_digest.h"
 
+enum {
+    MAX_CALLS = 6 /* that are simulated in a row; later ones go at the same pace */
+};
+
 typedef struct {
+    int calls_left; /* after the one under way */
     bool finished;
     double finish;
     sim_run run;
 } participant;
 
 static double began, until = G_MAXDOUBLE; /* of the present run, and counted from that */
+static const collective_job *repeated;
+static int repeats; /* of that job's call, after the first */
 
 static void resume(sim_rank *rank)
 {
@@ -23,14 +30,20 @@ static void resume(sim_rank *rank)
         return;
     if (engine_now() - began > until)
         reply_ok((job_result){.stopped = KEEP(double, engine_now() - began)});
-    if (run_advance(&p->run)) {
-        p->finished = true;
-        p->finish = engine_now();
+    while (run_advance(&p->run)) {
+        if (p->calls_left-- == 0) {
+            p->finished = true;
+            p->finish = engine_now();
+            return;
+        }
+        p->run = (sim_run){.rank = rank, .tag = repeats - p->calls_left, .alone = true};
+        run_start(&p->run, uniform_schedule(rank->world, &repeated->call, repeated->algorithm,
+                                            rank->index, NULL));
     }
 }
 
-collsim_schedule *uniform_schedule(const world *w, const uniform_call *asked, string algorithm,
-                                   int rank, loop_sample *sample)
+static collsim_schedule *build(const world *w, const uniform_call *asked, string algorithm,
+                               int rank, loop_sample *sample, bool may_fold)
 {
     choice chosen;
     problem why;
@@ -43,10 +56,24 @@ collsim_schedule *uniform_schedule(const world *w, const uniform_call *asked, st
     call.topology = w->topology;
     call.integers = choice_needs_integers(&chosen);
 
-    collsim_schedule *schedule = schedule_build_for_timing(&chosen, &call, sample, &why);
+    collsim_schedule *schedule = schedule_build_for_timing(&chosen, &call, sample, may_fold, &why);
     if (!schedule)
         reply_problem(&why);
     return schedule;
+}
+
+collsim_schedule *uniform_schedule(const world *w, const uniform_call *asked, string algorithm,
+                                   int rank, loop_sample *sample)
+{
+    return build(w, asked, algorithm, rank, sample, false);
+}
+
+collsim_schedule *job_schedule(const world *w, const collective_job *job, int rank,
+                               loop_sample *sample)
+{
+    bool may_fold = job->shortcuts && !job->skew && !w->observer && w->ranks->node->gpus;
+
+    return build(w, &job->call, job->algorithm, rank, sample, may_fold);
 }
 
 collsim_schedule **job_schedules(const world *w, const collective_job *job, loop_sample *sample)
@@ -54,7 +81,7 @@ collsim_schedule **job_schedules(const world *w, const collective_job *job, loop
     collsim_schedule **schedules = g_new(collsim_schedule *, w->size);
 
     for (int i = 0; i < w->size; i++)
-        schedules[i] = uniform_schedule(w, &job->call, job->algorithm, i, sample);
+        schedules[i] = job_schedule(w, job, i, sample);
     return schedules;
 }
 
@@ -62,6 +89,7 @@ static void start_rank(sim_rank *rank, participant *p, collsim_schedule *schedul
 {
     p->run = (sim_run){.rank = rank, .alone = true};
     run_start(&p->run, schedule);
+    p->calls_left = repeats;
     rank->resume = resume;
     rank->program = p;
     rank->messages = rank->bytes = 0;
@@ -98,30 +126,52 @@ static void require_clean_end(const sim_rank *ended)
         reply_fault(FAULT_RUN, "rank %d never receives a message from rank %d", rank, stray.from);
 }
 
+/* Under folding, a rank stands for one place on each rail's path, and so ends with the last. */
+static double finish_of(const world *w, int rank, int folded)
+{
+    const collsim_topology *t = w->topology;
+    const int *members = &t->members[t->first[t->node_of[rank]]];
+    double finish = ((const participant *)w->ranks[rank].program)->finish;
+    int place = 0;
+
+    while (folded && members[place] != rank)
+        place++;
+    for (int rail = 1; rail < folded; rail++) {
+        int other = members[(place + rail * t->fullest / folded) % t->fullest];
+
+        finish = MAX(finish, ((const participant *)w->ranks[other].program)->finish);
+    }
+    return finish;
+}
+
 /* Takes over the schedules. The times count from `start`. */
 static collective_times run_all(world *w, collsim_schedule **schedules, double start)
 {
     g_autofree participant *participants = g_new0(participant, w->size);
     double first = G_MAXDOUBLE, last = 0, sum = 0;
     int64_t messages = 0, bytes = 0;
+    int folded = schedules[0]->folded;
 
     for (int i = 0; i < w->size; i++)
         start_rank(&w->ranks[i], &participants[i], schedules[i]);
     g_free(schedules);
     world_run(w);
     for (int i = 0; i < w->size; i++) {
-        double seconds = participants[i].finish - start;
+        double seconds = finish_of(w, i, folded) - start;
 
         require_clean_end(&w->ranks[i]);
         first = MIN(first, seconds);
         last = MAX(last, seconds);
         sum += seconds;
-        messages += w->ranks[i].messages;
-        bytes += w->ranks[i].bytes;
+        messages += w->ranks[i].messages * MAX(folded, 1);
+        bytes += w->ranks[i].bytes * MAX(folded, 1);
     }
-    return (collective_times){
-        last,  KEEP(double, first),        KEEP(double, sum / w->size), messages,
-        bytes, .simulated = SIMULATED_FULL};
+    return (collective_times){last,
+                              KEEP(double, first),
+                              KEEP(double, sum / w->size),
+                              messages,
+                              bytes,
+                              .simulated = folded ? SIMULATED_SAMPLED : SIMULATED_FULL};
 }
 
 collective_times run_schedules(world *w, const collective_job *job, collsim_schedule **schedules)
@@ -131,8 +181,29 @@ collective_times run_schedules(world *w, const collective_job *job, collsim_sche
     return run_all(w, schedules, began + (job->skew ? delay_arrivals(w, job->skew) : 0));
 }
 
+static collective_times run_in_a_row(world *w, const collective_job *job, int calls)
+{
+    repeated = job;
+    repeats = calls - 1;
+    return run_schedules(w, job, job_schedules(w, job, NULL));
+}
+
+/* The mean rank's time for a call, as nccl-tests give it. */
+static collective_times simulate_calls(world *w, const collective_job *job, int calls)
+{
+    int simulated = MIN(calls, MAX_CALLS);
+    collective_times one = run_in_a_row(w, job, 1);
+    double first = *one.mean_seconds;
+    double later = (*run_in_a_row(w, job, simulated).mean_seconds - first) / (simulated - 1);
+
+    one.seconds = *one.mean_seconds = *one.min_seconds = (first + (calls - 1) * later) / calls;
+    return one;
+}
+
 collective_times simulate_collective(world *w, const collective_job *job)
 {
+    if (job->calls && *job->calls > 1)
+        return simulate_calls(w, job, *job->calls);
     collsim_schedule **schedules = job_schedules(w, job, NULL);
     string digest = schedule_digest(schedules, w->size);
     collective_times times = run_schedules(w, job, schedules);

@@ -10,7 +10,9 @@
 collsim_schedule *uniform_schedule(const world *w, const uniform_call *asked, string algorithm,
                                    int rank, loop_sample *sample);
 
-/* Those of all ranks, for run_schedules. */
+/* The same with the job's shortcuts; and those of all ranks, for run_schedules. */
+collsim_schedule *job_schedule(const world *w, const collective_job *job, int rank,
+                               loop_sample *sample);
 collsim_schedule **job_schedules(const world *w, const collective_job *job, loop_sample *sample);
 
 /* Runs them from now on, and frees them. If the job's `until` passes, it replies and never returns.

@@ -65,7 +65,7 @@ static sim_request request_for(member *m, grid_message message)
     return (sim_request){
         .rank = m->rank,
         .envelope = {.peer = rank_along(m, message.along, message.peer), .bytes = message.bytes},
-        .buffers = m->process.buffers,
+        .part.buffers = m->process.buffers,
         .sizes = message.data,
     };
 }

@@ -16,6 +16,7 @@ typedef struct {
     sim_event next; /* its posting, and then its arrival */
     sim_rank *sender, *receiver;
     envelope envelope; /* whose peer is the destination */
+    int stream_tag;
     sim_request *send; /* NULL if the sender does not wait */
     sim_request *recv;
     const message_cost *cost;
@@ -28,7 +29,8 @@ typedef struct {
     flight *flight; /* if it is observed */
 } message;
 
-/* What is unmatched between one source and a rank, oldest first. */
+/* What is unmatched between one source and a rank, oldest first. Each tag of streams counts as
+ * another source. */
 typedef struct {
     GQueue messages, receives;
 } channel;
@@ -42,11 +44,23 @@ typedef struct inbox {
     channel handy[HANDY_CHANNELS];
 } inbox;
 
-static inbox *inbox_of(sim_rank *rank)
+static inbox *inbox_of(sim_rank *user)
 {
+    sim_rank *rank = rank_behind(user);
+
     if (!rank->inbox)
         rank->inbox = g_new0(inbox, 1);
     return rank->inbox;
+}
+
+static int source_of_message(const message *m)
+{
+    return m->sender->index * COLLSIM_STREAM_TAGS + m->stream_tag;
+}
+
+static int source_of_receive(const sim_request *recv)
+{
+    return recv->envelope.peer * COLLSIM_STREAM_TAGS + recv->part.stream.tag;
 }
 
 static channel *find_channel(inbox *box, int source)
@@ -139,7 +153,7 @@ static message *first_from_anyone(const inbox *box, const sim_request *recv)
 
 static sim_request *take_receive(inbox *box, const message *m)
 {
-    channel *c = find_channel(box, m->sender->index);
+    channel *c = find_channel(box, source_of_message(m));
     sim_request *named = c ? first_receive(&c->receives, m) : NULL;
     sim_request *any = first_receive(&box->any_source, m);
 
@@ -149,21 +163,21 @@ static sim_request *take_receive(inbox *box, const message *m)
     }
     if (named) {
         g_queue_unlink(&c->receives, &named->in_inbox);
-        close_if_empty(box, c, m->sender->index);
+        close_if_empty(box, c, source_of_message(m));
     }
     return named;
 }
 
 static message *take_message(inbox *box, const sim_request *recv)
 {
-    int source = recv->envelope.peer;
-    message *m = source == TRACE_ANY ? first_from_anyone(box, recv)
-                                     : first_message(find_channel(box, source), recv);
+    message *m = recv->envelope.peer == TRACE_ANY
+                     ? first_from_anyone(box, recv)
+                     : first_message(find_channel(box, source_of_receive(recv)), recv);
 
     if (m) {
-        channel *c = find_channel(box, m->sender->index);
+        channel *c = find_channel(box, source_of_message(m));
         g_queue_unlink(&c->messages, &m->in_inbox);
-        close_if_empty(box, c, m->sender->index);
+        close_if_empty(box, c, source_of_message(m));
     }
     return m;
 }
@@ -197,7 +211,7 @@ static void message_arrived(sim_event *event)
     PREFETCH(m->receiver);
 
     sim_rank *sender = m->send && m->send->wait ? m->sender : NULL;
-    sim_rank *receiver = m->recv && m->recv->wait ? m->receiver : NULL;
+    sim_rank *receiver = m->recv && m->recv->wait ? m->recv->rank : NULL;
     if (sender)
         rank_prefetch(sender);
     if (receiver)
@@ -205,7 +219,8 @@ static void message_arrived(sim_event *event)
 
     m->arrived = true;
     if (m->flight)
-        observe_arrival(m->flight, sender, receiver);
+        observe_arrival(m->flight, sender ? rank_behind(sender) : NULL,
+                        receiver ? rank_behind(receiver) : NULL);
     if (m->send)
         request_complete(m->send);
     if (m->recv)
@@ -226,7 +241,8 @@ static void depart(message *m, const sim_rank *by)
         m->flight = observe_departure(m->sender, to, by, m->envelope.bytes, m->cost);
     m->under_way = true;
     m->next.fire = message_arrived;
-    engine_send(m->sender->core, to->core, m->cost, engine_now() - m->posted, &m->next);
+    engine_send(m->sender->core, to->core, m->cost, m->stream_tag, engine_now() - m->posted,
+                &m->next);
 }
 
 static _Noreturn void reply_truncated(const message *m, const sim_request *recv)
@@ -271,7 +287,7 @@ static void message_posted(sim_event *event)
         return;
     }
     m->order = box->posted++;
-    enqueue(&open_channel(box, m->sender->index)->messages, &m->in_inbox, m);
+    enqueue(&open_channel(box, source_of_message(m))->messages, &m->in_inbox, m);
     if (m->cost->eager)
         depart(m, m->sender);
 }
@@ -280,7 +296,7 @@ static void message_posted(sim_event *event)
 static bool handle(sim_rank *rank, core_work packing, core_work handling, double overhead,
                    sim_event *then)
 {
-    if (rank->world->observer)
+    if (rank->world->observer && !rank->owner)
         observe_handling(rank, handling);
     return rank_occupy(rank, work_sum(packing, handling), overhead, then);
 }
@@ -291,7 +307,7 @@ bool request_send(sim_request *send, send_mode mode, bool blocking)
     int64_t bytes = send->envelope.bytes;
     sim_rank *receiver = &rank->world->ranks[send->envelope.peer];
     const message_cost *cost =
-        price_hold(rank, receiver, (message_spec){bytes, mode, blocking, send->buffers});
+        price_hold(rank, receiver, (message_spec){bytes, mode, blocking, send->part});
     message *m = g_new(message, 1);
 
     *m = (message){
@@ -299,6 +315,7 @@ bool request_send(sim_request *send, send_mode mode, bool blocking)
         .sender = rank,
         .receiver = receiver,
         .envelope = send->envelope,
+        .stream_tag = send->part.stream.tag,
         .send = cost->detached ? NULL : send,
         .cost = cost,
         .sizes = send->sizes ? g_memdup2(send->sizes, bytes) : NULL,
@@ -309,8 +326,8 @@ bool request_send(sim_request *send, send_mode mode, bool blocking)
     send->detached = cost->detached;
     send->state = cost->detached ? REQUEST_COMPLETE : REQUEST_OPEN;
     send->origin = rank->doing;
-    rank->messages++;
-    rank->bytes += bytes;
+    rank_behind(rank)->messages++;
+    rank_behind(rank)->bytes += bytes;
     return handle(rank, send->packing, cost->send_work, cost->send_overhead, &m->next);
 }
 
@@ -318,7 +335,6 @@ void request_recv(sim_request *recv)
 {
     inbox *box = inbox_of(recv->rank);
     message *m = take_message(box, recv);
-    int source = recv->envelope.peer;
 
     recv->state = REQUEST_OPEN;
     recv->origin = recv->rank->doing;
@@ -326,13 +342,15 @@ void request_recv(sim_request *recv)
     if (m)
         match(m, recv, recv->rank);
     else
-        enqueue(source == TRACE_ANY ? &box->any_source : &open_channel(box, source)->receives,
+        enqueue(recv->envelope.peer == TRACE_ANY
+                    ? &box->any_source
+                    : &open_channel(box, source_of_receive(recv))->receives,
                 &recv->in_inbox, recv);
 }
 
 bool request_would_match(const sim_request *recv)
 {
-    return first_message(find_channel(inbox_of(recv->rank), recv->envelope.peer), recv);
+    return first_message(find_channel(inbox_of(recv->rank), source_of_receive(recv)), recv);
 }
 
 void wait_add(sim_wait *wait, sim_request *request)
@@ -367,6 +385,7 @@ static sim_request *retire(sim_wait *wait, GList *link)
     request->state = REQUEST_IDLE;
     request->wait = NULL;
     wait->last = request;
+    wait->streams |= request->stream_bit;
     return request;
 }
 

@@ -33,10 +33,9 @@ typedef struct sim_request {
     int64_t *sizes;     /* the one payload that is really delivered, or NULL */
     int64_t *received;  /* a total to which a receive adds its bytes, or NULL */
     origin origin;
-    union {
-        int64_t buffers; /* of a send, as in message_spec */
-        uint64_t order;  /* of a receive, among what its rank's inbox has had */
-    };
+    schedule_part part;
+    uint64_t stream_bit; /* of the stream that it is in; or 0 */
+    uint64_t order;      /* of a receive, among what its rank's inbox has had */
     struct sim_wait *wait;
     GList in_inbox, in_wait;
 } sim_request;
@@ -56,6 +55,7 @@ void request_complete(sim_request *request);
 typedef struct sim_wait {
     GQueue open, complete;
     const sim_request *last; /* the one most recently seen to its end */
+    uint64_t streams;        /* the bits of all that have been */
 } sim_wait;
 
 void wait_add(sim_wait *wait, sim_request *request);

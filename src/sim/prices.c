@@ -17,7 +17,11 @@ typedef struct {
 
 static bool is_same_question(const price *a, const price *b)
 {
-    return a->message.bytes == b->message.bytes && a->message.buffers == b->message.buffers &&
+    return a->message.bytes == b->message.bytes &&
+           a->message.part.buffers == b->message.part.buffers &&
+           a->message.part.folded == b->message.part.folded &&
+           a->message.part.stream.protocol == b->message.part.stream.protocol &&
+           a->message.part.stream.channels == b->message.part.stream.channels &&
            a->message.mode == b->message.mode && a->message.blocking == b->message.blocking &&
            a->from == b->from && a->to == b->to && a->inside == b->inside &&
            a->busy_cores == b->busy_cores;
@@ -35,7 +39,7 @@ const message_cost *price_hold(const sim_rank *from, const sim_rank *to, message
     asked.message = message;
 
     price **known =
-        &recent[scramble(2 * (message.bytes + message.buffers) + asked.inside) % REMEMBERED];
+        &recent[scramble(2 * (message.bytes + message.part.buffers) + asked.inside) % REMEMBERED];
     if (!*known || !is_same_question(*known, &asked)) {
         if (*known)
             price_release(&(*known)->cost);

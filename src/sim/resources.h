@@ -15,13 +15,27 @@ static inline int resource_end(node_resource which, int end)
     return which == RESOURCE_FLOW || which == RESOURCE_NIC ? end : END_SENDER;
 }
 
+static inline bool is_relayed(const sim_rank *from, const sim_rank *to)
+{
+    return from->node != to->node && gpu_relays(from->node, from->rail, to->rail);
+}
+
+/* The first rank of a node that has this rail. */
+static inline const sim_rank *first_on_rail(const sim_rank *in_node, int rail)
+{
+    const collsim_topology *t = in_node->world->topology;
+    int first = t->first[t->node_of[in_node->index]];
+
+    return &in_node->world->ranks[t->members[first + gpu_first_on_rail(in_node->node, rail)]];
+}
+
 /* A number below ENDS * RESOURCES times the ranks, which is the same for all who share a resource.
  * The cores of an oversubscribed node are one resource. */
 static inline size_t resource_index(const sim_rank *rank, node_resource which, int end)
 {
-    const collsim_topology *t = rank->world->topology;
     bool own = which == RESOURCE_FLOW || (which == RESOURCE_CORE && !is_oversubscribed(rank->node));
-    size_t owner = own ? rank->index : t->leaders[t->node_of[rank->index]];
+    size_t owner =
+        own ? rank->index : first_on_rail(rank, which == RESOURCE_NIC ? rank->rail : 0)->index;
 
     return (owner * ENDS + resource_end(which, end)) * RESOURCES + which;
 }

@@ -27,7 +27,7 @@ static bool shorter(const route *a, const route *b)
 static double alone(const node_model *from, const node_model *to, const engine_route *way,
                     int64_t bytes)
 {
-    message_cost cost = message_price(from, to, (message_spec){bytes, SEND_STANDARD, true, 0});
+    message_cost cost = message_price(from, to, lone_message(bytes, SEND_STANDARD, true));
 
     return message_alone(&cost, way->latency, way->bandwidth);
 }

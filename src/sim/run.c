@@ -44,19 +44,49 @@ static outcome transfer(executor *e, const step *t)
         .envelope = {run->members ? run->members[t->peer] : t->peer, run->context, run->tag, bytes},
         .packing = t->kind == STEP_RECV ? charged(run, meter_arrival(&run->meter, e->schedule, t))
                                         : before,
-        .buffers = run->meter.buffers,
+        .part = {run->meter.buffers, step_stream(e->schedule, t), e->schedule->folded},
+        .stream_bit = t->stream ? stream_bit(e->schedule, t->stream) : 0,
         .sizes = t->payload == PAYLOAD_SIZES ? t->sizes : NULL,
     };
+    bool busy = false;
     if (t->kind == STEP_RECV)
         request_recv(request);
-    else if (request_send(request, SEND_STANDARD, t->blocking && run->alone))
-        return OUTCOME_BUSY;
-    return OUTCOME_DONE;
+    else
+        busy = request_send(request, SEND_STANDARD, t->blocking && run->alone);
+    if (t->stream)
+        wait_add(&run->wait, request);
+    return busy ? OUTCOME_BUSY : OUTCOME_DONE;
+}
+
+/* Frees the requests that have been seen to their end, and returns how many others there are. */
+static int free_idle(sim_run *run, int first, int end)
+{
+    int left = 0;
+
+    for (int slot = first; slot < end; slot++) {
+        if (run->slots[slot] && run->slots[slot]->state == REQUEST_IDLE)
+            g_clear_pointer(&run->slots[slot], g_free);
+        run->first_busy += slot == run->first_busy && !run->slots[slot];
+        left += run->slots[slot] != NULL;
+    }
+    return left;
+}
+
+/* The run waits for the requests of all its streams at once, as the library does. */
+static outcome wait_in_stream(sim_run *run, const step *t)
+{
+    if (free_idle(run, MAX(t->slot, run->first_busy), t->slot + t->slots) <= t->keep)
+        return OUTCOME_DONE;
+    run->executor.asleep |= stream_bit(run->executor.schedule, t->stream);
+    return OUTCOME_BLOCKED;
 }
 
 static outcome wait(executor *e, const step *t)
 {
     sim_run *run = run_of(e);
+
+    if (t->stream)
+        return wait_in_stream(run, t);
 
     int first = MAX(t->slot, run->first_busy), end = t->slot + t->slots;
 
@@ -69,12 +99,7 @@ static outcome wait(executor *e, const step *t)
                                 : wait_is_over(&run->wait, t->keep));
     if (run->waiting)
         return OUTCOME_BLOCKED;
-
-    for (int slot = first; slot < end; slot++) {
-        if (run->slots[slot] && run->slots[slot]->state == REQUEST_IDLE)
-            g_clear_pointer(&run->slots[slot], g_free);
-        run->first_busy += slot == run->first_busy && !run->slots[slot];
-    }
+    free_idle(run, first, end);
     return OUTCOME_DONE;
 }
 
@@ -93,6 +118,21 @@ void run_start(sim_run *run, collsim_schedule *schedule)
     run->executor = (executor){.backend = &without_payload, .schedule = schedule};
 }
 
+/* Each request that is taken wakes its stream. */
+static outcome advance_streams(sim_run *run)
+{
+    executor *e = &run->executor;
+    outcome result;
+
+    do {
+        e->asleep &= ~run->wait.streams;
+        run->wait.streams = 0;
+        result = executor_advance(e);
+    } while (result == OUTCOME_BLOCKED && e->leader && run->alone && !run->rank->busy &&
+             wait_take(&run->wait, run->rank) && !run->rank->busy);
+    return result;
+}
+
 bool run_advance(sim_run *run)
 {
     problem why;
@@ -101,7 +141,7 @@ bool run_advance(sim_run *run)
     prefetch_bytes(run->upcoming, STEPS_IN_ROUND * sizeof(step));
     prefetch_bytes(run->slots, sizeof(void *));
     run->executor.why = &why;
-    outcome result = executor_advance(&run->executor);
+    outcome result = advance_streams(run);
     run->executor.why = NULL;
     if (result == OUTCOME_FAILED)
         reply_problem(&why);

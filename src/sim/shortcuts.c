@@ -7,7 +7,10 @@
  * These runs leave links out of SimGrid's solver if they cannot hold back a message more than its
  * NICs do. That suits the even traffic of rings and exchanges, but puts trees and a few uneven
  * rounds up to 8% off.
+ *
+ * Where the rails of GPU nodes all do the same, one stands for all (schedule/folding.h).
  */
+#include "job/cell.h"
 #include "sim/collective.h"
 #include "sim/crowding.h"
 #include "sim/estimates.h"
@@ -30,6 +33,15 @@ collective_times run_rounds(world *w, const collective_job *job, loop_sample *ro
 
     engine_spare_links(all_links ? INFINITY : crowding_of(w, schedules).seconds_per_byte);
     return run_schedules(w, job, schedules);
+}
+
+static bool is_folded(const world *w, const collective_job *job)
+{
+    collsim_schedule *s = job_schedule(w, job, 0, &(loop_sample){.shortest_middle = 1});
+    bool folded = s->folded;
+
+    schedule_free(s);
+    return folded;
 }
 
 /* Returns a result without times if the estimates do not settle. */
@@ -63,7 +75,8 @@ static job_result run_samples(world *w, const collective_job *job, loop_sample p
 static job_result sample_loops(world *w, const collective_job *job, loop_sample plan)
 {
     estimates e = {
-        .costly = job->shortcuts == SHORTCUTS_SAMPLE_ONLY || job->last_rank_only,
+        .costly =
+            job->shortcuts == SHORTCUTS_SAMPLE_ONLY || job->last_rank_only || is_folded(w, job),
         .alike = plan.longest_warm_up > 0 || plan.over_ranks,
         .over_ranks = plan.over_ranks,
         .changes_peers = sample_changes_peers(w, job, plan),
@@ -95,7 +108,7 @@ static double count_messages(const world *w, const collective_job *job)
 
     for (int64_t i = 0; i < counted; i++) {
         int rank = (int)((2 * i + 1) * w->size / counted / 2);
-        collsim_schedule *s = uniform_schedule(w, &job->call, job->algorithm, rank, NULL);
+        collsim_schedule *s = job_schedule(w, job, rank, NULL);
 
         for (int k = 0; k < s->length; k++)
             ends += s->steps[k].kind == STEP_SEND || s->steps[k].kind == STEP_RECV;
@@ -104,7 +117,7 @@ static double count_messages(const world *w, const collective_job *job)
     return ends / 2 * w->size / counted;
 }
 
-job_result simulate_with_shortcuts(world *w, const collective_job *job)
+static job_result try_shortcuts(world *w, const collective_job *job)
 {
     loop_sample plan;
 
@@ -115,11 +128,21 @@ job_result simulate_with_shortcuts(world *w, const collective_job *job)
     if (job->shortcuts == SHORTCUTS_SAMPLE_ONLY)
         return (job_result){.unsampled = "it has no long loop to sample"};
     /* Unshared links hold nothing back, but their flows can take the solver minutes. */
-    if (job->shortcuts == SHORTCUTS_ANY && !w->uncontended)
+    if (job->shortcuts == SHORTCUTS_ANY && !w->uncontended && !is_folded(w, job))
         return (job_result){.collective = KEEP(collective_times, simulate_collective(w, job))};
 
     collective_times times = run_rounds(w, job, NULL, false);
     if (engine_has_spared_links())
         times.simulated = SIMULATED_SAMPLED;
     return (job_result){.collective = KEEP(collective_times, times)};
+}
+
+job_result simulate_with_shortcuts(world *w, const collective_job *job)
+{
+    job_result result = try_shortcuts(w, job);
+
+    /* All rounds of one rail take far less than the run without shortcuts that would follow. */
+    if (!result.unsampled || !is_folded(w, job) || count_messages(w, job) > LONG_RUN_MESSAGES)
+        return result;
+    return (job_result){.collective = KEEP(collective_times, run_rounds(w, job, NULL, false))};
 }

@@ -1,5 +1,6 @@
 #include "sim/traced_rank.h"
 
+#include "sim/kernels.h"
 #include "sim/reply.h"
 #include "sim/why/observer.h"
 #include "sim/windows.h"
@@ -28,6 +29,7 @@ typedef struct {
     GPtrArray *tasks;        /* by the trace's request numbers */
     task *running;           /* whose schedule has not yet come to a wait, or NULL */
     GPtrArray *open;         /* the tasks whose collectives are under way, oldest first */
+    kernel_queue *kernels;   /* which has those of NCCL instead; or NULL */
 } program;
 
 static task *task_for(program *p, int request, task *if_blocking)
@@ -111,8 +113,14 @@ static void begin_collective(program *p)
         .op = p->op,
     };
     p->account->operations[p->op].bytes += t->collective->bytes;
-    g_ptr_array_add(p->open, t);
-    p->running = t;
+    if (is_kernel(t->collective)) {
+        if (!p->kernels)
+            p->kernels = kernel_queue_new(p->rank);
+        kernel_launch(p->kernels, g_steal_pointer(&t->collective), &t->request);
+    } else {
+        g_ptr_array_add(p->open, t);
+        p->running = t;
+    }
     if (blocking)
         wait_add(&p->wait, &t->request);
 }
@@ -361,6 +369,8 @@ void traced_rank_describe(const sim_rank *rank, GString *text)
     if (p->event && p->event->kind == EVENT_ONE_SIDED)
         g_string_append(text, "a lock that another rank holds");
     wait_describe(&p->wait, true, text);
+    if (p->kernels && text->len == start)
+        kernel_describe(p->kernels, text);
     for (unsigned i = 0; i < p->open->len; i++) {
         const task *t = p->open->pdata[i];
         if (!t->request.wait)

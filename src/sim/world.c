@@ -29,7 +29,7 @@ static void rank_freed(sim_event *event)
     rank_prefetch(rank);
     PREFETCH(rank->then_fire);
     rank->busy = false;
-    if (rank->world->observer)
+    if (rank->world->observer && !rank->owner)
         observe_freed(rank);
     if (!rank_occupy(rank, (core_work){0}, rank->then_sleep, rank->then_fire))
         rank->resume(rank);
@@ -45,7 +45,7 @@ bool rank_occupy(sim_rank *rank, core_work work, double sleep, sim_event *then)
         return false;
     }
 
-    if (rank->world->observer)
+    if (rank->world->observer && !rank->owner)
         observe_busy(rank, work, sleep);
     rank->busy = true;
     rank->then_sleep = works ? sleep : 0;
@@ -60,16 +60,19 @@ bool rank_occupy(sim_rank *rank, core_work work, double sleep, sim_event *then)
 collsim_topology *world_topology(const world *w, const int *members, int size)
 {
     g_autofree int *labels = g_new(int, size);
+    g_autofree int *rails = g_new(int, size);
     bool whole = size == w->size;
 
     for (int i = 0; i < size; i++) {
         labels[i] = w->topology->node_of[members[i]];
+        rails[i] = w->topology->rail_of ? w->topology->rail_of[members[i]] : 0;
         whole = whole && members[i] == i;
     }
 
     collsim_topology *topology = topology_new(size, labels);
     if (!topology)
         reply_fault(FAULT_RUN, "out of memory");
+    topology_set_gpus(topology, w->topology->gpus, rails);
     if (whole) {
         topology->dimensions = w->topology->dimensions;
         memcpy(topology->extent, w->topology->extent, sizeof topology->extent);
@@ -94,7 +97,8 @@ static void place_ranks(world *w, const machine_spec *machine)
                                                  .world = w,
                                                  .index = t->members[i],
                                                  .node = host,
-                                                 .core = engine_core_new(host, steady)};
+                                                 .core = engine_core_new(host, steady),
+                                                 .rail = gpu_rail(host, i - t->first[node])};
         if (!kind || !nodes_alike(kind, host))
             kind = host;
         for (int i = t->first[node]; i < t->first[node + 1]; i++)

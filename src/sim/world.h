@@ -32,10 +32,17 @@ typedef struct sim_rank {
     node_model *node;
     const node_model *node_kind; /* one that stands for all nodes that are alike */
     engine_core *core;
+    int rail;
+    struct sim_rank *owner; /* if this is a rank's second self, which runs its GPU's kernels */
     origin doing;
     int operation;           /* that its time now goes to (time_profile.h) */
     int64_t messages, bytes; /* sent */
 } sim_rank;
+
+static inline sim_rank *rank_behind(sim_rank *rank)
+{
+    return rank->owner ? rank->owner : rank;
+}
 
 typedef struct world {
     int size;

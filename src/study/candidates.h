@@ -2,6 +2,7 @@
 #ifndef STUDY_CANDIDATES_H
 #define STUDY_CANDIDATES_H
 
+#include "platform/platform.h"
 #include "schedule/catalogue.h"
 #include "study/sweep.h"
 
@@ -12,6 +13,12 @@ typedef struct {
 } candidate;
 
 PLAIN_LIST(candidate_list, candidate)
+
+/* Whether it belongs in a question about this platform. */
+static inline bool candidate_suits(const candidate *c, const platform *p)
+{
+    return c->named || !c->choice.algorithm->for_gpus || p->gpus.count;
+}
 
 /* Reads "ring,knomial:radix=2,4,pipeline:segment=4KiB..64KiB"; NULL stands for the whole
  * catalogue. */

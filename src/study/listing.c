@@ -35,13 +35,23 @@ static void add_cost(listed_algorithm *row, collsim_cost c)
     row->cost = KEEP(collsim_cost, c);
 }
 
+static listed_parameter listing_parameter(const collsim_algorithm *a, int index)
+{
+    const collsim_parameter *p = &a->parameters[index];
+    string_list *words = a->words[index] ? KEEP(string_list, {0}) : NULL;
+
+    for (int64_t value = 0; words && value <= p->max; value++)
+        APPEND(*words, a->words[index][value]);
+    return (listed_parameter){p->name, p->summary, p->initial, p->min, p->max, p->bytes, words};
+}
+
 listed_algorithm listing_row(const collsim_algorithm *a)
 {
     listed_algorithm row = {a->collective, a->name,    a->summary ? a->summary : "",
                             a->source,     a->same_as, .plugin = plugin_of(a)};
 
-    for (const collsim_parameter *p = a->parameters; p < a->parameters + parameter_count(a); p++)
-        APPEND(row.parameters, {p->name, p->summary, p->initial, p->min, p->max, p->bytes});
+    for (int i = 0; i < parameter_count(a); i++)
+        APPEND(row.parameters, listing_parameter(a, i));
     for (unsigned needs = algorithm_needs(a); needs; needs &= needs - 1)
         APPEND(row.restrictions, need_text(needs & -needs));
     if (cost_is_stated(algorithm_behind(a)))

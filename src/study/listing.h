@@ -9,7 +9,8 @@ RECORD(listed_parameter,
     FIELD(string, name)
     NULLABLE(string, summary)
     FIELD(int64_t, default_) FIELD(int64_t, min) FIELD(int64_t, max)
-    FIELD(bool, bytes))
+    FIELD(bool, bytes)
+    OPTIONAL(string_list, words)) /* for the values from 0 on, if it takes words */
 
 DESCRIBE(collsim_cost,
     FIELD(string, rounds) FIELD(string, messages) FIELD(string, bytes)

@@ -53,7 +53,8 @@ static node_figures *figures_of_node(const figures_in_force *f, int cores)
     return KEEP(node_figures,
                 {node.memory_bandwidth, node.cache_bandwidth, node.cache_size,
                  limit_of(m->nic_rate), limit_of(m->duplex_rate), limit_of(m->message_rate),
-                 limit_of(curve_at(&m->flow_rate, INT64_MAX))});
+                 limit_of(curve_at(&m->flow_rate, INT64_MAX)),
+                 node.gpus ? KEEP(int, node.rails) : NULL});
 }
 
 static host_kind_list host_kinds(const figures_in_force *f)
@@ -136,7 +137,8 @@ static bool ever_costs(curve c)
 static void add_node_misses(string_list *sentences, const machine_model *m)
 {
     APPEND(*sentences,
-           "The memory and caches that a node's messages, copies and reductions share.");
+           m->gpus ? "Each GPU's own link and NIC, and the costs of NCCL's protocols."
+                   : "The memory and caches that a node's messages, copies and reductions share.");
     APPEND(*sentences, "The cost of messages inside a node. SMPI sends them over the host's "
                        "loopback link, as if over the network.");
     APPEND(*sentences, "The CPU time of each message, and that eager messages and handshakes start "

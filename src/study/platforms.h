@@ -13,7 +13,8 @@ ENUM_BY(shape_kind, SHAPE_DRAGONFLY + 1, shape_name)
 RECORD(node_figures,
     FIELD(double, memory_bandwidth) FIELD(double, cache_bandwidth) FIELD(double, cache_size)
     OPTIONAL(double, nic_rate) OPTIONAL(double, duplex_rate) OPTIONAL(double, message_rate)
-    OPTIONAL(double, flow_rate)) /* of long messages */
+    OPTIONAL(double, flow_rate) /* of long messages */
+    OPTIONAL(int, rails))       /* if each core is a GPU */
 
 /* Hosts with the same cores and speed. */
 RECORD(host_kind,

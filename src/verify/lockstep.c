@@ -2,6 +2,7 @@
 
 #include "base/arith.h"
 #include "schedule/executor.h"
+#include "verify/races.h"
 
 #include <glib.h>
 #include <inttypes.h>
@@ -126,6 +127,11 @@ static void enqueue(queue *q, end *e)
     q->tail = e;
 }
 
+static int tag_of(const end *e)
+{
+    return step_stream(e->owner->executor.schedule, step_of(e)).tag;
+}
+
 /* Takes the oldest end that matches `e`, if there is one. */
 static end *take_partner(queue *q, const end *e)
 {
@@ -133,6 +139,8 @@ static end *take_partner(queue *q, const end *e)
 
     for (end *other = q->head, *before = NULL; other; before = other, other = other->next) {
         const step *theirs = step_of(other);
+        if (tag_of(other) != tag_of(e))
+            continue;
         if (theirs->kind == own->kind) {
             if (other->owner == e->owner && theirs->peer == own->peer)
                 return NULL; /* an older end of this kind is still unmatched */
@@ -166,7 +174,11 @@ static void arrive(end *e)
 
     const step *wait = &p->executor.schedule->steps[p->executor.next];
     int slot = step_of(e)->slot;
-    if (slot >= wait->slot && slot < wait->slot + wait->slots && --p->missing == 0)
+    if (p->executor.leader) /* any of its streams may now go on */
+        p->missing = 0;
+    else if (slot >= wait->slot && slot < wait->slot + wait->slots)
+        p->missing--;
+    if (p->missing == 0)
         p->world->ready[p->world->ready_count++] = p;
 }
 
@@ -324,6 +336,12 @@ static bool build_schedules(world *w, const choice *asked, const collsim_call *c
             return false;
         w->ranks[rank] = (rank_state){
             .executor = {.backend = &lockstep, .schedule = s, .why = w->why}, .world = w};
+        if (!s->streams != !w->ranks->executor.schedule->streams)
+            return fail(w->why, PROBLEM_ALGORITHM,
+                        "rank %d has streams, but rank %d has none; call collsim_fork on all ranks",
+                        s->streams ? rank : 0, s->streams ? 0 : rank);
+        if (!streams_are_independent(s, w->why))
+            return false;
         w->ready[w->ready_count++] = &w->ranks[rank];
     }
     return true;

@@ -5,6 +5,7 @@
 #include "schedule/collective.h"
 #include "schedule/cost.h"
 #include "schedule/schedule.h"
+#include "schedule/topology.h"
 #include "verify/proof.h"
 
 #include <math.h>
@@ -55,6 +56,17 @@ choice choice_vary(const collsim_algorithm *algorithm, int ranks, uint64_t *stat
     return result;
 }
 
+/* Half of the cases have GPUs, with any number of rails. */
+static collsim_gpus draw_gpus(int per_node, uint64_t seed)
+{
+    collsim_gpus gpus =
+        typical_gpus(per_node, 1 + (int)draw(&seed, min_int(per_node, COLLSIM_MAX_RAILS)));
+
+    gpus.generation = 7 + (int)draw(&seed, 4);
+    gpus.nvlinks = 6 * (int)draw(&seed, 4);
+    return draw(&seed, 2) ? gpus : (collsim_gpus){0};
+}
+
 /* All but the count. What a collective ignores keeps its plain value. */
 static test_case draw_case(collsim_collective collective, int ranks, int index, uint64_t *state)
 {
@@ -81,6 +93,7 @@ static test_case draw_case(collsim_collective collective, int ranks, int index, 
         int most = draw(state, 3) ? min_int(ranks, 8) : ranks;
         t.per_node = 1 + (int)draw(state, most);
         t.dimensions = (int)draw(state, 4);
+        t.gpus = draw_gpus(t.per_node, t.seed);
     }
     return t;
 }

@@ -32,6 +32,7 @@ test_case test_case_plain(collsim_collective collective, int ranks, int64_t coun
 test_case test_case_like(const collsim_call *call)
 {
     int per_node = call->topology ? call->topology->fullest : 1;
+    collsim_gpus gpus = call->topology ? call->topology->gpus : (collsim_gpus){0};
 
     return (test_case){.collective = call->collective,
                        .ranks = call->size,
@@ -42,10 +43,11 @@ test_case test_case_like(const collsim_call *call)
                        .commutative = call->commutative,
                        .builtin_op = call->builtin_op,
                        .integers = call->integers,
-                       .nodes = per_node == 1                             ? NODES_NONE
+                       .nodes = per_node == 1 && !gpus.count              ? NODES_NONE
                                 : topology_is_consecutive(call->topology) ? NODES_BLOCK
                                                                           : NODES_CYCLIC,
-                       .per_node = per_node};
+                       .per_node = per_node,
+                       .gpus = gpus};
 }
 
 /* ---- Where the ranks are --------------------------------------------------------------------- */
@@ -89,6 +91,7 @@ static collsim_topology *place_ranks(const test_case *t)
     if (!topology)
         out_of_memory();
     shape_torus(t, topology);
+    topology_set_gpus(topology, t->gpus, NULL);
     return topology;
 }
 
@@ -200,7 +203,7 @@ test_case_text test_case_to_text(const test_case *t)
                                                       ", uneven blocks in any order"};
     static const char *const nodes[NODE_LAYOUTS] = {"", "block", "cyclic", "uneven", "random"};
     const collective_info *info = collective_of(t->collective);
-    char root[24] = "", count[64] = "", placement[64] = "";
+    char root[24] = "", count[64] = "", placement[64] = "", rails[24] = "";
     test_case_text word;
 
     if (info->rooted)
@@ -213,13 +216,15 @@ test_case_text test_case_to_text(const test_case *t)
     if (t->nodes != NODES_NONE)
         snprintf(placement, sizeof placement, ", %s placement of %d per node%s", nodes[t->nodes],
                  t->per_node, t->dimensions ? " on a torus" : "");
-    snprintf(word.text, sizeof word.text, "%d rank%s%s%s%s%s%s%s", t->ranks,
+    if (t->nodes != NODES_NONE && t->gpus.rails > 1)
+        snprintf(rails, sizeof rails, ", %d rails", t->gpus.rails);
+    snprintf(word.text, sizeof word.text, "%d rank%s%s%s%s%s%s%s%s", t->ranks,
              t->ranks == 1 ? "" : "s", root, count, blocks[t->blocks],
              t->in_place ? ", in place" : "",
              t->integers      ? ", integers"
              : t->builtin_op  ? ""
              : t->commutative ? ", user operator"
                               : ", non-commutative",
-             placement);
+             placement, rails);
     return word;
 }

@@ -33,8 +33,9 @@ typedef struct {
     block_layout blocks;
     node_layout nodes;
     int per_node;
-    int dimensions; /* of a torus, which needs a node layout; or 0 */
-    uint64_t seed;  /* of the uneven blocks and nodes, and the torus's shape */
+    int dimensions;    /* of a torus, which needs a node layout; or 0 */
+    collsim_gpus gpus; /* which need one too */
+    uint64_t seed;     /* of the uneven blocks and nodes, and the torus's shape */
 } test_case;
 
 /* Equal blocks, root 0, a built-in operator, no topology. */
@@ -58,7 +59,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(test_case_calls, test_case_calls_clear)
 
 /* "6 ranks, root 5, count 7, in place" */
 typedef struct {
-    char text[200];
+    char text[232];
 } test_case_text;
 
 test_case_text test_case_to_text(const test_case *t);

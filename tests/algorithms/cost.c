@@ -131,12 +131,14 @@ static bool holds(const choice *chosen, int ranks, bool exact)
     test_case_calls all;
     tally counted;
     cost said;
+    choice settled;
     problem why;
     bool result;
 
     test_case_set_up(&t, &all);
     if (lockstep_run(chosen, all.calls, NULL, &counted, &why) &&
-        cost_evaluate(chosen, all.calls, &said, &why)) {
+        choice_resolve(chosen, all.calls, &settled, &why) &&
+        cost_evaluate(&settled, all.calls, &said, &why)) {
         result = compare(chosen, &t, said, counted.cost, exact);
     } else {
         result = why.kind == PROBLEM_REFUSED;
@@ -205,7 +207,7 @@ static void test_cost(collsim_collective collective)
     }
     fix_assumed_phases();
     for (const collsim_algorithm *a = NULL; (a = next_tested(collective, a));)
-        if (a->build && assumes_its_phases(a))
+        if (a->build && assumes_its_phases(a) && !strstr(a->summary, "is an estimate"))
             check_formulas(a);
 }
 

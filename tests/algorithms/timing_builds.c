@@ -75,7 +75,8 @@ static void has_the_same_costs(const choice *c, collsim_call *calls, int size)
 {
     for (int rank = 0; rank < size; rank += 13) {
         g_autofree char *whole = costs_of(schedule_build(c, &calls[rank], NULL));
-        g_autofree char *timed = costs_of(schedule_build_for_timing(c, &calls[rank], NULL, NULL));
+        g_autofree char *timed =
+            costs_of(schedule_build_for_timing(c, &calls[rank], NULL, false, NULL));
 
         cr_expect_str_eq(timed, whole, "%s %s, rank %d of %d", collective_name(calls->collective),
                          c->algorithm->name, rank, size);
@@ -99,7 +100,7 @@ static void sends_what_is_received(const choice *c, collsim_call *calls, int siz
         loop_sample sample = {.stride = stride, .shortest_middle = 8, .max_warm_up = 4};
 
         for (int rank = 0; rank < size; rank++) {
-            collsim_schedule *s = schedule_build_for_timing(c, &calls[rank], &sample, NULL);
+            collsim_schedule *s = schedule_build_for_timing(c, &calls[rank], &sample, false, NULL);
 
             cr_assert(s, "%s %s", collective_name(calls->collective), c->algorithm->name);
             for (const step *t = s->steps; t < s->steps + s->length; t++) {
@@ -139,7 +140,7 @@ Test(timing_builds, a_sample_has_both_ends_and_is_centred_between_them)
     collsim_call call = call_uniform(COLLSIM_BCAST, 0, 1, 0, 35, 1);
     loop_sample sample = {.stride = 7};
 
-    schedule_free(schedule_build_for_timing(&(choice){&noting, {0}}, &call, &sample, NULL));
+    schedule_free(schedule_build_for_timing(&(choice){&noting, {0}}, &call, &sample, false, NULL));
     cr_assert_eq(built, 6);
     cr_expect_arr_eq(rounds, ((int64_t[]){5, 9, 16, 23, 30, 34}), 6 * sizeof *rounds);
     cr_expect(sample.middle == 28 && sample.taken == 4);

@@ -66,7 +66,8 @@ def test_equal_times_are_ties(collsim):
 
 
 def test_by_default_all_algorithms_are_compared(collsim):
-    listed = [row["algorithm"] for row in collsim.json("list", "allgather")["results"]]
+    listed = [row["algorithm"] for row in collsim.json("list", "allgather")["results"]
+              if not row["algorithm"].startswith("nccl/")]
     rows = collsim.json("compare", "allgather", "-p", "textbook", "-n", 6, "-s", 64)["results"]
     assert [row["algorithm"] for row in rows] == listed
     refused = {row["algorithm"]: row["reason"] for row in rows if row["status"] != "ok"}

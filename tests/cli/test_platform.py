@@ -59,7 +59,7 @@ def test_nominal_networks_have_the_processors_of_a_new_platform(collsim):
     (collsim.folder / "t").write_text("collsim-trace 1\nranks 2\nall compute 3Gflop\n")
     collsim("platform", "new", "--nodes", 2, "--network", "edr", "-o", "new.xml")
     names = [row["name"] for row in collsim.json("platform", "list")["results"]
-             if row["basis"] == "nominal" and row["name"] != "textbook"]
+             if row["basis"] == "nominal" and row["name"] not in ("textbook", "a100", "h100")]
     rows = collsim.json("replay", "t", "-p", ",".join([*names, "new.xml"]), "--ranks-per-node", 2)
     assert [row["seconds"] for row in rows["results"]] == pytest.approx([0.1] * 12)
 
@@ -83,7 +83,7 @@ def test_shipped_platform_runs_quietly_under_smpirun(collsim, smpirun, name):
     ours, = collsim.json("compare", "bcast", "-p", name, "-n", 2, "-s", 8, "-a", "linear",
                          "--no-local-cost")["results"]
     assert smpirun(f"{name}.xml", 8, "-np", "2", "-hostfile", f"{name}.hostfile") == [
-        ("node-1", about(ours["seconds"]))]
+        ("node-0" if name in ("a100", "h100") else "node-1", about(ours["seconds"]))]
 
 
 @pytest.mark.parametrize("size", [0, 1000, 65536, 4 * MEGABYTE])

@@ -31,8 +31,8 @@ Test(message, protocols_and_overheads_are_those_of_smpi)
     };
 
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        message_cost c = message_price(
-            &a, &b, (message_spec){cases[i].bytes, cases[i].mode, cases[i].blocking, 0});
+        message_cost c =
+            message_price(&a, &b, lone_message(cases[i].bytes, cases[i].mode, cases[i].blocking));
 
         cr_expect(c.eager == cases[i].eager && c.detached == cases[i].detached, "case %zu", i);
         cr_expect(c.send_overhead == cases[i].send && c.recv_overhead == cases[i].recv, "case %zu",
@@ -42,8 +42,8 @@ Test(message, protocols_and_overheads_are_those_of_smpi)
 
 Test(message, factors_count_the_envelope)
 {
-    message_cost below = message_price(&a, &b, (message_spec){1000, SEND_STANDARD, true, 0});
-    message_cost above = message_price(&a, &b, (message_spec){1001, SEND_STANDARD, true, 0});
+    message_cost below = message_price(&a, &b, lone_message(1000, SEND_STANDARD, true));
+    message_cost above = message_price(&a, &b, lone_message(1001, SEND_STANDARD, true));
 
     cr_expect(below.latency_factor == 2 && above.latency_factor == 0.5);
     cr_expect_eq(message_load(&above), 2034);
@@ -51,7 +51,7 @@ Test(message, factors_count_the_envelope)
 
 Test(message, hosts_that_are_not_detailed_share_only_links)
 {
-    message_cost c = message_price(&a, &a, (message_spec){984, SEND_STANDARD, true, 0});
+    message_cost c = message_price(&a, &a, lone_message(984, SEND_STANDARD, true));
 
     cr_expect(c.way == WAY_LINKS && work_alone(work_sum(c.send_work, c.recv_work)) == 0);
     cr_expect_float_eq(message_alone(&c, 10, 100), 2 * 10 + 1000 / 0.75 / 100, 1e-9);
@@ -63,9 +63,7 @@ Test(message, busy_cores_limit_the_rate)
 
     half.busy_cores = 3;
     full.busy_cores = 5;
-    cr_expect_eq(message_price(&a, &b, (message_spec){0, SEND_STANDARD, true, 0}).max_rate, 0);
-    cr_expect_eq(message_price(&half, &b, (message_spec){0, SEND_STANDARD, true, 0}).max_rate,
-                 2000);
-    cr_expect_eq(message_price(&full, &full, (message_spec){0, SEND_STANDARD, true, 0}).max_rate,
-                 3000);
+    cr_expect_eq(message_price(&a, &b, lone_message(0, SEND_STANDARD, true)).max_rate, 0);
+    cr_expect_eq(message_price(&half, &b, lone_message(0, SEND_STANDARD, true)).max_rate, 2000);
+    cr_expect_eq(message_price(&full, &full, lone_message(0, SEND_STANDARD, true)).max_rate, 3000);
 }

@@ -30,7 +30,7 @@ static void make_nodes(int cores, const char *const *values)
 /* On a route of 2 µs and 10 GB/s. */
 static double alone(const node_model *to, int64_t bytes)
 {
-    message_cost cost = message_price(&a, to, (message_spec){bytes, SEND_STANDARD, true, 0});
+    message_cost cost = message_price(&a, to, lone_message(bytes, SEND_STANDARD, true));
 
     return to == &a ? message_alone(&cost, 0, INFINITY) : message_alone(&cost, 2e-6, 10e9);
 }
@@ -73,7 +73,7 @@ Test(node, a_message_inside_takes_the_loopbacks_time_but_loads_no_link)
 {
     NODES(32, "smpi/lat-factor", "9", "smpi/bw-factor", "0.1", "smpi/os", "1e-3");
     for (int64_t bytes = 1; bytes < 1 << 30; bytes *= 4) {
-        message_cost cost = message_price(&a, &a, (message_spec){bytes, SEND_STANDARD, true, 0});
+        message_cost cost = message_price(&a, &a, lone_message(bytes, SEND_STANDARD, true));
 
         cr_expect(cost.way == WAY_MEMORY && message_load(&cost) == 0);
         cr_expect(near(alone(&a, bytes), 400e-9 + (double)cost.wire_bytes / 2e9));
@@ -85,9 +85,9 @@ Test(node, a_stated_time_inside_replaces_the_loopback)
     NODES(32, "collsim/node-time", "0:1e-6:1e-9;4096:9e-6:2e-10", "collsim/node-eager-limit", "99");
     cr_expect(near(alone(&a, 50), 1.05e-6) && near(alone(&a, 1000), 2e-6));
     cr_expect(near(alone(&a, 100000), 29e-6));
-    cr_expect(message_price(&a, &a, (message_spec){98, SEND_STANDARD, true, 0}).eager);
-    cr_expect(!message_price(&a, &a, (message_spec){99, SEND_STANDARD, true, 0}).eager);
-    cr_expect(message_price(&a, &b, (message_spec){99, SEND_STANDARD, true, 0}).eager);
+    cr_expect(message_price(&a, &a, lone_message(98, SEND_STANDARD, true)).eager);
+    cr_expect(!message_price(&a, &a, lone_message(99, SEND_STANDARD, true)).eager);
+    cr_expect(message_price(&a, &b, lone_message(99, SEND_STANDARD, true)).eager);
 }
 
 Test(node, cores_and_nics_do_not_slow_a_lone_message)
@@ -112,7 +112,7 @@ Test(node, only_a_rendezvous_has_a_handshake)
 {
     NODES(32, NULL);
     for (send_mode mode = SEND_STANDARD; mode <= SEND_SYNCHRONOUS; mode++) {
-        message_cost cost = message_price(&a, &b, (message_spec){8, mode, true, 0});
+        message_cost cost = message_price(&a, &b, lone_message(8, mode, true));
         message_times times = message_on_route(&cost, 2e-6, 10e9);
 
         cr_expect((times.handshake > 0) == (mode == SEND_SYNCHRONOUS));

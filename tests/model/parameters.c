@@ -86,9 +86,7 @@ Test(parameters, the_rows_cover_the_model_exactly)
 
     for (const machine_parameter *p = machine_parameters; p->name; p++) {
         cr_expect_eq(p->offset, end, "%s is out of order, or a member has no row", p->name);
-        end = p->offset + (p->form >= FORM_RATES  ? sizeof(curve)
-                           : p->form == FORM_PAIR ? 2 * sizeof(double)
-                                                  : sizeof(double));
+        end = p->offset + parameter_size(p);
     }
     cr_expect_eq(end, sizeof(machine_model));
 }

@@ -267,5 +267,5 @@ def test_show_gives_the_figures_that_the_simulator_uses(collsim):
         short, long = lone(collsim, platform, [route["from"], route["to"]], [1, 2000 * MB])
         assert route["message_latency"] == approx(short, abs=3e-9)
         assert route["message_bandwidth"] == approx(2000 * MB / long, rel=0.02)
-    assert "flow limit" in " ".join(row["stock_misses"])
+    assert "limit on one rank's rate" in " ".join(row["stock_misses"])
     assert collsim.json("platform", "show", "textbook")["results"][0]["stock_misses"] == []

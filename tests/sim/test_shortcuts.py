@@ -56,7 +56,7 @@ def test_a_sampled_time_is_marked(collsim):
     question = "compare allreduce -aring,recursive_doubling -s1MiB -ptextbook -n1024".split()
     lines = collsim(*question).stdout.splitlines()
 
-    assert [line.split()[0] for line in lines if "(s)" in line] == ["ring", "Sampled"]
+    assert [line.split()[0] for line in lines if "(s)" in line] == ["ring", "(s)"]
     assert [line.split(",")[-1] for line in collsim(*question, "--csv").stdout.splitlines()] == [
         "simulated", "sampled", "full"]
 

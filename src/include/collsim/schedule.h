@@ -70,8 +70,30 @@ typedef struct collsim_blocks {
 
 enum {
     COLLSIM_MAX_PARAMETERS = 4,
-    COLLSIM_MAX_DIMENSIONS = 8
+    COLLSIM_MAX_DIMENSIONS = 8,
+    COLLSIM_MAX_RAILS = 16,
+    COLLSIM_STREAM_TAGS = 2 * COLLSIM_MAX_RAILS
 };
+
+/* How GPUs tell each other that data have arrived. All but the first are NCCL's. */
+typedef enum collsim_protocol {
+    COLLSIM_PLAIN, /* messages of MPI */
+    COLLSIM_LL,
+    COLLSIM_LL128,
+    COLLSIM_SIMPLE,
+    COLLSIM_PROTOCOLS /* how many there are */
+} collsim_protocol;
+
+/* A node's GPUs, as NCCL finds them. Zeroed if the ranks run on cores. */
+typedef struct collsim_gpus {
+    int count;
+    int rails;        /* NICs; those of one GPU count as one */
+    double rail_rate; /* the nominal bytes per second of each */
+    int generation;   /* the major compute capability: 7 for V100, up to 10 for B200 */
+    int nvlinks;      /* of one GPU; 0 if it has only PCIe */
+    int channels;     /* between nodes, if the site sets them; or 0 */
+    int protocols;    /* a bit for each that NCCL may choose, from LL on; 0 for its default */
+} collsim_gpus;
 
 /* Where the ranks are. Nodes are numbered in the order of their lowest ranks. */
 typedef struct collsim_topology {
@@ -83,6 +105,9 @@ typedef struct collsim_topology {
     const int *first;   /* [node], [nodes]: where a node's ranks begin in `members` */
     int dimensions;     /* of the torus that the ranks fill, first dimension fastest; or 0 */
     int extent[COLLSIM_MAX_DIMENSIONS];
+    collsim_gpus gpus;
+    const int *rail_of; /* [rank]; NULL without GPUs */
+    int rails_in_use;   /* the most that the ranks of one node have; 0 without GPUs */
 } collsim_topology;
 
 /* Some ranks of a call: members[i], or else (first + i * stride) modulo the call's size. */
@@ -130,6 +155,12 @@ collsim_range collsim_output_block(const collsim_call *call, int rank);
 
 /* `rank` modulo the call's size, never negative. */
 int collsim_wrap(const collsim_call *call, int64_t rank);
+
+/* Where a rank is: its node; its nearest NIC, numbered through all the call's nodes; and that NIC's
+ * rail, which is its number in the node. A node without GPUs counts as having one NIC. */
+int collsim_node(const collsim_call *call, int rank);
+int collsim_nic(const collsim_call *call, int rank);
+int collsim_rail(const collsim_call *call, int rank);
 
 /* ---- Steps ----------------------------------------------------------------------------------- */
 
@@ -180,6 +211,24 @@ collsim_range collsim_scratch(collsim_schedule *s, int64_t count);
 
 /* Zeroed memory for the algorithm's own tables, which lives as long as the schedule. */
 void *collsim_allocate(collsim_schedule *s, size_t n, size_t size);
+
+/* ---- Streams --------------------------------------------------------------------------------- */
+
+/* A stream is a sequence of steps that goes on while the rank's other streams wait, as the channels
+ * of a GPU's kernel do. It waits only for its own transfers, and touches no memory that another
+ * stream writes. Its messages match those of the peer's streams with the same tag. */
+typedef struct collsim_stream {
+    int tag;                   /* below COLLSIM_STREAM_TAGS */
+    collsim_protocol protocol; /* by which a platform with GPUs prices its messages, */
+    int channels;              /* as so many of NCCL's channels that work in step */
+} collsim_stream;
+
+/* Makes the next steps a new stream. Up to 64 streams start together, once all earlier transfers
+ * are complete. If one rank of a call has streams, all must; and only in the first stage. */
+void collsim_fork(collsim_schedule *s, collsim_stream stream);
+
+/* Waits for all streams, as the end of an algorithm does. */
+void collsim_join(collsim_schedule *s);
 
 /* ---- Loops ----------------------------------------------------------------------------------- */
 
@@ -285,6 +334,7 @@ enum {
  *   lg  ceil(log2 p)               q   the largest power of two up to p
  *   m   nodes                      c   ranks on the fullest node
  *   s   pieces that the parameter `segment` cuts n into
+ *   r   rails in use between nodes, or 1
  *
  * In counting rounds, local work is free and no send is buffered: a message takes one round from
  * when both its ends have been started. A message of sizes counts as a message, but has no bytes.
@@ -312,7 +362,10 @@ typedef struct collsim_algorithm {
     const char *summary;
     const char *source; /* in the literature */
     collsim_parameter parameters[COLLSIM_MAX_PARAMETERS];
+    /* For a parameter whose values are words: those from 0 up to its `max`. */
+    const char *const *words[COLLSIM_MAX_PARAMETERS];
     unsigned needs;
+    bool for_gpus; /* on other platforms it is timed only if it is asked for by name */
     /* Set if the algorithm handles a reduction or all-to-all whose output overlaps its input. If
      * not, it is given a copy of the input. Other collectives need no such care. */
     bool in_place;
@@ -321,6 +374,10 @@ typedef struct collsim_algorithm {
     void (*build)(collsim_schedule *s, const collsim_call *call);
     const char *same_as;
     const char *(*choose)(const collsim_call *call); /* every rank must choose alike */
+
+    /* Optional, beside `build`: replaces parameters that are left to the algorithm by its choice.
+     */
+    void (*settle)(const collsim_call *call, int64_t *parameters);
 } collsim_algorithm;
 
 /* Defines an algorithm and enters it in the catalogue:

@@ -74,8 +74,8 @@ static int start_send(const p2p_message *m, send_mode mode, MPI_Request *request
 {
     if (!request)
         return UNLOCKED(mpi_backend_send(m->buffer, m->count, m->type, m->peer, m->tag, m->comm,
-                                         mode, 0, NULL));
-    return mpi_backend_send(m->buffer, m->count, m->type, m->peer, m->tag, m->comm, mode, 0,
+                                         mode, NULL, NULL));
+    return mpi_backend_send(m->buffer, m->count, m->type, m->peer, m->tag, m->comm, mode, NULL,
                             request);
 }
 

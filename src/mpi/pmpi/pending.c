@@ -313,7 +313,7 @@ static int restart(pending *p)
 
     if (p->repost)
         return mpi_backend_send(m->buffer, m->count, m->type, m->peer, m->tag, m->comm,
-                                p->event.mode, 0, &p->inner);
+                                p->event.mode, NULL, &p->inner);
     return p->inner == MPI_REQUEST_NULL ? MPI_SUCCESS : PMPI_Start(&p->inner);
 }
 

@@ -39,7 +39,8 @@ static void add_signals(session *s, const window *w, signals *open, event_kind k
 
         *request = MPI_REQUEST_NULL;
         if (w->simulated && kind == EVENT_SEND)
-            mpi_backend_send(NULL, 0, MPI_BYTE, peers[i], tag, w->comm, SEND_STANDARD, 0, request);
+            mpi_backend_send(NULL, 0, MPI_BYTE, peers[i], tag, w->comm, SEND_STANDARD, NULL,
+                             request);
         else if (w->simulated)
             PMPI_Irecv(NULL, 0, MPI_BYTE, peers[i], tag, w->comm, request);
         open->numbers[open->count++] = recorder_post(s->recorder, &e, 0);

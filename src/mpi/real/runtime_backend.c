@@ -19,9 +19,9 @@ const node_model *mpi_backend_node(collsim_error *error)
 }
 
 int mpi_backend_send(const void *data, int count, MPI_Datatype type, int peer, int tag,
-                     MPI_Comm comm, send_mode mode, int64_t buffers, MPI_Request *request)
+                     MPI_Comm comm, send_mode mode, const schedule_part *part, MPI_Request *request)
 {
-    (void)buffers;
+    (void)part;
     return send_in_mode(data, count, type, peer, tag, comm, mode, request);
 }
 

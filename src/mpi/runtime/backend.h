@@ -14,10 +14,11 @@ extern const bool mpi_backend_is_simulated;
  * an error. */
 const node_model *mpi_backend_node(collsim_error *error);
 
-/* Any of MPI's sends, at the model's cost. `buffers` is as in message_spec. It blocks if `request`
- * is NULL. */
+/* Any of MPI's sends, at the model's cost. `part` is NULL outside collectives. It blocks if
+ * `request` is NULL. */
 int mpi_backend_send(const void *data, int count, MPI_Datatype type, int peer, int tag,
-                     MPI_Comm comm, send_mode mode, int64_t buffers, MPI_Request *request);
+                     MPI_Comm comm, send_mode mode, const schedule_part *part,
+                     MPI_Request *request);
 
 /* Charges simulated time for work that has just been done. */
 void mpi_backend_charge(core_work work);

@@ -1,6 +1,7 @@
 #include "mpi/runtime/context.h"
 
 #include "collsim/communicator.h"
+#include "model/gpu.h"
 #include "mpi/runtime/request.h"
 #include "schedule/topology.h"
 
@@ -157,6 +158,8 @@ static bool find_nodes(context *c, MPI_Comm comm, collsim_error *error)
         !(c->topology = topology_new(c->size, labels)))
         error_no_memory(error);
     free(labels);
+    if (c->topology)
+        topology_set_gpus(c->topology, model_gpus(c->process->node->model), NULL);
     return c->topology;
 }
 
@@ -190,7 +193,7 @@ static bool find_torus(context *c, collsim_error *error)
  * simulation, which holds the tables of all ranks at once. */
 static void trim_topology(context *c)
 {
-    if (c->topology->nodes == c->size && c->topology->dimensions == 0) {
+    if (c->topology->nodes == c->size && c->topology->dimensions == 0 && !c->topology->rail_of) {
         free(c->topology);
         c->topology = NULL;
     }
@@ -250,13 +253,14 @@ const choice *context_choose(const context *c, const collsim_call *call)
 }
 
 /* Blocking calls follow one another and messages keep their order, so one tag serves them all. */
-int context_take_tag(context *c, traffic kind)
+int context_take_tags(context *c, traffic kind, int count)
 {
     int range = c->largest_tag / TRAFFIC_KINDS / 2;
+    int first = c->tags_taken[kind] + count <= range ? c->tags_taken[kind] : 0;
 
     if (kind != TRAFFIC_BLOCKING)
-        c->tags_taken[kind] = (c->tags_taken[kind] + 1) % range;
-    return 2 * ((int)kind * range + c->tags_taken[kind]);
+        c->tags_taken[kind] = first + count;
+    return 2 * ((int)kind * range + first);
 }
 
 bool comm_describe(MPI_Comm comm, int *rank, int *size, collsim_error *error)

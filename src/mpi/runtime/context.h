@@ -45,7 +45,7 @@ void context_release(context *c);
 
 /* Reserves two consecutive tags, and returns the first. Ranks that make the same collective calls
  * get the same tags. */
-int context_take_tag(context *c, traffic kind);
+int context_take_tags(context *c, traffic kind, int count);
 
 /* The calling rank and the size of a communicator, attached or not. */
 bool comm_describe(MPI_Comm comm, int *rank, int *size, collsim_error *error);

@@ -57,7 +57,7 @@ static bool begin(collsim_request r)
 
     bool blocks = m->blocking && !r->context->process->open;
     int result = mpi_backend_send(d.address, d.count, d.type, e.peer, e.tag, user_comm,
-                                  SEND_STANDARD, 0, blocks ? NULL : &m->transfer);
+                                  SEND_STANDARD, NULL, blocks ? NULL : &m->transfer);
     return mpi_ok(result, &r->error) && !blocks;
 }
 

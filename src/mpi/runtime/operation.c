@@ -100,7 +100,7 @@ static operation *allocate(context *c, operation_form form, collsim_error *error
     if (o)
         o->transport = (transport){.owner = &o->request,
                                    .binding = &o->binding,
-                                   .tag = context_take_tag(c, (traffic)form),
+                                   .tag = context_take_tags(c, (traffic)form, 1),
                                    .blocking = form == FORM_BLOCKING};
     return o;
 }
@@ -120,6 +120,8 @@ collsim_request operation_new(const arguments *given, operation_options how, col
         request_free(&o->request);
         return NULL;
     }
+    if (o->transport.executor.schedule->streams)
+        o->transport.tag = context_take_tags(c, (traffic)how.form, COLLSIM_STREAM_TAGS);
     o->request.persistent = how.form == FORM_PERSISTENT;
     o->request.value = o->binding.out.block_count ? (void *)given->out.address : NULL;
     return &o->request;

@@ -78,7 +78,8 @@ static int post(transport *t, const step *message, void *data, int bytes)
     const context *c = t->owner->context;
     MPI_Request *slot = &t->transfers[message->slot];
     collsim_request open = c->process->open;
-    int tag = t->tag + mpi_backend_may_overtake(bytes);
+    schedule_part part = {t->meter.buffers, step_stream(t->executor.schedule, message), 0};
+    int tag = t->tag + 2 * part.stream.tag + mpi_backend_may_overtake(bytes);
 
     if (message->kind == STEP_RECV)
         return PMPI_Irecv(data, bytes, MPI_BYTE, message->peer, tag, c->inner, slot);
@@ -87,7 +88,7 @@ static int post(transport *t, const step *message, void *data, int bytes)
     bool alone = !open || (open == t->owner && !open->next_open);
     bool blocks = message->blocking && t->blocking && alone && !c->process->yield;
     int result = mpi_backend_send(data, bytes, MPI_BYTE, message->peer, tag, c->inner,
-                                  SEND_STANDARD, t->meter.buffers, blocks ? NULL : slot);
+                                  SEND_STANDARD, &part, blocks ? NULL : slot);
 
     if (blocks)
         close_message(&t->messages[message->slot]);
@@ -127,8 +128,8 @@ static outcome await(executor *e, const step *wait)
 
     for (int i = 0; i < wait->slots && open <= wait->keep; i++)
         open += window[i] != MPI_REQUEST_NULL;
-    t->owner->awaited = window;
-    t->owner->awaited_count = wait->slots;
+    t->owner->awaited = wait->stream ? t->transfers : window; /* any stream's may end first */
+    t->owner->awaited_count = wait->stream ? t->slots : wait->slots;
     return open > wait->keep ? OUTCOME_BLOCKED : OUTCOME_DONE;
 }
 

@@ -228,7 +228,7 @@ bool value_backend_run(context *c, collsim_schedule *s, collsim_bytes *cells, va
         .context = c,
         .op = op,
         .buffers = {NULL, cells, output, output + call_extent(&s->call, COLLSIM_OUTPUT)},
-        .tag = context_take_tag(c, TRAFFIC_BLOCKING),
+        .tag = context_take_tags(c, TRAFFIC_BLOCKING, 1),
         .error = error,
     };
 

@@ -41,7 +41,7 @@ static bool post(variable_message *m, void *data, int bytes, envelope e)
     MPI_Request *added = &grown[r->awaited_count];
     if (!mpi_ok(is_receive(m) ? PMPI_Irecv(data, bytes, MPI_BYTE, e.peer, e.tag, e.comm, added)
                               : mpi_backend_send(data, bytes, MPI_BYTE, e.peer, e.tag, e.comm,
-                                                 SEND_STANDARD, 0, added),
+                                                 SEND_STANDARD, NULL, added),
                 &r->error))
         return false;
     r->awaited_count++;
@@ -78,8 +78,8 @@ static bool begin(collsim_request r)
         return false;
     }
     if (!is_receive(m))
-        m->header = (header){(int64_t)m->body.length, context_take_tag(r->context, TRAFFIC_BODY),
-                             HEADER_MARK};
+        m->header = (header){(int64_t)m->body.length,
+                             context_take_tags(r->context, TRAFFIC_BODY, 1), HEADER_MARK};
     return (post(m, &m->header, sizeof m->header, m->envelope) &&
             (is_receive(m) || post_body(m, m->envelope.peer))) ||
            give_up(m);

@@ -20,7 +20,7 @@ const engine_calls *engine()
 message_cost price(s4u::Host *from, s4u::Host *to, size_t bytes, send_mode mode, bool blocking)
 {
     return message_price(node_of(from), node_of(to),
-                         {static_cast<int64_t>(bytes), mode, blocking, 0});
+                         lone_message(static_cast<int64_t>(bytes), mode, blocking));
 }
 
 /* SMPI sleeps for the overhead that this returns. It does not tell the send's mode, so that is
@@ -105,7 +105,7 @@ void costs_actor_ids(MPI_Comm comm, int n, int *ranks)
 }
 
 int costs_send(const void *data, int count, MPI_Datatype type, int peer, int tag, MPI_Comm comm,
-               send_mode mode, int64_t buffers, MPI_Request *request)
+               send_mode mode, const schedule_part *part, MPI_Request *request)
 {
     MPI_Count size = 0;
     int ranks = 0;
@@ -117,7 +117,7 @@ int costs_send(const void *data, int count, MPI_Datatype type, int peer, int tag
     if (count > 0 && type != MPI_DATATYPE_NULL)
         PMPI_Type_size_x(type, &size);
 
-    send_notice notice = {peer, {size * count, mode, !request, buffers}};
+    send_notice notice = {peer, {size * count, mode, !request, part ? *part : schedule_part{}}};
     costs_actor_ids(comm, 1, &notice.receiver);
 
     int result =

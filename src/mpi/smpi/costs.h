@@ -22,7 +22,7 @@ void costs_charge(core_work work);
 
 /* As send_in_mode, at the model's cost. */
 int costs_send(const void *data, int count, MPI_Datatype type, int peer, int tag, MPI_Comm comm,
-               send_mode mode, int64_t buffers, MPI_Request *request);
+               send_mode mode, const schedule_part *part, MPI_Request *request);
 
 /* Whether SMPI itself sends a message of this size ahead of its receive. */
 bool costs_smpi_sends_ahead(int bytes);

@@ -66,9 +66,9 @@ LinkFactors price_flow(double wire_bytes, const s4u::Host *from, const s4u::Host
     if (collsim_run_engine)
         return on_engine_hold_flow(from, to);
 
-    message_cost cost =
-        message_price(node_of(from), node_of(to),
-                      {static_cast<int64_t>(wire_bytes) - ENVELOPE_BYTES, SEND_STANDARD, true, 0});
+    message_cost cost = message_price(
+        node_of(from), node_of(to),
+        lone_message(static_cast<int64_t>(wire_bytes) - ENVELOPE_BYTES, SEND_STANDARD, true));
     return {cost.latency_factor, cost.bandwidth_factor};
 }
 

@@ -45,6 +45,7 @@ struct Message : sim_event {
     Rank *from, *to;
     message_cost cost;
     double posted;
+    int stream_tag = 0;
     bool has_left = false, has_arrived = false;
     ActivityImplPtr comm = nullptr; /* SMPI's side of it */
     Action *placeholder = nullptr;  /* once it is matched */
@@ -160,7 +161,7 @@ void depart(Message *m)
 {
     in_flight++;
     m->has_left = true;
-    engine_send(m->from->core, m->to->core, &m->cost, engine_now() - m->posted, m);
+    engine_send(m->from->core, m->to->core, &m->cost, m->stream_tag, engine_now() - m->posted, m);
 }
 
 /* ---- Finding our messages in SMPI ------------------------------------------------------------
@@ -181,10 +182,11 @@ Message *message_of(const Match &match)
 
     auto recent = std::find_if(from.just_sent.begin(), from.just_sent.end(), fits);
     if (recent == from.just_sent.end())
-        return new_message(from, to,
-                           message_price(from.node, to.node,
-                                         {std::max<int64_t>(wire_bytes - ENVELOPE_BYTES, 0),
-                                          SEND_STANDARD, false, 0}));
+        return new_message(
+            from, to,
+            message_price(from.node, to.node,
+                          lone_message(std::max<int64_t>(wire_bytes - ENVELOPE_BYTES, 0),
+                                       SEND_STANDARD, false)));
 
     Message *m = *recent;
     from.just_sent.erase(recent);
@@ -254,7 +256,7 @@ template <bool blocking> double sending(size_t size, s4u::Host *from, s4u::Host 
     auto bytes = static_cast<int64_t>(size);
     message_cost cost =
         message_price(node_of(from), node_of(to),
-                      notice ? notice->message : message_spec{bytes, SEND_STANDARD, blocking, 0});
+                      notice ? notice->message : lone_message(bytes, SEND_STANDARD, blocking));
 
     occupy(cost.send_work, cost.send_overhead);
     if (!notice)
@@ -267,6 +269,7 @@ template <bool blocking> double sending(size_t size, s4u::Host *from, s4u::Host 
     if (rank.just_sent.empty())
         senders.push_back(&rank);
     rank.just_sent.push_back(new_message(rank, receiver, cost));
+    rank.just_sent.back()->stream_tag = notice->message.part.stream.tag;
     return 0;
 }
 
@@ -282,7 +285,7 @@ double receiving(size_t size, s4u::Host *from, s4u::Host *to)
         occupy(work, overhead);
     } else {
         message_cost cost =
-            message_price(node_of(from), node_of(to), {bytes, SEND_STANDARD, true, 0});
+            message_price(node_of(from), node_of(to), lone_message(bytes, SEND_STANDARD, true));
         occupy(cost.recv_work, cost.recv_overhead);
     }
     return 0;

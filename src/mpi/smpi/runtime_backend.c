@@ -34,9 +34,9 @@ void mpi_backend_charge(core_work work)
 }
 
 int mpi_backend_send(const void *data, int count, MPI_Datatype type, int peer, int tag,
-                     MPI_Comm comm, send_mode mode, int64_t buffers, MPI_Request *request)
+                     MPI_Comm comm, send_mode mode, const schedule_part *part, MPI_Request *request)
 {
-    return costs_send(data, count, type, peer, tag, comm, mode, buffers, request);
+    return costs_send(data, count, type, peer, tag, comm, mode, part, request);
 }
 
 static int by_address(const void *a, const void *b)

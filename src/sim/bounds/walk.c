@@ -3,8 +3,8 @@
  * The schedules are walked with the simulator's costs, but each message has the machine to itself.
  * Sharing counts only where no order of events could avoid it: a link, a node's memory and NICs,
  * and a rank's core and flow limit each need the sum of their loads. All that is left out could
- * only add time: the order of a window's completions, later stages, and the ranks that are not
- * looked at, which are taken as always ready.
+ * only add time: the order of a window's completions, later stages, streams, and the ranks that are
+ * not looked at, which are taken as always ready.
  */
 #include "model/local_cost.h"
 #include "sim/bounds/network.h"
@@ -106,8 +106,10 @@ static message_cost price(const walker *r, const step *t, bool blocking)
     bool sends = t->kind == STEP_SEND;
 
     return message_price(sends ? own : peer, sends ? peer : own,
-                         (message_spec){step_bytes(r->schedule, t), SEND_STANDARD, blocking,
-                                        sends ? r->meter.buffers : 0});
+                         (message_spec){step_bytes(r->schedule, t),
+                                        SEND_STANDARD,
+                                        blocking,
+                                        {.buffers = sends ? r->meter.buffers : 0}});
 }
 
 /* A rank that is not looked at may or may not block in its send, so the lesser of each counts. */
@@ -127,15 +129,20 @@ static transfer_estimate estimate_unseen(const route *p, const end *recv, messag
 
 static void load_nodes(walk *w, end *const ends[ENDS], const message_cost *cost)
 {
-    const sim_rank *ranks = w->world->ranks;
+    const sim_rank *ranks[ENDS];
 
+    for (int side = 0; side < ENDS; side++)
+        ranks[side] =
+            ends[side]->owner ? ends[side]->owner->rank : &w->world->ranks[ends[!side]->step->peer];
+
+    bool relayed = is_relayed(ranks[END_SENDER], ranks[END_RECEIVER]); /* by another rank's NIC */
     for (int side = 0; side < ENDS; side++) {
         end *own = ends[side], *peer = ends[!side];
-        const sim_rank *rank = own->owner ? own->owner->rank : &ranks[peer->step->peer];
+        const sim_rank *rank = ranks[side];
 
         for (node_resource which = 0; which < RESOURCES; which++) {
             load added = {own->transfer.release, cost->load[side][which], own->transfer.tail};
-            if (added.work <= 0)
+            if (added.work <= 0 || (side == END_SENDER && which == RESOURCE_NIC && relayed))
                 continue;
 
             added = network_load_node(w->network, rank, which, side, added);
@@ -289,6 +296,8 @@ static void look_at(walk *w, const bounds_job *job, const char *algorithm, int r
         return;
     r->rank = &w->world->ranks[rank];
     r->schedule = uniform_schedule(w->world, &job->call, algorithm, rank, sample);
+    if (r->schedule->streams) /* only the steps before them surely come in order */
+        r->schedule->length = r->schedule->streams[1].first;
     for (int i = 0; i < r->schedule->length; i++)
         transfers +=
             r->schedule->steps[i].kind == STEP_SEND || r->schedule->steps[i].kind == STEP_RECV;

@@ -2,6 +2,7 @@
 
 #include "engine/engine.h"
 
+#include <limits.h>
 #include <math.h>
 
 enum {
@@ -49,9 +50,15 @@ static void add_around(best_case *best, const node_model *from, const node_model
     for (size_t i = 0; i < sizeof offsets / sizeof *offsets; i++) {
         for (int blocking = 0; blocking < 2 && boundary + offsets[i] >= 0; blocking++) {
             message_cost cost = message_price(
-                from, to, (message_spec){boundary + offsets[i], SEND_STANDARD, blocking, 0});
+                from, to, lone_message(boundary + offsets[i], SEND_STANDARD, blocking));
             add_message(best, &cost, latency);
         }
+    }
+    for (collsim_protocol p = COLLSIM_LL; from->gpus && p < COLLSIM_PROTOCOLS; p++) {
+        message_spec fastest = {boundary, .part.stream = {0, p, INT_MAX}};
+        message_cost cost = message_price(from, to, fastest);
+
+        add_message(best, &cost, latency);
     }
 }
 

@@ -67,7 +67,8 @@ static injection_limit through_node(const world *w, int node, bool outward, inje
     double network = fmin(links.bandwidth * best.bandwidth_factor,
                           node_at(w, node)->ranks / per_byte[RESOURCE_FLOW]);
 
-    network = fmin(network, 1 / fmax(per_byte[RESOURCE_NIC], per_byte[RESOURCE_DUPLEX]));
+    network = fmin(network, gpu_rails_in_use(node_at(w, node)) /
+                                fmax(per_byte[RESOURCE_NIC], per_byte[RESOURCE_DUPLEX]));
     return (injection_limit){best.latency, fmin(network, memory), best.overlap, memory < network};
 }
 
@@ -235,12 +236,27 @@ static lower_bound bound_memory(const world *w, double bytes)
                     format_rate(best.memory > 0 ? nodes / best.memory : 0, "B/s").text));
 }
 
+/* In one node, each byte leaves some GPU by its link. */
+static lower_bound bound_gpu_links(const world *w, double bytes)
+{
+    const node_model *node = node_at(w, 0);
+    double rate = node->loopback.bandwidth;
+
+    if (!node->gpus || w->topology->nodes > 1)
+        return bound_of(0, NULL);
+    return bound_of(bytes / w->size / rate,
+                    keep_printf("%s must pass between the GPUs, each of which sends at most %s",
+                                format_bytes((int64_t)bytes).text, format_rate(rate, "B/s").text));
+}
+
 lower_bound bound_collective(const world *w, collsim_collective collective, int root, int64_t bytes)
 {
     if (w->size == 1 || (bytes == 0 && collective != COLLSIM_BARRIER))
         return bound_of(0, "no message is needed");
-    return higher(bound_network(w, collective, root, (double)bytes),
-                  bound_memory(w, (double)bytes * blocks_moved(collective, w->size)));
+
+    double moved = (double)bytes * blocks_moved(collective, w->size);
+    return higher(higher(bound_network(w, collective, root, (double)bytes), bound_memory(w, moved)),
+                  bound_gpu_links(w, moved));
 }
 
 lower_bound bound_program(double compute_seconds, bottleneck messages)

@@ -208,6 +208,14 @@ void observe_one_sided_end(const sim_rank *rank, bool locks)
                    engine_now());
 }
 
+/* Since its last message, the kernel has only been starting or copying. */
+void observe_kernel_end(const sim_rank *kernels)
+{
+    if (!kernels->owner->busy)
+        busy_until(kernels->owner, (charge){part_of(kernels->operation), ACTIVITY_LOCAL},
+                   engine_now());
+}
+
 static operation_time_list report_charges(const seconds_by_charge seconds)
 {
     operation_time_list rows = {0};

@@ -35,6 +35,9 @@ void observe_one_sided_message(const sim_rank *from, const sim_rank *to, const m
 /* What a rank waits for has ended: accesses of its own, or else its asking for a lock. */
 void observe_one_sided_end(const sim_rank *rank, bool locks);
 
+/* A call that the rank waits for has ended in its second self (sim/kernels.h). */
+void observe_kernel_end(const sim_rank *kernels);
+
 observation observer_report(const observer *o, const job_spec *job);
 
 /* The report on a whole run, from those of sim/scaling.h. It uses up `sample`. */

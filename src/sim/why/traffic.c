@@ -116,7 +116,17 @@ static void add_to_parts(traffic *t, const sim_rank *const ranks[ENDS], const me
                          bool own)
 {
     const core_work calls[ENDS] = {cost->send_work, cost->recv_work};
+    const sim_rank *from = ranks[END_SENDER], *to = ranks[END_RECEIVER];
+    bool relayed = is_relayed(from, to);
+    const sim_rank *const nic_users[ENDS] = {relayed ? first_on_rail(from, to->rail) : from, to};
 
+    if (relayed && cost->load[END_SENDER][RESOURCE_FLOW] == 0) {
+        load *l = part_load(t, from, RESOURCE_FLOW, END_SENDER);
+
+        l->messages++;
+        l->bytes += cost->wire_bytes;
+        l->seconds += cost->relay_load;
+    }
     for (node_resource part = 0; part < RESOURCES; part++) {
         const load *counted = NULL;
 
@@ -126,7 +136,7 @@ static void add_to_parts(traffic *t, const sim_rank *const ranks[ENDS], const me
             if (seconds + work <= 0)
                 continue;
 
-            load *l = part_load(t, ranks[end], part, end);
+            load *l = part_load(t, part == RESOURCE_NIC ? nic_users[end] : ranks[end], part, end);
             if (!counted || l != counted) { /* both ends may share it */
                 l->messages++;
                 l->bytes += cost->wire_bytes;
@@ -215,7 +225,7 @@ static double busy_seconds(const load *l)
 static bool is_message_rate(const load *l)
 {
     node_model from = *l->rank->node, to = from;
-    message_cost empty = message_price(&from, &to, (message_spec){0, SEND_STANDARD, false, 0});
+    message_cost empty = message_price(&from, &to, lone_message(0, SEND_STANDARD, false));
 
     return (double)l->messages * empty.load[l->end][RESOURCE_NIC] > l->seconds / 2;
 }
@@ -235,8 +245,13 @@ static part_words words_for(const load *l)
         [RESOURCE_DUPLEX] = {"duplex", "NIC, both ways"},
     };
 
-    if (l->part == RESOURCE_NIC && is_message_rate(l))
-        return (part_words){"message_rate", "NIC"};
+    const node_model *node = l->rank->node;
+
+    if (l->part == RESOURCE_NIC)
+        return (part_words){is_message_rate(l) ? "message_rate" : words[l->part].kind,
+                            node->rails > 1 ? keep_printf("NIC %d", l->rank->rail) : "NIC"};
+    if (l->part == RESOURCE_FLOW && node->gpus)
+        return (part_words){"gpu_link", node->model->nvlinks ? "NVLink" : "PCIe link"};
     if (l->part == RESOURCE_CORE && is_oversubscribed(l->rank->node))
         return (part_words){"core", "CPU"};
     return words[l->part];

@@ -188,7 +188,8 @@ static bool plan_collective(plan *p, collsim_collective collective, GError **err
             g_array_append_val(calls, asked);
             note_extrapolation(&p->result->header.notes, at->machine->platform, *bytes);
             FOR_EACH (c, candidates)
-                plan_row(p, at, &call, c);
+                if (candidate_suits(c, at->machine->platform))
+                    plan_row(p, at, &call, c);
         }
     }
     FOR_EACH (c, candidates)

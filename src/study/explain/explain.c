@@ -2,6 +2,7 @@
 
 #include "base/arith.h"
 #include "base/format.h"
+#include "base/interrupts.h"
 #include "plugin/isolate.h"
 #include "schedule/call.h"
 #include "schedule/topology.h"
@@ -23,15 +24,23 @@ static int64_t default_size(const explain_question *q)
     return has_blocks(info->input) || has_blocks(info->output) ? KIB : q->ranks * KIB;
 }
 
-/* Without a platform, nodes are as full as --ranks-per-node says. */
-static collsim_topology *topology_without_platform(int ranks, const placement_options *placing)
+/* Without a platform, nodes are as full as --ranks-per-node says. For an algorithm of GPUs they
+ * have A100s, each with a NIC. */
+static collsim_topology *topology_without_platform(int ranks, const placement_options *placing,
+                                                   bool for_gpus)
 {
     int per_node = MAX(placing->ranks_per_node, 1), nodes = (int)ceil_div(ranks, per_node);
     g_autofree int *labels = g_new(int, ranks);
 
     for (int rank = 0; rank < ranks; rank++)
         labels[rank] = placing->order == PLACE_CYCLIC ? rank % nodes : rank / per_node;
-    return topology_new(ranks, labels);
+
+    collsim_topology *topology = topology_new(ranks, labels);
+    if (!topology)
+        out_of_memory();
+    if (for_gpus)
+        topology_set_gpus(topology, typical_gpus(per_node, MIN(per_node, COLLSIM_MAX_RAILS)), NULL);
+    return topology;
 }
 
 static bool resolve(const explain_question *q, const machine *m, collsim_call *call, choice *ran,
@@ -167,7 +176,7 @@ explain_result *study_explain(const explain_question *q, const setup *s, GError 
         return NULL;
 
     g_autofree collsim_topology *nodes =
-        m ? NULL : topology_without_platform(q->ranks, &s->placement);
+        m ? NULL : topology_without_platform(q->ranks, &s->placement, q->asked.algorithm->for_gpus);
     const machine without_platform = {.ranks = q->ranks, .topology = nodes};
     collsim_call asked;
     choice ran = q->asked;

@@ -144,7 +144,7 @@ static void plan_decision(search *s, const call_kind *kind, GPtrArray *cells, GP
     choice fallback = target_fallback(d.target, kind->collective);
     d.usual = time_alone(cells, m, &call, by_rule ? by_rule : &fallback);
     for (const collsim_algorithm *a = NULL; (a = catalogue_next(kind->collective, a));)
-        if (a->build || d.target->library != FOR_COLLSIM)
+        if (!a->for_gpus && (a->build || d.target->library != FOR_COLLSIM))
             add_options(&d, cells, m, &call, a);
     APPEND(s->decisions, d);
 }

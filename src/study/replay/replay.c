@@ -297,7 +297,8 @@ static bool plan_machine(study *s, const platform *where, const what_if *change,
     g_ptr_array_add(s->machines, m);
     plan_cell(s, m, (variant){.change = change});
     FOR_EACH (tried, s->question->candidates)
-        plan_cell(s, m, (variant){.change = change, .tried = tried});
+        if (candidate_suits(tried, m->platform))
+            plan_cell(s, m, (variant){.change = change, .tried = tried});
     return true;
 }
 

@@ -141,7 +141,8 @@ choice_list space_candidates(const target *t, collsim_collective collective, int
     enumeration e = {t, ranks, bytes, {0}};
 
     for (const collsim_algorithm *a = NULL; (a = catalogue_next(collective, a));)
-        vary(&e, choice_default(a), 0);
+        if (!a->for_gpus)
+            vary(&e, choice_default(a), 0);
     return e.found;
 }
 

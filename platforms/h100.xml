@@ -1,0 +1,69 @@
+<?xml version='1.0'?>
+<!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
+<!-- 128 nodes of 8 GPUs (H100) and 8 NICs in a 1:1 rail-optimized fat tree.
+     Between near nodes: 1us over two links, and 400GBps each way for all of a node's ranks.
+     A message of up to 32767 bytes spends 200ns of that latency at its sender.
+     Inside a node: 2us, and 370GBps for a lone pair of ranks. -->
+<platform version="4.1">
+  <config>
+    <prop id="smpi/lat-factor" value="0:0.7;144:1.2;32783:6.08752"/>
+    <prop id="smpi/bw-factor" value="0:1"/>
+    <prop id="network/crosstraffic" value="0"/>
+    <prop id="network/TCP-gamma" value="0"/>
+    <prop id="smpi/or" value="0:1e-07:7e-11"/>
+    <prop id="smpi/send-is-detached-thresh" value="32768"/>
+    <prop id="smpi/os" value="0:2e-07:0;32767:0:0"/>
+    <prop id="smpi/ois" value="0:2e-07:0;32767:0:0"/>
+  </config>
+  <zone id="world" routing="Floyd">
+    <prop id="collsim/reduce-rate" value="8.93333333e+11"/>
+    <prop id="collsim/copy-rate" value="1.34e+12"/>
+    <prop id="collsim/piece-overhead" value="5e-06"/>
+    <prop id="collsim/memory-bandwidth" value="2.144e+13"/>
+    <prop id="collsim/memory-size" value="6.4e+11"/>
+    <prop id="collsim/dgemm-overhead" value="400"/>
+    <prop id="collsim/dgemm-block" value="512"/>
+    <prop id="collsim/blas-latency" value="5e-06"/>
+    <prop id="collsim/gpus" value="8"/>
+    <prop id="collsim/rails" value="8"/>
+    <prop id="collsim/rail-optimized" value="1"/>
+    <prop id="collsim/gpu-generation" value="9"/>
+    <prop id="collsim/nvlinks" value="18"/>
+    <prop id="collsim/port-rate" value="5e+10"/>
+    <prop id="collsim/nccl-channel-rate" value="1e+10,2.25e+10,2.5e+10"/>
+    <prop id="collsim/nic-rate" value="4e+11"/>
+    <prop id="collsim/message-rate" value="120000000"/>
+    <prop id="collsim/node-eager-limit" value="4096"/>
+    <prop id="collsim/near-latency" value="1e-06"/>
+    <prop id="collsim/description" value="128 nodes of 8 GPUs (H100) and 8 NICs in a 1:1 rail-optimized fat tree, NDR InfiniBand"/>
+    <prop id="collsim/basis" value="nominal"/>
+    <prop id="collsim/source" value="Not measured. The bandwidth is the data rate of InfiniBand 4x NDR. The latency is an estimate for such networks. Other figures are those in the command, or else defaults."/>
+    <prop id="collsim/command" value="collsim platform new --topology rails --nodes 128 --gpus 8 --gpu h100 --network ndr --nics 8"/>
+    <!-- A leaf's uplinks are one link, as if traffic were spread evenly over them. -->
+    <zone id="spine" routing="Full"><router id="spine-router"/></zone>
+    <cluster id="leaf-0" prefix="node-" suffix="" radical="0-31" core="8" speed="67Tf"
+             bw="400GBps" lat="500ns" loopback_bw="370GBps" loopback_lat="2us"/>
+    <link id="uplink-0" bandwidth="12.8TBps" latency="150ns" sharing_policy="SPLITDUPLEX"/>
+    <cluster id="leaf-1" prefix="node-" suffix="" radical="32-63" core="8" speed="67Tf"
+             bw="400GBps" lat="500ns" loopback_bw="370GBps" loopback_lat="2us"/>
+    <link id="uplink-1" bandwidth="12.8TBps" latency="150ns" sharing_policy="SPLITDUPLEX"/>
+    <cluster id="leaf-2" prefix="node-" suffix="" radical="64-95" core="8" speed="67Tf"
+             bw="400GBps" lat="500ns" loopback_bw="370GBps" loopback_lat="2us"/>
+    <link id="uplink-2" bandwidth="12.8TBps" latency="150ns" sharing_policy="SPLITDUPLEX"/>
+    <cluster id="leaf-3" prefix="node-" suffix="" radical="96-127" core="8" speed="67Tf"
+             bw="400GBps" lat="500ns" loopback_bw="370GBps" loopback_lat="2us"/>
+    <link id="uplink-3" bandwidth="12.8TBps" latency="150ns" sharing_policy="SPLITDUPLEX"/>
+    <zoneRoute src="leaf-0" dst="spine" gw_src="node-leaf-0_router" gw_dst="spine-router">
+      <link_ctn id="uplink-0" direction="UP"/>
+    </zoneRoute>
+    <zoneRoute src="leaf-1" dst="spine" gw_src="node-leaf-1_router" gw_dst="spine-router">
+      <link_ctn id="uplink-1" direction="UP"/>
+    </zoneRoute>
+    <zoneRoute src="leaf-2" dst="spine" gw_src="node-leaf-2_router" gw_dst="spine-router">
+      <link_ctn id="uplink-2" direction="UP"/>
+    </zoneRoute>
+    <zoneRoute src="leaf-3" dst="spine" gw_src="node-leaf-3_router" gw_dst="spine-router">
+      <link_ctn id="uplink-3" direction="UP"/>
+    </zoneRoute>
+  </zone>
+</platform>

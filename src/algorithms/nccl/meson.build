@@ -1,0 +1,10 @@
+algorithm_sources += files(
+  'chain.c',
+  'default.c',
+  'fifo.c',
+  'paths.c',
+  'ring.c',
+  'sendrecv.c',
+  'tree.c',
+  'tuning.c',
+)
