@@ -4,6 +4,7 @@
 #include "calibrate/location.h"
 #include "calibrate/nccl.h"
 #include "calibrate/suites.h"
+#include "schedule/collective.h"
 
 #include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
@@ -249,4 +250,14 @@ bool measurements_settle(measurements *m, GError **error)
     merge_repeats(m->timings.at, &m->timings.count, sizeof(timing), by_case,
                   offsetof(timing, seconds));
     return true;
+}
+
+bool is_of_nccl(const timing *t)
+{
+    return t->pattern.kind ? t->pattern.kind == PATTERN_SENDRECV : t->choice.algorithm->for_gpus;
+}
+
+bool overlaps_next_call(const timing *t)
+{
+    return t->calls > 1 && !t->pattern.kind && collective_of(t->collective)->rooted;
 }

@@ -123,6 +123,11 @@ bool measurements_settle(measurements *m, GError **error);
  * Rates level off like that, and times cannot. */
 const sample *level_from(sample_list samples);
 
+bool is_of_nccl(const timing *t);
+
+/* Broadcasts and reductions that are queued back to back overlap, and so seem faster than one. */
+bool overlaps_next_call(const timing *t);
+
 /* Whether some timing is of a collective, rather than a pattern. */
 bool has_collectives(const measurements *m);
 

@@ -62,6 +62,8 @@ void activity_add(activity *a, const collsim_schedule *s)
         bool inside = t->node_of[next->peer] == t->node_of[call->rank];
         int64_t bytes = step_bytes(s, next);
         a->work |= inside ? WORK_INSIDE_NODE : WORK_BETWEEN_NODES;
+        a->work |= (inside ? WORK_SENDS_INSIDE : WORK_SENDS_BETWEEN)
+                   << step_stream(s, next).protocol;
         a->octaves |= inside ? 0 : octaves_around(bytes);
         a->injected += inside ? 0 : (double)bytes / t->nodes;
         a->smallest = a->largest ? MIN(a->smallest, bytes) : bytes;
@@ -81,6 +83,8 @@ bool unknown_matters(const unknowns *u, int index, const activity *a)
 {
     struct role role = u->roles[index];
 
+    if (role.needs >= WORK_SENDS_INSIDE)
+        return a->work & role.needs;
     /* The first flight time is the links' latency, to which all other latencies are tied. */
     if (role.target == FIT_LATENCY && index > 0 && !(a->octaves & 1U << role.level))
         return false;

@@ -35,7 +35,7 @@ static bool read_files(measurements *m, const options *o, const own_options *own
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
         for (char **path = lists[i].paths; path && *path; path++) {
-            if (*path == own->layout->topology_file)
+            if (*path == own->layout->typed[MACHINE_TOPOLOGY])
                 continue;
 
             g_autofree char *name = g_path_get_basename(*path);
@@ -52,19 +52,32 @@ static bool read_files(measurements *m, const options *o, const own_options *own
     return measurements_settle(m, error);
 }
 
+/* Timings of NCCL are of a machine with GPUs, and its logs say which. */
+static gpu_hints hints_of(const measurements *m)
+{
+    gpu_hints hints = {m->gpus.per_node, m->gpus.model ? gpu_for_device(m->gpus.model) : NULL,
+                       m->gpus.nvlink == NVLINK_NO};
+
+    FOR_EACH (t, m->timings)
+        if (is_of_nccl(t))
+            hints.count = MAX(hints.count, t->ranks_per_node);
+    return hints;
+}
+
 static void take_given(calibration *q, const machine_options *layout)
 {
     char *const *typed = layout->typed;
 
     q->given[FIT_LATENCY] = typed[MACHINE_LATENCY] || layout->preset;
     q->given[FIT_BANDWIDTH] = typed[MACHINE_BANDWIDTH] || layout->preset;
+    q->nics_given = typed[MACHINE_NICS];
     q->given[FIT_SPEED] = typed[MACHINE_SPEED];
     q->given[FIT_FAR_LATENCY] = typed[MACHINE_FAR_LATENCY];
     q->given[FIT_NODE_LATENCY] = typed[MACHINE_NODE_LATENCY];
     q->given[FIT_NODE_BANDWIDTH] = typed[MACHINE_NODE_BANDWIDTH];
     q->given[fitted_as(PARAMETER(memory_bandwidth))] = typed[MACHINE_MEMORY_BANDWIDTH];
     FOR_EACH (t, q->measured->timings)
-        if (!typed[MACHINE_CORES])
+        if (!typed[MACHINE_CORES] && !q->cluster_spec->gpu)
             q->cluster_spec->cores = MAX(q->cluster_spec->cores, t->ranks_per_node);
 }
 
@@ -135,9 +148,13 @@ bool command_calibrate(char **words, GError **error)
 
     cluster_spec_init(&spec);
     if (!options_parse(&o, &help, machine_options_entries(&layout, entries), words, error) ||
-        !machine_options_find_topology(&layout, o.arguments, error) ||
-        !machine_options_read(&layout, &spec, error) ||
-        !read_files(&measured, &o, &own, files, error) || !check_usage(&o, &own, error))
+        !machine_options_find_topology(&layout, o.arguments, error))
+        return false;
+    measured.on_gpus = layout.typed[MACHINE_GPUS] || layout.typed[MACHINE_GPU];
+    if (!read_files(&measured, &o, &own, files, error))
+        return false;
+    layout.gpus = hints_of(&measured);
+    if (!machine_options_read(&layout, &spec, error) || !check_usage(&o, &own, error))
         return false;
     take_given(&q, &layout);
 

@@ -30,6 +30,7 @@ bool command_validate(char **words, GError **error)
         return fault_set(error, FAULT_INPUT, "measurements are of one machine; give one platform");
     if (!read_job_options(&measured.job, &job, o.setup.placement.ranks_per_node, error))
         return false;
+    measured.on_gpus = ((const platform *)o.setup.platforms->pdata[0])->gpus.count;
     for (char **path = o.arguments; *path; path++)
         if (!measurements_read(&measured, *path, PROBE_NEAR, error))
             return false;

@@ -4,7 +4,7 @@
 #include "base/words.h"
 #include "calibrate/probes.h"
 #include "platform/units.h"
-#include "study/calibrate/fitting.h"
+#include "study/calibrate/gpus.h"
 #include "study/calibrate/validate.h"
 
 #include <math.h>
@@ -27,13 +27,14 @@ static const plausible any_node = {"node", 20e-9, 0.5, 1e7, 1e12};
 
 /* The platform keeps what its users need to know about the fit. It predicts nothing better than it
  * matches its own input. */
-static void annotate_platform(const calibrate_result *result, cluster_spec *spec,
-                              const model_params *fit, bool saw_collectives)
+static void annotate_platform(const calibrate_result *result, const calibration *q,
+                              bool saw_network)
 {
+    cluster_spec *spec = q->cluster_spec;
     double error = result->accuracy.summary.mean_error;
-    double typical = saw_collectives                           ? ERROR_WITH_COLLECTIVES
-                     : fit->basis[FIT_LATENCY] == BASIS_FITTED ? ERROR_POINT_TO_POINT
-                                                               : ERROR_NOMINAL;
+    double typical = has_collectives(q->measured) ? ERROR_WITH_COLLECTIVES
+                     : saw_network                ? ERROR_POINT_TO_POINT
+                                                  : ERROR_NOMINAL;
     string_list assumed = {0};
 
     FOR_EACH (p, result->figures)
@@ -58,8 +59,9 @@ static bool check_room(const calibration *q, GError **error)
 
         if (nodes > plan.nodes || t->ranks_per_node > q->cluster_spec->cores)
             return fault_at(
-                error, t->file, t->line, "this ran on %s with %s each; raise --nodes or --cores",
-                format_plural(nodes, "node").text, format_plural(t->ranks_per_node, "rank").text);
+                error, t->file, t->line, "this ran on %s with %s each; raise --nodes or %s",
+                format_plural(nodes, "node").text, format_plural(t->ranks_per_node, "rank").text,
+                q->cluster_spec->gpu ? "--gpus" : "--cores");
     }
     return plan.nodes > 1 || q->measured->probes[PROBE_NEAR].count == 0 ||
            fault_set(error, FAULT_INPUT, "a network needs two nodes or more; raise --nodes");
@@ -109,7 +111,7 @@ static bool fit_all(const calibration *q, const setup *s, fitted_machine *fitted
 
     for (fit_target which = 0; which < FIT_TARGETS; which++)
         known->basis[which] = q->given[which] ? BASIS_GIVEN : BASIS_ASSUMED;
-    if (!check_room(q, error) || !probes_fit(m, q->cluster_spec, known, error))
+    if (!probes_fit(m, q->cluster_spec, known, error))
         return false;
     if (m->timings.count == 0 && !known->flight.length)
         return fault_set(error, FAULT_INPUT,
@@ -143,16 +145,22 @@ static bool check_fit(const calibrate_result *result, GError **error)
                format_percent(fmax(quartile, median), 1).text);
 }
 
-static void note_warnings(accuracy_result *result, const calibration *q, const model_params *fit)
+static void note_poor_fit(accuracy_result *result)
 {
     double median = result->summary.median_error;
-    string_list *notes = &result->header.notes;
 
     if (median > POOR_FIT)
-        note_add(notes,
+        note_add(&result->header.notes,
                  "the fit is poor, with a median error of %s; check that the data are from one "
                  "machine and that the topology options describe it",
                  format_percent(median, 1).text);
+}
+
+static void note_warnings(accuracy_result *result, const calibration *q, const model_params *fit)
+{
+    string_list *notes = &result->header.notes;
+
+    note_poor_fit(result);
     if (fit->far_latency > 0 && fit->far_latency < one_way_seconds(fit, 0))
         note_add(notes, "the far latency, %s, is below the near one, and is raised to that",
                  format_seconds(fit->far_latency).text);
@@ -161,10 +169,66 @@ static void note_warnings(accuracy_result *result, const calibration *q, const m
         note_add(notes, "the measurements take the place of the latency or bandwidth given");
 }
 
+/* Compares the fitted machine with what it was fitted to. */
+static bool assess(calibrate_result *result, const measurements *m, const platform *p,
+                   const setup *s, GError **error)
+{
+    if (!add_predictions(&result->accuracy, m, p, s, error))
+        return false;
+    if (!assess_accuracy(&result->accuracy))
+        return fault_set(error, FAULT_INPUT,
+                         "too little data: measure a ping-pong or a collective");
+    FOR_EACH (row, result->accuracy.results)
+        if (row->time)
+            result->valid_up_to = MAX(result->valid_up_to, row->bytes);
+    return true;
+}
+
+static bool calibrate_cores(calibrate_result *result, const calibration *q, const setup *s,
+                            fitted_machine *fitted, GError **error)
+{
+    if (!fit_all(q, s, fitted, error))
+        return false;
+
+    g_autofree model_params *fit = g_memdup2(&fitted->known, sizeof *fit);
+    unknowns_apply(&fitted->unknowns, fit);
+    if (!check_machine(fit, error) || !model_params_apply(fit, q->cluster_spec, error))
+        return false;
+
+    g_autoptr(platform) p = platform_at(fitted, &fitted->unknowns, error);
+    if (!p || !assess(result, q->measured, p, s, error))
+        return false;
+    result->figures = describe_parameters(fit, q->cluster_spec, result->valid_up_to);
+    result->ranges = describe_pingpong(fit);
+    if (!check_fit(result, error) || !advise_measurement(fitted, s, &result->measure_next, error))
+        return false;
+    note_warnings(&result->accuracy, q, fit);
+    annotate_platform(result, q, fit->basis[FIT_LATENCY] == BASIS_FITTED);
+    return true;
+}
+
+static bool calibrate_gpus(calibrate_result *result, const calibration *q, const setup *s,
+                           cluster_spec *given, fitted_machine *fitted, GError **error)
+{
+    if (!gpus_fit(q, s, given, fitted, error))
+        return false;
+
+    g_autoptr(platform) p = platform_at(fitted, &fitted->unknowns, error);
+    cluster_spec_clear(q->cluster_spec);
+    cluster_spec_copy(q->cluster_spec, given);
+    if (!p || !gpu_unknowns_apply(&fitted->unknowns, fitted->nccl, q->cluster_spec, error) ||
+        !assess(result, q->measured, p, s, error) || !check_fit(result, error))
+        return false;
+    result->figures = gpus_describe(q, fitted, p);
+    note_poor_fit(&result->accuracy);
+    annotate_platform(result, q, true);
+    return true;
+}
+
 calibrate_result *study_calibrate(const calibration *question, const setup *s, GError **error)
 {
-    const measurements *m = question->measured;
     g_autofree fitted_machine *fitted = g_new0(fitted_machine, 1);
+    calibrate_result result = {.accuracy.header = result_header_new("calibrate", NULL)};
     g_auto(cluster_spec) given;
     setup own = *s;
 
@@ -172,31 +236,9 @@ calibrate_result *study_calibrate(const calibration *question, const setup *s, G
     own.placement.oversubscribe = true;
     cluster_spec_copy(&given, question->cluster_spec);
     fitted->cluster_spec = &given;
-    if (!fit_all(question, &own, fitted, error))
-        return NULL;
-
-    g_autofree model_params *fit = g_memdup2(&fitted->known, sizeof *fit);
-    unknowns_apply(&fitted->unknowns, fit);
-    if (!check_machine(fit, error) || !model_params_apply(fit, question->cluster_spec, error))
-        return NULL;
-
-    g_autoptr(platform) p = platform_at(fitted, &fitted->unknowns, error);
-    calibrate_result result = {.accuracy.header = result_header_new("calibrate", NULL)};
-    if (!p || !add_predictions(&result.accuracy, m, p, &own, error))
-        return NULL;
-    if (!assess_accuracy(&result.accuracy)) {
-        fault_set(error, FAULT_INPUT, "too little data: measure a ping-pong or a collective");
-        return NULL;
-    }
-    FOR_EACH (row, result.accuracy.results)
-        if (row->time)
-            result.valid_up_to = MAX(result.valid_up_to, row->bytes);
-    result.figures = describe_parameters(fit, question->cluster_spec, result.valid_up_to);
-    result.ranges = describe_pingpong(fit);
-    if (!check_fit(&result, error) ||
-        !advise_measurement(fitted, &own, &result.measure_next, error))
-        return NULL;
-    note_warnings(&result.accuracy, question, fit);
-    annotate_platform(&result, question->cluster_spec, fit, has_collectives(m));
-    return KEEP(calibrate_result, result);
+    return check_room(question, error) &&
+                   (given.gpu ? calibrate_gpus(&result, question, &own, &given, fitted, error)
+                              : calibrate_cores(&result, question, &own, fitted, error))
+               ? KEEP(calibrate_result, result)
+               : NULL;
 }

@@ -11,6 +11,7 @@ typedef struct {
     measurements *measured;
     cluster_spec *cluster_spec; /* the user's, which becomes the calibrated one */
     bool given[FIT_TARGETS];    /* which of its parameters the user chose */
+    bool nics_given;
 } calibration;
 
 // clang-format off

@@ -10,6 +10,7 @@
 
 enum {
     MIN_TIMINGS = 4,
+    MIN_GPU_TIMINGS = 2,
     MAX_ROUNDS = 8,
     STEPS_PER_ROUND = 3 /* and one more, if the last has failed */
 };
@@ -35,19 +36,35 @@ typedef struct {
     double *found_slopes; /* as simulated; the regression's are corrected after each step */
 } fitting;
 
+static platform *parse_spec(const cluster_spec *spec, GError **error)
+{
+    g_autofree char *xml = cluster_spec_xml(spec, error);
+
+    return xml ? platform_parse(xml, "the calibrated platform", error) : NULL;
+}
+
 static platform *platform_of(const model_params *params, const cluster_spec *given, GError **error)
 {
     g_auto(cluster_spec) spec;
 
     cluster_spec_copy(&spec, given);
+    return model_params_apply(params, &spec, error) ? parse_spec(&spec, error) : NULL;
+}
 
-    g_autofree char *xml =
-        model_params_apply(params, &spec, error) ? cluster_spec_xml(&spec, error) : NULL;
-    return xml ? platform_parse(xml, "the calibrated platform", error) : NULL;
+static platform *gpu_platform_at(const fitted_machine *fitted, const unknowns *values,
+                                 GError **error)
+{
+    g_auto(cluster_spec) spec;
+
+    cluster_spec_copy(&spec, fitted->cluster_spec);
+    return gpu_unknowns_apply(values, fitted->nccl, &spec, error) ? parse_spec(&spec, error) : NULL;
 }
 
 platform *platform_at(const fitted_machine *fitted, const unknowns *values, GError **error)
 {
+    if (fitted->cluster_spec->gpu)
+        return gpu_platform_at(fitted, values, error);
+
     g_autofree model_params *params = g_memdup2(&fitted->known, sizeof *params);
 
     unknowns_apply(values, params);
@@ -309,7 +326,9 @@ static bool choose_rows(fitting *fit, measurements *m, GError **error)
     g_autofree model_params *any = g_memdup2(&fit->machine->known, sizeof *any);
     any->flight = any->wire = constant_curve(any->injection = 1e-9);
 
-    g_autoptr(platform) p = platform_of(any, fit->machine->cluster_spec, error);
+    g_autoptr(platform) p = fit->machine->cluster_spec->gpu
+                                ? gpu_platform_at(fit->machine, &(unknowns){0}, error)
+                                : platform_of(any, fit->machine->cluster_spec, error);
     g_auto(prediction_set) all = prediction_set_new(fit->setup);
 
     if (!p)
@@ -365,7 +384,8 @@ static bool solve(fitting *fit, GError **error)
     fit->regression = (regression){
         count, rows, fit->machine->unknowns.values, measured, predicted, slopes, REAL_NOISE, 0};
     return predict(fit, error) && converge(fit, error) && sharpen(fit, error) &&
-           (fit->machine->known.flight.length || try_eager_limits(fit, error)) &&
+           (fit->machine->cluster_spec->gpu || fit->machine->known.flight.length ||
+            try_eager_limits(fit, error)) &&
            settle(fit, error);
 }
 
@@ -384,5 +404,24 @@ bool fit_timings(measurements *m, const setup *s, fitted_machine *fitted, GError
         return solve(&fit, error);
     for (int i = 0; i < fitted->unknowns.count; i++)
         fitted->unknowns.values[i].pinned = true;
+    return true;
+}
+
+bool fit_gpu_timings(measurements *m, const setup *s, fitted_machine *fitted, double *misfit,
+                     GError **error)
+{
+    fitting fit = {s, .machine = fitted};
+
+    if (!choose_rows(&fit, m, error))
+        return false;
+    if (fit.timings.count < MIN_GPU_TIMINGS)
+        return fault_set(error, FAULT_INPUT,
+                         "too little data: %s on several GPUs; measure more sizes, as with "
+                         "'all_reduce_perf -b 8 -e 1G -f 2'",
+                         format_plural((int64_t)fit.timings.count, "timing").text);
+    gpu_unknowns_choose(&fitted->unknowns, fitted->cluster_spec, fitted->shown, fit.activities);
+    if (!solve(&fit, error))
+        return false;
+    *misfit = fit.misfit * pow(fit.regression.noise / REAL_NOISE, 2);
     return true;
 }

@@ -83,6 +83,11 @@ static bool describe_pattern(const timing *t, const machine *m, activity *doing,
 bool prediction_set_add(prediction_set *set, const platform *p, const timing *t, prediction *result,
                         activity *doing, GError **error)
 {
+    if (is_of_nccl(t) && !p->gpus.count)
+        return fault_at(error, t->file, t->line,
+                        "this is a timing of NCCL, but the platform has no GPUs; make one with "
+                        "--gpus N and --gpu NAME");
+
     const machine *m = machine_for(set, p, t, error);
     if (!m)
         return false;
@@ -108,7 +113,13 @@ bool prediction_set_add(prediction_set *set, const platform *p, const timing *t,
     if (!choice_resolve(&t->choice, &call, &ran, why) ||
         !cost_evaluate(&ran, &call, &expected, why))
         return why->kind == PROBLEM_REFUSED || fault_from(error, why);
-    result->cell = cells_add_collective(set->cells, m, &call, &ran, expected.messages);
+
+    cell *added = cells_add_collective(set->cells, m, &call, &ran, expected.messages);
+    if (overlaps_next_call(t))
+        added->job.collective->calls = KEEP(int, t->calls);
+    else if (is_of_nccl(t) && (!t->mean || t->calls > 1))
+        cell_allow_shortcuts(added);
+    result->cell = added;
     if (!doing)
         return true;
     *doing = (activity){.seconds = t->seconds, expected.rounds, expected.messages, expected.bytes};

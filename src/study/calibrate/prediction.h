@@ -29,10 +29,12 @@ bool prediction_set_add(prediction_set *set, const platform *p, const timing *t,
 /* Simulates all cells; fails if one does. */
 bool prediction_set_run(prediction_set *set, GError **error);
 
-/* What a timing's cell predicts for its `seconds`. */
+/* What a timing's cell predicts for its `seconds`. Of calls in a row, each waits for the slowest
+ * rank of the one before. */
 static inline double predicted_seconds(const cell *c, const timing *t)
 {
-    return t->mean ? *c->result.collective->mean_seconds : c->result.collective->seconds;
+    return t->mean && t->calls <= 1 ? *c->result.collective->mean_seconds
+                                    : c->result.collective->seconds;
 }
 
 #endif

@@ -11,7 +11,7 @@ static traffic_pattern pattern_of(probe kind)
     return (traffic_pattern){kind == PROBE_STREAM ? PATTERN_STREAM : PATTERN_NONE, STREAM_WINDOW};
 }
 
-static timing_list all_timings(const measurements *m)
+timing_list all_timings(const measurements *m)
 {
     timing_list all = {0};
 
@@ -86,6 +86,11 @@ accuracy_result *study_validate(const measurements *m, const setup *s, GError **
     for (probe kind = 0; kind < PROBES; kind++)
         if (m->probes[kind].count && !pattern_of(kind).kind)
             APPEND(unused, probe_name(kind));
+    FOR_EACH (t, m->timings)
+        if (overlaps_next_call(t))
+            note_add(&result->header.notes,
+                     "broadcasts and reductions are predicted back to back, as they were timed; "
+                     "they overlap, so compare gives one call a longer time");
     if (m->triads.count)
         APPEND(unused, "triad");
     if (m->dgemms.count)

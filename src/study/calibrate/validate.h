@@ -17,4 +17,7 @@ bool add_predictions(accuracy_result *result, const measurements *m, const platf
 /* For the setup's one platform. */
 accuracy_result *study_validate(const measurements *m, const setup *s, GError **error);
 
+/* The timings, and as further ones the ping-pongs and streams. */
+timing_list all_timings(const measurements *m);
+
 #endif
