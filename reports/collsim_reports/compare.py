@@ -96,9 +96,9 @@ def _draw_bars(axes: Axes, rows: list[Result], pen_of: dict[str, Pen],
     axes.bar_label(bars, list(map(measure.spell, figures)), padding=3)
     axes.set_yticks(range(len(rows)), [row["algorithm"] for row in rows])
     axes.set_ylim(len(rows) - 0.3, -0.7)
-    axes.margins(x=0.2)
+    axes.margins(x=0.3)
     axes.set_xlabel(measure.name)
-    axes.locator_params(axis="x", nbins=5)
+    axes.locator_params(axis="x", nbins=3)
     axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: measure.spell(value)))
 
 

@@ -35,7 +35,8 @@ class Pen(NamedTuple):
     linestyle: str
 
 
-_LIBRARY_PENS = {"openmpi/default": Pen("#000000", "x", "--"),
+_LIBRARY_PENS = {"nccl/default": Pen("#000000", "2", ":"),
+                 "openmpi/default": Pen("#000000", "x", "--"),
                  "openmpi5/default": Pen("#000000", "1", "-."),
                  "mpich/default": Pen("#666666", "+", ":")}
 

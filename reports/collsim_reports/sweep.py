@@ -190,7 +190,7 @@ def figure_of(title: str, all_panels: list[Panel], draw: Callable[[Axes, list[Re
         title += f" ({len(shown)} of {len(all_panels):,} cases are drawn)"
     columns = min(len(shown), 2 if len(shown) == 4 else 3)
     lines = math.ceil(len(shown) / columns)
-    width, height = max(9, 4.4 * columns), lines * panel_height
+    width, height = max(9, (4.4 if legend else 5.6) * columns), lines * panel_height
     longest = max(map(len, legend.pen_of), default=0) if legend else 0
     names_across = max(1, int(width / max(2.6, 0.8 + 0.07 * longest)))
     below = 0.15 + 0.2 * math.ceil((len(legend.pen_of) + 1) / names_across) if legend else 0.01

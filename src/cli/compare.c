@@ -146,7 +146,7 @@ bool command_compare(char **words, GError **error)
     const GOptionEntry own[] = {
         {"ranks", 'n', 0, text, &t.ranks, "How many ranks take part", "RANKS"},
         {"sizes", 's', 0, text, &t.sizes,
-         "Sizes in bytes (default: 16..16MiB:x16, or less on many ranks)", "SIZES"},
+         "Sizes in bytes (default: a range that suits the machine)", "SIZES"},
         {"algorithms", 'a', 0, text, &t.algorithms,
          "Time only these, as in ring,pipeline:segment=4KiB..64KiB", "ALGORITHMS"},
         {"all", 0, 0, G_OPTION_ARG_NONE, &t.all,

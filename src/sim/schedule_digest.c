@@ -24,6 +24,16 @@ static uint64_t mix_step(uint64_t digest, const step *t)
     return digest;
 }
 
+static uint64_t mix_stream(uint64_t digest, const stream_steps *stream)
+{
+    const int words[] = {stream->kind.tag, stream->kind.protocol, stream->kind.channels,
+                         stream->first,    stream->end,           stream->leader};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        digest = mix(digest, words[i]);
+    return digest;
+}
+
 string schedule_digest(collsim_schedule *const *schedules, int ranks)
 {
     uint64_t digest = 1;
@@ -34,6 +44,8 @@ string schedule_digest(collsim_schedule *const *schedules, int ranks)
         if (s->next_stage)
             return NULL;
         digest = mix(digest, s->length);
+        for (int i = 1; i <= s->last_stream; i++)
+            digest = mix_stream(digest, &s->streams[i]);
         for (int i = 0; i < s->length; i++)
             digest = mix_step(digest, &s->steps[i]);
     }

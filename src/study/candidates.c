@@ -150,8 +150,14 @@ void candidate_describe(const candidate *c, sweep_fields *fields)
 {
     const collsim_algorithm *a = c->choice.algorithm;
     int64_t_map numbers = {0};
+    string_map words = {0};
 
-    for (int i = 0; i < parameter_count(a); i++)
-        APPEND(numbers, {a->parameters[i].name, c->choice.parameters[i]});
+    for (int i = 0; i < parameter_count(a); i++) {
+        if (a->words[i])
+            APPEND(words, {a->parameters[i].name, a->words[i][c->choice.parameters[i]]});
+        else
+            APPEND(numbers, {a->parameters[i].name, c->choice.parameters[i]});
+    }
+    fields->named_parameters = words.count ? KEEP(string_map, words) : NULL;
     fields->parameters = numbers.count ? KEEP(int64_t_map, numbers) : NULL;
 }

@@ -18,10 +18,10 @@ def lines_of(output):
 
 @pytest.mark.parametrize("question, expected", [
     ("bcast -n 8 -s 984 -a linear,binomial",
-     "bcast of 984 B on 8 ranks of textbook is fastest with binomial: 33.0 µs, 2.33× faster than "
+     "bcast of 984 B on 8 ranks of textbook is fastest with binomial (33.0 µs), 2.33× faster than "
      "linear."),
     ("bcast -n 8 -s 984 -a linear,binomial --model-error 150%",
-     "bcast of 984 B on 8 ranks of textbook is fastest with binomial: 33.0 µs, 2.33× faster than "
+     "bcast of 984 B on 8 ranks of textbook is fastest with binomial (33.0 µs), 2.33× faster than "
      "linear, which is within the model's error."),
     ("allreduce -n 8 -s 1K,32K,1M -a ring,recursive_doubling",
      "allreduce on 8 ranks of textbook is fastest with recursive_doubling from 1 KiB to 32 KiB, "

@@ -123,3 +123,25 @@ def test_bad_sweeps(collsim, arguments, said):
 
 def test_scale_takes_no_sweep(collsim, replay):
     assert "goes in --what-if" in collsim(*replay, "--scale", "speed=1..2", status=2).stderr
+
+
+def test_gpus_have_bus_bandwidths_and_protocols_by_name(collsim):
+    question = ["compare", "allreduce,allgather", "-p", "a100", "-n", 4, "-s", "64KiB",
+                "-a", "nccl/ring:protocol=ll,simple,nccl/default"]
+    rows = table(collsim, *question)
+    assert [row["protocol"] for row in rows if "ring" in row["algorithm"]] == ["ll", "simple"] * 2
+    for row in rows:
+        buffer, factor = (65536, 1.5) if row["collective"] == "allreduce" else (4 * 65536, 0.75)
+        assert float(row["bus_bandwidth"]) == pytest.approx(factor * buffer / float(row["seconds"]))
+    assert "bus bandwidth" in collsim(*question).stdout
+
+
+def test_platforms_with_and_without_gpus_have_their_own_algorithms(collsim):
+    question = ["compare", "allreduce", "-p", "textbook,a100", "-n", 2, "-s", 64]
+    result = collsim.json(*question)
+    for winner in result["winners"]:
+        rows = [row for row in result["results"]
+                if row["platform"] == winner["platform"] and row["status"] == "ok"]
+        assert winner["seconds"] == pytest.approx(min(row["seconds"] for row in rows))
+        assert {"bus_bandwidth" in row for row in rows} == {winner["platform"] == "a100"}
+    assert "nccl/default" in collsim(*question).stdout

@@ -25,3 +25,9 @@ def test_changes_made_together_are_drawn_by_their_label(collsim, draw):
 def test_a_replay_has_a_chart_over_its_sweep(collsim, draw, options, expected):
     (collsim.folder / "t").write_text("collsim-trace 1\nranks 2\nall bcast 984 root=0\n")
     assert expected <= set(draw.texts(collsim.json("replay", "t", "-ptextbook", *options.split())))
+
+
+def test_gpus_have_a_chart_of_bus_bandwidth(collsim, draw):
+    result = collsim.json("compare", "allreduce", "-p", "a100", "-n", 4, "-s", "1M",
+                          "-a", "nccl/ring:protocol=ll,simple")
+    assert {"bus bandwidth", "protocol", "ll", "simple"} <= set(draw.texts(result, "bus-bandwidth"))

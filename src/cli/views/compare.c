@@ -69,7 +69,7 @@ static string time_of(const compare_row *row)
 
 static string bus_bandwidth_of(const compare_row *row)
 {
-    return row->bus_bandwidth ? keep_string(format_rate(*row->bus_bandwidth, "B/s").text) : "";
+    return row->bus_bandwidth ? keep_printf("%.2f", *row->bus_bandwidth / 1e9) : "";
 }
 
 static void add_figure(table *t, const sheet *s, const compare_case *c, const compare_row *row,
@@ -116,7 +116,7 @@ static void print_bus_bandwidths(const sheet *s)
             any = any || c->rows[i].bus_bandwidth;
     if (any) {
         say("%s", "");
-        print_figures(s, "bus bandwidth", bus_bandwidth_of);
+        print_figures(s, "bus bandwidth, GB/s", bus_bandwidth_of);
     }
 }
 
@@ -134,7 +134,7 @@ static void add_winner(table *t, string column, const compare_winner *w)
                 strcmp(w->algorithm, "auto") == 0 ? keep_printf("auto (%s)", w->ran) : w->algorithm,
                 format_seconds(w->seconds).text, w->margin ? format_ratio(*w->margin).text : "",
                 w->margin ? w->runner_up : "",
-                ties.count > 2 ? keep_printf("%zu others", ties.count) : join_strings(ties, ", "));
+                ties.count > 1 ? keep_printf("%zu others", ties.count) : join_strings(ties, ", "));
 }
 
 static void print_winners(const sheet *s)

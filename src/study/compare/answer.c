@@ -47,7 +47,7 @@ static string of_one_case(const compare_result *r, const compare_case *c)
 
     double lead = usual ? *usual->slowdown : *w->margin;
     return keep_printf(
-        "%s is fastest with %s: %s, %s %s%s", asked, name_of(w), format_seconds(w->seconds).text,
+        "%s is fastest with %s (%s), %s %s%s", asked, name_of(w), format_seconds(w->seconds).text,
         lead < 1.005 ? "just ahead of" : keep_printf("%s faster than", format_ratio(lead).text),
         usual ? keep_printf("%s's choice", owner) : w->runner_up, caveat(r, c, lead));
 }

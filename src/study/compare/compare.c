@@ -21,6 +21,7 @@ enum {
     SMALLEST_DEFAULT_SIZE = 16,
     LARGEST_DEFAULT_SIZE = 16 << 20,
     DEFAULT_SIZE_FACTOR = 16,
+    LARGER_ON_GPUS = 64,
     MANY_RANKS = 1024
 };
 #define MAX_DEFAULT_BUFFERS 0x1p34
@@ -44,18 +45,28 @@ typedef struct {
 
 /* ---- Planning -------------------------------------------------------------------------------- */
 
-static int64_t_list sizes_of(const comparison *q, collsim_collective collective)
+static bool all_have_gpus(const setup *s)
+{
+    for (unsigned i = 0; i < s->platforms->len; i++)
+        if (!((const platform *)s->platforms->pdata[i])->gpus.count)
+            return false;
+    return true;
+}
+
+static int64_t_list sizes_of(const comparison *q, const setup *s, collsim_collective collective)
 {
     double ranks = (double)q->ranks.at[q->ranks.count - 1];
     double buffers = is_of_one_vector(collective) ? ranks : ranks * ranks;
     int factor = DEFAULT_SIZE_FACTOR * (ranks > MANY_RANKS ? DEFAULT_SIZE_FACTOR : 1);
+    int64_t scale = all_have_gpus(s) ? LARGER_ON_GPUS : 1;
     int64_t_list sizes = {0};
 
     if (collective == COLLSIM_BARRIER)
         return (int64_t_list){KEEP(int64_t, 0), 1, 1};
     if (q->sizes.count)
         return q->sizes;
-    for (int64_t size = SMALLEST_DEFAULT_SIZE; size <= LARGEST_DEFAULT_SIZE; size *= factor)
+    for (int64_t size = scale * SMALLEST_DEFAULT_SIZE; size <= scale * LARGEST_DEFAULT_SIZE;
+         size *= factor)
         if (!sizes.count || buffers * (double)size <= MAX_DEFAULT_BUFFERS)
             APPEND(sizes, size);
     return sizes;
@@ -67,7 +78,7 @@ static bool check_cell_count(const comparison *q, const setup *s, GError **error
 
     FOR_EACH (collective, q->collectives)
         cells += (double)candidates_of(q->candidates, *collective).count *
-                 (double)sizes_of(q, *collective).count;
+                 (double)sizes_of(q, s, *collective).count;
     cells *= (double)s->platforms->len * (double)q->ranks.count *
              (double)MAX(q->ranks_per_node.count, 1) * (double)q->what_ifs.count *
              (1 + q->skew.draws);
@@ -170,12 +181,12 @@ static void plan_row(plan *p, const site *at, const collsim_call *call, const ca
 }
 
 /* Plans a collective's rows, and verifies the plugins among its candidates for those calls. */
-static bool plan_collective(plan *p, collsim_collective collective, GError **error)
+static bool plan_collective(plan *p, const setup *s, collsim_collective collective, GError **error)
 {
     const comparison *q = p->question;
     g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(test_case));
     candidate_list candidates = candidates_of(q->candidates, collective);
-    int64_t_list sizes = sizes_of(q, collective);
+    int64_t_list sizes = sizes_of(q, s, collective);
     int root = collective_of(collective)->rooted ? q->root : 0;
 
     FOR_EACH (at, p->sites) {
@@ -210,7 +221,7 @@ static string_list axes_of(const comparison *q, const setup *s)
     string_list axes = {0};
 
     FOR_EACH (collective, q->collectives)
-        values[AXIS_BYTES] = MAX(values[AXIS_BYTES], sizes_of(q, *collective).count);
+        values[AXIS_BYTES] = MAX(values[AXIS_BYTES], sizes_of(q, s, *collective).count);
     for (case_axis axis = 0; axis < CASE_AXES; axis++)
         if (values[axis] > 1)
             axis_add(&axes, case_axis_name(axis));
@@ -244,6 +255,10 @@ static void fill_row(compare_row *row, cell *const *own, int draws)
     row->status = ROW_OK;
     row->times = KEEP(collective_times, *own[0]->result.collective);
     row->times->simulated = simulated;
+
+    double rate = bus_bandwidth(row->collective, row->ranks, row->bytes, row->times->seconds);
+    if (own[0]->machine->platform->gpus.count && rate > 0)
+        row->bus_bandwidth = KEEP(double, rate);
     if (draws)
         row->late = KEEP(skewed_times, {late.skewed_seconds / draws, late.skewed_draws});
 }
@@ -332,7 +347,7 @@ compare_result *study_compare(const comparison *question, const setup *s, GError
     if (!check_cell_count(question, s, error) || !plan_sites(&p, s, error))
         return NULL;
     FOR_EACH (collective, question->collectives)
-        if (!plan_collective(&p, *collective, error))
+        if (!plan_collective(&p, s, *collective, error))
             return NULL;
     if (!pool_run(cells, &s->pool, error))
         return NULL;
