@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#define SAME_SPEED 1e-6 /* a smaller relative difference comes from rounding */
+#define SAME_SPEED 1e-4 /* a smaller relative difference comes from rounding to nanoseconds */
 
 typedef struct {
     const cell *levelled; /* the other replay, with the first's speed */
