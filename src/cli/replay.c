@@ -12,10 +12,18 @@
 /* This command's own options, as they were typed. */
 typedef struct {
     char **uses, **what_ifs;
-    char *rules, *compared, *algorithms, *scale, *model_error;
+    char *rules, *compared, *algorithms, *scale, *model_error, *ranks;
     export_options export;
     gboolean all, optimize;
 } typed;
+
+static bool no_rank_count(const typed *t, GError **error)
+{
+    return !t->ranks ||
+           fault_set(error, FAULT_INPUT,
+                     "-n: a trace has only the ranks that were recorded; record the program on as "
+                     "many as you need, with 'collsim record' or 'collsim run --record'");
+}
 
 static bool read_candidates(const typed *t, candidate_list *candidates, GError **error)
 {
@@ -91,6 +99,7 @@ bool command_replay(char **words, GError **error)
          "Change the machine in every replay, as in speed=4,latency=0.5", "CHANGES"},
         {"what-if", 0, 0, texts, &t.what_ifs, "Also replay on a changed machine; may be repeated",
          "CHANGES"},
+        {"ranks", 'n', G_OPTION_FLAG_HIDDEN, text, &t.ranks, NULL, NULL},
         G_OPTION_ENTRY_NULL,
     };
     g_auto(options) o = {0};
@@ -99,7 +108,7 @@ bool command_replay(char **words, GError **error)
     replay_question q = {0};
     double model_error;
 
-    if (!options_parse(&o, &help, own, words, error) ||
+    if (!options_parse(&o, &help, own, words, error) || !no_rank_count(&t, error) ||
         !option_choices(t.uses, t.rules, &q.use, &given, error) ||
         !read_candidates(&t, &q.candidates, error) || !read_target(&t, &o, &q.target, error) ||
         !option_fraction(t.model_error, "--model-error", false, &model_error, error) ||

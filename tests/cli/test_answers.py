@@ -68,3 +68,19 @@ def test_a_replay_opens_with_the_comparison_and_has_ranks_on_request(collsim):
     assert "bcast=binomial" in brief.split("\n\n")[1] and "By rank" not in brief
     ranks = collsim(*question, "--all").stdout.split("By rank")[1]
     assert re.findall(r"(?m)^ +(\d+) ", ranks) == list("01234567")
+
+
+def test_a_replay_says_when_platforms_fill_their_nodes_differently(collsim):
+    (collsim.folder / "t").write_text("collsim-trace 1\nranks 300\nall barrier\n")
+    question = ["replay", "t", "-p", "ethernet-1g,textbook"]
+    unlike = collsim(*question).stdout
+    assert re.fullmatch(r"t takes .* of ethernet-1g \(8 per node\), "
+                        r"and .* on textbook \(1 per node\)\.", answer(unlike))
+    assert "textbook (1 per node)" in unlike.split("\n\n")[1]
+    assert "per node" not in answer(collsim("replay", "t", "-p", "ethernet-1g,ethernet-10g",
+                                            "--ranks-per-node", 4).stdout)
+
+
+def test_a_replay_on_other_ranks_is_refused_with_the_way_to_get_them(collsim, root):
+    done = collsim("replay", root / "traces" / "cg.trace", "-p", "textbook", "-n", 512, status=2)
+    assert "only the ranks that were recorded" in done.stderr and "--record" in done.stderr

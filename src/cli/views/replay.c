@@ -136,7 +136,7 @@ static void add_choice(choices *c, const replay_row *row, string label)
                     format_seconds_change(row->difference->computation_difference, asked).text,
                     format_seconds_change(row->difference->communication_difference, asked).text);
     if (c->platforms)
-        table_cells(c->table, row->platform);
+        table_cells(c->table, replay_platform(row, c->result->results));
 }
 
 /* The candidates on the machine of one run. Two are the same if the same algorithms served.

@@ -17,12 +17,21 @@ bool on_same_machine(const replay_row *a, const replay_row *b)
            g_strcmp0(a->swept.what_if, b->swept.what_if) == 0;
 }
 
-static string on_other_machine(const replay_row *row, const replay_row *asked)
+string replay_platform(const replay_row *row, replay_row_list rows)
 {
-    bool elsewhere = strcmp(row->platform, asked->platform) != 0;
+    FOR_EACH (other, rows)
+        if (g_strcmp0(other->swept.what_if, row->swept.what_if) == 0 &&
+            other->ranks_per_node != row->ranks_per_node)
+            return keep_printf("%s (%d per node)", row->platform, row->ranks_per_node);
+    return row->platform;
+}
+
+static string on_other_machine(const replay_row *row, replay_row_list rows)
+{
+    bool elsewhere = strcmp(row->platform, rows.at->platform) != 0;
 
     return keep_printf("%s%s%s", replay_time(row),
-                       elsewhere ? keep_printf(" on %s", row->platform) : "",
+                       elsewhere ? keep_printf(" on %s", replay_platform(row, rows)) : "",
                        row->swept.what_if ? keep_printf(" with %s", row->swept.what_if) : "");
 }
 
@@ -41,7 +50,7 @@ static void add_machines(string_list *clauses, replay_row_list rows)
     }
     FOR_EACH (row, rows)
         if (row == fastest || row == slowest)
-            APPEND(*clauses, on_other_machine(row, rows.at));
+            APPEND(*clauses, on_other_machine(row, rows));
 }
 
 /* The fastest of the other choices on the first machine, or NULL if none was timed. */
@@ -66,7 +75,8 @@ string replay_answer(const replay_result *r)
     string_list clauses = {0};
 
     APPEND(clauses, keep_printf("%s takes %s on %s of %s", name, replay_time(asked),
-                                format_plural(asked->ranks, "rank").text, asked->platform));
+                                format_plural(asked->ranks, "rank").text,
+                                replay_platform(asked, r->results)));
     if (gains)
         APPEND(clauses, keep_printf("%s (%s less) with %s", replay_time(best),
                                     format_percent(gain, seconds).text,
