@@ -106,6 +106,13 @@ def test_the_installed_copy_uses_its_own_files(collsim, prefix):
         assert list(prefix.rglob(name))
 
 
+def test_the_readme_installs_the_packages_that_the_build_needs():
+    named = re.search(r"apt-get install ((?:.*\\\n)*.*)", (ROOT / "README.md").read_text())[1]
+    needed = subprocess.check_output(
+        ["bash", "-c", '. scripts/setup.sh && echo "${build_packages[@]}"'], cwd=ROOT, text=True)
+    assert set(named.replace("\\", "").split()) == {*needed.split(), "git", "libopenmpi-dev"}
+
+
 def test_a_true_page_passes(collsim):
     run_page("```text file=a\none\ntwo   2\nthree\n```\n```sh\n$ false\n```\n"
              "  ```console\n  $ cat \\\n  a\n  ...\n  two 2\n  t...e\n  $ false # exit 1\n  ```\n",

@@ -316,6 +316,19 @@ def test_full_nodes_run_what_tune_timed(collsim, libraries, name, per_node):
     assert {sent[call] == untuned[call] for call in calls} == {True, False}
 
 
+def test_open_mpi_5_follows_rules_for_the_tutorials_cluster(collsim, libraries, root):
+    library, nodes, files = libraries("openmpi5"), "aaaabbbb", root / "examples" / "tutorial"
+    collsim("calibrate", *files.glob("osu_*"), files / "topology.conf", "--cores", 4, "--nics", 1,
+            "--oversubscription", 2, "-o", "ours.xml")
+    result = library.tune(collsim, "allreduce", "-p", "ours.xml", "--nodes", "1..2",
+                          "-s", "8..2MiB:x8")
+    calls = ["allreduce:64", "allreduce:2097152"]
+    promised = ["allreduce * ..64 openmpi/recursive_doubling", "allreduce * * openmpi/rabenseifner"]
+    sent = library.sends(result["export"]["command"], nodes, calls)
+    assert sent == library.should_send(promised, nodes, calls)
+    assert sent != library.should_send([], nodes, calls)
+
+
 @pytest.mark.parametrize("name, nodes", [("mpich", "abc"), ("mpich", "aabb"), ("mpich5", "aabb")])
 def test_mpich_keeps_its_default_choices_where_nothing_is_ruled(collsim, libraries, name, nodes):
     library = libraries(name)
