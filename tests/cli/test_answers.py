@@ -28,6 +28,8 @@ def lines_of(output):
      "and with ring at 1 MiB."),
     ("bcast -n 2,8 -s 984 -a binomial",
      "bcast of 984 B on textbook takes 11.0 µs on 2 ranks (by binomial), and 33.0 µs on 8 ranks."),
+    ("bcast -n 2 -s 984,1984 -a linear",
+     "bcast on 2 ranks of textbook takes 11.0 µs at 984 B (by linear), and 12.0 µs at 1.94 KiB."),
     ("bcast -n 2 -s 984 -a linear --what-if latency=2..16",
      "bcast of 984 B on 2 ranks of textbook takes 11.0 µs as it is (by linear), and 161 µs with "
      "latency=16."),

@@ -102,6 +102,8 @@ static string place_on(const compare_row *row, case_axis axis)
         return keep_printf("on %s", format_plural(row->ranks, "rank").text);
     case AXIS_RANKS_PER_NODE:
         return keep_printf("at %d per node", row->ranks_per_node);
+    case AXIS_BYTES:
+        return keep_printf("at %s", format_bytes(row->bytes).text);
     default:
         return row->swept.what_if ? keep_printf("with %s", row->swept.what_if) : "as it is";
     }
@@ -166,7 +168,7 @@ static string of_one_collective(const compare_result *r, case_list cases, const 
         case_list line = along(r, cases, last, *axis);
         string asked = case_to_text(r, last->rows, *axis);
 
-        if (line.count > 1 && *axis == AXIS_BYTES)
+        if (line.count > 1 && *axis == AXIS_BYTES && last->count > 1)
             return keep_printf("%s is fastest %s%s", asked, winners_by_size(line),
                                worst_default(r, line));
         if (line.count > 1)
