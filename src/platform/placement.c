@@ -227,8 +227,8 @@ static bool fill_first_hosts(plan *p, GError **error)
 
     merge_repeats(p);
     if (p->nodes > p->count)
-        return fault_set(error, FAULT_INPUT, "%s has %s, not %s; lower --nodes", origin(p),
-                         format_plural(p->count, "host").text, format_count(p->nodes).text);
+        return fault_set(error, FAULT_INPUT, "%s has only %s; lower --nodes", origin(p),
+                         format_plural(p->count, "host").text);
     p->count = p->nodes;
 
     int64_t ranks = each ? each * p->nodes : total_slots(p);

@@ -62,7 +62,7 @@ def test_nodes_and_ranks_are_placed_as_asked(collsim):
         [(2, 16)], "8 ranks per node (full nodes), cyclic placement")
     assert layout(collsim, "-ptextbook", "--nodes", 6)[0] == [(6, 6)]
     assert "fit on one node" in collsim("tune", "barrier", *eight, "-n4").stderr
-    assert "has 256 hosts, not 300" in collsim("tune", *eight, "--nodes", 300, status=2).stderr
+    assert "has only 256 hosts" in collsim("tune", *eight, "--nodes", 300, status=2).stderr
     assert "--nodes NODES or -n RANKS" in collsim("tune", *eight, status=2).stderr
 
 
