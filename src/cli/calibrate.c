@@ -108,7 +108,9 @@ static bool check_usage(const options *o, const own_options *own, GError **error
         return false;
     if ((o->json || o->csv) &&
         (strcmp(own->output, "-") == 0 || g_strcmp0(layout->hostfile, "-") == 0))
-        return fault_set(error, FAULT_INPUT, "standard output is taken by the result; name a file");
+        return fault_set(error, FAULT_INPUT,
+                         "--json and --csv use standard output, so the platform and the hostfile "
+                         "need files; name them");
     return machine_options_check_outputs(layout, own->output, error);
 }
 
@@ -116,9 +118,10 @@ bool command_calibrate(char **words, GError **error)
 {
     static const usage help = {
         "FILE... --nodes N -o PLATFORM.xml",
-        "Fits a platform to measurements: the output of OSU's benchmarks, IMB, STREAM, perftest, "
-        "NetPIPE or 'collsim measure', a table of bytes and one-way times, or a CSV of collective "
-        "timings.",
+        "Writes a platform whose figures are fitted to benchmarks of a real machine. It reads the "
+        "output of OSU's benchmarks, IMB, nccl-tests, STREAM, perftest, NetPIPE and 'collsim "
+        "measure', a table of bytes and one-way times, or a CSV of collective timings. Describe "
+        "the rest of the machine with the options, as for 'collsim platform new'.",
         "collsim calibrate osu_latency.out osu_bw.out --nodes 64 -o ours.xml --report fit.png",
         0,
         G_MAXINT,
@@ -133,7 +136,7 @@ bool command_calibrate(char **words, GError **error)
         {"inside-node", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &own.inside,
          "A benchmark whose ranks were all on one node", "FILE"},
         {"far", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &own.far,
-         "A ping-pong between two leaves of a fat tree", "FILE"},
+         "A ping-pong between nodes on two different leaf switches", "FILE"},
         {"source", 0, 0, G_OPTION_ARG_FILENAME, &own.source,
          "Who measured what, to be kept in the platform", "TEXT"},
         MEASUREMENT_ENTRIES(measured, own.job),

@@ -96,17 +96,19 @@ bool platform_command_new(char **words, GError **error)
 {
     static const usage help = {
         "{--nodes N | topology.conf} --network NAME",
-        "Writes a platform that plain smpirun also takes, from the parameters that you know. "
-        "Slurm's topology.conf gives it your switches and host names.",
+        "Writes a platform, the SimGrid XML file that describes a machine. Give the number of "
+        "nodes and the kind of network; all else has a default. Instead of --nodes you can give "
+        "Slurm's topology.conf, for your own switches and host names. The file also works with "
+        "plain smpirun.",
         "collsim platform new --topology fat-tree --nodes 256 --cores 64 --network hdr -o ours.xml",
         .max_arguments = 1};
     char *output = NULL, *overhead = NULL;
-    const GOptionEntry own[] = {{"overhead", 0, 0, G_OPTION_ARG_FILENAME, &overhead,
-                                 "Sender's CPU time, part of the latency (default: by --network)",
-                                 "TIME"},
-                                {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
-                                 "Where to write (default: standard output)", "FILE"},
-                                {0}};
+    const GOptionEntry own[] = {
+        {"overhead", 0, 0, G_OPTION_ARG_FILENAME, &overhead,
+         "The part of the latency that is the sender's CPU time (default: from --network)", "TIME"},
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
+         "Where to write (default: standard output)", "FILE"},
+        {0}};
     g_auto(machine_options) m = {0};
     g_auto(options) o = {0};
     g_auto(cluster_spec) spec = {0};

@@ -35,34 +35,37 @@ static const struct {
                        .help = "Nodes in the machine: a number, or a list such as node[01-16]"},
     [MACHINE_CORES] = {"--cores", "N", .help = "Cores of a node (default: 32)"},
     [MACHINE_GPUS] = {"--gpus", "N", "GPUs in a node, each with one rank", ~(unsigned)ON_TORUS},
-    [MACHINE_GPU] = {"--gpu", "NAME", .help = "Their kind: v100, a100, h100 or b200"},
+    [MACHINE_GPU] = {"--gpu", "NAME", .help = "Kind of GPU: v100, a100, h100 or b200"},
     [MACHINE_GPU_LINK] = {"--gpu-link", "KIND",
-                          .help = "What joins them: nvlink (default) or pcie"},
-    [MACHINE_SPEED] = {"--speed", "FLOPS", .help = "Speed of a core (default: 30Gf)"},
+                          .help = "What joins a node's GPUs: nvlink (default) or pcie"},
+    [MACHINE_SPEED] = {"--speed", "FLOPS", .help = "Flop/s of a core (default: 30Gf)"},
     [MACHINE_MEMORY] = {"--memory", "SIZE", .help = "Memory of a node, such as 256GiB"},
-    [MACHINE_NETWORK] = {"--network", "NAME",
-                         .help = "Bandwidth and latency by name, such as 10gbe, edr or ndr"},
+    [MACHINE_NETWORK] =
+        {"--network", "NAME",
+         .help = "Kind of network, such as 10gbe, edr or ndr; sets bandwidth and latency"},
     [MACHINE_BANDWIDTH] = {"--bandwidth", "RATE",
                            .help = "Bandwidth of a node's NIC, such as 100Gbps or 12.5GBps"},
     [MACHINE_NICS] = {"--nics", "N", .help = "NICs in a node, each of --bandwidth (default: 1)"},
     [MACHINE_LATENCY] = {"--latency", "TIME",
                          .help = "End-to-end latency on one switch, such as 1.2us"},
     [MACHINE_HOP_LATENCY] = {"--hop-latency", "TIME",
-                             "What each further link adds (default: 15% of --latency)",
+                             "Latency of each further hop (default: 15% of --latency)",
                              ON_FAT_TREE | ON_SITE_TREE | ON_TORUS | ON_DRAGONFLY},
     [MACHINE_FAR_LATENCY] = {"--far-latency", "TIME",
-                             "Latency between leaf switches (default: two more hops)",
+                             "Latency between nodes on two leaf switches (default: two more hops)",
                              ON_FAT_TREE | ON_SITE_TREE},
-    [MACHINE_OVERSUBSCRIPTION] = {"--oversubscription", "RATIO",
-                                  "Node bandwidth over uplink bandwidth, as 2 or 2:1 (default: 1)",
-                                  ON_BACKBONE | ON_FAT_TREE | ON_SITE_TREE | ON_DRAGONFLY},
-    [MACHINE_UPLINK_BANDWIDTH] = {"--uplink-bandwidth", "RATE",
-                                  "All uplinks of a switch in a topology.conf; a list is by level",
-                                  ON_SITE_TREE},
+    [MACHINE_OVERSUBSCRIPTION] =
+        {"--oversubscription", "RATIO",
+         "A switch's bandwidth down over that up, such as 2:1 (default: 1)",
+         ON_BACKBONE | ON_FAT_TREE | ON_SITE_TREE | ON_DRAGONFLY},
+    [MACHINE_UPLINK_BANDWIDTH] =
+        {"--uplink-bandwidth", "RATE",
+         "Total uplink bandwidth of a switch in a topology.conf, or one per level", ON_SITE_TREE},
     [MACHINE_NODES_PER_SWITCH] = {"--nodes-per-switch", "N",
                                   "Nodes on a leaf switch or a dragonfly's router",
                                   ON_FAT_TREE | ON_DRAGONFLY},
-    [MACHINE_BACKBONE] = {"--backbone", "RATE", "Bandwidth that all messages share", ON_BACKBONE},
+    [MACHINE_BACKBONE] = {"--backbone", "RATE", "Bandwidth of a backbone that all messages share",
+                          ON_BACKBONE},
     [MACHINE_DIMENSIONS] = {"--dimensions", "XxYxZ", "Size of a torus (default: nearly a cube)",
                             ON_TORUS},
     [MACHINE_GROUPS] = {"--groups", "N", "Groups in a dragonfly", ON_DRAGONFLY},
@@ -70,8 +73,9 @@ static const struct {
                                 .help = "Bandwidth inside a node (default: 5GBps)"},
     [MACHINE_NODE_LATENCY] = {"--node-latency", "TIME",
                               .help = "Latency inside a node (default: 500ns)"},
-    [MACHINE_MEMORY_BANDWIDTH] = {"--memory-bandwidth", "RATE",
-                                  .help = "Of a node, as STREAM gives it (default: by --cores)"},
+    [MACHINE_MEMORY_BANDWIDTH] =
+        {"--memory-bandwidth", "RATE",
+         .help = "A node's memory bandwidth, as STREAM gives it (default: from --cores)"},
 };
 
 static void add_entry(machine_options *m, const char *name, const char *value, const char *help,
@@ -90,8 +94,7 @@ const GOptionEntry *machine_options_entries(machine_options *m, const GOptionEnt
                   &m->typed[i]);
     for (; own && own->long_name; own++)
         g_array_append_val(m->entries, *own);
-    add_entry(m, "--write-hostfile", "FILE", "Also write the hosts in order, for smpirun",
-              &m->hostfile);
+    add_entry(m, "--write-hostfile", "FILE", "Also write a hostfile for smpirun", &m->hostfile);
     return &g_array_index(m->entries, GOptionEntry, 0);
 }
 

@@ -215,6 +215,13 @@ def test_the_cause_of_a_time_and_of_a_gap(collsim, collective, algorithms, size,
     assert entries[slow]["against_fastest"].endswith(f"as fast as {slow}, because {advantage}.")
 
 
+def test_inside_a_gpu_node_the_cause_is_not_the_network(collsim):
+    collsim(*"platform new --nodes 2 --gpus 4 --gpu a100 --network hdr -o g.xml".split())
+    why = explain(collsim, "allreduce", "nccl/ring", 4, "64MiB", "--ranks-per-node", 4,
+                  platform="g.xml")
+    assert "because of the bandwidth of the GPUs' links: rank 0's NVLink" in why["cause"]
+
+
 def test_only_the_same_call_is_compared(collsim):
     entries = collsim.json("compare", "bcast", "-a", "linear,binomial", "-n", 128, "-s", "8,16",
                            "-p", "infiniband-hdr", "--ranks-per-node", 64, "--why")["why"]

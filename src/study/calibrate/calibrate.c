@@ -162,11 +162,14 @@ static void note_warnings(accuracy_result *result, const calibration *q, const m
 
     note_poor_fit(result);
     if (fit->far_latency > 0 && fit->far_latency < one_way_seconds(fit, 0))
-        note_add(notes, "the far latency, %s, is below the near one, and is raised to that",
+        note_add(notes,
+                 "the latency between leaf switches, %s, is below that on one switch, so it is "
+                 "raised to that",
                  format_seconds(fit->far_latency).text);
     if ((q->given[FIT_LATENCY] && fit->basis[FIT_LATENCY] == BASIS_FITTED) ||
         (q->given[FIT_BANDWIDTH] && fit->basis[FIT_BANDWIDTH] == BASIS_FITTED))
-        note_add(notes, "the measurements take the place of the latency or bandwidth given");
+        note_add(notes, "the latency or bandwidth that you gave is not used, because the "
+                        "measurements decide it");
 }
 
 /* Compares the fitted machine with what it was fitted to. */

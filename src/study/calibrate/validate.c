@@ -53,7 +53,7 @@ static void add_row(accuracy_result *result, const timing *t, const prediction *
     } else {
         row->status = ROW_NOT_APPLICABLE;
         row->reason = keep_string(expected->refusal.text);
-        note_add(&result->header.notes, "timings are left out where %s", row->reason);
+        note_add(&result->header.notes, "some timings are left out, because %s", row->reason);
     }
 }
 

@@ -14,6 +14,7 @@
 typedef enum {
     CAUSE_LATENCY,
     CAUSE_BANDWIDTH,
+    CAUSE_GPU_LINKS,
     CAUSE_MESSAGE_RATE,
     CAUSE_MEMORY,
     CAUSE_CORES,
@@ -25,6 +26,7 @@ typedef enum {
 static const string cause_words[CAUSES] = {
     [CAUSE_LATENCY] = "network latency",
     [CAUSE_BANDWIDTH] = "network bandwidth",
+    [CAUSE_GPU_LINKS] = "the bandwidth of the GPUs' links",
     [CAUSE_MESSAGE_RATE] = "the NICs' message rate",
     [CAUSE_MEMORY] = "memory bandwidth",
     [CAUSE_CORES] = "CPU work on messages, copies and reductions",
@@ -43,6 +45,7 @@ static cause cause_of_load(const link_traffic *load)
 {
     return g_strcmp0(load->part, "core") == 0           ? CAUSE_CORES
            : g_strcmp0(load->part, "memory") == 0       ? CAUSE_MEMORY
+           : g_strcmp0(load->part, "gpu_link") == 0     ? CAUSE_GPU_LINKS
            : g_strcmp0(load->part, "message_rate") == 0 ? CAUSE_MESSAGE_RATE
                                                         : CAUSE_BANDWIDTH;
 }
@@ -123,7 +126,7 @@ static string evidence_for(const why_entry *e, cause c)
     const link_traffic *load = busiest(e, c);
 
     if (load && (c != CAUSE_BANDWIDTH || load->utilisation >= BUSY ||
-                 !e->sensitivity.at[CHANGE_DOUBLE_BANDWIDTH].seconds))
+                 busy_seconds(e, c) >= seconds_of(e, c)))
         return keep_printf("%s%s is busy for %.0f%% of the time", load->place,
                            strstr(load->place, ", ") ? "," : "", 100 * load->utilisation);
     switch (c) {
@@ -253,6 +256,19 @@ static double waiting_of(const why_entry *e)
     return e->seen.mean_rank.count ? e->seen.mean_rank.at->waiting : 0;
 }
 
+/* NULL unless the faster one leaves its bottleneck idle much less. */
+static string better_use(const why_entry *slower, const why_entry *faster)
+{
+    const link_traffic *idle = slower->seen.links.busiest.at, *full = faster->seen.links.busiest.at;
+
+    if (!idle || !full || full->utilisation < BUSY || cause_of_load(idle) != cause_of_load(full) ||
+        (1 - idle->utilisation / full->utilisation) * slower->run.seconds <
+            MAIN_SHARE * (slower->run.seconds - faster->run.seconds))
+        return NULL;
+    return keep_printf("it keeps its bottleneck busy for %.0f%% of the time instead of %.0f%%",
+                       100 * full->utilisation, 100 * idle->utilisation);
+}
+
 /* Where no cost explains the gap, the shape of the schedules may; or NULL. */
 static string better_shape(const why_entry *slower, const why_entry *faster)
 {
@@ -264,7 +280,7 @@ static string better_shape(const why_entry *slower, const why_entry *faster)
     if (shorter_chain(slower, faster))
         return shorter_chain(slower, faster);
     if (waits_more < MAIN_SHARE * (slower->run.seconds - faster->run.seconds))
-        return NULL;
+        return better_use(slower, faster);
     return keep_printf("its mean rank waits for others for %s instead of %s",
                        format_seconds(waiting_of(faster)).text,
                        format_seconds(waiting_of(slower)).text);
@@ -275,6 +291,7 @@ static string advantage_of(const why_entry *slower, const why_entry *faster)
     static const string costs[CAUSES] = {
         [CAUSE_LATENCY] = "latency costs it",
         [CAUSE_BANDWIDTH] = "the network's bandwidth costs it",
+        [CAUSE_GPU_LINKS] = "its busiest GPU's link is in use for",
         [CAUSE_MESSAGE_RATE] = "the NICs' message rate costs it",
         [CAUSE_MEMORY] = "its busiest node's memory is in use for",
         [CAUSE_CORES] = "its busiest core works for",
