@@ -62,6 +62,15 @@ def test_on_every_shipped_platform(collsim, timer, platform):
     assert hold_against_run(collsim, timer, full, "bcast", "binomial", 300000)
 
 
+@pytest.mark.parametrize("collective, algorithm, size", [
+    ("allreduce", "nccl/tree", 4096), ("allreduce", "nccl/tree:protocol=ll128", 2000000),
+    ("allreduce", "nccl/ring", 2000000), ("allgather", "nccl/ring", 100000),
+    ("bcast", "nccl/ring", 300000), ("alltoall", "nccl/default", 50000)])
+def test_nccl_on_gpus(collsim, timer, collective, algorithm, size):
+    assert hold_against_run(collsim, timer, ["-p", "h100", "-n", 10, "--ranks-per-node", 4],
+                            collective, algorithm, size)
+
+
 @pytest.mark.parametrize("collective", COLLECTIVES)
 @pytest.mark.parametrize("platform", [NODES, CALIBRATED], ids=lambda path: path.stem)
 def test_any_algorithm_on_full_and_oversubscribed_nodes(collsim, timer, platform, collective):

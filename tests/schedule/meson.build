@@ -1,1 +1,1 @@
-suites += {'schedule': [files('counting.c', 'faults.c', 'names.c', 'sweep.c'), [algorithms, verify]]}
+suites += {'schedule': [files('counting.c', 'faults.c', 'names.c', 'streams.c', 'sweep.c'), [algorithms, verify]]}

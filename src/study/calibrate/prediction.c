@@ -65,10 +65,12 @@ static bool describe_pattern(const timing *t, const machine *m, activity *doing,
 {
     double length = pattern_length(t->pattern, t->ranks);
 
-    *doing = (activity){.seconds = t->seconds,
-                        .rounds = t->pattern.kind == PATTERN_BIDIRECTIONAL ? 1 : 2,
-                        .messages = pattern_messages(t->pattern, t->ranks),
-                        .bytes = length * (double)t->bytes};
+    *doing = (activity){
+        .seconds = t->seconds,
+        .rounds =
+            t->pattern.kind == PATTERN_BIDIRECTIONAL || t->pattern.kind == PATTERN_SENDRECV ? 1 : 2,
+        .messages = pattern_messages(t->pattern, t->ranks),
+        .bytes = length * (double)t->bytes};
     for (int rank = 0; rank < t->ranks; rank++) {
         collsim_schedule *s =
             pattern_schedule(t->pattern, t->bytes, rank, t->ranks, m->topology, why);

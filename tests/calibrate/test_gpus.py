@@ -1,0 +1,88 @@
+"""Calibrating GPU platforms: a fit to a known machine's small runs must predict its large ones."""
+
+import re
+
+import pytest
+from pytest import approx
+
+HEADER = "collective,algorithm,ranks,ranks_per_node,bytes,seconds\n"
+NODES = "--nodes 16 --gpus 4 --gpu a100 --nics 2 --network hdr".split()
+
+
+def true_machine(collsim, **properties):
+    """Slower than its data sheets in every way."""
+    collsim("platform", "new", *NODES, "--bandwidth", "16GBps", "--node-bandwidth", "200GBps",
+            "-o", "true.xml")
+    properties = {"port-rate": "25e9", "nccl-launch": "10e-6,20e-6,15e-6",
+                  "nccl-network-step": "6e-6,9e-6,20e-6", **properties}
+    text = re.sub(r'<prop id="collsim/port-rate".*', "".join(
+        f'<prop id="collsim/{name}" value="{value}"/>' for name, value in properties.items()),
+        (collsim.folder / "true.xml").read_text())
+    (collsim.folder / "true.xml").write_text(text)
+
+
+def measure(collsim, name, ranks, sizes="64,16KiB,256KiB,2MiB,16MiB,128MiB"):
+    rows = collsim.json("compare", "allreduce", "-a", "nccl/default", "-p", "true.xml", "-n", ranks,
+                        "-s", sizes)["results"]
+    (collsim.folder / name).write_text(HEADER + "".join(
+        f"allreduce,nccl/default,{row['ranks']},4,{row['bytes']},{row['seconds']}\n" for row in rows))
+    return name
+
+
+def figures(result):
+    return {figure["name"]: figure for figure in result["figures"]}
+
+
+@pytest.mark.parametrize("protocols, found", [("0,0,0", None), ("0,0,1", "Simple")])
+def test_small_runs_predict_a_large_one(collsim, protocols, found):
+    true_machine(collsim, **{"nccl-protocols": protocols})
+    fit = collsim.json("calibrate", measure(collsim, "small.csv", "4,8,16"), *NODES, "-o", "p.xml")
+    assert float(figures(fit)["bandwidth"]["value"].split()[0]) == approx(16, rel=0.05)
+    assert figures(fit).get("protocols", {}).get("value") == found
+
+    done = collsim.json("validate", measure(collsim, "large.csv", 64), "-p", "p.xml")
+    assert done["summary"]["max_error"] < 0.15
+    assert collsim("platform", "show", "p.xml").stderr == ""
+
+
+def test_an_allreduce_that_outruns_the_links_is_left_out(collsim):
+    (collsim.folder / "m.csv").write_text(HEADER + "".join(
+        f"allreduce,nccl/default,{ranks},8,{size},{size * per_byte}\n"
+        for ranks, per_byte in [(8, 1.75 / 480e9), (32, 1.94 / 330e9)] for size in (1 << 29, 1 << 30)))
+    fit = collsim.json("calibrate", "m.csv", *"--nodes 4 --gpu h100 --network ndr -o p.xml".split())
+    assert {row["ranks"] for row in fit["results"]} == {32}
+    assert "NVLS" in " ".join(fit["notes"]) and "8 NICs" in " ".join(fit["notes"])
+
+
+def test_timings_of_nccl_need_gpus_and_a_network(collsim):
+    (collsim.folder / "m.csv").write_text(HEADER + "allreduce,nccl/ring,4,4,8,2e-5\n"
+                                          "allreduce,nccl/ring,4,4,1048576,6e-5\n")
+    assert "m.csv:2: this is a timing of NCCL, but the platform has no GPUs" in collsim(
+        "validate", "m.csv", "-p", "fat-tree", status=2).stderr
+    fit = ["calibrate", "m.csv", "--nodes", 4, "-o", "p.xml"]
+    assert "--gpu NAME" in collsim(*fit, status=2).stderr
+    assert "nothing was timed on two nodes" in collsim(*fit, "--gpu", "a100", status=2).stderr
+    assert figures(collsim.json(*fit, "--gpu", "a100", "--network", "hdr"))["bandwidth"] == {
+        "name": "bandwidth", "value": "25.0 GB/s", "basis": "given"}
+
+
+def test_broadcasts_in_a_row_overlap(collsim):
+    def predicted(calls):
+        (collsim.folder / "b.log").write_text(
+            "# Collective test starting: broadcast_perf\n"
+            f"# nThread 1 nGpus 1 minBytes 8 maxBytes 8 warmup iters: 5 iters: {calls}\n"
+            "# size count type redop root time algbw busbw #wrong time algbw busbw #wrong\n"
+            "8 2 float none 0 9.00 0.00 0.00 0 9.00 0.00 0.00 0\n")
+        return collsim.json("validate", "b.log", "-p", "a100", "--ranks", 128, "--ranks-per-node",
+                            8)["results"][0]["predicted_seconds"]
+
+    # Alone, the mean rank is 64 hops away. In a row, each call takes a launch and two hops.
+    assert predicted(1) == approx(6.6e-6 + 57 * 0.6e-6 + 7.5 * 4e-6, rel=0.05)
+    assert 6.6e-6 < predicted(1000) < 16e-6
+
+
+def test_frontera_from_four_nodes(collsim, outside_data):
+    logs = outside_data / "nccl" / "frontera"
+    collsim("calibrate", *logs.glob("*-4-*"), "--nodes", 8, "-o", "p.xml")
+    found = collsim.json("validate", *logs.glob("*-8-*"), "-p", "p.xml")["summary"]
+    assert found["median_error"] < 0.12 and found["p90_error"] < 0.4 and found["mean_regret"] < 0.05
