@@ -60,6 +60,8 @@ void gpu_unknowns_choose(unknowns *u, const cluster_spec *spec, shown_rates show
     add(u, done, (struct role){FIT_NODE_LATENCY, 0, WORK_SENDS_INSIDE}, spec->node_latency, 1, 0);
     add(u, done, (struct role){fitted_as(PARAMETER(channel_launch)), 0, by_nccl}, m->channel_launch,
         0.8, 0);
+    add(u, done, (struct role){fitted_as(PARAMETER(proxy_launch)), 0, by_nccl & between},
+        m->proxy_launch, 0.8, 0);
     for (size_t i = 0; i < G_N_ELEMENTS(costs); i++)
         for (int p = 0; p < NCCL_PROTOCOLS; p++)
             add(u, done,

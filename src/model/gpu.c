@@ -46,7 +46,8 @@ int gpu_rails_in_use(const node_model *node)
 double gpu_launch_seconds(const node_model *node, const collsim_schedule *s)
 {
     const machine_model *m = node->model;
-    double seconds = 0;
+    const collsim_topology *t = s->call.topology;
+    double seconds = 0, proxy = (t ? t->nodes : s->call.size) > 1 ? m->proxy_launch : 0;
 
     for (int i = 1; node->gpus && i <= s->last_stream; i++) {
         const stream_steps *stream = &s->streams[i];
@@ -54,7 +55,7 @@ double gpu_launch_seconds(const node_model *node, const collsim_schedule *s)
         if (stream->kind.protocol == COLLSIM_PLAIN)
             continue;
         if (stream->leader == i)
-            seconds += m->launch[stream->kind.protocol - COLLSIM_LL] - m->channel_launch;
+            seconds += m->launch[stream->kind.protocol - COLLSIM_LL] - m->channel_launch + proxy;
         if (stream->leader == i || stream->kind.tag != stream[-1].kind.tag)
             seconds += max_int(s->folded, 1) * stream->kind.channels * m->channel_launch;
     }

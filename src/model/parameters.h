@@ -38,7 +38,7 @@ typedef struct {
     double nccl_protocols[NCCL_PROTOCOLS]; /* these by protocol, from COLLSIM_LL on */
     double launch[NCCL_PROTOCOLS], link_step[NCCL_PROTOCOLS], network_step[NCCL_PROTOCOLS];
     double channel_rate[NCCL_PROTOCOLS];
-    double channel_launch;
+    double channel_launch, proxy_launch;
 } machine_model;
 
 /* How a value is written, and its type in machine_model. */

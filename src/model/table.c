@@ -181,6 +181,9 @@ const machine_parameter machine_parameters[] = {
     {"collsim/nccl-channel-launch", AT(channel_launch), FORM_NUMBER, "seconds", "0.5e-6",
      "what each further channel adds to the start of a call", .flags = OF_NODE},
 
+    {"collsim/nccl-proxy-launch", AT(proxy_launch), FORM_NUMBER, "seconds", "4e-6",
+     "what the host's network thread adds to it, on several nodes", .flags = OF_NODE},
+
     {0},
 };
 

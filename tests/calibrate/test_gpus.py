@@ -77,8 +77,8 @@ def test_broadcasts_in_a_row_overlap(collsim):
                             8)["results"][0]["predicted_seconds"]
 
     # Alone, the mean rank is 64 hops away. In a row, each call takes a launch and two hops.
-    assert predicted(1) == approx(6.6e-6 + 57 * 0.6e-6 + 7.5 * 4e-6, rel=0.05)
-    assert 6.6e-6 < predicted(1000) < 16e-6
+    assert predicted(1) == approx(10.6e-6 + 57 * 0.6e-6 + 7.5 * 4e-6, rel=0.05)
+    assert 10.6e-6 < predicted(1000) < 20e-6
 
 
 def test_frontera_from_four_nodes(collsim, outside_data):

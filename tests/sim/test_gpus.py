@@ -5,7 +5,7 @@ from pytest import approx
 
 GIB, US = 1 << 30, 1e-6
 NIC, NVLINK, PCIE = 25e9, 240e9, 24e9
-LL_LAUNCH, LL_LINK_STEP, LL_NETWORK_STEP, LATENCY = 6.6 * US, 0.6 * US, 3 * US, 1 * US
+LL_LAUNCH, LL_LINK_STEP, LL_NETWORK_STEP, LATENCY = (6.6 + 4) * US, 0.6 * US, 3 * US, 1 * US
 
 
 def a100s(collsim, options="--nics 8", name="gpus.xml"):

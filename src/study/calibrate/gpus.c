@@ -252,6 +252,8 @@ fitted_parameter_list gpus_describe(const calibration *q, const fitted_machine *
     machine_model_read(platform_setting, p, 0, m, NULL);
     APPEND(all, {"launch of a channel", spell(m->channel_launch, false),
                  basis_of(q, u, fitted_as(PARAMETER(channel_launch)), 0)});
+    APPEND(all, {"launch of the proxy", spell(m->proxy_launch, false),
+                 basis_of(q, u, fitted_as(PARAMETER(proxy_launch)), 0)});
     for (int i = 0; i < NCCL_PROTOCOLS; i++) {
         if (fitted->nccl.protocols >> i & 1)
             APPEND(allowed, protocol_titles[i]);
