@@ -41,6 +41,11 @@ int gpu_rails_in_use(const node_model *node)
     return gpu_rail(node, max_int(min_int(node->ranks, node->gpus), 1) - 1) + 1;
 }
 
+bool gpu_runs_as_kernel(const node_model *node, const collsim_schedule *s)
+{
+    return node->gpus && s->streams && s->streams[1].kind.protocol != COLLSIM_PLAIN;
+}
+
 /* Each channel is a thread block, which must be started and fetch its work. Streams with one tag
  * are halves of the same channels. */
 double gpu_launch_seconds(const node_model *node, const collsim_schedule *s)

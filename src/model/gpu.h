@@ -26,6 +26,9 @@ static inline bool gpu_relays(const node_model *from, int from_rail, int to_rail
     return from_rail != to_rail && from->model->rail_optimized && to_rail < gpu_rails_in_use(from);
 }
 
+/* Whether a schedule is one of NCCL's on a GPU, which carries it out without the rank's help. */
+bool gpu_runs_as_kernel(const node_model *node, const collsim_schedule *s);
+
 /* The time to start a schedule's kernels: one for all the streams that run together. */
 double gpu_launch_seconds(const node_model *node, const collsim_schedule *s);
 

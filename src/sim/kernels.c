@@ -64,9 +64,7 @@ kernel_queue *kernel_queue_new(sim_rank *rank)
 
 bool is_kernel(const open_collective *c)
 {
-    const collsim_schedule *s = c->run.executor.schedule;
-
-    return c->run.rank->node->gpus && s->streams && s->streams[1].kind.protocol != COLLSIM_PLAIN;
+    return gpu_runs_as_kernel(c->run.rank->node, c->run.executor.schedule);
 }
 
 void kernel_launch(kernel_queue *queue, open_collective *c, sim_request *request)

@@ -71,6 +71,12 @@ def test_nccl_on_gpus(collsim, timer, collective, algorithm, size):
                             collective, algorithm, size)
 
 
+def test_run_refuses_nccl_in_the_background(collsim, root):
+    collsim("cc", "-o", "training", root / "examples" / "training.c")
+    assert "cannot overlap it" in collsim("run", "-p", "h100", "-n", 2, "--use",
+                                          "allreduce=nccl/ring", "./training", status=1).stderr
+
+
 @pytest.mark.parametrize("collective", COLLECTIVES)
 @pytest.mark.parametrize("platform", [NODES, CALIBRATED], ids=lambda path: path.stem)
 def test_any_algorithm_on_full_and_oversubscribed_nodes(collsim, timer, platform, collective):

@@ -1,5 +1,6 @@
 #include "mpi/runtime/operation.h"
 
+#include "model/gpu.h"
 #include "mpi/runtime/transport.h"
 
 #include <stdlib.h>
@@ -105,6 +106,19 @@ static operation *allocate(context *c, operation_form form, collsim_error *error
     return o;
 }
 
+/* A GPU would go on with such a call by itself, but the library moves only inside MPI's calls. */
+static bool check_progress(const operation *o, operation_form form, collsim_error *error)
+{
+    const collsim_schedule *s = o->transport.executor.schedule;
+
+    return form == FORM_BLOCKING || !gpu_runs_as_kernel(o->request.context->process->node, s) ||
+           error_set(
+               error, MPI_ERR_ARG,
+               "%s is nonblocking here, and 'collsim run' cannot overlap it with the program; "
+               "record a trace with -o, and replay it with this algorithm",
+               s->ran.algorithm->name);
+}
+
 collsim_request operation_new(const arguments *given, operation_options how, collsim_error *error)
 {
     context *c = (how.form == FORM_BLOCKING ? context_attach : context_find)(given->comm, error);
@@ -114,7 +128,8 @@ collsim_request operation_new(const arguments *given, operation_options how, col
         return NULL;
     own_work_begin(c->process);
 
-    bool ready = binding_open(&o->binding, given, c, error) && choose(o, how.falls_back, error);
+    bool ready = binding_open(&o->binding, given, c, error) && choose(o, how.falls_back, error) &&
+                 check_progress(o, how.form, error);
     own_work_end(c->process);
     if (!ready) {
         request_free(&o->request);

@@ -125,44 +125,42 @@ static shown_rates rates_shown(const measurements *m, const cluster_spec *spec)
     return shown;
 }
 
-static int count_nics(const measurements *m, const cluster_spec *spec, double node_rate)
+static double greatest_node_rate(const measurements *m)
 {
-    if (m->gpus.nics)
-        return m->gpus.nics;
+    double rate = 0;
 
-    int most = MIN(spec->cores, COLLSIM_MAX_RAILS), nics = 1;
-    double each = ABOVE_NOMINAL * (spec->bandwidth > 0 ? spec->bandwidth : spec->gpu->pcie_rate);
-    while (nics < most && nics * each < node_rate)
+    FOR_EACH (t, m->timings)
+        rate = fmax(rate, node_rate_in(t));
+    return rate;
+}
+
+/* The most that one of the user's NICs can carry. */
+static double nic_limit(const cluster_spec *given)
+{
+    return ABOVE_NOMINAL * (given->bandwidth > 0 ? given->bandwidth : given->gpu->pcie_rate);
+}
+
+static int fewest_nics(const cluster_spec *given, double node_rate)
+{
+    int most = MIN(given->cores, COLLSIM_MAX_RAILS), nics = 1;
+
+    while (nics < most && nics * nic_limit(given) < node_rate)
         nics = MIN(2 * nics, most);
     return nics;
 }
 
-static bool complete_network(const calibration *q, cluster_spec *spec, GError **error)
+/* For nodes that have so many NICs, and send about so many bytes a second; or 0 if that is unknown.
+ */
+static void set_network(cluster_spec *spec, const cluster_spec *given, int nics, double node_rate)
 {
-    measurements *m = q->measured;
-    double node_rate = 0;
-
-    FOR_EACH (t, m->timings)
-        node_rate = fmax(node_rate, node_rate_in(t));
-    if (node_rate == 0 && spec->bandwidth == 0 && spec->nodes != 1)
-        return fault_set(error, FAULT_INPUT,
-                         "too little data: nothing was timed on two nodes; add such a log, or "
-                         "describe the network with --network and --nics");
-    if (!q->nics_given && node_rate > 0) {
-        spec->nics = count_nics(m, spec, node_rate);
-        note_add(&m->notes, "a node is taken to have %s, %s; --nics says otherwise",
-                 format_plural(spec->nics, "NIC").text,
-                 m->gpus.nics ? "as the logs show" : "the fewest that explain the times");
+    spec->nics = nics;
+    spec->port_rate = spec->bandwidth = given->bandwidth;
+    if (given->bandwidth == 0) {
+        spec->port_rate = SLOWEST_PORT * exp2(ceil(log2(fmax(node_rate / nics / SLOWEST_PORT, 1))));
+        spec->bandwidth = node_rate > 0 ? node_rate / nics : spec->port_rate;
     }
-    spec->port_rate = spec->bandwidth;
-    if (spec->bandwidth == 0) {
-        spec->port_rate =
-            SLOWEST_PORT * exp2(ceil(log2(fmax(node_rate / spec->nics / SLOWEST_PORT, 1))));
-        spec->bandwidth = node_rate > 0 ? node_rate / spec->nics : spec->port_rate;
-    }
-    if (spec->latency == 0)
+    if (given->latency == 0)
         spec->latency = TYPICAL_LATENCY;
-    return true;
 }
 
 /* ---- The fit --------------------------------------------------------------------------------- */
@@ -198,24 +196,63 @@ static bool try_fewer_protocols(measurements *m, const setup *s, fitted_machine 
     return true;
 }
 
+static double fitted_nic_rate(const fitted_machine *fitted)
+{
+    const unknowns *u = &fitted->unknowns;
+
+    return u->roles[0].target == FIT_BANDWIDTH ? 1 / u->values[0].value : 0;
+}
+
+/* A ring may have sent twice as much as the times prove, so a guess of the NICs can turn out low.
+ */
+static bool fit_network(const calibration *q, const setup *s, cluster_spec *spec,
+                        fitted_machine *fitted, double *misfit, GError **error)
+{
+    const cluster_spec *given = q->cluster_spec;
+    measurements *m = q->measured;
+    double node_rate = greatest_node_rate(m);
+    bool guessed = !q->nics_given && !m->gpus.nics;
+    int nics = q->nics_given ? given->nics : guessed ? fewest_nics(given, node_rate) : m->gpus.nics;
+
+    if (node_rate == 0 && given->bandwidth == 0 && given->nodes != 1)
+        return fault_set(error, FAULT_INPUT,
+                         "too little data: nothing was timed on two nodes; add such a log, or "
+                         "describe the network with --network and --nics");
+    do {
+        set_network(spec, given, nics, node_rate);
+        fitted->shown = rates_shown(m, spec);
+        if (!fit_gpu_timings(m, s, fitted, misfit, error))
+            return false;
+        node_rate = nics * fitted_nic_rate(fitted);
+    } while (guessed && (nics = fewest_nics(given, node_rate)) > spec->nics);
+
+    if (!q->nics_given && node_rate > 0)
+        note_add(&m->notes, "a node is taken to have %s, %s; --nics says otherwise",
+                 format_plural(spec->nics, "NIC").text,
+                 guessed ? "the fewest that explain the times" : "as the logs show");
+    if (fitted_nic_rate(fitted) > nic_limit(given))
+        note_add(
+            &m->notes,
+            "the times need %s from each NIC, which is more than it can have; check --nics and "
+            "--network, and that the switches did not reduce the data",
+            format_rate(fitted_nic_rate(fitted), "B/s").text);
+    return true;
+}
+
 bool gpus_fit(const calibration *q, const setup *s, cluster_spec *spec, fitted_machine *fitted,
               GError **error)
 {
     measurements *m = q->measured;
-    double misfit;
+    double misfit = 0;
 
     choose_timings(m, spec);
     if (m->timings.count == 0 && m->notes.count)
         return fault_set(error, FAULT_INPUT, "nothing is left to fit: %s",
                          m->notes.at[m->notes.count - 1]);
     fitted->nccl.channels = MIN(m->gpus.channels, (int)PARAMETER(nccl_channels)->range[0].max);
-    if (!complete_network(q, spec, error))
-        return false;
-    fitted->shown = rates_shown(m, spec);
-    if (!fit_gpu_timings(m, s, fitted, &misfit, error))
-        return false;
-    return misfit < GOOD_MISFIT * (double)m->timings.count || !leaves_protocol_to_nccl(m) ||
-           try_fewer_protocols(m, s, fitted, misfit, error);
+    return fit_network(q, s, spec, fitted, &misfit, error) &&
+           (misfit < GOOD_MISFIT * (double)m->timings.count || !leaves_protocol_to_nccl(m) ||
+            try_fewer_protocols(m, s, fitted, misfit, error));
 }
 
 /* ---- What was found -------------------------------------------------------------------------- */

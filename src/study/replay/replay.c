@@ -335,6 +335,19 @@ static bool explain_first(const study *s, GError **error)
     return why_explain((subject_list){&first, 1, 1}, s->setup, &s->result->why, error);
 }
 
+/* A program on GPUs more often calls NCCL than MPI, but a trace does not say which. */
+static void note_nccl(const replay_question *q, const setup *s, string_list *notes)
+{
+    bool chosen = q->rules.count || q->candidates.count || q->optimized;
+
+    for (int c = 0; c < COLLSIM_COLLECTIVES; c++)
+        chosen = chosen || selection_names(&q->use, c);
+    for (unsigned i = 0; !chosen && i < s->platforms->len; i++)
+        if (((const platform *)s->platforms->pdata[i])->gpus.count)
+            note_add(notes, "the collectives are MPI's; for NCCL's, add --use "
+                            "allreduce=nccl/default, and likewise for the others");
+}
+
 replay_result *study_replay(replay_question *q, const setup *s, GError **error)
 {
     replay_result *result = KEEP(replay_result, {.header = result_header_new("replay", s)});
@@ -354,6 +367,7 @@ replay_result *study_replay(replay_question *q, const setup *s, GError **error)
     result->settings.algorithms = q->algorithms;
     result->axes = KEEP(string_list, axes_of(q, s));
     result->trace = traced.facts;
+    note_nccl(q, s, &result->header.notes);
     if (traced.facts.frozen)
         note_add(
             &result->header.notes,
