@@ -77,7 +77,7 @@ static double *place_of(struct role role, cluster_spec *spec, machine_model *m)
     case FIT_NODE_BANDWIDTH:
         return &spec->node_bandwidth;
     case FIT_LATENCY:
-        return &spec->latency;
+        return &spec->mpi_latency;
     case FIT_NODE_LATENCY:
         return &spec->node_latency;
     default:
@@ -90,13 +90,15 @@ bool gpu_unknowns_apply(const unknowns *u, nccl_settings nccl, cluster_spec *spe
     g_autofree machine_model *m = g_new(machine_model, 1);
 
     gpu_describe(spec->gpu, spec->cores, spec->nvlink, m);
+    spec->mpi_latency = spec->latency;
     for (int i = 0; i < u->count; i++) {
         double cost = u->values[i].value;
 
         *place_of(u->roles[i], spec, m) =
             number_rounded(is_rate(u->roles[i].target) ? 1 / cost : cost, DIGITS);
     }
-    cluster_spec_set_protocol(spec, fmin(default_send_overhead(spec->latency), spec->latency / 2),
+    cluster_spec_set_protocol(spec,
+                              fmin(default_send_overhead(spec->mpi_latency), spec->mpi_latency / 2),
                               TYPICAL_EAGER_LIMIT);
     if (!cluster_spec_describe_nodes(spec, error))
         return false;

@@ -259,5 +259,6 @@ bool is_of_nccl(const timing *t)
 
 bool overlaps_next_call(const timing *t)
 {
-    return t->calls > 1 && !t->pattern.kind && collective_of(t->collective)->rooted;
+    return t->calls > 1 && is_of_nccl(t) && !t->pattern.kind &&
+           collective_of(t->collective)->rooted;
 }

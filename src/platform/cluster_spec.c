@@ -131,7 +131,8 @@ static bool describe_gpus(cluster_spec *spec, GError **error)
 /* Of a message of so many bytes between near nodes, without its overheads and its time on links. */
 static double flight_seconds(const cluster_spec *spec, int eager_limit, int bytes)
 {
-    double flight = spec->latency - (bytes <= spec->overhead_bytes ? spec->overhead : 0);
+    double latency = spec->mpi_latency > 0 ? spec->mpi_latency : spec->latency;
+    double flight = latency - (bytes <= spec->overhead_bytes ? spec->overhead : 0);
 
     if (!eager_limit)
         return flight;
@@ -140,8 +141,7 @@ static double flight_seconds(const cluster_spec *spec, int eager_limit, int byte
                (bytes > MAX_INLINE ? FETCH_SECONDS : 0);
 
     /* A library turns to a rendezvous where the handshake costs about as much as two copies. */
-    return FETCH_SECONDS + spec->latency +
-           fmax(2 * spec->latency, 2 * EAGER_COPY_SECONDS * eager_limit);
+    return FETCH_SECONDS + latency + fmax(2 * latency, 2 * EAGER_COPY_SECONDS * eager_limit);
 }
 
 void cluster_spec_set_protocol(cluster_spec *spec, double overhead, int eager_limit)

@@ -23,6 +23,7 @@ typedef struct {
     int nics;
     double bandwidth;   /* of each of a node's NICs, which its ranks share */
     double latency;     /* between near nodes */
+    double mpi_latency; /* where MPI adds to that what NCCL does not; or 0 */
     double hop_latency; /* that each further link adds, or 0 */
 
     double overhead;    /* of a sender: see cluster_spec_set_protocol() */

@@ -7,20 +7,13 @@
 #include "sim/run.h"
 #include "sim/schedule_digest.h"
 
-enum {
-    MAX_CALLS = 6 /* that are simulated in a row; later ones go at the same pace */
-};
-
 typedef struct {
-    int calls_left; /* after the one under way */
     bool finished;
     double finish;
     sim_run run;
 } participant;
 
 static double began, until = G_MAXDOUBLE; /* of the present run, and counted from that */
-static const collective_job *repeated;
-static int repeats; /* of that job's call, after the first */
 
 static void resume(sim_rank *rank)
 {
@@ -30,15 +23,9 @@ static void resume(sim_rank *rank)
         return;
     if (engine_now() - began > until)
         reply_ok((job_result){.stopped = KEEP(double, engine_now() - began)});
-    while (run_advance(&p->run)) {
-        if (p->calls_left-- == 0) {
-            p->finished = true;
-            p->finish = engine_now();
-            return;
-        }
-        p->run = (sim_run){.rank = rank, .tag = repeats - p->calls_left, .alone = true};
-        run_start(&p->run, uniform_schedule(rank->world, &repeated->call, repeated->algorithm,
-                                            rank->index, NULL));
+    if (run_advance(&p->run)) {
+        p->finished = true;
+        p->finish = engine_now();
     }
 }
 
@@ -89,7 +76,6 @@ static void start_rank(sim_rank *rank, participant *p, collsim_schedule *schedul
 {
     p->run = (sim_run){.rank = rank, .alone = true};
     run_start(&p->run, schedule);
-    p->calls_left = repeats;
     rank->resume = resume;
     rank->program = p;
     rank->messages = rank->bytes = 0;
@@ -181,22 +167,24 @@ collective_times run_schedules(world *w, const collective_job *job, collsim_sche
     return run_all(w, schedules, began + (job->skew ? delay_arrivals(w, job->skew) : 0));
 }
 
-static collective_times run_in_a_row(world *w, const collective_job *job, int calls)
-{
-    repeated = job;
-    repeats = calls - 1;
-    return run_schedules(w, job, job_schedules(w, job, NULL));
-}
-
-/* The mean rank's time for a call, as nccl-tests give it. */
+/* The mean rank's time for one of many pipelined calls in a row, as nccl-tests give it. Only the
+ * first must fill the pipeline. Each later one takes a launch, and what its bytes add to a longer
+ * call. */
 static collective_times simulate_calls(world *w, const collective_job *job, int calls)
 {
-    int simulated = MIN(calls, MAX_CALLS);
-    collective_times one = run_in_a_row(w, job, 1);
-    double first = *one.mean_seconds;
-    double later = (*run_in_a_row(w, job, simulated).mean_seconds - first) / (simulated - 1);
+    collsim_schedule **schedules = job_schedules(w, job, NULL);
+    const node_model *node = w->ranks->node;
+    double launch = gpu_launch_seconds(node, schedules[0]) -
+                    (w->topology->nodes > 1 ? node->model->proxy_launch : 0);
+    collective_times one = run_schedules(w, job, schedules);
+    collective_job longer = *job;
 
-    one.seconds = *one.mean_seconds = *one.min_seconds = (first + (calls - 1) * later) / calls;
+    longer.call.count *= 2;
+
+    double later =
+        launch + run_schedules(w, &longer, job_schedules(w, &longer, NULL)).seconds - one.seconds;
+    one.seconds = *one.min_seconds = *one.mean_seconds =
+        (*one.mean_seconds + (calls - 1) * later) / calls;
     return one;
 }
 
@@ -204,6 +192,7 @@ collective_times simulate_collective(world *w, const collective_job *job)
 {
     if (job->calls && *job->calls > 1)
         return simulate_calls(w, job, *job->calls);
+
     collsim_schedule **schedules = job_schedules(w, job, NULL);
     string digest = schedule_digest(schedules, w->size);
     collective_times times = run_schedules(w, job, schedules);

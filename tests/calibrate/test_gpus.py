@@ -76,9 +76,9 @@ def test_broadcasts_in_a_row_overlap(collsim):
         return collsim.json("validate", "b.log", "-p", "a100", "--ranks", 128, "--ranks-per-node",
                             8)["results"][0]["predicted_seconds"]
 
-    # Alone, the mean rank is 64 hops away. In a row, each call takes a launch and two hops.
+    # Alone, the mean rank is 64 hops away. In a row, each call takes only its launch.
     assert predicted(1) == approx(10.6e-6 + 57 * 0.6e-6 + 7.5 * 4e-6, rel=0.05)
-    assert 10.6e-6 < predicted(1000) < 20e-6
+    assert predicted(1000) == approx(6.6e-6, rel=0.03)
 
 
 def test_frontera_from_four_nodes(collsim, outside_data):
@@ -86,3 +86,14 @@ def test_frontera_from_four_nodes(collsim, outside_data):
     collsim("calibrate", *logs.glob("*-4-*"), "--nodes", 8, "-o", "p.xml")
     found = collsim.json("validate", *logs.glob("*-8-*"), "-p", "p.xml")["summary"]
     assert found["median_error"] < 0.12 and found["p90_error"] < 0.4 and found["mean_regret"] < 0.05
+
+
+def test_mpis_latency_is_no_part_of_nccls(collsim):
+    (collsim.folder / "m.csv").write_text(HEADER + "".join(
+        f"bcast,binomial,2,1,{size},20e-6\n" for size in (8, 16, 32, 64)))
+    collsim("calibrate", "m.csv", *NODES, "-o", "fitted.xml")
+    collsim("platform", "new", *NODES, "-o", "nominal.xml")
+    rows = collsim.json("compare", "bcast", "-a", "binomial,nccl/ring", "-p",
+                        "fitted.xml,nominal.xml", "-n", 2, "--ranks-per-node", 1, "-s", 8)["results"]
+    assert rows[0]["seconds"] == approx(20e-6, rel=0.05)
+    assert rows[1]["seconds"] == approx(rows[3]["seconds"])

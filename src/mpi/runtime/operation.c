@@ -115,7 +115,7 @@ static bool check_progress(const operation *o, operation_form form, collsim_erro
            error_set(
                error, MPI_ERR_ARG,
                "%s is nonblocking here, and 'collsim run' cannot overlap it with the program; "
-               "record a trace with -o, and replay it with this algorithm",
+               "record a trace with --record, and replay it with this algorithm",
                s->ran.algorithm->name);
 }
 

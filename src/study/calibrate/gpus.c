@@ -283,7 +283,7 @@ fitted_parameter_list gpus_describe(const calibration *q, const fitted_machine *
     APPEND(all, {"bandwidth", spell(spec->bandwidth, true), basis_of(q, u, FIT_BANDWIDTH, 0)});
     APPEND(all, {"node bandwidth", spell(spec->node_bandwidth, true),
                  basis_of(q, u, FIT_NODE_BANDWIDTH, 0)});
-    APPEND(all, {"latency", spell(spec->latency, false), basis_of(q, u, FIT_LATENCY, 0)});
+    APPEND(all, {"latency", spell(spec->mpi_latency, false), basis_of(q, u, FIT_LATENCY, 0)});
     APPEND(all,
            {"node latency", spell(spec->node_latency, false), basis_of(q, u, FIT_NODE_LATENCY, 0)});
     machine_model_read(platform_setting, p, 0, m, NULL);
