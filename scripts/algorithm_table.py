@@ -6,12 +6,16 @@
 import json
 import sys
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 Row = dict[str, Any]
 
 # Every collective has these, so the page names them once.
 CHOOSERS = {"auto", "openmpi/default", "openmpi5/default", "mpich/default"}
+
+# These share many algorithms with another collective, under which those are described.
+RELATIVES = {"gatherv": "gather", "scatterv": "scatter", "allgatherv": "allgather",
+             "alltoallv": "alltoall", "exscan": "scan"}
 
 HEAD = """\
 # Algorithms
@@ -23,8 +27,8 @@ schedules, under {names} names. Parameters follow the name:
 collsim compare bcast -p fat-tree -n 64 -s 1MiB -a binomial,chain:fanout=3:segment=16KiB
 ```
 
-`collsim list COLLECTIVE` gives each algorithm's restrictions, parameter ranges, source and cost
-formula. The formulas are exact for regular cases, and within a factor of two otherwise.
+`collsim list COLLECTIVE` gives each algorithm's restrictions, parameter ranges, source and
+[cost formula](plugins.md#cost-formulas).
 
 `openmpi/NAME` sends the messages of Open MPI 4.1's algorithm of that name, and `mpich/NAME` those
 of MPICH 4.0's. Every collective also has four names that choose an algorithm for each call:
@@ -61,9 +65,14 @@ algorithm, since a rank there cannot know that all the others have nothing.
 
 ## The catalogue
 
-Names in one row run the same schedule. Parameters are shown with their defaults.
+Names in one row, or joined by `=`, run the same schedule. Parameters show their defaults.
 
 <!-- scripts/algorithm_table.py writes this page. -->"""
+
+
+class Schedule(NamedTuple):
+    names: list[str]
+    summary: str
 
 
 def parameter(about: Row) -> str:
@@ -77,8 +86,8 @@ def name(row: Row) -> str:
     return f"`{row['algorithm']}{''.join(map(parameter, shown))}`"
 
 
-def table(rows: list[Row]) -> list[str]:
-    """A line for each schedule of one collective, with all of its names."""
+def schedules(rows: list[Row]) -> list[Schedule]:
+    """Each schedule of one collective, with all of its names."""
     by_name = {row["algorithm"]: row for row in rows}
     names = {row["algorithm"]: [name(row)] for row in rows if "same_as" not in row}
     for row in rows:
@@ -87,20 +96,30 @@ def table(rows: list[Row]) -> list[str]:
             original = by_name[original["same_as"].partition(":")[0]]
         if original is not row:
             names[original["algorithm"]].append(name(row))
-    lines = ["| Names | What it does |", "|---|---|"]
-    for original_name, own in names.items():
-        summary = by_name[original_name]["summary"].partition("; the cost is")[0]
-        lines.append(f"| {', '.join(own)} | {summary} |")
-    return lines
+    return [Schedule(own, by_name[original]["summary"].partition("; the cost is")[0])
+            for original, own in names.items()]
+
+
+def section(collective: str, catalogue: dict[str, list[Schedule]]) -> list[str]:
+    relative = RELATIVES.get(collective)
+    described = {(s.names[0], s.summary) for s in catalogue[relative]} if relative else set()
+    shared = [s for s in catalogue[collective] if (s.names[0], s.summary) in described]
+    lines = ["", f"### {collective}", ""]
+    if shared:
+        lines += [f"As for {relative}: {', '.join(' = '.join(s.names) for s in shared)}.", ""]
+    lines += ["| Names | What it does |", "|---|---|"]
+    return lines + [f"| {', '.join(s.names)} | {s.summary} |"
+                    for s in catalogue[collective] if s not in shared]
 
 
 def main() -> None:
     rows = json.load(sys.stdin.buffer)["results"]
     distinct = sum("formula" in row and "same_as" not in row for row in rows)
     lines = [HEAD.format(distinct=distinct, names=len(rows))]
-    for collective, own in groupby(rows, lambda row: str(row["collective"])):
-        listed = [row for row in own if row["algorithm"] not in CHOOSERS]
-        lines += ["", f"### {collective}", "", *table(listed)]
+    catalogue = {collective: schedules([row for row in own if row["algorithm"] not in CHOOSERS])
+                 for collective, own in groupby(rows, lambda row: str(row["collective"]))}
+    for collective in catalogue:
+        lines += section(collective, catalogue)
     sys.stdout.buffer.write("\n".join(lines).encode() + b"\n")
 
 
