@@ -66,8 +66,9 @@ def slowdown(question):
 
 
 def main():
-    rng, platforms, ratios = random.Random(SEED), results("platform", "list"), []
-    print(f"{sum(QUESTIONS.values())} questions on the shipped platforms")
+    rng, ratios = random.Random(SEED), []
+    platforms = [row for row in results("platform", "list") if "GPUs" not in row["description"]]
+    print(f"{sum(QUESTIONS.values())} questions on the shipped platforms without GPUs")
     for collective, count in QUESTIONS.items():
         own = [slowdown([collective, *draw_machine(rng, platforms), *draw_size(rng, collective)])
                for _ in range(count)]

@@ -1,6 +1,7 @@
 """Whole machines. Name parts to run only those: cells, cases, million, tuning."""
 
 import json
+import re
 import statistics
 import sys
 import tempfile
@@ -21,11 +22,11 @@ def cell(collective, algorithm, size, *machine):
 
 
 def schedules():
-    """Each algorithm that builds a schedule of its own, at a short, a middling and a long size."""
+    """Each algorithm of MPI that builds a schedule of its own, at three sizes."""
     for entry in json.loads(measure(COLLSIM, "list", "--json").output)["results"]:
         collective, name = entry["collective"], entry["algorithm"]
         sizes = (8, 64 << 10, 16 * MIB) if collective in VECTORS else (8, 8 << 10, MIB)
-        if not entry.get("same_as") and not name.endswith(("auto", "default")):
+        if not entry.get("same_as") and not re.search("^nccl/|auto$|default$", name):
             for size in [0] if collective == "barrier" else sizes:
                 yield collective, name, size
 
