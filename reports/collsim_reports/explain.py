@@ -130,7 +130,8 @@ def _cost(result: Result) -> Section:
     return Section("cost", f"Cost: {result['algorithm']['formula']}",
                    "α is the time of a message, β of a byte sent, γ of a byte reduced. There are p "
                    "ranks and n bytes in s segments, on m nodes of c ranks; lg is ceil(log2 p), "
-                   "and q the largest power of two up to p.", table=rows)
+                   "q the largest power of two up to p, and r the NICs in use on a node with GPUs.",
+                   table=rows)
 
 
 def _causes(time: Result) -> list[Result]:

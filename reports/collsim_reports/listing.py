@@ -9,7 +9,7 @@ from .style import Result
 
 _SYMBOLS = ("α per message, β per byte sent, γ per byte reduced; p ranks, n bytes, lg = "
             "ceil(log2 p), q the largest power of two up to p, s segments, m nodes, c ranks on a "
-            "node.")
+            "node, r NICs in use on a node with GPUs.")
 
 
 def _by_collective(result: Result) -> dict[str, list[Result]]:
@@ -29,9 +29,15 @@ def table(result: Result) -> Table:
     return [["collective", "algorithms"], *(counts if len(groups) > 1 else [])]
 
 
+def _default(parameter: Result) -> str:
+    value = parameter["default"]
+    if "words" in parameter:
+        return str(parameter["words"][value])
+    return units.size(value) if parameter.get("bytes") else str(value)
+
+
 def _details(row: Result) -> str:
-    parameters = [f"{p['name']}={units.size(p['default']) if p.get('bytes') else p['default']}: "
-                  f"{p['summary']}" for p in row["parameters"]]
+    parameters = [f"{p['name']}={_default(p)}: {p['summary']}" for p in row["parameters"]]
     needs = [f"needs {restriction}" for restriction in row["restrictions"]]
     cited = [f"{field.replace('_', ' ')}: {row[field]}" for field in ("same_as", "source")
              if field in row]

@@ -53,7 +53,11 @@ def _node(kind: Result) -> Result:
     rates = {"memory": "memory_bandwidth", "caches": "cache_bandwidth", "NICs": "nic_rate",
              "both ways": "duplex_rate", "message rate": "message_rate", "flow limit": "flow_rate"}
     node = kind["node"]
-    return {"cores": kind["cores"], "cache size": units.size(node["cache_size"]),
+    parts = {"cores": kind["cores"], "cache size": units.size(node["cache_size"])}
+    if "rails" in node:
+        parts = {"GPUs": kind["cores"], "rails": node["rails"]}
+        rates = {"NICs": "nic_rate", "message rate": "message_rate"}
+    return {**parts,
             **{label: units.rate(node[name], "/s" if name == "message_rate" else "B/s")
                for label, name in rates.items() if name in node}}
 

@@ -35,7 +35,7 @@ static void add_shared_options(GArray *entries, unsigned takes, options *o, opti
           "Add the algorithms of this C file; may be repeated", "FILE.c"}},
         {TAKES_PLACEMENT,
          {"ranks-per-node", 0, 0, text, &t->ranks_per_node,
-          "Ranks on each node (default: as few as fit; in tune, all cores)", "N"}},
+          "Ranks on each node (default: as few as fit; all GPUs; in tune, all cores)", "N"}},
         {TAKES_PLACEMENT,
          {"hostfile", 0, 0, text, &o->setup.placement.hostfile,
           "Nodes to use: a hostfile, or a list such as node[01-16]", "FILE"}},

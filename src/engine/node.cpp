@@ -148,6 +148,8 @@ engine_core &user_of(const Transfer &t, int end, int which)
 
     if (t.cost->folded)
         return *own.shared->gpus[own.index % (node->gpus / node->rails)];
+    if (which == RESOURCE_FLOW && node->gpus && own.index >= node->gpus) /* it shares a GPU */
+        return *own.shared->gpus[own.index % node->gpus];
     if (t.relayed && end == END_SENDER && which == RESOURCE_NIC)
         return *own.shared->gpus[gpu_first_on_rail(node, t.ends[END_RECEIVER]->rail)];
     return own;

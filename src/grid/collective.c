@@ -26,8 +26,9 @@ static outcome prepare(executor *e)
     run *r = (run *)e;
     const collsim_schedule *s = e->schedule;
 
-    if (s->next_stage) {
-        fail(e->why, PROBLEM_REFUSED, "an algorithm with stages cannot run on a grid");
+    if (s->next_stage || s->streams) {
+        fail(e->why, PROBLEM_REFUSED, "an algorithm with %s cannot run on a grid",
+             s->streams ? "streams, as NCCL's have," : "stages");
         return OUTCOME_FAILED;
     }
     if (r->call->data)

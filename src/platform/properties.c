@@ -221,6 +221,24 @@ static void wrap_in_zone(reading *r)
     }
 }
 
+/* By default a GPU would work as slowly as a core, and one rail would carry as much as all. */
+static bool check_gpu_rates(const reading *r, const machine_model *m, GError **error)
+{
+    const char *missing =
+        r->platform->gpus.rails > 1 && m->nic_rate == 0 ? PARAMETER(nic_rate)->name : NULL;
+
+    if (!platform_setting(r->platform, PARAMETER(copy)->name))
+        missing = PARAMETER(copy)->name;
+    if (!platform_setting(r->platform, PARAMETER(reduce)->name))
+        missing = PARAMETER(reduce)->name;
+    return !missing ||
+           element_fault(
+               r->world, NULL, error,
+               "the platform has GPUs but no %s, whose default does not suit them; state it, "
+               "or start from 'collsim platform new --gpus N --gpu NAME'",
+               missing);
+}
+
 /* The engine takes a rank's GPU from its core. */
 static bool read_gpus(reading *r, GError **error)
 {
@@ -241,7 +259,7 @@ static bool read_gpus(reading *r, GError **error)
                                  "so give each host as many cores as GPUs",
                                  PARAMETER(gpus)->name, p->gpus.count, host->name, host->cores);
     }
-    return true;
+    return !p->gpus.count || check_gpu_rates(r, m, error);
 }
 
 bool read_properties(reading *r, GError **error)

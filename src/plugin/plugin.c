@@ -60,6 +60,15 @@ static bool has_valid_parameters(const collsim_algorithm *a)
     return true;
 }
 
+static bool has_valid_words(const collsim_algorithm *a)
+{
+    for (int i = 0; i < parameter_count(a); i++)
+        for (int64_t value = 0; a->words[i] && value <= a->parameters[i].max; value++)
+            if (!is_valid_name(a->words[i][value], MAX_PARAMETER_LENGTH))
+                return false;
+    return true;
+}
+
 static bool has_valid_needs(const collsim_algorithm *a)
 {
     for (unsigned rest = a->needs; rest; rest &= rest - 1)
@@ -81,10 +90,16 @@ static bool check_descriptor(const collsim_algorithm *a, problem *why)
                     "%s needs a .build function, and no .same_as or .choose; collsim_include "
                     "hands a call on to another algorithm",
                     a->name);
+    if (a->settle) /* it would run in the command, before the plugin has been checked */
+        return fail(why, PROBLEM_INPUT,
+                    "%s cannot have a .settle function; make those choices in .build", a->name);
     if (!has_valid_parameters(a))
         return fail(why, PROBLEM_INPUT,
                     "each parameter of %s needs a plain .name, and 0 <= .min <= .initial <= .max",
                     a->name);
+    if (!has_valid_words(a))
+        return fail(why, PROBLEM_INPUT,
+                    "the .words of %s need a plain word for each value from 0 to .max", a->name);
     if (!has_valid_needs(a))
         return fail(why, PROBLEM_INPUT, "%s has .needs other than COLLSIM_NEEDS_ flags", a->name);
     if (!is_utf8(a->summary) || !is_utf8(a->source))

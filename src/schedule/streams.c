@@ -14,6 +14,8 @@ static void check_stream(collsim_schedule *s, collsim_stream stream)
 {
     if (s->stage_call)
         schedule_abandon(s, PROBLEM_ALGORITHM, "only the first stage can have streams");
+    if (s->call.collective == COLLSIM_BARRIER) /* its proof follows each rank's steps in order */
+        schedule_abandon(s, PROBLEM_ALGORITHM, "a barrier cannot have streams");
     if (stream.tag < 0 || stream.tag >= COLLSIM_STREAM_TAGS)
         schedule_abandon(s, PROBLEM_ALGORITHM, "a stream has the tag %d, but tags are 0 to %d",
                          stream.tag, COLLSIM_STREAM_TAGS - 1);

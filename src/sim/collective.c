@@ -4,6 +4,7 @@
 #include "schedule/call.h"
 #include "sim/jobs.h"
 #include "sim/reply.h"
+#include "sim/resources.h"
 #include "sim/run.h"
 #include "sim/schedule_digest.h"
 
@@ -113,19 +114,14 @@ static void require_clean_end(const sim_rank *ended)
 }
 
 /* Under folding, a rank stands for one place on each rail's path, and so ends with the last. */
-static double finish_of(const world *w, int rank, int folded)
+static double finish_of(const sim_rank *rank, int folded)
 {
-    const collsim_topology *t = w->topology;
-    const int *members = &t->members[t->first[t->node_of[rank]]];
-    double finish = ((const participant *)w->ranks[rank].program)->finish;
-    int place = 0;
+    int each = rank->node->ranks;
+    double finish = ((const participant *)rank->program)->finish;
 
-    while (folded && members[place] != rank)
-        place++;
     for (int rail = 1; rail < folded; rail++) {
-        int other = members[(place + rail * t->fullest / folded) % t->fullest];
-
-        finish = MAX(finish, ((const participant *)w->ranks[other].program)->finish);
+        const sim_rank *other = rank_in_node(rank, (rank->place + rail * each / folded) % each);
+        finish = MAX(finish, ((const participant *)other->program)->finish);
     }
     return finish;
 }
@@ -143,7 +139,7 @@ static collective_times run_all(world *w, collsim_schedule **schedules, double s
     g_free(schedules);
     world_run(w);
     for (int i = 0; i < w->size; i++) {
-        double seconds = finish_of(w, i, folded) - start;
+        double seconds = finish_of(&w->ranks[i], folded) - start;
 
         require_clean_end(&w->ranks[i]);
         first = MIN(first, seconds);

@@ -20,13 +20,17 @@ static inline bool is_relayed(const sim_rank *from, const sim_rank *to)
     return from->node != to->node && gpu_relays(from->node, from->rail, to->rail);
 }
 
+static inline const sim_rank *rank_in_node(const sim_rank *in_node, int place)
+{
+    const collsim_topology *t = in_node->world->topology;
+
+    return &in_node->world->ranks[t->members[t->first[t->node_of[in_node->index]] + place]];
+}
+
 /* The first rank of a node that has this rail. */
 static inline const sim_rank *first_on_rail(const sim_rank *in_node, int rail)
 {
-    const collsim_topology *t = in_node->world->topology;
-    int first = t->first[t->node_of[in_node->index]];
-
-    return &in_node->world->ranks[t->members[first + gpu_first_on_rail(in_node->node, rail)]];
+    return rank_in_node(in_node, gpu_first_on_rail(in_node->node, rail));
 }
 
 /* A number below ENDS * RESOURCES times the ranks, which is the same for all who share a resource.
@@ -34,6 +38,9 @@ static inline const sim_rank *first_on_rail(const sim_rank *in_node, int rail)
 static inline size_t resource_index(const sim_rank *rank, node_resource which, int end)
 {
     bool own = which == RESOURCE_FLOW || (which == RESOURCE_CORE && !is_oversubscribed(rank->node));
+    if (which == RESOURCE_FLOW && rank->node->gpus) /* several ranks may share a GPU */
+        rank = rank_in_node(rank, rank->place % rank->node->gpus);
+
     size_t owner =
         own ? rank->index : first_on_rail(rank, which == RESOURCE_NIC ? rank->rail : 0)->index;
 

@@ -98,6 +98,7 @@ static void place_ranks(world *w, const machine_spec *machine)
                                                  .index = t->members[i],
                                                  .node = host,
                                                  .core = engine_core_new(host, steady),
+                                                 .place = i - t->first[node],
                                                  .rail = gpu_rail(host, i - t->first[node])};
         if (!kind || !nodes_alike(kind, host))
             kind = host;

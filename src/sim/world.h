@@ -32,7 +32,7 @@ typedef struct sim_rank {
     node_model *node;
     const node_model *node_kind; /* one that stands for all nodes that are alike */
     engine_core *core;
-    int rail;
+    int place, rail;        /* among its node's ranks, and of its GPU */
     struct sim_rank *owner; /* if this is a rank's second self, which runs its GPU's kernels */
     origin doing;
     int operation;           /* that its time now goes to (time_profile.h) */

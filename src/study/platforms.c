@@ -180,7 +180,11 @@ static bool add_routes(platform_details *details, string_list *notes, const setu
 {
     const platform *p = s->platforms->pdata[0];
     int hosts = (int)MIN(p->hosts->len, MAX_ROUTES);
-    g_autoptr(machine) m = machine_new(s, p, hosts, error);
+    setup spread = *s;
+
+    spread.placement.ranks_per_node = 1;
+
+    g_autoptr(machine) m = machine_new(&spread, p, hosts, error);
     if (!m)
         return false;
 

@@ -62,7 +62,7 @@ static void print_cost(const explain_result *result)
     table_print(t);
     if (stated)
         say("  p ranks, n bytes, lg = ceil(log2 p), q = 2^floor(log2 p), s segments, m nodes of c "
-            "ranks");
+            "ranks, r NICs in use on a node with GPUs");
 }
 
 static void print_time(const explain_result *result, const time_gap *time)

@@ -224,7 +224,8 @@ typedef struct collsim_stream {
 } collsim_stream;
 
 /* Makes the next steps a new stream. Up to 64 streams start together, once all earlier transfers
- * are complete. If one rank of a call has streams, all must; and only in the first stage. */
+ * are complete. If one rank of a call has streams, all must. Only the first stage can have them,
+ * and a barrier cannot. */
 void collsim_fork(collsim_schedule *s, collsim_stream stream);
 
 /* Waits for all streams, as the end of an algorithm does. */
@@ -375,8 +376,7 @@ typedef struct collsim_algorithm {
     const char *same_as;
     const char *(*choose)(const collsim_call *call); /* every rank must choose alike */
 
-    /* Optional, beside `build`: replaces parameters that are left to the algorithm by its choice.
-     */
+    /* Optional, and not for plugins: sets the parameters that the user has left open. */
     void (*settle)(const collsim_call *call, int64_t *parameters);
 } collsim_algorithm;
 

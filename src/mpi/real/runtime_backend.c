@@ -50,6 +50,14 @@ bool mpi_backend_node_labels(MPI_Comm comm, int size, int *labels, collsim_error
     return ok;
 }
 
+bool mpi_backend_rails(MPI_Comm comm, int size, int *rails)
+{
+    (void)comm;
+    (void)size;
+    (void)rails;
+    return false;
+}
+
 const char *mpi_backend_torus(void)
 {
     return NULL;

@@ -27,6 +27,9 @@ void mpi_backend_charge(core_work work);
  * further collective call before it ends. */
 bool mpi_backend_node_labels(MPI_Comm comm, int size, int *labels, collsim_error *error);
 
+/* Gives each rank of `comm` the rail of its GPU. False if the rails are not modelled. */
+bool mpi_backend_rails(MPI_Comm comm, int size, int *rails);
+
 /* The extents of the machine's torus, as in "4,4,8"; NULL if it is not known to be one. */
 const char *mpi_backend_torus(void);
 

@@ -150,16 +150,18 @@ static bool barrier_with_progress(process *self, MPI_Comm comm, collsim_error *e
 
 static bool find_nodes(context *c, MPI_Comm comm, collsim_error *error)
 {
-    int *labels = reallocarray(NULL, c->size, sizeof *labels);
+    int *labels = reallocarray(NULL, c->size, sizeof *labels); /* of nodes, and then rails */
+    collsim_gpus gpus = model_gpus(c->process->node->model);
 
     if (!labels)
         return error_no_memory(error);
     if (mpi_backend_node_labels(comm, c->size, labels, error) &&
         !(c->topology = topology_new(c->size, labels)))
         error_no_memory(error);
+    if (c->topology && gpus.count)
+        topology_set_gpus(c->topology, gpus,
+                          mpi_backend_rails(comm, c->size, labels) ? labels : NULL);
     free(labels);
-    if (c->topology)
-        topology_set_gpus(c->topology, model_gpus(c->process->node->model), NULL);
     return c->topology;
 }
 

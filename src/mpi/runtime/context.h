@@ -43,8 +43,8 @@ const choice *context_choose(const context *c, const collsim_call *call);
 context *context_hold(context *c);
 void context_release(context *c);
 
-/* Reserves two consecutive tags, and returns the first. Ranks that make the same collective calls
- * get the same tags. */
+/* Reserves `count` consecutive pairs of tags, and returns the first. Ranks that make the same
+ * collective calls get the same tags. */
 int context_take_tags(context *c, traffic kind, int count);
 
 /* The calling rank and the size of a communicator, attached or not. */

@@ -6,7 +6,9 @@
 
 #include <xbt/config.hpp>
 
+#include <algorithm>
 #include <cstdlib>
+#include <numeric>
 
 namespace
 {
@@ -102,6 +104,16 @@ void costs_actor_ids(MPI_Comm comm, int n, int *ranks)
     }
     PMPI_Group_free(&group);
     PMPI_Group_free(&world);
+}
+
+bool costs_rails(MPI_Comm comm, int size, int *rails)
+{
+    if (!engine())
+        return false;
+    std::iota(rails, rails + size, 0);
+    costs_actor_ids(comm, size, rails);
+    std::transform(rails, rails + size, rails, engine()->rail_of);
+    return true;
 }
 
 int costs_send(const void *data, int count, MPI_Datatype type, int peer, int tag, MPI_Comm comm,

@@ -37,6 +37,9 @@ bool costs_has_arrived(MPI_Request request);
 /* The ids of the actors that are `n` ranks of a communicator, in place. */
 void costs_actor_ids(MPI_Comm comm, int n, int *ranks);
 
+/* As mpi_backend_rails. */
+bool costs_rails(MPI_Comm comm, int size, int *rails);
+
 /* The cores of the calling rank's host, divided by the ranks there. */
 double costs_share_of_cores(void);
 

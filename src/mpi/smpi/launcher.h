@@ -10,7 +10,7 @@ typedef struct {
     message_spec message;
 } send_notice;
 
-/* Each acts for the calling rank. */
+/* All but the last act for the calling rank. */
 typedef struct {
     node_model *(*own_node)(void);
 
@@ -24,6 +24,9 @@ typedef struct {
 
     /* Completes any receive that was posted just now, for a message that had arrived. */
     void (*catch_up)(void);
+
+    /* The rail of the GPU of the rank with this actor id. */
+    int (*rail_of)(int actor);
 } engine_calls;
 
 #ifdef __cplusplus

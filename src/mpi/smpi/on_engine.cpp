@@ -25,6 +25,7 @@ struct Message;
 struct Rank : sim_event {
     node_model *node;
     engine_core *core;
+    int rail;
     const ActorImpl *actor;
     s4u::Mailbox *mailbox; /* where SMPI keeps the unmatched sends to it */
     s4u::Semaphore *freed;
@@ -88,6 +89,7 @@ Rank &add_rank(node_model *node, const ActorImpl *actor, bool steady)
 
     rank.fire = go_on;
     rank.node = node;
+    rank.rail = gpu_rail(node, node->ranks);
     rank.core = engine_core_new(node, steady);
     rank.actor = actor;
     rank.freed = s4u::Semaphore::create(0).detach();
@@ -335,7 +337,13 @@ void catch_up()
     smpi_bench_begin();
 }
 
-const engine_calls calls = {own_node, work, expect_send, [] { self().notice = nullptr; }, catch_up};
+int rail_of(int actor)
+{
+    return ranks.at(actor - 1).rail;
+}
+
+const engine_calls calls = {own_node, work,   expect_send, [] { self().notice = nullptr; },
+                            catch_up, rail_of};
 
 } // namespace
 

@@ -72,6 +72,11 @@ bool mpi_backend_node_labels(MPI_Comm comm, int size, int *labels, collsim_error
     return true;
 }
 
+bool mpi_backend_rails(MPI_Comm comm, int size, int *rails)
+{
+    return costs_rails(comm, size, rails);
+}
+
 const char *mpi_backend_torus(void)
 {
     return engine_property("collsim/torus");

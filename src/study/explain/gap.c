@@ -118,7 +118,7 @@ static void find_causes(gap_study *g, double network_only, double simulated)
                   "routes, contention and overlap together, as the call is large");
     }
     add_cause(gap, simulated, "local work",
-              "reducing and copying are simulated, instead of taking n γ");
+              "the call's start, reducing and copying are simulated, instead of n γ");
 }
 
 static const cell *add_batches(GPtrArray *cells, const machine *m, batch_message_list_list list)

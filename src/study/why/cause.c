@@ -30,7 +30,7 @@ static const string cause_words[CAUSES] = {
     [CAUSE_MESSAGE_RATE] = "the NICs' message rate",
     [CAUSE_MEMORY] = "memory bandwidth",
     [CAUSE_CORES] = "CPU work on messages, copies and reductions",
-    [CAUSE_LOCAL_WORK] = "reducing and copying",
+    [CAUSE_LOCAL_WORK] = "local work (starting the call, reducing and copying)",
     [CAUSE_CONTENTION] = "contention between messages",
 };
 
@@ -295,7 +295,7 @@ static string advantage_of(const why_entry *slower, const why_entry *faster)
         [CAUSE_MESSAGE_RATE] = "the NICs' message rate costs it",
         [CAUSE_MEMORY] = "its busiest node's memory is in use for",
         [CAUSE_CORES] = "its busiest core works for",
-        [CAUSE_LOCAL_WORK] = "reducing and copying cost it",
+        [CAUSE_LOCAL_WORK] = "local work costs it",
         [CAUSE_CONTENTION] = "contention between messages costs it",
     };
     cause c = main_cause(slower, faster, slower->run.seconds - faster->run.seconds);

@@ -1,0 +1,88 @@
+"""GPU platforms in unusual uses: shared GPUs, parts of a job, grids and hand-written files."""
+
+import re
+
+import pytest
+from pytest import approx
+
+GIB, NIC, NVLINK = 1 << 30, 25e9, 240e9
+
+SPLIT = """
+#include <mpi.h>
+#include <stdlib.h>
+int main(int argc, char **argv)
+{
+    int rank, count = 1 << 20;
+    float *vector = calloc(count, sizeof *vector);
+    MPI_Comm part;
+    MPI_Init(&argc, &argv);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_split(MPI_COMM_WORLD, rank % 4 ? MPI_UNDEFINED : 0, rank, &part);
+    if (part != MPI_COMM_NULL)
+        MPI_Allreduce(MPI_IN_PLACE, vector, count, MPI_FLOAT, MPI_SUM, part);
+    return MPI_Finalize();
+}
+"""
+
+BARRIER = """
+#include <collsim/schedule.h>
+static void build(collsim_schedule *s, const collsim_call *call)
+{
+    collsim_fork(s, (collsim_stream){0});
+    collsim_include(s, call, "auto");
+}
+COLLSIM_ALGORITHM(forked) = {.collective = COLLSIM_BARRIER, .name = "forked", .build = build};
+"""
+
+
+def test_ranks_that_share_a_gpu_share_its_link(collsim):
+    result = collsim.json("compare", "allreduce", "-a", "nccl/ring:protocol=simple", "-p", "a100",
+                          "-n", 16, "--ranks-per-node", 16, "--oversubscribe", "-s", GIB, "--why")
+    assert result["results"][0]["seconds"] == approx(2 * (2 * 15 / 16) * GIB / NVLINK, rel=0.025)
+    assert result["why"][0]["links"]["busiest"][0]["utilisation"] > 0.95
+
+
+def test_the_far_route_leaves_the_leaf(collsim):
+    routes = collsim.json("platform", "show", "a100")["results"][0]["routes"]
+    assert [(route["route"], len(route["links"])) for route in routes] == [
+        ("inside", 0), ("near", 2), ("far", 4)]
+
+
+@pytest.mark.parametrize("size, cause", [("256MiB", "the GPUs' links"), (8, "starting the call")])
+def test_why_blames_neither_the_network_nor_reductions_inside_a_node(collsim, size, cause):
+    why, = collsim.json("compare", "allreduce", "-a", "nccl/ring", "-p", "a100", "-n", 2,
+                        "-s", size, "--why")["why"]
+    assert cause in why["cause"]
+
+
+def test_a_grid_refuses_streams(collsim):
+    done = collsim("matmul", "-p", "a100", "--n", 512, "--grid", "1x2", "--bcast", "nccl/ring",
+                   status=1)
+    assert "cannot run on a grid" in done.stderr
+
+
+def test_a_barrier_has_no_streams(collsim):
+    (collsim.folder / "forked.c").write_text(BARRIER)
+    row, = collsim.json("check", "-n", 2, "--plugin", "forked.c", status=1)["results"]
+    assert "a barrier cannot have streams" in row["reason"]
+
+
+@pytest.mark.parametrize("name", ["reduce-rate", "copy-rate", "nic-rate"])
+def test_gpus_do_not_get_the_defaults_of_cores(collsim, root, name):
+    text = (root / "platforms" / "a100.xml").read_text()
+    (collsim.folder / "p.xml").write_text(re.sub(f'<prop id="collsim/{name}".*', "", text))
+    assert f"GPUs but no collsim/{name}" in collsim("platform", "show", "p.xml", status=2).stderr
+
+
+def test_a_communicator_keeps_its_gpus_rails_in_a_run_as_in_a_replay(collsim):
+    """GPUs 0 and 4 have different NICs, although they are neighbours in the communicator."""
+    collsim("platform", "new", *"--nodes 2 --gpus 8 --gpu a100 --network hdr --nics 4".split(),
+            "-o", "p.xml")
+    (collsim.folder / "split.c").write_text(SPLIT)
+    collsim("cc", "-o", "split", "split.c")
+    options = "-p", "p.xml", "--use", "allreduce=nccl/ring:protocol=simple:channels=16"
+    run, = collsim.json("run", "-n", 16, "--no-compute", "--record", "t", *options,
+                        "./split")["results"]
+    replay, = collsim.json("replay", "t", *options)["results"]
+    assert run["seconds"] == approx(replay["seconds"], rel=0.02)
+    assert run["seconds"] < 1.5 * (4 << 20) / NIC
