@@ -9,7 +9,7 @@
 #define QUICK_NETWORK 1e-6
 #define SLOWEST_MEMORY 3e-6
 
-/* In bytes per second: what links of 100, 200 and 400 Gb/s cannot pass. */
+/* In bytes per second: what links of 100, 200 and 400 Gb/s cannot exceed. */
 #define ABOVE_100G 13e9
 #define ABOVE_200G 25e9
 #define ABOVE_400G 55e9

@@ -244,8 +244,7 @@ bool measurements_settle(measurements *m, GError **error)
                 error, FAULT_INPUT,
                 "the ping-pongs disagree at most sizes, so they are not repeats of one "
                 "measurement; keep those of two ranks, one pair of nodes and one MPI, and give "
-                "those "
-                "inside a node or between far nodes to calibrate's --inside-node and "
+                "those inside a node or between far nodes to calibrate's --inside-node and "
                 "--far");
     merge_repeats(m->timings.at, &m->timings.count, sizeof(timing), by_case,
                   offsetof(timing, seconds));

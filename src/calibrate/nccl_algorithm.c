@@ -1,7 +1,6 @@
 /* What NCCL reports of a call counts most. Next comes --algorithm for that file, then what
  * NCCL_ALGO and NCCL_PROTO asked for, which older versions ignore where they cannot comply, and
- * last
- * --algorithm for all files. */
+ * last --algorithm for all files. */
 #include "calibrate/nccl_job.h"
 
 #include "base/words.h"

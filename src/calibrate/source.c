@@ -25,7 +25,7 @@ bool source_split_lines(source *s, char *text, GError **error)
             continue;
         if (s->lines->len == MAX_LINES)
             return fault_at(error, s->path, number,
-                            "the file passes the limit of %s lines that are not blank; keep "
+                            "the file exceeds the limit of %s lines that are not blank; keep "
                             "fewer repeats of each measurement",
                             format_count(MAX_LINES).text);
         g_array_append_val(s->lines, line);

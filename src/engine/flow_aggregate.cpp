@@ -29,7 +29,7 @@ struct Message {
     double goal; /* the aggregate's `served` at which it ends */
 };
 
-/* It is its own event, which fires whenever a message's latency has passed. */
+/* Its event fires whenever a message's latency has passed. */
 struct Aggregate : sim_event {
     Kind kind;
     message_cost cost;

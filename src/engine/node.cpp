@@ -55,7 +55,8 @@ namespace
 std::unordered_map<const node_model *, NodeResources> nodes;
 bool unshared;
 
-/* Several loads that start together. It is their event, and goes on when the last has ended. */
+/* Several loads that start together. Each fires this event when it ends, and the last one fires
+ * `then`. */
 struct Join : sim_event {
     int open;
     sim_event *then;

@@ -21,7 +21,6 @@ std::unordered_map<const s4u::Host *, Node> nodes;
 /* By the values that a host has of its own; the platform's is under "". */
 std::map<std::string, machine_model> models;
 unsigned omitted;
-double latency_scale = 1, bandwidth_scale = 1;
 
 const char *own_value(const s4u::Host *host, const machine_parameter *p)
 {
@@ -59,7 +58,6 @@ const machine_model *model_of(const s4u::Host *host)
         return &entry->second;
     if (!machine_model_read(read_parameter, host, omitted, &entry->second, &why))
         throw std::invalid_argument("host " + host->get_name() + ": " + why.text);
-    machine_model_scale(&entry->second, latency_scale, bandwidth_scale);
     return &entry->second;
 }
 
@@ -113,8 +111,6 @@ node_model *node_of(const s4u::Host *host)
 
 void models_scale(double latency, double bandwidth)
 {
-    latency_scale *= latency;
-    bandwidth_scale *= bandwidth;
     for (auto &[own, model] : models)
         machine_model_scale(&model, latency, bandwidth);
 }

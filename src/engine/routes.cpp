@@ -26,20 +26,34 @@ bool link_is_shared(const engine_link *link)
     return link_of(link)->is_shared();
 }
 
+namespace
+{
+
+struct Route {
+    std::vector<s4u::Link *> links;
+    double scaled_latency = 0; /* as SimGrid holds it; see solver.cpp */
+    double latency, bandwidth = INFINITY;
+
+    Route(const s4u::Host *from, const s4u::Host *to)
+    {
+        from->route_to(to, links, &scaled_latency);
+        latency = scaled_latency / solver_latency_scale();
+        for (const s4u::Link *link : links)
+            bandwidth = std::min(bandwidth, link->get_bandwidth());
+    }
+};
+
+} // namespace
+
 engine_route engine_find_route(const node_model *from, const node_model *to)
 {
     static std::vector<const engine_link *> crossed;
-    std::vector<s4u::Link *> links;
-    double latency = 0, bandwidth = INFINITY;
+    Route route(host_of(from), host_of(to));
 
-    host_of(from)->route_to(host_of(to), links, &latency);
     crossed.clear();
-    for (const s4u::Link *link : links) {
+    for (const s4u::Link *link : route.links)
         crossed.push_back(reinterpret_cast<const engine_link *>(link));
-        bandwidth = std::min(bandwidth, link->get_bandwidth());
-    }
-    return {latency / solver_latency_scale(), bandwidth, static_cast<int>(links.size()),
-            crossed.data()};
+    return {route.latency, route.bandwidth, static_cast<int>(crossed.size()), crossed.data()};
 }
 
 /* A link that gives each flow its whole bandwidth would take a merged flow for one message. */
@@ -50,26 +64,20 @@ static bool all_shared(const std::vector<s4u::Link *> &links)
     });
 }
 
-/* The network model keeps the penalty to itself. Cross-traffic uses the way back. */
+/* Repeats the network model's formula for the penalty, which SimGrid does not expose. Cross-traffic
+ * uses the way back. */
 static RouteSummary summarise(const s4u::Host *from, const s4u::Host *to)
 {
     static const double per_link = std::max(engine_number("network/weight-S"), 0.0);
     static const bool cross_traffic = engine_flag("network/crosstraffic");
-    std::vector<s4u::Link *> links, back;
-    double latency = 0;
+    Route route(from, to);
+    double penalty = route.scaled_latency;
+    bool merges = !route.links.empty() && all_shared(route.links) &&
+                  (!cross_traffic || all_shared(Route(to, from).links));
 
-    from->route_to(to, links, &latency);
-    if (cross_traffic)
-        to->route_to(from, back, nullptr);
-
-    RouteSummary route = {latency / solver_latency_scale(), INFINITY, latency};
-    for (const s4u::Link *link : links) {
-        route.bandwidth = std::min(route.bandwidth, link->get_bandwidth());
-        route.penalty += per_link / link->get_bandwidth();
-    }
-    if (links.empty() || !all_shared(links) || !all_shared(back))
-        route.penalty = 0;
-    return route;
+    for (const s4u::Link *link : route.links)
+        penalty += per_link / link->get_bandwidth();
+    return {route.latency, route.bandwidth, merges ? penalty : 0};
 }
 
 RouteSummary route_summary(const node_model *from, const node_model *to)
@@ -86,18 +94,16 @@ RouteSummary route_summary(const node_model *from, const node_model *to)
 
 loopback loopback_of(const s4u::Host *host)
 {
-    std::vector<s4u::Link *> links;
-    loopback way = {0, INFINITY, INFINITY, 0};
     const char *given = host->get_property(DEFAULT_LOOPBACK_PROPERTY);
 
     if (curve line; given && curve_parse(given, true, &line, nullptr))
         return {line.ranges[0].constant, 1 / line.ranges[0].slope, INFINITY, TYPICAL_NODE_SMALL};
-    host->route_to(host, links, &way.latency);
-    way.latency /= solver_latency_scale();
-    for (const s4u::Link *link : links) {
-        way.bandwidth = std::min(way.bandwidth, link->get_bandwidth());
+
+    Route route(host, host);
+    loopback way = {route.latency, route.bandwidth, INFINITY, 0};
+
+    for (const s4u::Link *link : route.links)
         if (link->is_shared())
             way.shared_bandwidth = std::min(way.shared_bandwidth, link->get_bandwidth());
-    }
     return way;
 }

@@ -27,7 +27,7 @@ s4u::Host *host_of(const node_model *node);
 /* From 1, in the order of first use. Unlike an address, it is the same in every run. */
 size_t node_index(const node_model *node);
 
-/* Multiplies what the model says of the network, as engine_scale_links does the links. */
+/* Multiplies what the nodes in use say of the network, as engine_scale_links does the links. */
 void models_scale(double latency, double bandwidth);
 
 /* ---- routes.cpp ------------------------------------------------------------------------------ */

@@ -12,7 +12,7 @@
 namespace
 {
 
-/* A call whose request or reply is on its way. It is its own event. */
+/* A call whose request or reply is on its way. Its event fires when that arrives. */
 struct Operation : sim_event {
     engine_window *window;
     window_rank *origin, *target;
@@ -47,7 +47,7 @@ struct window_rank {
     sim_event *flushed;
 };
 
-/* It is its own event, at which locks are granted. */
+/* Locks are granted when its event fires. */
 struct engine_window : sim_event {
     std::vector<window_rank *> members;
     int holders; /* its owner, its operations and its event */

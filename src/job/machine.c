@@ -2,11 +2,6 @@
 
 #include "base/codec.h"
 
-static const platform_host *host_at(const platform *p, int index)
-{
-    return &g_array_index(p->hosts, platform_host, index);
-}
-
 /* Sets the spec's hosts and nodes. */
 static machine *machine_on(const platform *p, const int *host_of, int ranks, machine_spec spec)
 {
@@ -17,7 +12,7 @@ static machine *machine_on(const platform *p, const int *host_of, int ranks, mac
     for (int rank = 0; rank < ranks; rank++) {
         int index = host_of[rank];
         if (!node_after[index]) {
-            spec.hosts.at[spec.hosts.count++] = host_at(p, index)->name;
+            spec.hosts.at[spec.hosts.count++] = platform_host_at(p, index)->name;
             node_after[index] = (int)spec.hosts.count;
         }
         spec.nodes.at[rank] = node_after[index] - 1;
@@ -44,7 +39,7 @@ machine *machine_placed(const platform *p, const placement *where, scales factor
         .platform = p->digest,
         .gpus = p->gpus.count ? KEEP(collsim_gpus, p->gpus) : NULL,
         .steady = true,
-        .fixed_speeds = !g_regex_match_simple("_file\\s*=|<trace|WIFI", p->xml, G_REGEX_RAW, 0),
+        .fixed_speeds = p->fixed_speeds,
         .scales = factors,
         .local_cost = with_local_cost,
     };
@@ -52,7 +47,7 @@ machine *machine_placed(const platform *p, const placement *where, scales factor
     bool filled = (unsigned)where->ranks == p->hosts->len;
 
     for (int rank = 0; rank < where->ranks; rank++) {
-        spec.steady = spec.steady && host_at(p, where->host_of[rank])->steady;
+        spec.steady = spec.steady && platform_host_at(p, where->host_of[rank])->steady;
         filled = filled && where->host_of[rank] == rank;
     }
     for (int d = 0; filled && d < p->dimensions; d++)

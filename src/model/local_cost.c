@@ -1,5 +1,8 @@
 #include "model/local_cost.h"
 
+#include "base/arith.h"
+#include "schedule/call.h"
+
 #include "model/gpu.h"
 
 #include <math.h>
@@ -44,13 +47,8 @@ core_work copy_work(const node_model *node, int64_t bytes)
 /* Nothing reads or writes the gaps between listed blocks, and a trace does not hold their sizes. */
 static int64_t without_gaps(collsim_range buffer, collsim_blocks blocks, int size)
 {
-    int64_t total = 0;
-
-    if (!blocks.counts || buffer.count == 0)
-        return buffer.count;
-    for (int i = 0; i < size; i++)
-        total += blocks.counts[i];
-    return total < buffer.count ? total : buffer.count;
+    return blocks.counts && buffer.count > 0 ? min64(blocks_total(blocks, size), buffer.count)
+                                             : buffer.count;
 }
 
 int64_t buffers_on_node(const collsim_schedule *s)

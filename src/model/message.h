@@ -23,7 +23,7 @@ typedef enum {
     SEND_BUFFERED
 } send_mode;
 
-/* What a message of a collective knows of it. Zeroed for any other. */
+/* What a message's price depends on in the schedule that sends it. Zeroed outside collectives. */
 typedef struct {
     int64_t buffers; /* bytes, on the sender's node */
     collsim_stream stream;
@@ -83,14 +83,14 @@ typedef struct {
     double bandwidth_factor;
     double max_rate; /* bytes per second, however free the links are; or 0 */
     double load[ENDS][RESOURCES];
-    double least_seconds; /* that those take, even if they are free */
+    double least_seconds; /* that the transfer takes, even on an idle machine */
 
     int folded; /* the rails that it stands for (schedule/folding.h); or 0 */
 
     /* What it adds, if it is relayed to the receiver's rail inside the sender's node. */
     double relay_load, relay_latency;
 
-    /* The terms of message_latency. */
+    /* The terms of its latency; see message_on_route. */
     double latency_factor, hop_factor, near_latency, own_latency;
 } message_cost;
 

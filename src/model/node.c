@@ -33,7 +33,7 @@ void node_add_detail(node_model *node, loopback inside)
 
     node->detailed = node->cores > 1 || m->memory_bandwidth > 0 || m->gpus > 0;
     node->gpus = (int)m->gpus;
-    node->rails = model_gpus(m).count ? model_gpus(m).rails : 1;
+    node->rails = node->gpus ? model_gpus(m).rails : 1;
     node->loopback = inside;
     node->memory_bandwidth = m->memory_bandwidth > 0
                                  ? m->memory_bandwidth

@@ -34,7 +34,7 @@ bool parameter_is_property(const machine_parameter *p)
 }
 
 /* In a node's parameter, 0 stands for no limit or for a typical value, whatever the range. */
-static bool zero_is_apart(const machine_parameter *p)
+static bool zero_is_allowed(const machine_parameter *p)
 {
     return p->range[0].min > 0 && p->flags & PARAMETER_NODE;
 }
@@ -46,16 +46,16 @@ range_text parameter_range(const machine_parameter *p)
     for (int i = 0, used = 0; i <= (p->form == FORM_PAIR) && isfinite(p->range[i].min); i++)
         used += snprintf(words.text + used, sizeof words.text - used,
                          p->range[i].max ? "%s%.10g to %.10g" : "%s%.10g or more",
-                         i                  ? ", and "
-                         : zero_is_apart(p) ? "0, or "
-                                            : "",
+                         i                    ? ", and "
+                         : zero_is_allowed(p) ? "0, or "
+                                              : "",
                          p->range[i].min, p->range[i].max);
     return words;
 }
 
 static bool in_range(const machine_parameter *p, int i, double value)
 {
-    return (value == 0 && zero_is_apart(p)) ||
+    return (value == 0 && zero_is_allowed(p)) ||
            (value >= p->range[i].min && (!p->range[i].max || value <= p->range[i].max));
 }
 

@@ -1,6 +1,7 @@
 /* A cluster_spec as XML that a person can read and change. */
 #include "model/message.h"
 #include "platform/cluster_spec.h"
+#include "platform/document.h"
 #include "platform/hostlist.h"
 #include "platform/platform.h"
 #include "platform/units.h"
@@ -308,7 +309,7 @@ static void write_introduction(writer *w, const wiring *plan)
     g_autofree char *summary = cluster_spec_summary(spec, plan);
 
     line(w, "<?xml version='1.0'?>");
-    line(w, "<!DOCTYPE platform SYSTEM \"https://simgrid.org/simgrid.dtd\">");
+    line(w, "<!DOCTYPE platform SYSTEM \"" SIMGRID_DTD "\">");
     line(w, "<!-- %s.", summary);
     line(w, "     Between near nodes: %s over %s, and %s each way for all of a node's ranks.",
          delay(spec->latency).text, links[near_links(&plan->shape) - 1],

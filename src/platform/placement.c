@@ -27,7 +27,7 @@ typedef struct {
 
 static const platform_host *host_at(const plan *p, int index)
 {
-    return &g_array_index(p->platform->hosts, platform_host, index);
+    return platform_host_at(p->platform, index);
 }
 
 static const char *origin(const plan *p)

@@ -64,6 +64,7 @@ typedef struct {
     GPtrArray *notices;  /* for the user: what was upgraded */
     GPtrArray *warnings; /* for the user: why times may mislead */
     bool lacks_routes;   /* between some of its hosts, of which a warning tells */
+    bool fixed_speeds;   /* no host or link has a profile, and no link is wireless */
     int dimensions;      /* of the torus that the hosts fill in order, first fastest; or 0 */
     int extent[COLLSIM_MAX_DIMENSIONS];
     collsim_gpus gpus;     /* of each host */

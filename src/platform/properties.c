@@ -175,6 +175,22 @@ static bool links_are_fixed(const reading *r)
     return true;
 }
 
+/* See platform.h. A profile is a <trace>, or an attribute such as speed_file. */
+static bool speeds_are_fixed(const reading *r)
+{
+    for (const element *e = r->world; e; e = element_after(e)) {
+        if (element_is(e, "trace"))
+            return false;
+        for (const xmlAttr *each = e->properties; each; each = each->next) {
+            attribute a = attribute_of(each);
+
+            if (g_str_has_suffix(a.name, "_file") || strcmp(a.value, "WIFI") == 0)
+                return false;
+        }
+    }
+    return true;
+}
+
 /* See model/parameters.h. */
 static void inform_engine(reading *r)
 {
@@ -286,6 +302,7 @@ bool read_properties(reading *r, GError **error)
         announce_torus(r);
         keep_hosts_on(r);
         inform_engine(r);
+        r->platform->fixed_speeds = speeds_are_fixed(r);
     }
     if (element_is(r->world, "cluster") &&
         (!r->for_saving || !among(element_get(r->world, "topology", "FLAT"), "FLAT"))) {

@@ -150,7 +150,7 @@ int64_t choice_segment(const choice *chosen)
     return index < 0 ? 0 : chosen->parameters[index];
 }
 
-size_text parameter_to_text(const collsim_algorithm *a, int index, int64_t value)
+static size_text parameter_to_text(const collsim_algorithm *a, int index, int64_t value)
 {
     size_text word;
 

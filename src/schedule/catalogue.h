@@ -30,9 +30,6 @@ int parameter_count(const collsim_algorithm *algorithm);
 /* The index of the parameter with this name, or -1. */
 int parameter_index(const collsim_algorithm *algorithm, const char *name, size_t length);
 
-/* A value of that parameter, as it is typed. */
-size_text parameter_to_text(const collsim_algorithm *a, int index, int64_t value);
-
 choice choice_default(const collsim_algorithm *algorithm);
 
 bool choice_equal(const choice *a, const choice *b);

@@ -28,7 +28,8 @@ static outcome run_steps(executor *e, int stream, int end)
     return OUTCOME_DONE;
 }
 
-static int last_with(const collsim_schedule *s, int leader)
+/* The last of the streams that run together with `leader`. */
+static int last_in_group(const collsim_schedule *s, int leader)
 {
     int last = leader;
 
@@ -43,7 +44,7 @@ static void start_streams(executor *e)
 
     e->leader = s->streams[s->steps[e->next].stream].leader;
     e->unfinished = e->asleep = 0;
-    for (int i = last_with(s, e->leader); i >= e->leader; i--) {
+    for (int i = last_in_group(s, e->leader); i >= e->leader; i--) {
         s->streams[i].next = s->streams[i].first;
         e->unfinished |= stream_bit(s, i);
     }
@@ -69,7 +70,7 @@ static outcome run_streams(executor *e)
         e->next = s->streams[e->leader + __builtin_ctzll(e->unfinished)].next;
         return OUTCOME_BLOCKED;
     }
-    e->next = s->streams[last_with(s, e->leader)].end;
+    e->next = s->streams[last_in_group(s, e->leader)].end;
     e->leader = 0;
     return OUTCOME_DONE;
 }

@@ -4,11 +4,8 @@
 #include "schedule/call.h"
 
 enum {
-    WINDOW /* the index of the parameter */
-};
-
-enum {
-    ALL_CHANNELS = 32 /* of NCCL, whose benchmark the sendrecv is */
+    WINDOW = 0,       /* the index of the parameter */
+    ALL_CHANNELS = 32 /* that NCCL has for the sendrecv of nccl-tests */
 };
 
 static const collsim_range empty = {COLLSIM_NOWHERE, 0, 0};

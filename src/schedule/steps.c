@@ -18,7 +18,8 @@ static void append(collsim_schedule *s, step added)
     if (s->next_stage)
         schedule_abandon(s, PROBLEM_ALGORITHM, "a step follows the end of its stage");
     if (s->length == MAX_STEPS)
-        schedule_abandon(s, PROBLEM_MEMORY, "the schedule passes the limit on steps; " FEWER_STEPS);
+        schedule_abandon(s, PROBLEM_MEMORY,
+                         "the schedule exceeds the limit on steps; " FEWER_STEPS);
     if (s->length == s->capacity) {
         int capacity = min_int(2 * s->capacity + 16, MAX_STEPS);
         step *grown = realloc(s->steps, capacity * sizeof *grown);

@@ -39,8 +39,8 @@ void collsim_fork(collsim_schedule *s, collsim_stream stream)
     check_stream(s, stream);
     if (index - leader == MAX_TOGETHER || index > MAX_STREAMS)
         schedule_abandon(s, PROBLEM_ALGORITHM,
-                         "passes the limit of %d streams at a time, or of %d in all", MAX_TOGETHER,
-                         MAX_STREAMS);
+                         "the schedule exceeds the limit of %d streams at a time, or of %d in all",
+                         MAX_TOGETHER, MAX_STREAMS);
     end_steps(s);
 
     stream_steps *grown = reallocarray(s->streams, index + 1, sizeof *grown);

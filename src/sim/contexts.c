@@ -73,14 +73,11 @@ static collsim_schedule *build(const replay *r, const collsim_call *call)
 /* Of the input, or else of the output, without the gaps between their blocks. */
 static int64_t bytes_handled(const collsim_call *call)
 {
-    const int64_t *counts = (call->input.count ? call->input_blocks : call->output_blocks).counts;
+    collsim_blocks blocks = call->input.count ? call->input_blocks : call->output_blocks;
     int64_t total = call->input.count ? call->input.count : call->output.count;
 
-    if (counts && total > 0) {
-        total = 0;
-        for (int i = 0; i < call->size; i++)
-            total += counts[i];
-    }
+    if (blocks.counts && total > 0)
+        total = blocks_total(blocks, call->size);
     return total * call->element_size;
 }
 

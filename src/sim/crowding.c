@@ -11,11 +11,6 @@ typedef struct {
     int count[ENDS], latest[ENDS];
 } link_users;
 
-static const node_model *node_at(const world *w, int node)
-{
-    return w->ranks[w->topology->leaders[node]].node;
-}
-
 /* By sender. */
 static GArray *pairs_with_messages(const world *w, collsim_schedule *const *schedules)
 {
@@ -50,7 +45,7 @@ static void count_users(const world *w, const GArray *pairs, int end, GHashTable
     for (unsigned i = 0; i < pairs->len; i++) {
         const int *node = g_array_index(pairs, node_pair, i).node;
         engine_route route =
-            engine_find_route(node_at(w, node[END_SENDER]), node_at(w, node[END_RECEIVER]));
+            engine_find_route(world_node(w, node[END_SENDER]), world_node(w, node[END_RECEIVER]));
 
         for (int k = 0; k < route.length; k++) {
             link_users *users = g_hash_table_lookup(links, route.links[k]);

@@ -30,7 +30,7 @@ typedef struct {
  * and they add at most `load` seconds to the work of any part of a node. */
 void estimates_add(estimates *e, collective_times sample, double load, double share);
 
-/* A time that the whole run is very likely to pass. */
+/* A time that the whole run is very likely to exceed. */
 double estimates_at_least(const estimates *e);
 
 /* If they agree well enough, sets the result and returns true. If `costly`, that may lack the times

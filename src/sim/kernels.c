@@ -9,7 +9,7 @@ typedef struct {
 } kernel;
 
 struct kernel_queue {
-    sim_rank self;
+    sim_rank self;   /* a copy of the rank, so that one can be busy while the other goes on */
     GArray *kernels; /* oldest first */
 };
 

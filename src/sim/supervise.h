@@ -1,4 +1,4 @@
-/* The worker's children, and the answers that it gives for one that crashes or passes a limit. */
+/* The worker's children, and the answers that it gives for one that crashes or exceeds a limit. */
 #ifndef SIM_SUPERVISE_H
 #define SIM_SUPERVISE_H
 

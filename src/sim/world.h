@@ -32,8 +32,9 @@ typedef struct sim_rank {
     node_model *node;
     const node_model *node_kind; /* one that stands for all nodes that are alike */
     engine_core *core;
-    int place, rail;        /* among its node's ranks, and of its GPU */
-    struct sim_rank *owner; /* if this is a rank's second self, which runs its GPU's kernels */
+    int place, rail; /* among its node's ranks, and of its GPU */
+    struct sim_rank
+        *owner; /* the real rank, if this one only runs that rank's kernels (kernels.h) */
     origin doing;
     int operation;           /* that its time now goes to (time_profile.h) */
     int64_t messages, bytes; /* sent */
@@ -52,6 +53,11 @@ typedef struct world {
     bool fixed_speeds, free_work, uncontended; /* as in machine_spec */
     struct observer *observer;                 /* or NULL */
 } world;
+
+static inline const node_model *world_node(const world *w, int node)
+{
+    return w->ranks[w->topology->leaders[node]].node;
+}
 
 /* Places the ranks as the spec says. */
 world *world_new(const machine_spec *machine);

@@ -16,7 +16,7 @@ figures_in_force *figures_of(const platform *p)
     f->alike = true;
     machine_model_read(platform_setting, p, 0, &f->model, NULL);
     for (guint i = 0; i < p->hosts->len && f->alike; i++) {
-        node_model node = node_with_cores(f, g_array_index(p->hosts, platform_host, i).cores);
+        node_model node = node_with_cores(f, platform_host_at(p, i)->cores);
 
         if (!f->node.detailed)
             f->node = node;

@@ -10,7 +10,7 @@ typedef struct {
     const platform *platform;
     machine_model model;
     node_model node; /* the first that is detailed, if any is */
-    bool alike;      /* all those have as many cores */
+    bool alike;      /* all detailed nodes have the same number of cores */
 } figures_in_force;
 
 /* For g_free. */

@@ -20,7 +20,7 @@ static platform_row summarise(const platform *p)
                         .assumed = keep_string(platform_setting(p, ASSUMED_PROPERTY))};
 
     for (guint i = 0; i < p->hosts->len; i++)
-        row.cores += g_array_index(p->hosts, platform_host, i).cores;
+        row.cores += platform_host_at(p, i)->cores;
     return row;
 }
 
@@ -64,7 +64,7 @@ static host_kind_list host_kinds(const figures_in_force *f)
     host_kind_list kinds = {0};
 
     for (guint i = 0; i < p->hosts->len; i++) {
-        const platform_host *host = &g_array_index(p->hosts, platform_host, i);
+        const platform_host *host = platform_host_at(p, i);
         string key = keep_printf("%d %a", host->cores, host->speed);
         size_t place = GPOINTER_TO_SIZE(g_hash_table_lookup(places, key));
         host_kind *kind = place ? &kinds.at[place - 1]

@@ -35,7 +35,8 @@ static int rail_of_path(const nccl_path *path, const int *members, int count)
     return __builtin_ctz(rails);
 }
 
-/* From the first GPU on the path's rail, round the node. A ring keeps that rail's others for last.
+/* Starts at the first GPU on the path's rail, and goes round the node. A ring visits that rail's
+ * other GPUs last, so that it leaves by the NIC at which it entered.
  */
 static void order_node(nccl_path *path, int node)
 {

@@ -191,7 +191,7 @@ nccl_pattern nccl_choose_pattern(const collsim_call *call)
                                                                                  : NCCL_RING;
 }
 
-/* A small call gets only as many channels as it can keep all the threads of busy. */
+/* A small call gets fewer channels, so that all their threads have work. */
 void nccl_settle_choices(const collsim_call *call, nccl_pattern pattern, int64_t *parameters)
 {
     static const int threads[] = {512, 640, 512}, bytes_each[] = {8, 8, 64};

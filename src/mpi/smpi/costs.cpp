@@ -36,7 +36,7 @@ template <bool blocking> double sending(size_t bytes, s4u::Host *from, s4u::Host
     return cost.send_overhead;
 }
 
-/* It asks only about detached messages. */
+/* SMPI asks for a receiver's overhead only if the message is detached. */
 double receiving(size_t bytes, s4u::Host *from, s4u::Host *to)
 {
     return price(from, to, bytes, SEND_BUFFERED, true).recv_overhead;

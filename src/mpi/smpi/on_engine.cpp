@@ -21,7 +21,7 @@ namespace
 
 struct Message;
 
-/* It is its own event while the engine keeps it busy. */
+/* Its event fires whenever the engine has done a part of the rank's work or sleep. */
 struct Rank : sim_event {
     node_model *node;
     engine_core *core;
@@ -36,12 +36,13 @@ struct Rank : sim_event {
     const send_notice *notice;
     std::deque<Message *> just_sent; /* at the present date, and not yet found in SMPI */
 
-    /* What it owes for each detached message that was sent to it, by the sender's node and the
-     * size, which is all that SMPI tells of one that it has received. */
-    std::multimap<std::pair<const node_model *, int64_t>, std::pair<core_work, double>> owed;
+    /* The work and the overhead of receiving each detached message that was sent to it. The key is
+     * the sender's node and the size, since SMPI tells no more of a received message. */
+    std::multimap<std::pair<const node_model *, int64_t>, std::pair<core_work, double>>
+        receive_costs;
 };
 
-/* It is its own event, which fires when it arrives. */
+/* Its event fires when it arrives. */
 struct Message : sim_event {
     Rank *from, *to;
     message_cost cost;
@@ -116,7 +117,8 @@ Rank &self()
     return ranks.at(s4u::this_actor::get_pid() - 1);
 }
 
-/* Blocks the calling rank until the engine has had its turn, and has done what the rank owes. */
+/* Blocks the calling rank until the engine has had its turn, and has done the rank's work and
+ * sleep. */
 void yield_to_engine(Rank &rank)
 {
     engine_fire_after_actors(&rank);
@@ -230,7 +232,8 @@ void take_unmatched(Message *m)
         depart(m);
 }
 
-void take_news(sim_event *)
+/* Hands the engine all that the ranks have sent or matched at the present date. */
+void take_posted(sim_event *)
 {
     for (const Match &match : std::exchange(matches, {}))
         take_match(match);
@@ -239,10 +242,11 @@ void take_news(sim_event *)
             take_unmatched(rank->just_sent.back());
 }
 
-/* To be called before adding to `senders` or `matches`. */
-void expect_news()
+/* Has take_posted run once every rank has blocked. Call it before adding to `senders` or `matches`.
+ */
+void take_posted_later()
 {
-    static sim_event taking = {take_news};
+    static sim_event taking = {take_posted};
 
     if (senders.empty() && matches.empty())
         engine_fire_after_actors(&taking);
@@ -266,8 +270,8 @@ template <bool blocking> double sending(size_t size, s4u::Host *from, s4u::Host 
 
     Rank &receiver = ranks.at(notice->receiver - 1);
     if (cost.detached)
-        receiver.owed.insert({{rank.node, bytes}, {cost.recv_work, cost.recv_overhead}});
-    expect_news();
+        receiver.receive_costs.insert({{rank.node, bytes}, {cost.recv_work, cost.recv_overhead}});
+    take_posted_later();
     if (rank.just_sent.empty())
         senders.push_back(&rank);
     rank.just_sent.push_back(new_message(rank, receiver, cost));
@@ -279,11 +283,11 @@ template <bool blocking> double sending(size_t size, s4u::Host *from, s4u::Host 
 double receiving(size_t size, s4u::Host *from, s4u::Host *to)
 {
     auto bytes = static_cast<int64_t>(size);
-    auto &owed = self().owed;
-    auto [oldest, end] = owed.equal_range({node_of(from), bytes});
+    auto &receive_costs = self().receive_costs;
+    auto [oldest, end] = receive_costs.equal_range({node_of(from), bytes});
 
     if (oldest != end) {
-        auto [work, overhead] = owed.extract(oldest).mapped();
+        auto [work, overhead] = receive_costs.extract(oldest).mapped();
         occupy(work, overhead);
     } else {
         message_cost cost =
@@ -376,7 +380,7 @@ LinkFactors on_engine_hold_flow(const s4u::Host *from, const s4u::Host *to)
 
     /* SimGrid asks once for each factor. */
     if (matches.empty() || matches.back().placeholder != flow) {
-        expect_news();
+        take_posted_later();
         flow->ref();
         matches.push_back({flow, from, to});
     }

@@ -36,19 +36,14 @@ static bool crosses(const engine_route *route, const engine_link *link)
     return false;
 }
 
-static const node_model *node_at(const world *w, int node)
-{
-    return w->ranks[w->topology->members[w->topology->first[node]]].node;
-}
-
 /* Between one node and any other, on a route of this latency. */
 static best_case best_with_others(const world *w, int node, bool outward, double latency)
 {
-    const node_model *own = node_at(w, node), *last = NULL;
+    const node_model *own = world_node(w, node), *last = NULL;
     best_case best = best_case_none();
 
     for (int other = 0; other < w->topology->nodes; other++) {
-        const node_model *peer = node_at(w, other);
+        const node_model *peer = world_node(w, other);
         if (other == node || (last && nodes_alike(peer, last)))
             continue;
 
@@ -65,9 +60,9 @@ static injection_limit through_node(const world *w, int node, bool outward, inje
     const double *per_byte = best.per_byte[outward ? END_SENDER : END_RECEIVER];
     double memory = 1 / per_byte[RESOURCE_MEMORY];
     double network = fmin(links.bandwidth * best.bandwidth_factor,
-                          node_at(w, node)->ranks / per_byte[RESOURCE_FLOW]);
+                          world_node(w, node)->ranks / per_byte[RESOURCE_FLOW]);
 
-    network = fmin(network, gpu_rails_in_use(node_at(w, node)) /
+    network = fmin(network, gpu_rails_in_use(world_node(w, node)) /
                                 fmax(per_byte[RESOURCE_NIC], per_byte[RESOURCE_DUPLEX]));
     return (injection_limit){best.latency, fmin(network, memory), best.overlap, memory < network};
 }
@@ -85,8 +80,8 @@ static injection_limit injection_limit_of(const world *w, int node, bool outward
         if (other == node)
             continue;
 
-        const node_model *from = node_at(w, outward ? node : other);
-        const node_model *to = node_at(w, outward ? other : node);
+        const node_model *from = world_node(w, outward ? node : other);
+        const node_model *to = world_node(w, outward ? other : node);
         engine_route route = engine_find_route(from, to);
         const engine_link *end = route.length ? route.links[outward ? 0 : route.length - 1] : NULL;
 
@@ -180,7 +175,7 @@ static lower_bound bound_network(const world *w, collsim_collective collective, 
     int inside = t->first[node + 1] - t->first[node];
 
     if (t->nodes == 1) {
-        const node_model *only = node_at(w, 0);
+        const node_model *only = world_node(w, 0);
         best_case best = best_case_none();
 
         best_case_add(&best, only, only,
@@ -220,8 +215,8 @@ static lower_bound bound_memory(const world *w, double bytes)
     best_case best = best_case_none();
 
     for (int node = 0; node < nodes; node++) {
-        const node_model *own = node_at(w, node);
-        if (node > 0 && nodes_alike(own, node_at(w, node - 1)))
+        const node_model *own = world_node(w, node);
+        if (node > 0 && nodes_alike(own, world_node(w, node - 1)))
             continue;
 
         best_case_add(&best, own, own, 0);
@@ -239,7 +234,7 @@ static lower_bound bound_memory(const world *w, double bytes)
 /* In one node, each byte leaves some GPU by its link. */
 static lower_bound bound_gpu_links(const world *w, double bytes)
 {
-    const node_model *node = node_at(w, 0);
+    const node_model *node = world_node(w, 0);
     double rate = node->loopback.bandwidth;
 
     if (!node->gpus || w->topology->nodes > 1)

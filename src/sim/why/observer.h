@@ -35,7 +35,7 @@ void observe_one_sided_message(const sim_rank *from, const sim_rank *to, const m
 /* What a rank waits for has ended: accesses of its own, or else its asking for a lock. */
 void observe_one_sided_end(const sim_rank *rank, bool locks);
 
-/* A call that the rank waits for has ended in its second self (sim/kernels.h). */
+/* A kernel that its rank waits for has ended (sim/kernels.h). */
 void observe_kernel_end(const sim_rank *kernels);
 
 observation observer_report(const observer *o, const job_spec *job);

@@ -89,7 +89,7 @@ static void append_run(GString *text, int first, int last)
         g_string_append_printf(text, "-%d", last);
 }
 
-static string append_set(const ownership *g, const uint64_t *set)
+static string set_to_text(const ownership *g, const uint64_t *set)
 {
     g_autoptr(GString) text = g_string_new(NULL);
 
@@ -176,7 +176,7 @@ static block_run_list *take_runs(const ownership *g, int64_t_list *places, GStri
 
         int first_block = (int)(place[i] % g->blocks), last_block = (int)(place[last] % g->blocks);
         g_autoptr(GString) blocks = g_string_new(NULL);
-        string ranks = append_set(g, set_at(g, place[i]));
+        string ranks = set_to_text(g, set_at(g, place[i]));
         append_run(blocks, first_block, last_block);
         APPEND(*runs, {words ? NULL : KEEP(int, (int)(place[i] / g->blocks)),
                        keep_string(blocks->str), ranks});

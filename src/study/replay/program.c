@@ -31,7 +31,7 @@ void program_clear(program *p)
 }
 
 /* The choices other than `auto`, as "allreduce=ring,bcast=binomial". */
-static string append_selection(const selection *use)
+static string selection_to_text(const selection *use)
 {
     string_list items = {0};
 
@@ -53,7 +53,7 @@ cell *program_replay(const program *p, GPtrArray *cells, const machine *m, const
         .counts = p->reading.counts,
         .syntax = p->reading.syntax,
         .derived_size = p->reading.derived_size,
-        .use = append_selection(use),
+        .use = selection_to_text(use),
         .rules = keep_string(text),
     };
 
