@@ -132,10 +132,12 @@ static collective_times run_all(world *w, collsim_schedule **schedules, double s
     g_autofree participant *participants = g_new0(participant, w->size);
     double first = G_MAXDOUBLE, last = 0, sum = 0;
     int64_t messages = 0, bytes = 0;
-    int folded = schedules[0]->folded;
+    int folded = 0;
 
-    for (int i = 0; i < w->size; i++)
+    for (int i = 0; i < w->size; i++) {
+        folded = schedules[i]->folded; /* the same in all */
         start_rank(&w->ranks[i], &participants[i], schedules[i]);
+    }
     g_free(schedules);
     world_run(w);
     for (int i = 0; i < w->size; i++) {
