@@ -66,7 +66,7 @@ collsim_schedule *job_schedule(const world *w, const collective_job *job, int ra
 
 collsim_schedule **job_schedules(const world *w, const collective_job *job, loop_sample *sample)
 {
-    collsim_schedule **schedules = g_new(collsim_schedule *, w->size);
+    collsim_schedule **schedules = g_new0(collsim_schedule *, w->size);
 
     for (int i = 0; i < w->size; i++)
         schedules[i] = job_schedule(w, job, i, sample);
