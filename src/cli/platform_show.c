@@ -29,13 +29,14 @@ static void print_origin(const platform_row *row)
             say("  %s%s", lines[i][0], lines[i][1]);
 }
 
-static void print_hosts(const platform_row *row)
+static void print_hosts(const platform_row *row, bool gpus)
 {
     host_kind_list kinds = row->details->host_kinds;
-    table *t = table_new(">hosts|>cores each|>speed of a core|first|last");
+    table *t = table_new(gpus ? ">hosts|>GPUs each|>speed of a GPU|first|last"
+                              : ">hosts|>cores each|>speed of a core|first|last");
 
-    heading("Hosts: %s, with %s cores", format_count(row->hosts).text,
-            format_count(row->cores).text);
+    heading("Hosts: %s, with %s %s", format_count(row->hosts).text, format_count(row->cores).text,
+            gpus ? "GPUs" : "cores");
     FOR_EACH (kind, kinds)
         if (kind - kinds.at < MAX_KINDS_SHOWN)
             table_cells(t, format_count(kind->hosts).text, format_count(kind->cores).text,
@@ -158,7 +159,7 @@ static void view_platform(const void *result)
                 details->host_kinds.at->node->rails;
 
     print_origin(row);
-    print_hosts(row);
+    print_hosts(row, gpus);
     heading("Network");
     draw_parts(details->parts);
     if (details->routes.count)

@@ -41,8 +41,8 @@ double dgemm_seconds_shared(const kernel_cost *cost, dgemm_shape s, double held)
     const node_model *node = cost->node;
     double traffic = sizeof(double) * (s.m * s.k + s.k * s.n + COPY_PASSES * s.m * s.n);
     double memory = node->detailed
-                        ? node->ranks * traffic * cache_misses(node, node->ranks * held) /
-                              node->memory_bandwidth
+                        ? fmax(node->ranks, node->gpus) * traffic *
+                              cache_misses(node, node->ranks * held) / node->memory_bandwidth
                         : 0;
 
     return fmax(dgemm_seconds(cost, s), memory);

@@ -192,6 +192,8 @@ void machine_model_standard(machine_model *result)
 void machine_model_scale(machine_model *m, double latency, double bandwidth)
 {
     m->near_latency *= latency;
+    for (int p = 0; p < NCCL_PROTOCOLS; p++)
+        m->network_step[p] *= latency;
     m->nic_rate *= bandwidth;
     m->port_rate *= bandwidth;
     m->duplex_rate *= bandwidth;

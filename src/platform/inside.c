@@ -239,7 +239,7 @@ static bool supply_routing(const element *host)
 }
 
 /* The links stay as they are, so that --no-local-cost still gives plain smpirun's times. */
-static void supply_loopbacks(const loopbacks *known)
+static bool supply_loopbacks(const loopbacks *known, GError **error)
 {
     reading *r = known->reading;
     bool all_detailed = platform_number(r->platform, PARAMETER(memory_bandwidth)->name) > 0;
@@ -254,11 +254,16 @@ static void supply_loopbacks(const loopbacks *known)
         if (!(has_cores(e) || unrouted || (all_detailed && element_is(e, "host cluster"))) ||
             find_loopback(known, e, &way))
             continue;
+        if (has_cores(e) && platform_number(r->platform, PARAMETER(gpus)->name) > 0)
+            return element_fault(e, NULL, error,
+                                 "these GPUs have no link between them; give the host a route to "
+                                 "itself, or the cluster loopback_bw and loopback_lat");
         if (has_cores(e) && element_is(e, "cluster"))
             warn_of_no_loopback(known, e);
         if (!r->for_saving)
             prepend_property(e, DEFAULT_LOOPBACK_PROPERTY, times);
     }
+    return true;
 }
 
 bool read_insides(reading *r, GError **error)
@@ -273,8 +278,5 @@ bool read_insides(reading *r, GError **error)
         r, links, loops, {usual.node_latency, usual.node_bandwidth, INFINITY, TYPICAL_NODE_SMALL}};
     index_routes(&known);
     migrate_memory(&known);
-    if (!migrate_node_time(&known, error))
-        return false;
-    supply_loopbacks(&known);
-    return true;
+    return migrate_node_time(&known, error) && supply_loopbacks(&known, error);
 }

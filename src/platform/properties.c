@@ -242,7 +242,14 @@ static bool check_gpu_rates(const reading *r, const machine_model *m, GError **e
 {
     const char *missing =
         r->platform->gpus.rails > 1 && m->nic_rate == 0 ? PARAMETER(nic_rate)->name : NULL;
+    const machine_parameter *const of_cores[] = {PARAMETER(flow_rate), PARAMETER(duplex_rate),
+                                                 PARAMETER(node_time)};
 
+    for (size_t i = 0; i < G_N_ELEMENTS(of_cores); i++)
+        if (platform_setting(r->platform, of_cores[i]->name))
+            return element_fault(r->world, NULL, error,
+                                 "%s does not apply to nodes with GPUs; remove it",
+                                 of_cores[i]->name);
     if (!platform_setting(r->platform, PARAMETER(copy)->name))
         missing = PARAMETER(copy)->name;
     if (!platform_setting(r->platform, PARAMETER(reduce)->name))

@@ -86,3 +86,23 @@ def test_a_communicator_keeps_its_gpus_rails_in_a_run_as_in_a_replay(collsim):
     replay, = collsim.json("replay", "t", *options)["results"]
     assert run["seconds"] == approx(replay["seconds"], rel=0.02)
     assert run["seconds"] < 1.5 * (4 << 20) / NIC
+
+
+@pytest.mark.parametrize("old, new, cause", [
+    (' loopback_bw="240GBps" loopback_lat="2us"', "", "no link between them"),
+    ("<!-- A leaf", '<prop id="collsim/flow-rate" value="1e9"/><!-- A leaf', "does not apply")])
+def test_what_gpus_would_ignore_or_lack_is_refused(collsim, root, old, new, cause):
+    text = (root / "platforms" / "a100.xml").read_text()
+    (collsim.folder / "p.xml").write_text(text.replace(old, new))
+    assert cause in collsim("platform", "show", "p.xml", status=2).stderr
+
+
+def test_a_what_if_scales_all_of_nccls_latency_between_nodes(collsim):
+    plain, doubled = collsim.json(*"compare allgather -a nccl/ring -p a100 -n 11 -s 8".split(),
+                                  "--ranks-per-node", 1, "--what-if", "latency=2")["results"]
+    assert doubled["seconds"] - plain["seconds"] == pytest.approx(10 * 4e-6, rel=0.01)
+
+
+def test_a_matrix_must_fit_the_gpus_that_have_ranks(collsim):
+    row, = collsim.json(*"hpl -p h100 --grid 1x1 --n 120000 --nb 1024".split())["results"]
+    assert row["status"] == "not-applicable" and "74.5 GiB" in row["reason"]

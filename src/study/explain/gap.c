@@ -104,6 +104,12 @@ static void find_causes(gap_study *g, double network_only, double simulated)
     gap->seconds = gap->formula_seconds = by_formula(gap, q->formula ? q->formula : q->counted);
     add_cause(gap, by_formula(gap, q->counted), "counts",
               "the rounds and bytes are counted, not taken from the formula");
+    if (q->ran->algorithm->for_gpus && q->machine->topology->gpus.count) {
+        add_cause(gap, simulated, "channels",
+                  "α and β are MPI's on one NIC, but NCCL has its own protocols, and uses all NICs "
+                  "and links at once");
+        return;
+    }
     add_cause(gap, p.sized + reducing, "sizes",
               "each message is simulated alone, instead of taking α + n β");
     if (q->rounds.count && q->rounds.at->transfers) {

@@ -39,6 +39,14 @@ static double memory_of(const platform *p)
     return platform_number(p, PARAMETER(memory_size)->name);
 }
 
+/* The memory of a GPU without a rank is of no use to the others. */
+static double memory_in_reach(const machine *m)
+{
+    int gpus = m->platform->gpus.count;
+
+    return memory_of(m->platform) * (gpus > m->ranks_per_node ? 1.0 * m->ranks_per_node / gpus : 1);
+}
+
 static bool fits_this_computer(double bytes)
 {
     return 2 * bytes < (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
@@ -46,7 +54,7 @@ static bool fits_this_computer(double bytes)
 
 static void check_fit(const plan *p, grid_row *row, const machine *m)
 {
-    double memory = memory_of(m->platform), usable = memory * USABLE_PERCENT / 100;
+    double memory = memory_in_reach(m), usable = memory * USABLE_PERCENT / 100;
 
     if (memory == 0)
         note_add(&p->result->header.notes,
@@ -71,7 +79,7 @@ static void plan_row(const plan *p, unsigned index, grid_case c)
     const machine *m = machine_for(p, index, ranks, &too_large);
 
     if (m && c.fill > 0)
-        c = c.with_order(&c, MAX(1, largest_order(&c.row, m, c.fill * memory_of(m->platform))));
+        c = c.with_order(&c, MAX(1, largest_order(&c.row, m, c.fill * memory_in_reach(m))));
 
     grid_row *row = APPEND(p->result->results, c.row);
     row->platform = p->result->header.platforms->at[index].name;
