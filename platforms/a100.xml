@@ -20,7 +20,6 @@
     <prop id="collsim/copy-rate" value="8.156e+11"/>
     <prop id="collsim/piece-overhead" value="5e-06"/>
     <prop id="collsim/memory-bandwidth" value="1.30496e+13"/>
-    <prop id="collsim/memory-size" value="6.4e+11"/>
     <prop id="collsim/dgemm-overhead" value="191.270231"/>
     <prop id="collsim/dgemm-block" value="512"/>
     <prop id="collsim/blas-latency" value="5e-06"/>
@@ -28,6 +27,7 @@
     <prop id="collsim/rails" value="8"/>
     <prop id="collsim/rail-optimized" value="1"/>
     <prop id="collsim/nvlinks" value="12"/>
+    <prop id="collsim/memory-size" value="640000000000"/>
     <prop id="collsim/nic-rate" value="2e+11"/>
     <prop id="collsim/message-rate" value="120000000"/>
     <prop id="collsim/node-eager-limit" value="4096"/>

@@ -20,7 +20,6 @@
     <prop id="collsim/copy-rate" value="1.34e+12"/>
     <prop id="collsim/piece-overhead" value="5e-06"/>
     <prop id="collsim/memory-bandwidth" value="2.144e+13"/>
-    <prop id="collsim/memory-size" value="6.4e+11"/>
     <prop id="collsim/dgemm-overhead" value="400"/>
     <prop id="collsim/dgemm-block" value="512"/>
     <prop id="collsim/blas-latency" value="5e-06"/>
@@ -31,6 +30,7 @@
     <prop id="collsim/nvlinks" value="18"/>
     <prop id="collsim/port-rate" value="5e+10"/>
     <prop id="collsim/nccl-channel-rate" value="1e+10,2.25e+10,2.5e+10"/>
+    <prop id="collsim/memory-size" value="640000000000"/>
     <prop id="collsim/nic-rate" value="4e+11"/>
     <prop id="collsim/message-rate" value="120000000"/>
     <prop id="collsim/node-eager-limit" value="4096"/>

@@ -101,6 +101,7 @@ void cluster_spec_set_gpus(cluster_spec *spec, const gpu_preset *gpu, int count,
     spec->cores = count;
     spec->nvlink = nvlink;
     spec->speed = gpu->speed;
+    spec->memory_size = count * gpu->memory_size;
     spec->node_bandwidth = nvlink ? gpu->nvlink_rate : gpu->pcie_rate;
     spec->node_latency = GPU_NODE_LATENCY;
 }

@@ -90,7 +90,6 @@ void gpu_describe(const gpu_preset *gpu, int count, bool nvlink, machine_model *
     m->copy = constant_curve(memory / COPY_PASSES);
     m->piece = m->blas_latency = KERNEL_LAUNCH;
     m->memory_bandwidth = count * memory;
-    m->memory_size = (double)(count * gpu->memory_size);
     m->dgemm_overhead = 2 * sizeof(double) * gpu->speed / memory;
     m->dgemm_block = DGEMM_BLOCK;
     memcpy(m->channel_rate, gpu->channel_rate, sizeof m->channel_rate);

@@ -5,19 +5,30 @@
 
 #include <elf.h>
 
+/* The bytes that can hold names: up to the table of sections, which linkers write last. 0 unless
+ * the file is ELF. */
+static size_t searched_length(GMappedFile *file)
+{
+    const Elf64_Ehdr *header = (const void *)g_mapped_file_get_contents(file);
+    size_t length = g_mapped_file_get_length(file);
+
+    if (length < sizeof *header || memcmp(header->e_ident, ELFMAG, SELFMAG) != 0)
+        return 0;
+    return header->e_ident[EI_CLASS] == ELFCLASS64 && header->e_shoff ? MIN(length, header->e_shoff)
+                                                                      : length;
+}
+
 static bool mentions(GMappedFile *file, const char *text)
 {
-    return memmem(g_mapped_file_get_contents(file), g_mapped_file_get_length(file), text,
-                  strlen(text));
+    return memmem(g_mapped_file_get_contents(file), searched_length(file), text, strlen(text));
 }
 
 static bool is_linked_by_us(GMappedFile *file)
 {
-    const char *bytes = g_mapped_file_get_contents(file);
-    size_t length = g_mapped_file_get_length(file);
+    size_t length = searched_length(file);
 
-    return length >= SELFMAG && memcmp(bytes, ELFMAG, SELFMAG) == 0 &&
-           memmem(bytes, length, SMPI_INTERPOSER, sizeof SMPI_INTERPOSER);
+    return length && memmem(g_mapped_file_get_contents(file), length, SMPI_INTERPOSER,
+                            sizeof SMPI_INTERPOSER);
 }
 
 bool executable_find(const char *name, executable *found, GError **error)
