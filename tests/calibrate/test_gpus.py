@@ -97,3 +97,21 @@ def test_mpis_latency_is_no_part_of_nccls(collsim):
                         "fitted.xml,nominal.xml", "-n", 2, "--ranks-per-node", 1, "-s", 8)["results"]
     assert rows[0]["seconds"] == approx(20e-6, rel=0.05)
     assert rows[1]["seconds"] == approx(rows[3]["seconds"])
+
+
+def test_what_the_switch_may_have_reduced_gives_way_to_other_timings(collsim):
+    def fitted(*others):
+        fit = collsim.json("calibrate", "a.log", *others, "--nodes", 1, "--gpu", "h100", "--ranks",
+                           4, "--ranks-per-node", 4, "-o", "p.xml")
+        assert "NCCL 2.19" in " ".join(fit["notes"])
+        return {row["collective"] for row in fit["results"]}
+
+    (collsim.folder / "a.log").write_text(
+        "# Collective test starting: all_reduce_perf\nNCCL version 2.19.4+cuda12.2\n"
+        "n1:7:7 [0] NCCL INFO NVLS multicast support is available on dev 0\n"
+        "# size count type redop root time algbw busbw #wrong time algbw busbw #wrong\n"
+        "100000000 25000000 float sum -1 440.0 227.27 340.91 0 440.0 227.27 340.91 0\n"
+        "200000000 50000000 float sum -1 860.0 232.56 348.84 0 860.0 232.56 348.84 0\n")
+    (collsim.folder / "m.csv").write_text(HEADER + "allgather,nccl/ring,4,4,25000000,230e-6\n"
+                                          "allgather,nccl/ring,4,4,50000000,440e-6\n")
+    assert (fitted(), fitted("m.csv")) == ({"allreduce"}, {"allgather"})

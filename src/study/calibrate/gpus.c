@@ -7,7 +7,8 @@
 #include <math.h>
 
 enum {
-    FIRST_WITH_NVLS = 9 /* the generation of Hopper */
+    FIRST_WITH_NVLS = 9,    /* the generation of Hopper */
+    FIRST_LIKE_OURS = 22304 /* the version of NCCL from which its tuning model has our latencies */
 };
 
 #define TYPICAL_LATENCY 1e-6
@@ -56,6 +57,15 @@ static bool is_reduced_in_switch(const timing *t, timing_list all, const cluster
     return false;
 }
 
+static bool has_stand_in(const timing *t, timing_list all)
+{
+    FOR_EACH (other, all)
+        if (is_of_nccl(other) && !other->maybe_in_switch && !overlaps_next_call(other) &&
+            other->ranks == t->ranks && other->ranks_per_node == t->ranks_per_node)
+            return true;
+    return false;
+}
+
 /* Why a timing would mislead the fit; or NULL. */
 static string objection_to(const timing *t, timing_list all, const cluster_spec *spec,
                            bool has_nccl)
@@ -68,8 +78,10 @@ static string objection_to(const timing *t, timing_list all, const cluster_spec 
             format_plural(t->ranks, "GPU").text);
     if (overlaps_next_call(t))
         return "broadcasts and reductions are left out of the fit, since calls that are queued "
-               "back "
-               "to back overlap";
+               "back to back overlap";
+    if (t->maybe_in_switch && has_stand_in(t, all))
+        return "allreduces that the switch may have reduced are left out of the fit, where other "
+               "timings cover as many GPUs";
     if (has_nccl && !is_of_nccl(t) && t->bytes > SMALL_MESSAGE)
         return "the rates are fitted to NCCL's timings; of MPI's, only those of small messages are "
                "used, for its latency";
@@ -249,6 +261,11 @@ bool gpus_fit(const calibration *q, const setup *s, cluster_spec *spec, fitted_m
     if (m->timings.count == 0 && m->notes.count)
         return fault_set(error, FAULT_INPUT, "nothing is left to fit: %s",
                          m->notes.at[m->notes.count - 1]);
+    if (m->gpus.version && m->gpus.version < FIRST_LIKE_OURS && leaves_protocol_to_nccl(m))
+        note_add(&m->notes,
+                 "the logs are of NCCL 2.%d, which may change its algorithm or protocol at other "
+                 "sizes than collsim does; collsim follows 2.30",
+                 m->gpus.version / 100 % 100);
     fitted->nccl.channels = MIN(m->gpus.channels, (int)PARAMETER(nccl_channels)->range[0].max);
     return fit_network(q, s, spec, fitted, &misfit, error) &&
            (misfit < GOOD_MISFIT * (double)m->timings.count || !leaves_protocol_to_nccl(m) ||
