@@ -83,6 +83,18 @@ def _draw_curves(axes: Axes, series: dict[str, list[Result]], ranges: list[Resul
                    + ("; dotted where a range of the fit starts" if ranges[1:] else ""), fontsize=9)
 
 
+def _draw_bus_bandwidths(axes: Axes, series: dict[str, list[Result]]) -> None:
+    for name, pen in pens(series).items():
+        rows = series[name]
+        axes.plot(_sizes(rows), [row["measured_bus_bandwidth"] / 1e9 for row in rows], label=name,
+                  **_dots(pen))
+        axes.plot(_sizes(rows), [row["predicted_bus_bandwidth"] / 1e9 for row in rows],
+                  color=pen.color, linewidth=1)
+    _size_axis(axes)
+    axes.set_ylabel("bus bandwidth, GB/s")
+    axes.set_title("Measured (marks) and simulated (lines)", fontsize=9)
+
+
 def _draw_diagonal(axes: Axes, series: dict[str, list[Result]]) -> None:
     times = [row["measured_seconds"] for rows in series.values() for row in rows]
     ends = [min(times) / 2, max(times) * 2]
@@ -107,14 +119,18 @@ def _draw_errors(axes: Axes, series: dict[str, list[Result]]) -> None:
 
 def chart(result: Result) -> Any:
     series = _series(result, by_algorithm=True)
-    figure = new_figure(11, 4.8)
+    figure = new_figure(12.5, 4.8)
     add_title(figure, headline(result))
     left, right = figure.subplots(1, 2)
-    if result["kind"] == "calibrate" and len(series) <= _MAX_CURVES:
+    on_gpus = all("measured_bus_bandwidth" in row for rows in series.values() for row in rows)
+    if on_gpus and len(series) <= _MAX_CURVES:
+        _draw_bus_bandwidths(left, series)
+    elif result["kind"] == "calibrate" and len(series) <= _MAX_CURVES:
         _draw_curves(left, series, result["ranges"])
     else:
         series = _series(result, by_algorithm=False)
         _draw_diagonal(left, series)
     _draw_errors(right, series)
-    left.legend(loc="upper left", fontsize="small")
+    right.legend(*left.get_legend_handles_labels(), loc="upper left", bbox_to_anchor=(1.01, 1),
+                 fontsize="small")
     return figure

@@ -165,6 +165,6 @@ bool command_calibrate(char **words, GError **error)
     return result && note_origin(&spec, &own, files->str, error) &&
            write_platform(&spec, own.output, layout.hostfile, error) &&
            output_record(calibrate_result_type(), result,
-                         strcmp(own.output, "-") == 0 ? NULL : view_calibrate, VALIDATION_COLUMNS,
-                         &o, error);
+                         strcmp(own.output, "-") == 0 ? NULL : view_calibrate,
+                         validation_columns(&result->accuracy), &o, error);
 }

@@ -39,5 +39,5 @@ bool command_validate(char **words, GError **error)
 
     const accuracy_result *result = study_validate(&measured, &o.setup, error);
     return result && output_record(accuracy_result_type(), result, view_validate,
-                                   VALIDATION_COLUMNS, &o, error);
+                                   validation_columns(result), &o, error);
 }

@@ -115,3 +115,15 @@ def test_what_the_switch_may_have_reduced_gives_way_to_other_timings(collsim):
     (collsim.folder / "m.csv").write_text(HEADER + "allgather,nccl/ring,4,4,25000000,230e-6\n"
                                           "allgather,nccl/ring,4,4,50000000,440e-6\n")
     assert (fitted(), fitted("m.csv")) == ({"allreduce"}, {"allgather"})
+
+
+def test_validate_gives_bus_bandwidths(collsim):
+    (collsim.folder / "m.csv").write_text(HEADER + "allreduce,nccl/ring,4,4,1000000000,0.01\n")
+    question = ["validate", "m.csv", "-p", "a100"]
+    head, row = collsim(*question, "--csv", "--report", "v.svg").stdout.splitlines()
+    fields = dict(zip(head.split(","), row.split(",")))
+    assert float(fields["measured_bus_bandwidth"]) == approx(150e9)
+    assert float(fields["predicted_bus_bandwidth"]) == approx(240e9, rel=0.01)
+    assert f"150 vs {float(fields['predicted_bus_bandwidth']) / 1e9:.0f}" in collsim(
+        *question).stdout
+    assert "bus bandwidth" in (collsim.folder / "v.svg").read_text()

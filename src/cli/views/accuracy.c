@@ -76,7 +76,10 @@ static void print_worst_cells(accuracy_row_list rows)
     SORT(worst, by_error);
     worst.count = MIN(worst.count, MAX_WORST);
 
+    bool bus = has_bus_bandwidths(worst);
     table *t = table_new("collective|>ranks|>size|algorithm|>measured|>predicted|>error");
+    if (bus)
+        table_column(t, "bus GB/s");
     heading("Largest errors");
     FOR_EACH (row, worst) {
         table_cells(t, title_of(row->collective), format_count(row->ranks).text,
@@ -84,6 +87,11 @@ static void print_worst_cells(accuracy_row_list rows)
                     format_seconds(row->measured_seconds).text,
                     format_seconds(row->time->predicted_seconds).text);
         table_cell(t, "%+.0f%%", 100 * row->time->error);
+        if (row->bus)
+            table_cell(t, "%.3g vs %.3g", row->bus->measured_bus_bandwidth / 1e9,
+                       row->bus->predicted_bus_bandwidth / 1e9);
+        else if (bus)
+            table_cells(t, "-");
     }
     table_print(t);
 }

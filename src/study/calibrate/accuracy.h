@@ -8,6 +8,9 @@
 /* The error is the predicted time over the measured, less 1. */
 RECORD(predicted_time, FIELD(double, predicted_seconds) FIELD(double, error))
 
+/* In bytes per second, as nccl-tests define them. */
+RECORD(bus_bandwidths, FIELD(double, measured_bus_bandwidth) FIELD(double, predicted_bus_bandwidth))
+
 RECORD(accuracy_row,
     FIELD(string, collective) /* or "probe" */
     FIELD(string, algorithm)
@@ -17,6 +20,7 @@ RECORD(accuracy_row,
     OPTIONAL_INLINE(predicted_time, time) /* if the status is ROW_OK, */
     OPTIONAL(string, reason)              /* or else this */
     OPTIONAL(string, over_ranks)          /* "mean", if the times are not the slowest rank's */
+    OPTIONAL_INLINE(bus_bandwidths, bus)  /* of a collective on GPUs */
     OPTIONAL(int, window))                /* of a stream */
 
 /* A case that was timed with several algorithms. */
@@ -46,6 +50,14 @@ RESULT(accuracy_result,
     FIELD(size_band_list, by_size)
     FIELD(collective_errors_list, by_collective))
 // clang-format on
+
+static inline bool has_bus_bandwidths(accuracy_row_list rows)
+{
+    FOR_EACH (row, rows)
+        if (row->bus)
+            return true;
+    return false;
+}
 
 /* Fills in all that follows the rows. False if no row has a prediction. */
 bool assess_accuracy(accuracy_result *result);

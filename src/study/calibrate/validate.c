@@ -1,6 +1,7 @@
 #include "study/calibrate/validate.h"
 
 #include "calibrate/segments.h"
+#include "schedule/collective.h"
 #include "study/calibrate/prediction.h"
 
 /* The pattern that a probe times, or PATTERN_NONE. */
@@ -37,7 +38,8 @@ static string collective_of_row(const timing *t)
 }
 
 /* A pattern's row has the time of one message, as benchmarks print it. */
-static void add_row(accuracy_result *result, const timing *t, const prediction *expected)
+static void add_row(accuracy_result *result, const timing *t, const prediction *expected,
+                    bool on_gpus)
 {
     double length = t->pattern.kind ? pattern_length(t->pattern, t->ranks) : 1;
     accuracy_row *row = APPEND(result->results, {collective_of_row(t), keep_string(t->label),
@@ -50,6 +52,10 @@ static void add_row(accuracy_result *result, const timing *t, const prediction *
     if (expected->cell) {
         double seconds = predicted_seconds(expected->cell, t);
         row->time = KEEP(predicted_time, {seconds / length, seconds / t->seconds - 1});
+
+        double bytes = t->pattern.kind ? 0 : bus_bandwidth(t->collective, t->ranks, t->bytes, 1);
+        if (on_gpus && bytes > 0)
+            row->bus = KEEP(bus_bandwidths, {bytes / t->seconds, bytes / seconds});
     } else {
         row->status = ROW_NOT_APPLICABLE;
         row->reason = keep_string(expected->refusal.text);
@@ -70,7 +76,7 @@ bool add_predictions(accuracy_result *result, const measurements *m, const platf
     if (!prediction_set_run(&all, error))
         return false;
     for (size_t i = 0; i < timings.count; i++)
-        add_row(result, &timings.at[i], &expected[i]);
+        add_row(result, &timings.at[i], &expected[i], p->gpus.count);
     FOR_EACH (note, m->notes)
         note_add(&result->header.notes, "%s", *note);
     return true;
@@ -104,4 +110,13 @@ accuracy_result *study_validate(const measurements *m, const setup *s, GError **
               "nothing here can be predicted; give a ping-pong, or timings of algorithms that "
               "apply to their ranks and sizes");
     return NULL;
+}
+
+const char *validation_columns(const accuracy_result *result)
+{
+    return keep_printf("collective,algorithm,ranks,ranks_per_node,bytes,measured_seconds,"
+                       "predicted_seconds,error,status,reason%s",
+                       has_bus_bandwidths(result->results)
+                           ? ",measured_bus_bandwidth,predicted_bus_bandwidth"
+                           : "");
 }

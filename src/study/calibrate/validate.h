@@ -5,9 +5,8 @@
 #include "calibrate/measurements.h"
 #include "study/calibrate/accuracy.h"
 
-#define VALIDATION_COLUMNS                                                                         \
-    "collective,algorithm,ranks,ranks_per_node,bytes,measured_seconds,predicted_seconds,error,"    \
-    "status,reason"
+/* Of the CSV. */
+const char *validation_columns(const accuracy_result *result);
 
 /* Adds a row for each timing and for the samples of ping-pongs and streams, simulated on the
  * platform. */
