@@ -11,13 +11,13 @@ typedef enum {
 } point_kind;
 
 /* What a route can join. Hosts, routers and zones share one set of names. */
-typedef struct {
+typedef struct point {
     const char *name;
     point_kind kind;
     const element *source; /* that defines it */
     const element *zone;   /* or cluster, that it is directly in */
     int hosts;
-    bool unreachable; /* a router to which some host of its zone has no route */
+    const struct point *cut_off; /* a member of that zone with hosts, but no route here or back */
 } point;
 
 typedef struct {
@@ -48,7 +48,7 @@ typedef struct {
 } route_tables;
 GHashTable *routes_from(GHashTable *routes, const point *from);
 
-/* Warns if two of a zone's hosts have no route between them, and marks unreachable routers. */
+/* Warns if two of a zone's hosts have no route between them, and sets each `cut_off`. */
 void check_reachability(reading *r, const element *zone, const GPtrArray *members,
                         const route_tables *tables);
 

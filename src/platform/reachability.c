@@ -49,18 +49,12 @@ static void warn_of_no_route(reading *r, const element *zone, const point *from,
 }
 
 /* `out` holds the points that `from` reaches, and `in` those that reach it. True if it warned. */
-static bool check_member(reading *r, const GPtrArray *members, const point *from, GHashTable *out,
-                         GHashTable *in)
+static bool warn_of_gap(reading *r, const GPtrArray *members, const point *from, GHashTable *out,
+                        GHashTable *in)
 {
     const point *no_way_to = first_unreached(members, from, out);
     const point *no_way_from = first_unreached(members, from, in);
 
-    for (guint i = 0; i < members->len; i++) {
-        point *router = members->pdata[i];
-        router->unreachable |=
-            router->kind == POINT_ROUTER &&
-            (!g_hash_table_contains(out, router) || !g_hash_table_contains(in, router));
-    }
     if (no_way_to)
         warn_of_no_route(r, from->zone, from, no_way_to);
     else if (no_way_from)
@@ -68,26 +62,55 @@ static bool check_member(reading *r, const GPtrArray *members, const point *from
     return no_way_to || no_way_from;
 }
 
-/* Where SimGrid finds paths by itself, it is enough to check the first member. A star joins its
- * hosts without routes, but not its zones, since XML cannot name their gateways. */
+/* A star joins its hosts without routes, but not its zones, since XML cannot name their gateways.
+ */
+static void check_direct_routes(reading *r, const GPtrArray *members, const route_tables *tables,
+                                bool star)
+{
+    bool warned = false;
+
+    for (guint i = 0; i < members->len; i++) {
+        point *from = members->pdata[i];
+        if (star && from->kind != POINT_ZONE)
+            continue;
+
+        GHashTable *out = routes_from(tables->routes, from);
+        GHashTable *in = routes_from(tables->reversed, from);
+        const point *no_way_to = first_unreached(members, from, out);
+
+        if (!star)
+            from->cut_off = no_way_to ? no_way_to : first_unreached(members, from, in);
+        warned = warned || (from->hosts > 0 && warn_of_gap(r, members, from, out, in));
+    }
+}
+
+/* Where SimGrid finds paths by itself, it is enough to follow those of one member with hosts. */
+static void check_paths(reading *r, const GPtrArray *members, const route_tables *tables)
+{
+    g_autoptr(GHashTable) none = g_hash_table_new(NULL, NULL);
+    const point *first = first_unreached(members, NULL, none);
+    if (!first)
+        return;
+
+    g_autoptr(GHashTable) out = reachable_from(tables->routes, first);
+    g_autoptr(GHashTable) in = reachable_from(tables->reversed, first);
+
+    for (guint i = 0; i < members->len; i++) {
+        point *to = members->pdata[i];
+        if (to != first && !(g_hash_table_contains(out, to) && g_hash_table_contains(in, to)))
+            to->cut_off = first;
+    }
+    warn_of_gap(r, members, first, out, in);
+}
+
 void check_reachability(reading *r, const element *zone, const GPtrArray *members,
                         const route_tables *tables)
 {
     const char *routing = element_get(zone, "routing", "");
     bool star = among(routing, "Cluster Vivaldi Wifi");
-    bool direct = star || among(routing, "Full None");
-    GHashTable *routes = tables->routes, *back = tables->reversed;
 
-    for (guint i = 0; i < members->len; i++) {
-        const point *from = members->pdata[i];
-        if (from->hosts == 0 || (star && from->kind != POINT_ZONE))
-            continue;
-
-        g_autoptr(GHashTable) out =
-            direct ? g_hash_table_ref(routes_from(routes, from)) : reachable_from(routes, from);
-        g_autoptr(GHashTable) in =
-            direct ? g_hash_table_ref(routes_from(back, from)) : reachable_from(back, from);
-        if (check_member(r, members, from, out, in) || !direct)
-            return;
-    }
+    if (star || among(routing, "Full None"))
+        check_direct_routes(r, members, tables, star);
+    else
+        check_paths(r, members, tables);
 }

@@ -94,6 +94,11 @@ bool check_trace_connect(const inventory *known, const element *e, GError **erro
            check_host(known, e, "element", error);
 }
 
+static const point *zone_of(const inventory *known, const point *member)
+{
+    return g_hash_table_lookup(known->points, element_get(member->zone, "id", ""));
+}
+
 static bool check_gateway(const inventory *known, const element *route, const char *key,
                           const point *zone, GError **error)
 {
@@ -101,20 +106,22 @@ static bool check_gateway(const inventory *known, const element *route, const ch
     if (!gateway)
         return false;
 
-    known->reading->platform->lacks_routes |= gateway->unreachable;
-    if (gateway->unreachable)
-        warn_at(known->reading, route,
-                "some hosts in the zone of the gateway '%s' have no route to it or back, so their "
-                "messages skip that part of the way or stop the simulation; add the routes",
-                gateway->name);
-
     const element *around = gateway->zone;
     while (around && around != zone->source)
         around = around->parent;
-    return (around && gateway->kind != POINT_ZONE) ||
-           element_fault(route, key, error,
-                         "the gateway '%s' is not a host or a router of '%s'; name one that is",
-                         gateway->name, zone->name);
+    if (!around || gateway->kind == POINT_ZONE)
+        return element_fault(route, key, error,
+                             "the gateway '%s' is not a host or a router of '%s'; name one that is",
+                             gateway->name, zone->name);
+
+    /* SimGrid would leave that part out of a message's way, or abort. */
+    for (const point *at = gateway; at != zone; at = zone_of(known, at))
+        if (at->cut_off)
+            return element_fault(route, key, error,
+                                 "'%s' has no route to '%s' or back, which it needs to use the "
+                                 "gateway '%s'; add one",
+                                 at->cut_off->name, at->name, gateway->name);
+    return true;
 }
 
 static const point *check_end(const inventory *known, const element *route, const char *key,

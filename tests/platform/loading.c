@@ -148,10 +148,6 @@ Test(loading, warns_of_what_would_mislead)
          "no route from 'b' to 'a'"},
         {WITH_BODY(ZONE("z", "Vivaldi", CLUSTER("0", "") ZONE("y", "Full", HOST("a")))),
          "no route from 'n' to 'y'"},
-        {IN_ZONE(CLUSTER("0", "") ZONE("y", "Full", HOST("a") "<router id='g'/>")
-                     LINK("l", "") "<zoneRoute src='n' dst='y' gw_src='n0' gw_dst='g'><link_ctn "
-                                   "id='l'/></zoneRoute>"),
-         "zone of the gateway 'g'"},
         {WITH_BODY(CLUSTER("0-5", "topology='TORUS' topo_parameters='2,2'")),
          "other 2 are left out"},
         {IN_ZONE(HOST("a") LINK("l", "sharing_policy='WIFI'")), "cannot attach hosts"},

@@ -9,6 +9,11 @@
 #define BYPASS "<bypassRoute src='a' dst='b'><link_ctn id='l'/></bypassRoute>"
 #define VIA(link)                                                                                  \
     "<zoneRoute src='n' dst='m' gw_src='n0' gw_dst='m0'><link_ctn id='" link "'/></zoneRoute>"
+#define BEHIND_GATEWAY(routing, body)                                                              \
+    IN_ZONE(CLUSTER("0", "") LINK("l", "")                                                         \
+                ZONE("y", routing, body) "\n<zoneRoute src='n' dst='y' gw_src='n0' "               \
+                                         "gw_dst='g'><link_ctn id='l'/></zoneRoute>")
+#define ROUTER "<router id='g'/>"
 #define CABINET                                                                                    \
     "<cabinet id='k' prefix='n' suffix='' radical='0' speed='1f' bw='1Bps' lat='0'/>" LINK("l", "")
 #define SHAPED(radical, topology, parameters)                                                      \
@@ -137,6 +142,12 @@ static const struct {
                     HOST("a") "\n" HOST("b") LINK("l", "") "<host_link id='a' up='l' down='l'/>")),
      4, "'b' has no <host_link>"},
     {WITH_BODY(ZONE("z", "Cluster", HOST("a") CABINET)), 3, "'a' has no <host_link>"},
+    {BEHIND_GATEWAY("Full", HOST("a") ROUTER), 4, "'a' has no route to 'g'"},
+    {BEHIND_GATEWAY("Floyd", HOST("a") ROUTER), 4, "'a' has no route to 'g'"},
+    {BEHIND_GATEWAY("Full", TWO_HOSTS HOST("g") ROUTE("a", "g", "l")), 4,
+     "'b' has no route to 'g'"},
+    {BEHIND_GATEWAY("Full", ZONE("v", "Full", HOST("a")) ZONE("w", "Full", HOST("g"))), 4,
+     "'v' has no route to 'w'"},
     {IN_ZONE(HOST("a") "<trace_connect trace='t' element='a'/>"), 3, "names no trace"},
     {IN_ZONE(HOST("a") "<trace id='t' periodicity='9'>\n2 1\n1 1\n</trace>"), 5, "sort the events"},
     {IN_ZONE("<host id='a' speed='1f' speed_file='absent.txt'/>"), 3, "is missing"},
