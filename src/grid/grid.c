@@ -38,9 +38,7 @@ static bool split(const context *parent, MPI_Comm comm, int colour, MPI_Comm *pa
         return true;
 
     context *c = context_attach(*part, error);
-    if (c)
-        c->chosen = parent->chosen;
-    return c;
+    return c && context_choose_as(c, parent, error);
 }
 
 static void set_outside(collsim_grid *grid)

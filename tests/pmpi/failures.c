@@ -87,6 +87,8 @@ static void behave(const char *how, int rank, char **arguments)
     if (strcmp(how, "grid") == 0) {
         collsim_grid grid;
 
+        if (*arguments)
+            collsim_use_rules(MPI_COMM_WORLD, *arguments);
         collsim_grid_create(MPI_COMM_WORLD, COLLSIM_ROW_MAJOR, 2, 2, &grid);
         MPI_Bcast(&word, 1, MPI_INT, 0, grid.row_comm);
         collsim_grid_free(&grid);

@@ -101,6 +101,12 @@ def test_rules_choose_by_size(collsim, compiled):
     assert "absent" in collsim(*ON_FOUR, "--", compiled("failures"), "library", "absent").stdout
 
 
+def test_a_grid_takes_over_its_communicators_rules(collsim, compiled):
+    (collsim.folder / "r").write_text("collsim-rules 1\nbcast * * scatter_allgather\n")
+    row, = collsim.json(*ON_FOUR, compiled("failures"), "grid", "r")["results"]
+    assert served(row)["MPI_Bcast", "scatter_allgather"] == 2  # one in each row
+
+
 def test_the_time_is_that_of_compare(collsim, compiled):
     """Neither MPI_Init nor attaching adds to the one barrier that the program makes."""
     row, = collsim.json(*ON_FOUR, "--no-compute", "--use", "barrier=linear",

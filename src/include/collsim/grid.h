@@ -27,8 +27,8 @@ typedef struct collsim_grid {
 } collsim_grid;
 
 /* Collective. Makes a grid of the first rows * columns ranks. Its communicators are attached, and
- * start with the algorithms that collsim_use chose for `comm`. If the grid is impossible, or the
- * ranks ask for different grids, all get MPI_ERR_ARG and are left outside the grid. */
+ * start with the algorithms and rules that were chosen for `comm`. If the grid is impossible, or
+ * the ranks ask for different grids, all get MPI_ERR_ARG and are left outside the grid. */
 int collsim_grid_create(MPI_Comm comm, collsim_order order, int rows, int columns,
                         collsim_grid *grid);
 

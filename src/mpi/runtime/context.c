@@ -19,13 +19,6 @@ context *context_hold(context *c)
     return c;
 }
 
-static void drop_rules(context *c)
-{
-    if (c->rules)
-        rules_clear(c->rules);
-    free(c->rules);
-}
-
 void context_release(context *c)
 {
     if (!c || --c->holders > 0)
@@ -34,7 +27,7 @@ void context_release(context *c)
         PMPI_Comm_free(&c->inner);
     if (c->user_comm != MPI_COMM_NULL)
         PMPI_Comm_free(&c->user_comm);
-    drop_rules(c);
+    rules_clear(&c->rules);
     free(c->topology);
     free(c);
 }
@@ -251,7 +244,20 @@ context *context_attach_local(MPI_Comm comm, collsim_error *error)
 
 const choice *context_choose(const context *c, const collsim_call *call)
 {
-    return selection_choose(&c->chosen, c->rules ? c->rules : &c->process->rules, call);
+    return selection_choose(&c->chosen, c->has_rules ? &c->rules : &c->process->rules, call);
+}
+
+bool context_choose_as(context *c, const context *other, collsim_error *error)
+{
+    problem why;
+
+    c->chosen = other->chosen;
+    c->has_rules = other->has_rules;
+    rules_clear(&c->rules);
+    for (int i = 0; i < other->rules.count; i++)
+        if (!rules_add(&c->rules, other->rules.list[i], &why))
+            return error_from_problem(error, &why);
+    return true;
 }
 
 /* Blocking calls follow one another and messages keep their order, so one tag serves them all. */
@@ -298,17 +304,14 @@ int collsim_use(MPI_Comm comm, const char *list)
 
 static bool replace_rules(context *c, const char *path, collsim_error *error)
 {
-    rules *loaded = calloc(1, sizeof *loaded);
+    rules loaded = {0};
     problem why;
 
-    if (!loaded)
-        return error_no_memory(error);
-    if (path && !rules_load(loaded, path, &why)) {
-        free(loaded);
+    if (path && !rules_load(&loaded, path, &why))
         return error_from_problem(error, &why);
-    }
-    drop_rules(c);
+    rules_clear(&c->rules);
     c->rules = loaded;
+    c->has_rules = true;
     return true;
 }
 

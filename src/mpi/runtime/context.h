@@ -23,8 +23,9 @@ typedef struct context {
     int tags_taken[TRAFFIC_KINDS];
     collsim_topology *topology;
     selection chosen;
-    rules *rules; /* from collsim_use_rules; NULL for the process's */
-    int holders;  /* the communicator and its requests */
+    bool has_rules; /* from collsim_use_rules; else the process's apply */
+    rules rules;
+    int holders; /* the communicator and its requests */
 } context;
 
 /* The context of an attached communicator; NULL, with an error, of any other. */
@@ -39,6 +40,9 @@ context *context_attach_local(MPI_Comm comm, collsim_error *error);
 
 /* The algorithm that is asked to serve a call. */
 const choice *context_choose(const context *c, const collsim_call *call);
+
+/* Gives `c` the algorithms and rules that were chosen for `other`. */
+bool context_choose_as(context *c, const context *other, collsim_error *error);
 
 context *context_hold(context *c);
 void context_release(context *c);
