@@ -21,16 +21,20 @@ static void *locate(const run *r, collsim_range range)
     return base ? base + range.offset * r->executor.schedule->call.element_size : NULL;
 }
 
+bool grid_can_run(const collsim_schedule *s, problem *why)
+{
+    return !(s->next_stage || s->streams) ||
+           fail(why, PROBLEM_REFUSED, "an algorithm with %s cannot run on a grid",
+                s->streams ? "streams, as NCCL's have," : "stages");
+}
+
 static outcome prepare(executor *e)
 {
     run *r = (run *)e;
     const collsim_schedule *s = e->schedule;
 
-    if (s->next_stage || s->streams) {
-        fail(e->why, PROBLEM_REFUSED, "an algorithm with %s cannot run on a grid",
-             s->streams ? "streams, as NCCL's have," : "stages");
+    if (!grid_can_run(s, e->why))
         return OUTCOME_FAILED;
-    }
     if (r->call->data)
         r->scratch = process_allocate(r->process, s->scratch, s->call.element_size);
     r->process->backend->reserve(r->process, s->slots);

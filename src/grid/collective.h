@@ -4,6 +4,9 @@
 
 #include "grid/process.h"
 
+/* False for a schedule in stages or with streams. */
+bool grid_can_run(const collsim_schedule *s, problem *why);
+
 /* Serves as a backend's `collective`. */
 void collective_run(grid_process *p, const line_call *call);
 

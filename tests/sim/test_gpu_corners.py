@@ -56,9 +56,10 @@ def test_why_blames_neither_the_network_nor_reductions_inside_a_node(collsim, si
 
 
 def test_a_grid_refuses_streams(collsim):
-    done = collsim("matmul", "-p", "a100", "--n", 512, "--grid", "1x2", "--bcast", "nccl/ring",
-                   status=1)
-    assert "cannot run on a grid" in done.stderr
+    rows = collsim.json("matmul", "-p", "a100", "--n", 512, "--nb", 64, "--grid", "1x2",
+                        "--bcast", "nccl/ring,binomial")["results"]
+    row, = (row for row in rows if row.get("bcast") == "nccl/ring")
+    assert row["status"] == "not-applicable" and "cannot run on a grid" in row["reason"]
 
 
 def test_a_barrier_has_no_streams(collsim):

@@ -3,6 +3,7 @@
 #include "base/arith.h"
 #include "base/format.h"
 #include "base/interrupts.h"
+#include "grid/collective.h"
 #include "grid/lu.h"
 #include "schedule/call.h"
 #include "schedule/cost.h"
@@ -21,6 +22,15 @@ static collsim_call slab_call(int64_t ranks, int64_t rows, int64_t columns)
                         1);
 }
 
+static bool runs_on_a_grid(const choice *broadcast, const collsim_call *call, problem *why)
+{
+    collsim_schedule *s = schedule_build(broadcast, call, why);
+    bool runs = s && grid_can_run(s, why);
+
+    schedule_free(s);
+    return runs;
+}
+
 /* Adds the messages along all rows, or all columns. Fails if the broadcast cannot serve them. */
 static bool count_messages(grid_shape shape, bool along_rows, const choice *broadcast,
                            double *messages, problem *why)
@@ -37,7 +47,7 @@ static bool count_messages(grid_shape shape, bool along_rows, const choice *broa
 
     if (ranks == 1)
         return true;
-    if (!choice_resolve(broadcast, &shortest, &ran, why) ||
+    if (!runs_on_a_grid(broadcast, &shortest, why) ||
         !choice_resolve(broadcast, &longest, &ran, why) ||
         !cost_evaluate(&ran, &longest, &each, why))
         return false;
