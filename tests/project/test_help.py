@@ -17,13 +17,13 @@ def all_commands(collsim, *words):
 
 def test_each_has_an_example_and_a_place_in_the_manual(collsim, build, root):
     manual = (build / "collsim.1").read_text().replace("\\-", "-")
-    overview = (root / "docs" / "commands.md").read_text()
+    pages = "".join(page.read_text() for page in (root / "docs").glob("*.md"))
     commands = all_commands(collsim)
     assert ("platform", "new") in commands
     for words, text in commands.items():
         name = " ".join(["collsim", *words])
         assert name in text.split("\nExample:")[1], name
-        assert f".SS \\&{name}\n" in manual and f"`{words[0]}`" in overview, name
+        assert f".SS \\&{name}\n" in manual and f"collsim {words[0]}" in pages, name
 
 
 def test_help_may_come_first(collsim):
