@@ -81,7 +81,8 @@ bool command_replay(char **words, GError **error)
     const GOptionArg text = G_OPTION_ARG_FILENAME, texts = G_OPTION_ARG_FILENAME_ARRAY;
     typed t = {0};
     const GOptionEntry own[] = {
-        {"use", 0, 0, texts, &t.uses, "Run a collective with this algorithm (default: auto)",
+        {"use", 0, 0, texts, &t.uses,
+         "Choose an algorithm (default: auto); or for all, as in openmpi5/default",
          "COLLECTIVE=ALGORITHM"},
         {"rules", 0, 0, text, &t.rules, "Choose the algorithms by the rules in this file", "FILE"},
         {"compare", 0, 0, text, &t.compared,

@@ -100,18 +100,14 @@ static void unknown_algorithm(collsim_collective collective, const char *typed, 
         fail(why, PROBLEM_INPUT, "%s has no algorithm '%s'; %s", owner, typed, advice);
 }
 
-static const collsim_algorithm *find(collsim_collective collective, const char *name, size_t length,
-                                     problem *why)
+const collsim_algorithm *catalogue_find(collsim_collective collective, const char *name,
+                                        size_t length)
 {
     for (int i = 0; i < catalogue_size(); i++) {
         const collsim_algorithm *a = entry(i);
         if (a->collective == collective && spells(name, length, a->name))
             return a;
     }
-
-    char typed[64];
-    snprintf(typed, sizeof typed, "%.*s", (int)min64(length, sizeof typed), name);
-    unknown_algorithm(collective, typed, why);
     return NULL;
 }
 
@@ -223,10 +219,14 @@ static bool set_parameter(choice *result, const char *text, size_t length, probl
 bool choice_parse(collsim_collective collective, const char *text, choice *result, problem *why)
 {
     size_t length = strcspn(text, ":");
-    const collsim_algorithm *algorithm = find(collective, text, length, why);
+    const collsim_algorithm *algorithm = catalogue_find(collective, text, length);
 
-    if (!algorithm)
+    if (!algorithm) {
+        char typed[64];
+        snprintf(typed, sizeof typed, "%.*s", (int)min64(length, sizeof typed), text);
+        unknown_algorithm(collective, typed, why);
         return false;
+    }
     *result = choice_default(algorithm);
     for (text += length; *text; text += length) {
         length = strcspn(++text, ":");

@@ -11,6 +11,10 @@
 const collsim_algorithm *catalogue_next(collsim_collective collective,
                                         const collsim_algorithm *previous);
 
+/* The algorithm that the `length` characters at `name` spell, or NULL. */
+const collsim_algorithm *catalogue_find(collsim_collective collective, const char *name,
+                                        size_t length);
+
 enum {
     CATALOGUE_MAX_ADDED = 256
 };

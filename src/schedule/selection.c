@@ -14,6 +14,24 @@ selection selection_auto(void)
     return result;
 }
 
+/* A library's algorithm, such as "nccl/default", serves each collective that has one so named. */
+static bool choose_wherever_offered(selection *chosen, const char *entry, problem *why)
+{
+    size_t length = strcspn(entry, ":");
+    bool offered = false;
+
+    for (int c = 0; c < COLLSIM_COLLECTIVES; c++) {
+        if (!catalogue_find(c, entry, length))
+            continue;
+        if (!choice_parse(c, entry, &chosen->choices[c], why))
+            return false;
+        offered = true;
+    }
+    return offered || fail(why, PROBLEM_INPUT,
+                           "no collective has an algorithm '%.*s'; 'collsim list' names them",
+                           (int)length, entry);
+}
+
 /* Reads the "collective=algorithm" of `length` characters at `text`, whatever its blanks. */
 static bool parse_entry(selection *chosen, const char *text, size_t length, problem *why)
 {
@@ -28,6 +46,8 @@ static bool parse_entry(selection *chosen, const char *text, size_t length, prob
         return true;
 
     size_t name_length = strcspn(entry, "=:");
+    if (used < sizeof entry - 1 && entry[name_length] != '=' && memchr(entry, '/', name_length))
+        return choose_wherever_offered(chosen, entry, why);
     if (used == sizeof entry - 1 || entry[name_length] != '=' || name_length + 1 == used)
         return fail(why, PROBLEM_INPUT, "'%s' is not COLLECTIVE=ALGORITHM, as in allreduce=ring",
                     entry);

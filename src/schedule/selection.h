@@ -12,7 +12,8 @@ typedef struct {
 selection selection_auto(void);
 
 /* Changes the collectives that a list such as "allreduce=ring,bcast=knomial:radix=4" names; of two
- * entries for one collective the later holds. A bad list changes nothing. */
+ * entries for one collective the later holds. A library's algorithm alone, as "nccl/default", names
+ * all collectives that have it. A bad list changes nothing. */
 bool selection_parse(selection *chosen, const char *list, problem *why);
 
 /* Whether the collective has a choice other than `auto`. */

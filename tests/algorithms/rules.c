@@ -48,6 +48,19 @@ Test(rules, a_named_algorithm_goes_before_them)
     rules_clear(&all);
 }
 
+Test(rules, a_librarys_algorithm_alone_serves_the_collectives_that_have_it)
+{
+    selection use = selection_auto();
+
+    cr_assert(selection_parse(&use, "nccl/default:channels=2, bcast=binomial", NULL));
+    cr_expect_str_eq(choice_to_text(&use.choices[COLLSIM_ALLTOALL]).text,
+                     "nccl/default:channels=2");
+    cr_expect_str_eq(use.choices[COLLSIM_BCAST].algorithm->name, "binomial");
+    cr_expect_not(selection_names(&use, COLLSIM_SCAN));
+    cr_expect_not(selection_parse(&use, "nccl/defaults", NULL));
+    cr_expect_not(selection_parse(&use, "nccl/default:radix=2", NULL));
+}
+
 Test(rules, are_written_as_they_were_read)
 {
     rules all = {0};

@@ -42,6 +42,16 @@ def test_only_a_barrier_waits_without_data(collsim, call, waits):
     assert min(others) > 1e-3 if waits else others == [0, 0, 0]
 
 
+def test_a_librarys_default_alone_stands_for_all_its_collectives(collsim):
+    question = trace(collsim, 6, "* allreduce 50000 0 1", "* bcast 984 1", "* barrier")
+    short, = collsim.json(*question, "--use", "mpich/default,bcast=linear")["results"]
+    long, = collsim.json(*question, "--use", "allreduce=mpich/default,barrier=mpich/default",
+                         "--use", "bcast=linear")["results"]
+    assert short["label"] == "mpich/default,bcast=linear"
+    assert (short["seconds"], short["algorithms"]) == (long["seconds"], long["algorithms"])
+    assert "has no" not in collsim(*question, "--use", "mpich/default").stderr
+
+
 def test_a_lone_collective_takes_the_time_of_compare(collsim):
     question = trace(collsim, 7, "* allreduce 50000 0 1")[:2]
     ours = collsim.json(*question, "-p", "fat-tree", "--use", "allreduce=rabenseifner")

@@ -30,16 +30,37 @@ void program_clear(program *p)
     g_clear_pointer(&p->digest, g_free);
 }
 
-/* The choices other than `auto`, as "allreduce=ring,bcast=binomial". */
-static string selection_to_text(const selection *use)
+static string_list entries_between(const selection *from, const selection *to)
 {
-    string_list items = {0};
+    string_list entries = {0};
 
     for (int c = 0; c < COLLSIM_COLLECTIVES; c++)
-        if (selection_names(use, c))
-            APPEND(items,
-                   keep_printf("%s=%s", collective_name(c), choice_to_text(&use->choices[c]).text));
-    return join_strings(items, ",");
+        if (!choice_equal(&from->choices[c], &to->choices[c]))
+            APPEND(entries,
+                   keep_printf("%s=%s", collective_name(c), choice_to_text(&to->choices[c]).text));
+    return entries;
+}
+
+/* A short list that chooses so, as "allreduce=ring,bcast=binomial" or "nccl/default". */
+static string selection_to_text(const selection *use)
+{
+    const selection none = selection_auto();
+    string_list shortest = entries_between(&none, use);
+
+    for (int c = 0; c < COLLSIM_COLLECTIVES; c++) {
+        string_list entries = {0};
+        selection library = none;
+
+        APPEND(entries, keep_string(choice_to_text(&use->choices[c]).text));
+        if (!selection_parse(&library, entries.at[0], NULL))
+            continue;
+        string_list exceptions = entries_between(&library, use);
+        FOR_EACH (entry, exceptions)
+            APPEND(entries, *entry);
+        if (entries.count + 1 < shortest.count)
+            shortest = entries;
+    }
+    return join_strings(shortest, ",");
 }
 
 cell *program_replay(const program *p, GPtrArray *cells, const machine *m, const selection *use,

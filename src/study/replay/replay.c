@@ -234,6 +234,16 @@ static bool collect(const study *s, GError **error)
     return true;
 }
 
+/* Whether a collective that the program calls is given an algorithm of this name. */
+static bool is_called_for(const study *s, const char *name)
+{
+    for (int c = 0; c < COLLSIM_COLLECTIVES; c++)
+        if (s->program->summary->collectives[c] &&
+            strcmp(s->question->use.choices[c].algorithm->name, name) == 0)
+            return true;
+    return false;
+}
+
 /* A choice for a collective that the program never calls is most likely a mistake. */
 static bool check_relevance(const study *s, GError **error)
 {
@@ -247,7 +257,7 @@ static bool check_relevance(const study *s, GError **error)
                             "has no %s to compare; without --compare, the report lists its "
                             "collectives",
                             collective_name(c));
-        if (selection_names(&q->use, c))
+        if (selection_names(&q->use, c) && !is_called_for(s, q->use.choices[c].algorithm->name))
             note_add(&s->result->header.notes,
                      "the trace has no %s, so choosing its algorithm changes nothing",
                      collective_name(c));
@@ -344,8 +354,7 @@ static void note_nccl(const replay_question *q, const setup *s, string_list *not
         chosen = chosen || selection_names(&q->use, c);
     for (unsigned i = 0; !chosen && i < s->platforms->len; i++)
         if (((const platform *)s->platforms->pdata[i])->gpus.count)
-            note_add(notes, "the collectives are MPI's; for NCCL's, add --use "
-                            "allreduce=nccl/default, and likewise for the others");
+            note_add(notes, "the collectives are MPI's; for NCCL's, add --use nccl/default");
 }
 
 replay_result *study_replay(replay_question *q, const setup *s, GError **error)
