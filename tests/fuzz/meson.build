@@ -16,6 +16,7 @@ fuzzing = get_option('fuzz')
 driver = static_library('fuzz-driver', 'driver.c', fuzzing ? [] : 'seeds.c', dependencies: base_glib)
 foreach name, more : harnesses
   harness = executable('fuzz-' + name, name + '.c', more, link_whole: driver,
+    include_directories: include_directories('..'),
     dependencies: [algorithms, study], link_args: fuzzing ? '-fsanitize=fuzzer' : [])
   if not fuzzing
     test('seeds-' + name, harness, args: meson.current_source_dir() / 'seeds' / name)

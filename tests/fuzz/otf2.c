@@ -1,12 +1,10 @@
 /* The OTF2 library parses an archive's bytes, and collsim makes sense of its records. So the input
  * is turned into a well-formed archive of any records. A line makes one: a mask of the ranks
  * that have it, its kind, and five operands, of a byte each. Each counts from the character 0. */
+#include "folders.h"
 #include "fuzz.h"
+#include "trace/archive.h"
 #include "traces.h"
-
-#include <ftw.h>
-#include <otf2/otf2.h>
-#include <stdio.h>
 
 enum {
     RANKS = 3,
@@ -165,23 +163,10 @@ static void write_definitions(OTF2_GlobalDefWriter *out, const fuzz_input *input
     }
 }
 
-static OTF2_FlushType always(void *data G_GNUC_UNUSED, OTF2_FileType type G_GNUC_UNUSED,
-                             OTF2_LocationRef location G_GNUC_UNUSED, void *caller G_GNUC_UNUSED,
-                             bool final G_GNUC_UNUSED)
-{
-    return OTF2_FLUSH;
-}
-
 static void write_archive(const char *folder, const fuzz_input *input)
 {
-    static const OTF2_FlushCallbacks flush = {always, NULL};
-    OTF2_Archive *archive =
-        OTF2_Archive_Open(folder, "traces", OTF2_FILEMODE_WRITE, OTF2_CHUNK_SIZE_MIN,
-                          OTF2_CHUNK_SIZE_MIN, OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE);
+    OTF2_Archive *archive = archive_begin(folder);
 
-    OTF2_Archive_SetFlushCallbacks(archive, &flush, NULL);
-    OTF2_Archive_SetSerialCollectiveCallbacks(archive);
-    OTF2_Archive_OpenEvtFiles(archive);
     for (int rank = 0; rank < RANKS; rank++) {
         OTF2_EvtWriter *out = OTF2_Archive_GetEvtWriter(archive, rank);
         for (size_t at = 0; (at = find_record(input, at)) < input->length; at += RECORD_BYTES)
@@ -194,12 +179,6 @@ static void write_archive(const char *folder, const fuzz_input *input)
     OTF2_Archive_Close(archive);
 }
 
-static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
-                        int kind G_GNUC_UNUSED, struct FTW *place G_GNUC_UNUSED)
-{
-    return remove(path);
-}
-
 bool fuzz(const fuzz_input *input, GError **error)
 {
     g_autofree char *folder = g_strconcat(input->path, "-archive", NULL);
@@ -207,6 +186,6 @@ bool fuzz(const fuzz_input *input, GError **error)
     write_archive(folder, input);
 
     bool accepted = fuzz_trace(folder, error);
-    nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    remove_folder(folder);
     return accepted;
 }

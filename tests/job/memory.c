@@ -1,10 +1,9 @@
 /* The memory that is available, on made-up /proc and /sys folders. */
 #include "job/memory.h"
+#include "folders.h"
 
 #include <criterion/criterion.h>
-#include <ftw.h>
 #include <math.h>
-#include <stdio.h>
 
 static char *root;
 
@@ -13,15 +12,9 @@ static void make_root(void)
     root = g_dir_make_tmp(NULL, NULL);
 }
 
-static int remove_entry(const char *path, const struct stat *file, int kind, struct FTW *where)
-{
-    (void)file, (void)kind, (void)where;
-    return remove(path);
-}
-
 static void remove_root(void)
 {
-    nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    remove_folder(root);
 }
 
 TestSuite(memory, .init = make_root, .fini = remove_root);

@@ -1,28 +1,17 @@
 /* collective_archive FOLDER MPI_Alltoallv|MPI_Allreduce SENT RECEIVED...: an OTF2 archive of one
  * call, with these totals for each rank in turn. */
-#include <glib.h>
-#include <otf2/otf2.h>
+#include "archive.h"
 
-static OTF2_FlushType always_flush(void *data G_GNUC_UNUSED, OTF2_FileType type G_GNUC_UNUSED,
-                                   OTF2_LocationRef location G_GNUC_UNUSED,
-                                   void *caller G_GNUC_UNUSED, bool final G_GNUC_UNUSED)
-{
-    return OTF2_FLUSH;
-}
+#include <glib.h>
 
 int main(int argc, char **argv)
 {
-    static const OTF2_FlushCallbacks flush = {always_flush, NULL};
     int ranks = (argc - 3) / 2;
     OTF2_CollectiveOp call = g_str_equal(argv[2], "MPI_Allreduce") ? OTF2_COLLECTIVE_OP_ALLREDUCE
                                                                    : OTF2_COLLECTIVE_OP_ALLTOALLV;
     g_autofree uint64_t *members = g_new(uint64_t, ranks);
-    OTF2_Archive *archive = OTF2_Archive_Open(argv[1], "run", OTF2_FILEMODE_WRITE, 1 << 20, 1 << 20,
-                                              OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE);
+    OTF2_Archive *archive = archive_begin(argv[1]);
 
-    OTF2_Archive_SetFlushCallbacks(archive, &flush, NULL);
-    OTF2_Archive_SetSerialCollectiveCallbacks(archive);
-    OTF2_Archive_OpenEvtFiles(archive);
     for (int rank = 0; rank < ranks; rank++) {
         OTF2_EvtWriter *out = OTF2_Archive_GetEvtWriter(archive, members[rank] = rank);
         OTF2_EvtWriter_Enter(out, NULL, 0, 0);

@@ -1,10 +1,11 @@
 /* A small archive, written with the OTF2 library as Score-P would. */
+#include "folders.h"
+#include "trace/archive.h"
 #include "trace/convert.h"
 
 #include <criterion/criterion.h>
 #include <criterion/redirect.h>
 #include <ftw.h>
-#include <otf2/otf2.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -177,24 +178,11 @@ static void write_mappings(OTF2_Archive *archive)
     OTF2_IdMap_Free(regions);
 }
 
-static OTF2_FlushType always_flush(void *data G_GNUC_UNUSED, OTF2_FileType type G_GNUC_UNUSED,
-                                   OTF2_LocationRef location G_GNUC_UNUSED,
-                                   void *caller G_GNUC_UNUSED, bool final G_GNUC_UNUSED)
-{
-    return OTF2_FLUSH;
-}
-
 static void write_archive(void)
 {
-    static const OTF2_FlushCallbacks flush = {always_flush, NULL};
-
     folder = g_dir_make_tmp(NULL, NULL);
 
-    OTF2_Archive *archive = OTF2_Archive_Open(folder, "run", OTF2_FILEMODE_WRITE, 1 << 20, 1 << 20,
-                                              OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE);
-    OTF2_Archive_SetFlushCallbacks(archive, &flush, NULL);
-    OTF2_Archive_SetSerialCollectiveCallbacks(archive);
-    OTF2_Archive_OpenEvtFiles(archive);
+    OTF2_Archive *archive = archive_begin(folder);
     for (int rank = 0; rank < RANKS; rank++) {
         recorder r = {OTF2_Archive_GetEvtWriter(archive, locations[rank]), 0, rank};
         write_rank(&r);
@@ -206,15 +194,9 @@ static void write_archive(void)
     cr_assert_eq(OTF2_Archive_Close(archive), OTF2_SUCCESS);
 }
 
-static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
-                        int type G_GNUC_UNUSED, struct FTW *place G_GNUC_UNUSED)
-{
-    return remove(path);
-}
-
 static void remove_archive(void)
 {
-    nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    remove_folder(folder);
     g_free(folder);
 }
 

@@ -1,12 +1,11 @@
 /* One-sided calls and neighbourhood collectives in an archive, with the records that Score-P has
  * for each. */
+#include "folders.h"
+#include "trace/archive.h"
 #include "trace/convert.h"
 #include "trace/matching.h"
 
 #include <criterion/criterion.h>
-#include <ftw.h>
-#include <otf2/otf2.h>
-#include <stdio.h>
 
 enum {
     RANKS = 3,
@@ -102,24 +101,12 @@ static void write_definitions(OTF2_GlobalDefWriter *out, const GPtrArray *region
     OTF2_GlobalDefWriter_WriteCartTopology(out, 0, 0, LINE, 1, (OTF2_CartDimensionRef[]){0});
 }
 
-static OTF2_FlushType always_flush(void *data G_GNUC_UNUSED, OTF2_FileType type G_GNUC_UNUSED,
-                                   OTF2_LocationRef location G_GNUC_UNUSED,
-                                   void *caller G_GNUC_UNUSED, bool final G_GNUC_UNUSED)
-{
-    return OTF2_FLUSH;
-}
-
 static void write_archive(const char *folder, const char *creator)
 {
-    static const OTF2_FlushCallbacks flush = {always_flush, NULL};
     g_autoptr(GPtrArray) regions = g_ptr_array_new();
-    OTF2_Archive *archive = OTF2_Archive_Open(folder, "run", OTF2_FILEMODE_WRITE, 1 << 20, 1 << 20,
-                                              OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE);
+    OTF2_Archive *archive = archive_begin(folder);
 
-    OTF2_Archive_SetFlushCallbacks(archive, &flush, NULL);
-    OTF2_Archive_SetSerialCollectiveCallbacks(archive);
     OTF2_Archive_SetCreator(archive, creator);
-    OTF2_Archive_OpenEvtFiles(archive);
     for (int rank = 0; rank < RANKS; rank++) {
         recorder r = {OTF2_Archive_GetEvtWriter(archive, rank), regions, 0};
         write_rank(&r, rank);
@@ -128,12 +115,6 @@ static void write_archive(const char *folder, const char *creator)
     OTF2_Archive_CloseEvtFiles(archive);
     write_definitions(OTF2_Archive_GetGlobalDefWriter(archive), regions);
     cr_assert_eq(OTF2_Archive_Close(archive), OTF2_SUCCESS);
-}
-
-static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
-                        int type G_GNUC_UNUSED, struct FTW *place G_GNUC_UNUSED)
-{
-    return remove(path);
 }
 
 static char *converted(const char *creator)
@@ -149,7 +130,7 @@ static char *converted(const char *creator)
     cr_expect(t && trace_scan(t, &error) && trace_check_messages(t, &error) &&
                   trace_convert(t, path, &error) && g_file_get_contents(path, &text, NULL, &error),
               "%s", error ? error->message : "");
-    nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    remove_folder(folder);
     cr_assert(text);
     return text;
 }
