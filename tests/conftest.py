@@ -10,6 +10,8 @@ import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("COLLSIM_BUILD", ROOT / "build")).resolve()
+COLLECTIVES = ("barrier bcast reduce allreduce gather gatherv scatter scatterv allgather "
+               "allgatherv alltoall alltoallv reduce_scatter scan exscan").split()
 
 
 class Collsim:
@@ -56,6 +58,18 @@ def root():
 @pytest.fixture(scope="session")
 def build():
     return BUILD
+
+
+@pytest.fixture(params=sorted((ROOT / "platforms").glob("*.xml")), ids=lambda path: path.stem)
+def shipped(request):
+    """Runs the test with the path of each shipped platform."""
+    return request.param
+
+
+@pytest.fixture(params=COLLECTIVES)
+def collective(request):
+    """Runs the test with the name of each collective, unless it names its own."""
+    return request.param
 
 
 @pytest.fixture(scope="session")

@@ -2,8 +2,6 @@
 
 import pytest
 
-COLLECTIVES = ("barrier bcast reduce allreduce gather gatherv scatter scatterv allgather "
-               "allgatherv alltoall alltoallv reduce_scatter scan exscan").split()
 REDUCTIONS = ("reduce", "allreduce", "reduce_scatter", "scan", "exscan")
 RANKS, ROOT, SIZE = 6, 2, 600
 
@@ -46,7 +44,6 @@ def follow(story, collective):
     return held
 
 
-@pytest.mark.parametrize("collective", COLLECTIVES)
 def test_every_algorithm_ends_with_what_mpi_promises(collsim, collective):
     unrestricted = [row for row in collsim.json("list", collective)["results"]
                     if not row["restrictions"] and "same_as" not in row]
@@ -66,7 +63,6 @@ def test_every_algorithm_ends_with_what_mpi_promises(collsim, collective):
                     assert held.get((rank, index), set()) == promised, row
 
 
-@pytest.mark.parametrize("collective", COLLECTIVES)
 @pytest.mark.parametrize("ranks", [1, 6, 64])
 def test_the_view_stays_readable(collsim, collective, ranks):
     shown = collsim("explain", collective, "auto", "-n", ranks).stdout

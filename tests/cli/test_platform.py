@@ -9,7 +9,6 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 OLD = ROOT / "tests" / "platform" / "old.xml"
-SHIPPED = sorted(path.stem for path in (ROOT / "platforms").glob("*.xml"))
 ENVELOPE = 16
 MEGABYTE = 10**6
 
@@ -50,7 +49,8 @@ def shown(collsim, platform):
 
 def test_list_names_every_shipped_platform_with_its_source(collsim):
     rows = collsim.json("platform", "list")["results"]
-    assert sorted(row["name"] for row in rows) == SHIPPED
+    assert sorted(row["name"] for row in rows) == sorted(
+        path.stem for path in (ROOT / "platforms").glob("*.xml"))
     assert all(row["basis"] in ("nominal", "calibrated") and row["source"] for row in rows)
     assert "infiniband-ndr" in collsim("platform", "list").stdout
 
@@ -75,10 +75,10 @@ def test_shipped_platforms_are_what_their_commands_make(collsim, tmp_path):
             assert (tmp_path / f"p{suffix}").read_text() == shipped.read_text(), shipped
 
 
-@pytest.mark.parametrize("name", SHIPPED)
-def test_shipped_platform_runs_quietly_under_smpirun(collsim, smpirun, name):
+def test_shipped_platform_runs_quietly_under_smpirun(collsim, smpirun, shipped):
+    name = shipped.stem
     for suffix in ".xml", ".hostfile":  # smpirun splits a hostfile's path at blanks
-        shutil.copy(ROOT / "platforms" / (name + suffix), collsim.folder)
+        shutil.copy(shipped.with_suffix(suffix), collsim.folder)
     assert collsim("platform", "show", name).stderr == ""
     ours, = collsim.json("compare", "bcast", "-p", name, "-n", 2, "-s", 8, "-a", "linear",
                          "--no-local-cost")["results"]

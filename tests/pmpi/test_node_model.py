@@ -8,12 +8,8 @@ from pathlib import Path
 import pytest
 
 HERE = Path(__file__).parent
-SHIPPED = sorted((HERE.parent.parent / "platforms").glob("*.xml"))
 NODES = HERE / "nodes.xml"
 CALIBRATED = HERE.parent / "sim" / "calibrated.xml"
-COLLECTIVES = [
-    "barrier", "bcast", "reduce", "allreduce", "gather", "gatherv", "scatter", "scatterv",
-    "allgather", "allgatherv", "alltoall", "alltoallv", "reduce_scatter", "scan", "exscan"]
 AGREEMENT = 0.02
 
 
@@ -50,12 +46,11 @@ def edited(collsim, platform, *edits):
     return "edited.xml"
 
 
-@pytest.mark.parametrize("platform", SHIPPED, ids=lambda path: path.stem)
-def test_on_every_shipped_platform(collsim, timer, platform):
-    cores = re.search(r'core="(\d+)"', platform.read_text())
+def test_on_every_shipped_platform(collsim, timer, shipped):
+    cores = re.search(r'core="(\d+)"', shipped.read_text())
     cores = int(cores[1]) if cores else 1
-    few = ["-p", platform, "-n", 11, "--ranks-per-node", min(cores, 3)]
-    full = ["-p", platform, "-n", cores + 3, "--ranks-per-node", cores]
+    few = ["-p", shipped, "-n", 11, "--ranks-per-node", min(cores, 3)]
+    full = ["-p", shipped, "-n", cores + 3, "--ranks-per-node", cores]
     assert hold_against_run(collsim, timer, few, "allreduce", "ring", 1100000)
     assert hold_against_run(collsim, timer, few, "alltoall", "linear", 3000)
     assert hold_against_run(collsim, timer, full, "allreduce", "recursive_doubling", 8)
@@ -77,7 +72,6 @@ def test_run_refuses_nccl_in_the_background(collsim, root):
                                           "allreduce=nccl/ring", "./training", status=1).stderr
 
 
-@pytest.mark.parametrize("collective", COLLECTIVES)
 @pytest.mark.parametrize("platform", [NODES, CALIBRATED], ids=lambda path: path.stem)
 def test_any_algorithm_on_full_and_oversubscribed_nodes(collsim, timer, platform, collective):
     chance = random.Random(collective + platform.stem)

@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 
 HERE = Path(__file__).parent
-SHIPPED = sorted((HERE.parent.parent / "platforms").glob("*.xml"))
 
 
 def hold_against_smpirun(collsim, build, platform, hosts, collective, algorithm, size,
@@ -35,19 +34,15 @@ def hold_against_smpirun(collsim, build, platform, hosts, collective, algorithm,
     return True
 
 
-@pytest.mark.parametrize("platform", SHIPPED, ids=lambda path: path.stem)
-def test_on_every_shipped_platform(collsim, build, platform):
+def test_on_every_shipped_platform(collsim, build, shipped):
     names = list(dict.fromkeys(
-        line.split(":")[0] for line in platform.with_suffix(".hostfile").read_text().split()))
+        line.split(":")[0] for line in shipped.with_suffix(".hostfile").read_text().split()))
     spread = names[::len(names) // 5][:5]
     hosts = [host for host in spread for _ in range(2)] + [names[1]]
-    assert hold_against_smpirun(collsim, build, platform, hosts, "allreduce", "ring", 400000)
-    assert hold_against_smpirun(collsim, build, platform, hosts, "alltoall", "linear", 3000)
+    assert hold_against_smpirun(collsim, build, shipped, hosts, "allreduce", "ring", 400000)
+    assert hold_against_smpirun(collsim, build, shipped, hosts, "alltoall", "linear", 3000)
 
 
-@pytest.mark.parametrize("collective", [
-    "barrier", "bcast", "reduce", "allreduce", "gather", "gatherv", "scatter", "scatterv",
-    "allgather", "allgatherv", "alltoall", "alltoallv", "reduce_scatter", "scan", "exscan"])
 @pytest.mark.parametrize("cores", [1, 2])
 def test_with_overheads_eager_sends_and_shared_cores(collsim, build, cores, collective):
     """A host of one core is not a detailed node, so there the library's own work is held too."""

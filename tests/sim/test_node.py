@@ -2,13 +2,10 @@
 
 import random
 import re
-from pathlib import Path
 
 import pytest
 from pytest import approx
 
-ROOT = Path(__file__).resolve().parents[2]
-SHIPPED = sorted(path.stem for path in (ROOT / "platforms").glob("*.xml"))
 SEEDS = range(4)
 MB = 10**6
 
@@ -178,9 +175,8 @@ def assert_no_message_gets_quicker_by_growing(collsim, platform):
     assert not quicker
 
 
-@pytest.mark.parametrize("platform", SHIPPED)
-def test_no_message_gets_quicker_by_growing_on_a_shipped_platform(collsim, platform):
-    assert_no_message_gets_quicker_by_growing(collsim, platform)
+def test_no_message_gets_quicker_by_growing_on_a_shipped_platform(collsim, shipped):
+    assert_no_message_gets_quicker_by_growing(collsim, shipped.stem)
 
 
 @pytest.mark.parametrize("seed, topology",

@@ -1,11 +1,9 @@
 """SimGrid's solver survives thousands of flows on a fast network."""
 
 import random
-from pathlib import Path
 
 import pytest
 
-SHIPPED = sorted(path.stem for path in (Path(__file__).parents[2] / "platforms").glob("*.xml"))
 RANKS, BLOCK = 96, 100000
 PROGRAM = f"""
 #include <mpi.h>
@@ -42,8 +40,8 @@ def test_a_machine_that_is_a_thousand_times_faster_takes_a_thousandth(collsim):
     assert [simulated(1000), run["seconds"]] == pytest.approx([simulated(1) / 1000] * 2, 1e-3)
 
 
-@pytest.mark.parametrize("platform", SHIPPED)
-def test_all_to_alls_on_full_nodes_take_no_less_than_their_bound(collsim, platform):
+def test_all_to_alls_on_full_nodes_take_no_less_than_their_bound(collsim, shipped):
+    platform = shipped.stem
     chance = random.Random(platform)
     cores = collsim.json("platform", "show", platform)["results"][0]["host_kinds"][0]["cores"]
     per_node = min(cores, chance.choice([4, 8, 16]))
