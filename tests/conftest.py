@@ -35,6 +35,23 @@ class Collsim:
     def json(self, *arguments, **options):
         return json.loads(self(*arguments, "--json", **options).stdout)
 
+    def interrupt(self, arguments, number, is_time):
+        """Sends the signal once it is time. It must end the command with 130, and all its children.
+
+        Returns the names in the folder, but for the cache, and those of temporary files."""
+        scratch = self.folder / "scratch"
+        scratch.mkdir()
+        with subprocess.Popen([self.program, *map(str, arguments)], cwd=self.folder,
+                              env={**self.env, "TMPDIR": str(scratch)},
+                              stdin=subprocess.PIPE) as process:
+            while not is_time():
+                with pytest.raises(subprocess.TimeoutExpired):
+                    process.wait(0.005)
+            process.send_signal(number)
+            assert process.wait(60) == 130
+            assert not self.processes()
+        return set(os.listdir(self.folder)) - {"cache", "scratch"}, os.listdir(scratch)
+
     def processes(self):
         """Those that have the folder as their working folder."""
         def works_there(process):

@@ -1,7 +1,6 @@
 """An interrupt ends calibrate and validate with nothing left running or half written."""
 
 import signal
-import subprocess
 
 import pytest
 
@@ -17,16 +16,7 @@ def test_an_interrupt_leaves_nothing(collsim, command, processes, number):
     """The signal comes with the first child, or once a worker simulates."""
     (collsim.folder / "in.csv").write_text(TIMINGS)
     (collsim.folder / "old.xml").write_text("old")
-    scratch = collsim.folder / "scratch"
-    scratch.mkdir()
-    with subprocess.Popen([collsim.program, *command.split(), "-j2"], cwd=collsim.folder,
-                          env={**collsim.env, "TMPDIR": str(scratch)}) as process:
-        while len(collsim.processes()) < processes:
-            with pytest.raises(subprocess.TimeoutExpired):
-                process.wait(0.005)
-        process.send_signal(number)
-        assert process.wait(60) == 130
-    assert not collsim.processes() and not any(scratch.iterdir())
-    assert {path.name for path in collsim.folder.iterdir()} - {"cache"} == {
-        "in.csv", "old.xml", "scratch"}
+    left = collsim.interrupt([*command.split(), "-j2"], number,
+                             lambda: len(collsim.processes()) >= processes)
+    assert left == ({"in.csv", "old.xml"}, [])
     assert (collsim.folder / "old.xml").read_text() == "old"

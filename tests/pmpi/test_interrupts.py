@@ -2,7 +2,6 @@
 
 import shlex
 import signal
-import subprocess
 
 import pytest
 
@@ -10,20 +9,11 @@ OLD = "collsim-trace 1\nranks 1\n"
 
 
 def interrupt(collsim, words, number, is_time):
-    """An earlier trace, and a folder for temporary files, must stay as they were."""
+    """An earlier trace must stay as it was. Returns the temporary files that are left."""
     (collsim.folder / "t").write_text(OLD)
-    (collsim.folder / "scratch").mkdir()
-    env = {**collsim.env, "TMPDIR": str(collsim.folder / "scratch")}
-    with subprocess.Popen([collsim.program, *map(str, words)], cwd=collsim.folder, env=env,
-                          stdin=subprocess.PIPE) as process:
-        while not is_time():
-            with pytest.raises(subprocess.TimeoutExpired):
-                process.wait(0.005)
-        process.send_signal(number)
-        assert process.wait(60) == 130
-        assert not collsim.processes()
-    assert {path.name for path in collsim.folder.iterdir()} - {"cache"} == {"t", "scratch"}
-    assert (collsim.folder / "t").read_text() == OLD
+    files, temporary = collsim.interrupt(words, number, is_time)
+    assert files == {"t"} and (collsim.folder / "t").read_text() == OLD
+    return temporary
 
 
 @pytest.mark.parametrize("ranks, number, signs", [
@@ -31,8 +21,8 @@ def interrupt(collsim, words, number, is_time):
     (4, signal.SIGTERM, ["t.partial/rank-3.trace"])], ids=["while it is copied", "while it runs"])
 def test_a_simulated_run(collsim, compiled, ranks, number, signs):
     words = ["run", "-p", "textbook", "-n", ranks, "--record", "t", compiled("failures"), "read"]
-    interrupt(collsim, words, number, lambda: any(any(collsim.folder.glob(s)) for s in signs))
-    assert not any((collsim.folder / "scratch").iterdir())
+    assert not interrupt(collsim, words, number,
+                         lambda: any(any(collsim.folder.glob(sign)) for sign in signs))
 
 
 @pytest.mark.parametrize("number, by_script", [(signal.SIGINT, False), (signal.SIGTERM, True)])

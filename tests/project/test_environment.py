@@ -265,14 +265,6 @@ def test_an_interrupt_leaves_nothing(collsim, root, command, processes, stage):
     (collsim.folder / "long.trace").write_text(
         "collsim-trace 1\nranks 1024\n" + "all alltoall 64K\n" * 4)
     shutil.copyfile(root / "tests/fuzz/seeds/result/compare.json", collsim.folder / "result.json")
-    scratch = collsim.folder / "scratch"
-    scratch.mkdir()
-    with subprocess.Popen([collsim.program, *command.split()], cwd=collsim.folder,
-                          env={**collsim.env, "TMPDIR": str(scratch)}) as process:
-        while len(collsim.processes()) < (2 if stage == "start" else processes):
-            with pytest.raises(subprocess.TimeoutExpired):
-                process.wait(0.005)
-        process.send_signal(signal.SIGINT if stage == "start" else signal.SIGTERM)
-        assert process.wait(60) == 130
-    assert not collsim.processes() and not left_in(scratch)
-    assert left_in(collsim.folder) == {"long.trace", "result.json", "scratch"}
+    number, awaited = (signal.SIGINT, 2) if stage == "start" else (signal.SIGTERM, processes)
+    left = collsim.interrupt(command.split(), number, lambda: len(collsim.processes()) >= awaited)
+    assert left == ({"long.trace", "result.json"}, [])
