@@ -130,6 +130,23 @@ def smpirun(root, tmp_path):
     return run
 
 
+@pytest.fixture
+def time_pairs(tmp_path):
+    """Runs platform/pairs.c under plain smpirun; returns each receiver's host and time.
+
+    `hosts` are the senders' and then the receivers'. If `quiet`, SimGrid must not warn."""
+    def run(platform, size, *options, hosts=(), quiet=True):
+        if hosts:
+            (tmp_path / "ranks").write_text("".join(f"{host}\n" for host in hosts))
+            options += "-np", len(hosts), "-hostfile", "ranks"
+        done = launch(["smpirun", "-platform", platform, *options, "--cfg=smpi/wtime:0",
+                       "--cfg=smpi/simulate-computation:no", "--log=root.thres:warning",
+                       BUILD / "tests" / "platform" / "pairs.so", size], tmp_path, {})
+        assert done.returncode == 0 and not (quiet and done.stderr), done.stdout + done.stderr
+        return [(host, float(time)) for host, time in map(str.split, done.stdout.splitlines())]
+    return run
+
+
 @pytest.fixture(scope="session")
 def launcher(build):
     """The mpirun on the PATH, with its options for shared memory and more ranks than cores."""

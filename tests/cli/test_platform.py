@@ -2,7 +2,6 @@
 
 import shlex
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -14,26 +13,11 @@ MEGABYTE = 10**6
 
 
 @pytest.fixture
-def smpirun(build, tmp_path):
-    """Runs pairs.c, which must draw no warning; returns each receiver's host and time."""
-    def run(platform, size, *options):
-        done = subprocess.run(
-            ["smpirun", "-platform", platform, *options, "--cfg=smpi/simulate-computation:no",
-             "--cfg=smpi/wtime:0", "--log=root.thres:warning",
-             build / "tests" / "platform" / "pairs.so", str(size)],
-            cwd=tmp_path, capture_output=True, text=True, timeout=120)
-        assert (done.returncode, done.stderr) == (0, ""), done.stdout
-        return [(host, float(time)) for host, time in map(str.split, done.stdout.splitlines())]
-    return run
-
-
-@pytest.fixture
-def slowest(smpirun, tmp_path):
+def slowest(time_pairs):
     """The time of simultaneous messages between pairs of hosts."""
     def run(platform, size, pairs):
         hosts = [sender for sender, _ in pairs] + [receiver for _, receiver in pairs]
-        (tmp_path / "ranks").write_text("".join(f"{host}\n" for host in hosts))
-        times = smpirun(platform, size, "-np", str(len(hosts)), "-hostfile", "ranks")
+        times = time_pairs(platform, size, hosts=hosts)
         assert len(times) == len(pairs)
         return max(time for _, time in times)
     return run
@@ -75,14 +59,14 @@ def test_shipped_platforms_are_what_their_commands_make(collsim, tmp_path):
             assert (tmp_path / f"p{suffix}").read_text() == shipped.read_text(), shipped
 
 
-def test_shipped_platform_runs_quietly_under_smpirun(collsim, smpirun, shipped):
+def test_shipped_platform_runs_quietly_under_smpirun(collsim, time_pairs, shipped):
     name = shipped.stem
     for suffix in ".xml", ".hostfile":  # smpirun splits a hostfile's path at blanks
         shutil.copy(shipped.with_suffix(suffix), collsim.folder)
     assert collsim("platform", "show", name).stderr == ""
     ours, = collsim.json("compare", "bcast", "-p", name, "-n", 2, "-s", 8, "-a", "linear",
                          "--no-local-cost")["results"]
-    assert smpirun(f"{name}.xml", 8, "-np", "2", "-hostfile", f"{name}.hostfile") == [
+    assert time_pairs(f"{name}.xml", 8, "-np", "2", "-hostfile", f"{name}.hostfile") == [
         ("node-0" if name in ("a100", "h100") else "node-1", about(ours["seconds"]))]
 
 
@@ -280,12 +264,12 @@ def test_what_simgrid_takes_means_the_same(collsim, slowest, tmp_path, body):
     assert row["seconds"] == about(slowest(saved, MEGABYTE, nodes((0, 1))))
 
 
-def check_against_smpirun(collsim, smpirun, tmp_path, path):
+def check_against_smpirun(collsim, time_pairs, tmp_path, path):
     """With no hostfile, smpirun gives ranks to all of SimGrid's hosts in turn."""
     row = shown(collsim, path)
     collsim("platform", "upgrade", path, "-o", "p.xml")
     # A file may ask for stacks that no machine has for so many ranks.
-    hosts = {host for host, _ in smpirun(
+    hosts = {host for host, _ in time_pairs(
         "p.xml", 1, "-np", str(2 * row["hosts"]), "--cfg=contexts/stack-size:256",
         "--cfg=smpi/privatization:no")}
     assert len(hosts) == row["hosts"], path
@@ -294,21 +278,21 @@ def check_against_smpirun(collsim, smpirun, tmp_path, path):
             "--hostfile", "hosts")
 
     (tmp_path / "hosts").write_text(f"{min(hosts)}\n{max(hosts)}\n")
-    [(_, stock)] = smpirun("p.xml", MEGABYTE, "-np", "2", "-hostfile", "hosts")
+    [(_, stock)] = time_pairs("p.xml", MEGABYTE, "-np", "2", "-hostfile", "hosts")
     ours, = collsim.json("compare", "bcast", "-p", path, "-n", 2, "-s", MEGABYTE, "-a", "linear",
                          "--hostfile", "hosts", "--no-local-cost")["results"]
     assert ours["seconds"] == pytest.approx(stock, 1e-3), path
 
 
-def test_hosts_are_those_of_simgrid(collsim, smpirun, tmp_path):
-    check_against_smpirun(collsim, smpirun, tmp_path, OLD)
+def test_hosts_are_those_of_simgrid(collsim, time_pairs, tmp_path):
+    check_against_smpirun(collsim, time_pairs, tmp_path, OLD)
 
 
-def test_other_peoples_platforms_work(collsim, smpirun, tmp_path, outside_data):
+def test_other_peoples_platforms_work(collsim, time_pairs, tmp_path, outside_data):
     paths = sorted((outside_data / "platforms").glob("*.xml"))
     assert paths
     for path in paths:
-        check_against_smpirun(collsim, smpirun, tmp_path, path)
+        check_against_smpirun(collsim, time_pairs, tmp_path, path)
 
 
 def test_a_named_network_keeps_its_senders_busy(collsim):

@@ -3,7 +3,6 @@
 import itertools
 import json
 import random
-import subprocess
 
 import pytest
 
@@ -45,18 +44,11 @@ def time_of(uplinks, bandwidth=NIC):
 
 
 @pytest.fixture
-def stock(build, tmp_path):
+def stock(time_pairs):
     """The time of each of some simultaneous messages under plain smpirun, by its receiver."""
     def run(*pairs):
         hosts = [pair.split()[end] for end in (0, 1) for pair in pairs]
-        (tmp_path / "ranks").write_text("".join(f"{host}\n" for host in hosts))
-        done = subprocess.run(
-            ["smpirun", "-platform", "site.xml", "-np", str(len(hosts)), "-hostfile", "ranks",
-             "--cfg=smpi/simulate-computation:no", "--cfg=smpi/wtime:0", "--log=root.thres:warning",
-             build / "tests" / "platform" / "pairs.so", str(MEGABYTE)],
-            cwd=tmp_path, capture_output=True, text=True, timeout=120)
-        assert (done.returncode, done.stderr) == (0, ""), done.stdout
-        return {host: float(time) for host, time in map(str.split, done.stdout.splitlines())}
+        return dict(time_pairs("site.xml", MEGABYTE, hosts=hosts))
     return run
 
 

@@ -1,7 +1,5 @@
 """What version 3 of SimGrid's format allowed keeps its meaning, or is refused with the cause."""
 
-import subprocess
-
 import pytest
 
 MEGABYTE = 10**6
@@ -69,7 +67,7 @@ CASES = {
 
 @pytest.mark.parametrize("body, hosts, latency, bandwidth", CASES.values(), ids=CASES)
 def test_it_means_the_same_here_and_upgraded_under_smpirun(
-        collsim, build, body, hosts, latency, bandwidth):
+        collsim, time_pairs, body, hosts, latency, bandwidth):
     expected = pytest.approx(latency + (MEGABYTE + 16) / bandwidth, 1e-6)
     write(collsim, body)
     row, = collsim.json("compare", "bcast", "-p", "p.xml", "-n", 2, "-s", MEGABYTE, "-a",
@@ -77,13 +75,8 @@ def test_it_means_the_same_here_and_upgraded_under_smpirun(
     assert row["seconds"] == expected
 
     collsim("platform", "upgrade", "p.xml")
-    (collsim.folder / "ranks").write_text(hosts.replace(" ", "\n") + "\n")
-    done = subprocess.run(
-        ["smpirun", "-platform", "p.xml", "-np", "2", "-hostfile", "ranks", "--cfg=smpi/wtime:0",
-         "--cfg=smpi/simulate-computation:no", build / "tests" / "platform" / "pairs.so",
-         str(MEGABYTE)], cwd=collsim.folder, capture_output=True, text=True, timeout=120)
-    assert done.returncode == 0, done.stderr
-    assert float(done.stdout.split()[1]) == expected
+    (_, seconds), = time_pairs("p.xml", MEGABYTE, hosts=hosts.split(), quiet=False)
+    assert seconds == expected
 
 
 @pytest.mark.parametrize("a, more", [
