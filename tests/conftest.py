@@ -10,6 +10,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("COLLSIM_BUILD", ROOT / "build")).resolve()
+HYDRA_OPTIONS = ["-launcher", "fork", "-iface", "lo", "-genv", "UCX_TLS", "self,sm"]
 COLLECTIVES = ("barrier bcast reduce allreduce gather gatherv scatter scatterv allgather "
                "allgatherv alltoall alltoallv reduce_scatter scan exscan").split()
 
@@ -148,12 +149,18 @@ def time_pairs(tmp_path):
 
 
 @pytest.fixture(scope="session")
+def hydra():
+    """Debian's launcher of MPICH, whichever MPI is the default."""
+    return ["mpirun.mpich", *HYDRA_OPTIONS]
+
+
+@pytest.fixture(scope="session")
 def launcher(build):
     """The mpirun on the PATH, with its options for shared memory and more ranks than cores."""
     if not (build / "src" / "mpi" / "runtime" / "libcollsim.so").exists():
         pytest.skip("built without a real MPI")
     if b"HYDRA" in subprocess.run(["mpirun", "--version"], capture_output=True).stdout:
-        return ["mpirun", "-launcher", "fork", "-iface", "lo", "-genv", "UCX_TLS", "self,sm"]
+        return ["mpirun", *HYDRA_OPTIONS]
     settings = {"mpi_yield_when_idle": "1", "pml": "ob1", "btl": "self,vader", "osc": "^ucx",
                 "oob_tcp_if_include": "lo", "odls_base_sigkill_timeout": "0"}
     return [str(ROOT / "tests" / "on-loopback"), "mpirun",

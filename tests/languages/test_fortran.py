@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 HERE = Path(__file__).parent
-HYDRA = ["mpirun.mpich", "-launcher", "fork", "-iface", "lo", "-genv", "UCX_TLS", "self,sm"]
 COUNTED = ["barrier", "bcast", "sendrecv", "send", "recv"]  # a window adds three barriers
 RUN = ["run", "-p", "fat-tree"]
 
@@ -24,10 +23,10 @@ class Mpi:
 
 
 @pytest.fixture(params=["openmpi", "mpich"])
-def mpi(request, launcher, tmp_path):
+def mpi(request, launcher, hydra, tmp_path):
     if "-launcher" in launcher or not shutil.which(f"mpif90.{request.param}"):
         pytest.skip("needs Open MPI as the default, and MPICH beside it")
-    return Mpi(request.param, HYDRA if request.param == "mpich" else launcher, tmp_path)
+    return Mpi(request.param, hydra if request.param == "mpich" else launcher, tmp_path)
 
 
 def calls_in(collsim, trace):

@@ -5,8 +5,6 @@ import subprocess
 
 import pytest
 
-HYDRA = ["mpirun.mpich", "-launcher", "fork", "-iface", "lo", "-genv", "UCX_TLS", "self,sm"]
-
 
 @pytest.fixture(scope="module")
 def mpich_program(tmp_path_factory, feature_sources):
@@ -18,33 +16,33 @@ def mpich_program(tmp_path_factory, feature_sources):
 
 
 def test_a_program_of_an_mpi_without_an_interposer_is_refused(collsim, launcher, mpich_program,
-                                                              build):
+                                                              hydra, build):
     if "-launcher" in launcher:
         pytest.skip("built for MPICH")
     shutil.copy(build / "src/mpi/pmpi/libcollsim-pmpi-mpi.so", collsim.folder / "lone.so")
-    told = collsim("record", "-o", "t", "--", *HYDRA, "-np", 1, "env", "LD_PRELOAD=./lone.so",
+    told = collsim("record", "-o", "t", "--", *hydra, "-np", 1, "env", "LD_PRELOAD=./lone.so",
                    mpich_program, status=2).stderr
     assert "libmpich.so" in told and "but collsim expected" in told
     assert not list(collsim.folder.glob("t*"))
 
 
 @pytest.mark.parametrize("library", ["libmpi.so", "libmpich.so"])
-def test_a_program_that_loads_its_mpi_later(collsim, launcher, mpich_program, library):
+def test_a_program_that_loads_its_mpi_later(collsim, launcher, hydra, mpich_program, library):
     """As mpi4py does."""
     script = (f"import ctypes; ctypes.CDLL('{library}', ctypes.RTLD_GLOBAL); c = ctypes.CDLL(None);"
               "c.MPI_Init(None, None); c.MPI_Finalize()")
-    start = HYDRA if "mpich" in library else launcher
+    start = hydra if "mpich" in library else launcher
     done = collsim("record", "-o", "t", "--", *start, "-np", 2, "/usr/bin/python3", "-c", script)
     assert "of 2 ranks" in done.stderr
 
 
-def test_the_interposer_and_the_library_under_mpich(collsim, launcher, mpich_program):
+def test_the_interposer_and_the_library_under_mpich(collsim, launcher, hydra, mpich_program):
     features = ["communicators", "datatypes", "operators", "rooted", "progress", "exchanges",
                 "persistent", "cancelled", "mixed", "callbacks", "recycled", "real_only",
                 "typed_blocks", "neighbors", "fences", "locks", "epochs", "flavors"]
 
     def record(*names):
-        done = collsim("record", "-o", "t", "--", *HYDRA, "-np", 2, mpich_program, *names,
+        done = collsim("record", "-o", "t", "--", *hydra, "-np", 2, mpich_program, *names,
                        env={"COLLSIM_USE": "allreduce=ring"})
         assert done.stdout == "all is well\n"
 
