@@ -36,6 +36,10 @@ class Collsim:
     def json(self, *arguments, **options):
         return json.loads(self(*arguments, "--json", **options).stdout)
 
+    def seconds(self, *arguments, **options):
+        """The time in the first row of the result."""
+        return self.json(*arguments, **options)["results"][0]["seconds"]
+
     def interrupt(self, arguments, number, is_time):
         """Sends the signal once it is time. It must end the command with 130, and all its children.
 

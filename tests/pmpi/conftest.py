@@ -1,6 +1,7 @@
 """Programs built as users build them, and the ways to start them."""
 
 import os
+import re
 import subprocess
 
 import pytest
@@ -16,18 +17,33 @@ def feature_sources(root):
 
 @pytest.fixture(scope="session")
 def compiled(root, build, tmp_path_factory, feature_sources):
-    """Builds a program of this folder or of examples/, once for each compiler."""
+    """Builds a program of this folder or of examples/, once for each compiler and its options."""
     folder = tmp_path_factory.mktemp("programs")
 
-    def compile_once(name, real=False):
-        program = folder / (name + "-real" * real)
+    def compile_once(name, *options, real=False):
+        program = folder / "".join([name, *options, "-real" * real])
         sources = feature_sources if name == "features" else [
             *root.glob(f"tests/pmpi/{name}.c"), *root.glob(f"examples/{name}.c")]
         if not program.exists():
             subprocess.run([*(["mpicc"] if real else [build / "src" / "cli" / "collsim", "cc"]),
-                            "-o", program, *sources, "-lm"], check=True)
+                            *options, "-o", program, *sources, "-lm"], check=True)
         return program
     return compile_once
+
+
+@pytest.fixture
+def replay(collsim):
+    """The seconds that the trace t takes."""
+    return lambda *options: collsim.seconds("replay", "t", *options)
+
+
+@pytest.fixture
+def communication(tmp_path):
+    """The lines of a trace that do not depend on the clock."""
+    def read(name):
+        return [line for line in (tmp_path / name).read_text().splitlines()
+                if not re.match(r"note|\d+ (compute|sleep)", line)]
+    return read
 
 
 @pytest.fixture

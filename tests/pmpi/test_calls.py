@@ -16,23 +16,18 @@ PLATFORMS = [["-p", "ethernet-1g", "--ranks-per-node", 1],
 
 
 def run(collsim, compiled, features, *options, ranks=6):
-    return collsim.json("run", "-n", ranks, *options, compiled("features"),
-                        *features)["results"][0]["seconds"]
-
-
-def replay(collsim, *options):
-    return collsim.json("replay", "t", *options)["results"][0]["seconds"]
+    return collsim.seconds("run", "-n", ranks, *options, compiled("features"), *features)
 
 
 @pytest.mark.parametrize("feature", STEADY + ["short_rings", "contention", "watching"])
-def test_a_replay_takes_the_time_of_its_run(collsim, compiled, feature):
+def test_a_replay_takes_the_time_of_its_run(collsim, replay, compiled, feature):
     for where in PLATFORMS:
         direct = run(collsim, compiled, [feature], *where, "--record", "t")
-        assert replay(collsim, *where) == pytest.approx(direct, 0.01), where
+        assert replay(*where) == pytest.approx(direct, 0.01), where
         assert " unmodelled " not in (collsim.folder / "t").read_text()
     if feature not in ("watching", "flavors"):  # which depend on timing, and on the placement
         elsewhere = ["-p", "infiniband-hdr", "--ranks-per-node", 3, "--use", "alltoallv=pairwise"]
-        assert replay(collsim, *elsewhere) == pytest.approx(
+        assert replay(*elsewhere) == pytest.approx(
             run(collsim, compiled, [feature], *elsewhere), 0.01)
 
 
@@ -47,28 +42,23 @@ def test_a_wrong_access_is_an_error(collsim, compiled):
     assert "rank 1, in MPI_Put: bytes 4 to 11 are not all in rank 0's window of 8" in done.stderr
 
 
-def test_under_plain_smpirun(collsim, compiled, plain_smpirun):
+def test_under_plain_smpirun(collsim, replay, compiled, plain_smpirun):
     done = plain_smpirun(compiled("features"), "typed_blocks", "neighbors", "epochs",
                          COLLSIM_RECORD="t")
     assert done.stdout == "all is well\n", done.stderr
-    assert replay(collsim, "-p", "fat-tree") > 0
-
-
-def communication(path):
-    return [line for line in path.read_text().splitlines()
-            if not re.match(r"note|\d+ (compute|sleep)", line)]
+    assert replay("-p", "fat-tree") > 0
 
 
 @pytest.mark.parametrize("env", [{}, {"COLLSIM_USE": "alltoallv=pairwise", "COLLSIM_VERBOSE": "1"}],
                          ids=["native", "swapped"])
-def test_a_real_run_is_recorded_as_a_simulated_one(collsim, compiled, on_four, env):
+def test_a_real_run_is_recorded_as_a_simulated_one(collsim, compiled, on_four, communication, env):
     done = collsim("record", "-o", "real", "--", *on_four, compiled("features", real=True), *STEADY,
                    env=env)
     assert done.stdout == "all is well\n"
     assert ("MPI_Alltoallw: alltoallv=pairwise served 2 calls" in done.stderr) == bool(env)
     run(collsim, compiled, STEADY, "-p", "fat-tree", "--ranks-per-node", 4, "--record", "t",
         ranks=4)
-    assert communication(collsim.folder / "real") == communication(collsim.folder / "t")
+    assert communication("real") == communication("t")
 
 
 def test_unmodelled_calls_are_timed(collsim, compiled, launcher):

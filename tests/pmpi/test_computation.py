@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 from pytest import approx
 
-HERE = Path(__file__).parent
 CLOSE = 0.15  # an interrupt counts as the CPU time of the thread that it meets
 
 # What each way takes on four cores, in milliseconds.
@@ -20,30 +19,14 @@ ON_ONE_CORE = {**dict.fromkeys(ON_FOUR_CORES, 40), "uneven": 16, "critical": 16,
 
 
 @pytest.fixture(scope="module")
-def built(build, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("computation")
-
-    def build_once(name, *options, real=False):
-        program = folder / "".join([name, *options, "-real" * real])
-        if not program.exists():
-            subprocess.run([*(["mpicc"] if real else [build / "src" / "cli" / "collsim", "cc"]),
-                            "-O2", *options, "-o", program, HERE / f"{name}.c"], check=True)
-        return program
-    return build_once
+def built(compiled):
+    return lambda name, *options, real=False: compiled(name, "-O2", *options, real=real)
 
 
 def platform_of(collsim, *options):
     collsim("platform", "new", "--nodes", 2, "--cores", 8, "--network", "edr", *options,
             "-o", "p.xml")
     return ["-p", "p.xml"]
-
-
-def run(collsim, *words, **options):
-    return collsim.json("run", *words, **options)["results"][0]["seconds"]
-
-
-def replay(collsim, *words):
-    return collsim.json("replay", "t", *words)["results"][0]["seconds"]
 
 
 def stretches(collsim, action="compute", rank=0):
@@ -64,39 +47,39 @@ def best(measure, tries=3):
 # ---- One thread
 
 @pytest.mark.parametrize("speed", ["1Gf", "100Gf"])
-def test_cpu_time_counts_by_default_in_seconds(collsim, built, speed):
+def test_cpu_time_counts_by_default_in_seconds(collsim, replay, built, speed):
     where = [*platform_of(collsim, "--speed", speed), "-n", 4]
     done = collsim("run", *where, "--record", "t", built("computing"), "steps")
     assert "measured" in done.stderr
     assert float(done.stdout) == approx(0.02, CLOSE)
-    assert replay(collsim, "-p", "fat-tree") == approx(0.02, CLOSE)
+    assert replay("-p", "fat-tree") == approx(0.02, CLOSE)
     assert "flop" not in (collsim.folder / "t").read_text()
 
 
 def test_communication_alone_repeats_exactly(collsim, built):
     words = ["-p", "fat-tree", "-n", 4, "--no-compute"]
-    alone = run(collsim, *words, built("computing"), "steps", "sleeps")
+    alone = collsim.seconds("run", *words, built("computing"), "steps", "sleeps")
     assert 0 < alone < 1e-3
-    assert run(collsim, *words, built("computing", "-DDECLARES"), "steps", "sleeps",
-               "declares") == alone
+    assert collsim.seconds("run", *words, built("computing", "-DDECLARES"), "steps", "sleeps",
+                           "declares") == alone
     assert "give one" in collsim("run", *words, "--measure-cpu", built("computing"),
                                  status=2).stderr
 
 
 def test_what_is_declared_replaces_cpu_time(collsim, built):
     where, program = ["-p", "fat-tree", "-n", 2], built("computing", "-DDECLARES")
-    declared = run(collsim, *where, program, "steps", "declares")
-    assert declared == approx(0.1, 0.01) and declared == run(collsim, *where, program, "steps",
-                                                             "declares")
-    assert run(collsim, *where, "--measure-cpu", program, "steps",
-               "declares") - declared == approx(0.02, CLOSE)
+    declared = collsim.seconds("run", *where, program, "steps", "declares")
+    assert declared == approx(0.1, 0.01)
+    assert collsim.seconds("run", *where, program, "steps", "declares") == declared
+    assert collsim.seconds("run", *where, "--measure-cpu", program, "steps",
+                           "declares") - declared == approx(0.02, CLOSE)
     assert "made none" in collsim("run", *where, program, "steps", status=1).stderr
 
 
 def test_smpis_sampled_loops_count_once(collsim, built):
     words = ["-p", "fat-tree", "-n", 2, built("computing", "-DSAMPLES"), "samples"]
-    assert run(collsim, *words) == approx(0.1, CLOSE)
-    assert run(collsim, "--no-compute", *words) == 0
+    assert collsim.seconds("run", *words) == approx(0.1, CLOSE)
+    assert collsim.seconds("run", "--no-compute", *words) == 0
 
 
 def test_a_platform_may_state_this_machines_speed(collsim, built):
@@ -104,8 +87,8 @@ def test_a_platform_may_state_this_machines_speed(collsim, built):
     path = collsim.folder / "p.xml"
     path.write_text(path.read_text().replace(
         "</config>", '<prop id="smpi/host-speed" value="6Gf"/></config>'))
-    assert run(collsim, *where, "-n", 1, "--measure-cpu", built("computing"),
-               "steps") == approx(0.06, CLOSE)
+    assert collsim.seconds("run", *where, "-n", 1, "--measure-cpu", built("computing"),
+                           "steps") == approx(0.06, CLOSE)
 
 
 def test_the_simulators_own_work_is_not_counted(collsim, built):
@@ -118,10 +101,10 @@ def test_the_simulators_own_work_is_not_counted(collsim, built):
 @pytest.mark.parametrize("where", [
     ["-p", "fat-tree"], ["-p", "ethernet-10g", "--ranks-per-node", 3], ["-p", "textbook"],
     ["-p", "textbook", "--ranks-per-node", 2, "--oversubscribe"]], ids=lambda words: words[1])
-def test_a_measured_run_agrees_with_its_replay(collsim, built, where):
-    direct = run(collsim, *where, "-n", 6, "--record", "t", built("computing"), "halos")
+def test_a_measured_run_agrees_with_its_replay(collsim, replay, built, where):
+    direct = collsim.seconds("run", *where, "-n", 6, "--record", "t", built("computing"), "halos")
     assert sum(stretches(collsim)) > 2.5
-    assert replay(collsim, *where) == approx(direct, 0.02)
+    assert replay(*where) == approx(direct, 0.02)
 
 
 @pytest.mark.parametrize("ranks", [1, 16])
@@ -170,11 +153,11 @@ def test_nested_teams_share_their_ranks_cores(collsim, built):
     assert min(stretches(collsim)[:2]) == approx(16, CLOSE)
 
 
-def test_a_threaded_run_agrees_with_its_replay(collsim, built):
+def test_a_threaded_run_agrees_with_its_replay(collsim, replay, built):
     where = ["-p", "ethernet-1g", "--ranks-per-node", 2]
-    direct = run(collsim, *where, "-n", 4, "--threads", 4, "--record", "t",
-                 built("threaded", "-fopenmp"), "funneled", "serialized")
-    assert replay(collsim, *where) == approx(direct, 0.02)
+    direct = collsim.seconds("run", *where, "-n", 4, "--threads", 4, "--record", "t",
+                             built("threaded", "-fopenmp"), "funneled", "serialized")
+    assert replay(*where) == approx(direct, 0.02)
 
 
 @pytest.mark.parametrize("way, words", [
@@ -225,7 +208,7 @@ if world.bcast(MPI.Query_thread()) == MPI.THREAD_MULTIPLE and world.rank == 0:
 
 
 @pytest.mark.parametrize("how", ["in turn", "together"])
-def test_mpi4py(collsim, launcher, how):
+def test_mpi4py(collsim, replay, launcher, how):
     if subprocess.run([sys.executable, "-c", "import mpi4py"], capture_output=True).returncode:
         pytest.skip("needs mpi4py")
     done = subprocess.run([collsim.program, "record", "-o", "t", "--", *launcher, "-np", "2",
@@ -236,4 +219,4 @@ def test_mpi4py(collsim, launcher, how):
         assert "another of its threads" in done.stderr
     else:
         assert (collsim.folder / "t").read_text().count("\n0 allreduce 4KiB") == 40
-        assert replay(collsim, "-p", "fat-tree") > 0
+        assert replay("-p", "fat-tree") > 0

@@ -153,26 +153,21 @@ def on_two(per_node, platform=NODES):
     return ["-p", platform, "-n", 2, "--ranks-per-node", per_node]
 
 
-def run_seconds(collsim, *words):
-    return collsim.json("run", *words)["results"][0]["seconds"]
-
-
 @pytest.mark.parametrize("pattern", ["late", "overtaken", "in_order", "withdrawn", "exchange"])
-def test_patterns_replay_to_their_own_time(collsim, compiled, pattern):
+def test_patterns_replay_to_their_own_time(collsim, replay, compiled, pattern):
     for per_node in 1, 2:
         for size in 100, 4000, 100000:
-            direct = run_seconds(collsim, *on_two(per_node), "--record", "t", compiled("protocol"),
-                                 pattern, size)
-            replayed = collsim.json("replay", "t", "-p", NODES, "--ranks-per-node",
-                                    per_node)["results"][0]["seconds"]
+            direct = collsim.seconds("run", *on_two(per_node), "--record", "t",
+                                     compiled("protocol"), pattern, size)
+            replayed = replay("-p", NODES, "--ranks-per-node", per_node)
             slept = 1 if pattern == "late" else 0
             assert replayed - slept == pytest.approx(direct - slept, AGREEMENT), (per_node, size)
 
 
 def test_an_eager_message_leaves_before_its_receive(collsim, compiled):
     """All that is left to do is the receiver's overhead. The route's latency is over 1 µs."""
-    assert 0 < run_seconds(collsim, *on_two(1), compiled("protocol"), "late", 7999) - 1 < 5e-7
-    assert run_seconds(collsim, *on_two(1), compiled("protocol"), "late", 8000) - 1 > 4e-6
+    assert 0 < collsim.seconds("run", *on_two(1), compiled("protocol"), "late", 7999) - 1 < 5e-7
+    assert collsim.seconds("run", *on_two(1), compiled("protocol"), "late", 8000) - 1 > 4e-6
 
 
 @pytest.mark.parametrize("per_node, limit", [(1, 8000), (2, 300)])
@@ -186,7 +181,7 @@ def test_each_way_has_its_own_eager_limit(collsim, compiled, per_node, limit):
 @pytest.mark.parametrize("per_node", [1, 2])
 def test_messages_that_smpi_makes_itself_get_the_model(collsim, compiled, per_node):
     def seconds(pattern):
-        return run_seconds(collsim, *on_two(per_node), compiled("protocol"), pattern, 1000000)
+        return collsim.seconds("run", *on_two(per_node), compiled("protocol"), pattern, 1000000)
 
     assert seconds("behind_the_interposer") == pytest.approx(seconds("exchange"), AGREEMENT)
     assert seconds("one_sided") == pytest.approx(2 * (seconds("late") - 1), 0.1)
@@ -197,7 +192,7 @@ def test_cancelling_the_receive_of_a_message_that_has_arrived_fails_quietly(coll
 
 
 def test_ranks_may_end_with_messages_in_flight(collsim, compiled):
-    assert run_seconds(collsim, *on_two(1), compiled("protocol"), "unreceived", 7000) < 1e-6
+    assert collsim.seconds("run", *on_two(1), compiled("protocol"), "unreceived", 7000) < 1e-6
 
 
 @pytest.mark.parametrize("pattern, size, profile", [

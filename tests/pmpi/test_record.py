@@ -19,54 +19,51 @@ OTHERS = ["--use", "allreduce=ring,bcast=pipeline,allgather=bruck,alltoall=pairw
 
 
 def simulate(collsim, program, *options):
-    return collsim.json("run", "-n", 6, *options, *program)["results"][0]["seconds"]
-
-
-def replay(collsim, *options):
-    return collsim.json("replay", "t", *options)["results"][0]["seconds"]
+    return collsim.seconds("run", "-n", 6, *options, *program)
 
 
 @pytest.mark.parametrize("feature", STEADY + TIMING_DEPENDENT)
-def test_replay_equals_direct_simulation(collsim, compiled, feature):
+def test_replay_equals_direct_simulation(collsim, replay, compiled, feature):
     program = [compiled("features"), feature]
     for where in [["-p", CALIBRATED, "--ranks-per-node", 2, *OTHERS],
                   ["-p", NODES, "--ranks-per-node", 4], ["-p", "fat-tree"]]:
         direct = simulate(collsim, program, *where, "--record", "t")
-        assert replay(collsim, *where) == pytest.approx(direct, 0.01)
+        assert replay(*where) == pytest.approx(direct, 0.01)
     frozen = collsim.json("trace", "info", "t")["trace"]["frozen"]
     assert (frozen > 0) == (feature in TIMING_DEPENDENT)
     if frozen:
         assert f"were recorded: {frozen};" in collsim("replay", "t", "-p", "fat-tree").stderr
         return
     for where in [["-p", "ethernet-10g", *OTHERS], ["-p", CALIBRATED, "--ranks-per-node", 1]]:
-        assert replay(collsim, *where) == pytest.approx(simulate(collsim, program, *where), 0.01)
+        assert replay(*where) == pytest.approx(simulate(collsim, program, *where), 0.01)
 
 
 @pytest.mark.parametrize("seed", range(12))
 @pytest.mark.parametrize("platform", [CALIBRATED, NODES], ids=lambda path: path.stem)
-def test_random_programs_replay_to_their_own_time(collsim, compiled, platform, seed):
+def test_random_programs_replay_to_their_own_time(collsim, replay, compiled, platform, seed):
     # Equal segments of a reduce and a broadcast would arrive together, which the program avoids.
     where = ["-p", platform, "--ranks-per-node", 1 + seed % 2,
              "--use", "reduce_scatter=openmpi/ring,reduce=rabenseifner"]
     direct = simulate(collsim, [compiled("random_calls"), seed], *where, "--record", "t")
-    assert replay(collsim, *where) == pytest.approx(direct, 1e-3)
+    assert replay(*where) == pytest.approx(direct, 1e-3)
 
 
 @pytest.mark.parametrize("feature", ["modes", "exchanges", "progress", "unrooted"])
-def test_a_replay_without_local_cost_is_plain_smpirun(collsim, compiled, plain_smpirun, feature):
+def test_a_replay_without_local_cost_is_plain_smpirun(collsim, replay, compiled, plain_smpirun,
+                                                      feature):
     done = plain_smpirun(compiled("features"), feature, options=["--cfg=smpi/display-timing:yes"],
                          COLLSIM_LOCAL_COST="0", COLLSIM_RECORD="t")
     plain = float(re.search(r"Simulated time: (\S+) seconds", done.stderr)[1])
-    assert replay(collsim, "-p", "tree.xml", "--hostfile", "hosts",
+    assert replay("-p", "tree.xml", "--hostfile", "hosts",
                   "--no-local-cost") == pytest.approx(plain, 1e-3)
 
 
 @pytest.mark.parametrize("name", ["stencil", "cg", "transpose", "training"])
-def test_shipped_traces_predict_their_programs_elsewhere(collsim, compiled, root, name):
+def test_shipped_traces_predict_their_programs_elsewhere(collsim, replay, compiled, root, name):
     shutil.copy(root / "traces" / f"{name}.trace", collsim.folder / "t")
     where = ["-p", "infiniband-hdr", "--ranks-per-node", 4, *OTHERS]
     direct, = collsim.json("run", "-n", 16, *where, compiled(name))["results"]
-    assert replay(collsim, *where) == pytest.approx(direct["seconds"], 0.01)
+    assert replay(*where) == pytest.approx(direct["seconds"], 0.01)
 
 
 def test_shipped_traces_are_current(root, build, tmp_path):
@@ -130,14 +127,9 @@ def calls(operations, name):
     return sum(row["calls"] for row in operations if row["operation"] in (name, "i" + name))
 
 
-def communication(path):
-    return [line for line in path.read_text().splitlines()
-            if not re.match(r"note|\d+ (compute|sleep)", line)]
-
-
 @pytest.mark.parametrize("env", [{}, {"COLLSIM_USE": "allreduce=ring", "COLLSIM_VERBOSE": "1"}],
                          ids=["native", "swapped"])
-def test_a_real_run_is_recorded_as_a_simulated_one(collsim, compiled, on_four, env):
+def test_a_real_run_is_recorded_as_a_simulated_one(collsim, compiled, on_four, communication, env):
     done = collsim("record", "-o", "real", "--", *on_four, compiled("features", real=True), *STEADY,
                    env=env)
     assert done.stdout == "all is well\n"
@@ -145,7 +137,7 @@ def test_a_real_run_is_recorded_as_a_simulated_one(collsim, compiled, on_four, e
     assert ("chosen by auto because" in done.stderr) == bool(env)
     collsim("run", "-p", "fat-tree", "-n", 4, "--ranks-per-node", 4, "--record", "simulated",
             compiled("features"), *STEADY)
-    assert communication(collsim.folder / "real") == communication(collsim.folder / "simulated")
+    assert communication("real") == communication("simulated")
 
     done = collsim("record", "-o", "t.gz", "--", *on_four, compiled("features", real=True),
                    *TIMING_DEPENDENT, "watching", "real_only", env=env)
@@ -179,7 +171,7 @@ def test_a_real_run_that_fails(collsim, compiled, on_four):
 
 
 @pytest.mark.skipif(not shutil.which("hpcc"), reason="needs Debian's hpcc")
-def test_hpcc_is_recorded_optimized_and_swapped(collsim, on_four):
+def test_hpcc_is_recorded_optimized_and_swapped(collsim, replay, on_four):
     def run(**env):
         done = collsim("record", "-o", "t", "--", *on_four, "hpcc",
                        env={"OPENBLAS_NUM_THREADS": "1", **env})
@@ -191,7 +183,7 @@ def test_hpcc_is_recorded_optimized_and_swapped(collsim, on_four):
     shutil.copy(HERE / "hpccinf.txt", collsim.folder)
     run()
     result = collsim.json("replay", "t", "-p", "fat-tree", "--optimize", "-o", "best")
-    best = replay(collsim, "-p", "fat-tree", "--rules", "best")
+    best = replay("-p", "fat-tree", "--rules", "best")
     assert best == result["optimized"]["seconds"] <= result["results"][0]["seconds"]
     told = run(COLLSIM_RULES="best", COLLSIM_USE="alltoall=bruck", COLLSIM_VERBOSE="1")
     assert "alltoall=bruck served" in told and "MPI's own" not in told
