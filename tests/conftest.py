@@ -36,6 +36,16 @@ class Collsim:
     def json(self, *arguments, **options):
         return json.loads(self(*arguments, "--json", **options).stdout)
 
+    def edited(self, source, name, *edits):
+        """Copies a file, or the shipped platform so named, with each (old, new) replaced."""
+        path = source if isinstance(source, Path) else ROOT / "platforms" / f"{source}.xml"
+        text = path.read_text()
+        for old, new in edits:
+            assert old in text
+            text = text.replace(old, new)
+        (self.folder / name).write_text(text)
+        return name
+
     def seconds(self, *arguments, **options):
         """The time in the first row of the result."""
         return self.json(*arguments, **options)["results"][0]["seconds"]
@@ -118,14 +128,10 @@ def launch(command, folder, env):
 
 
 @pytest.fixture
-def smpirun(root, tmp_path):
+def smpirun(tmp_path):
     """Runs on the textbook platform with some of its text replaced, on hosts given by number."""
     def run(hosts, program, *arguments, edits=(), options=(), **env):
-        text = (root / "platforms" / "textbook.xml").read_text()
-        for old, new in edits:
-            assert old in text
-            text = text.replace(old, new)
-        (tmp_path / "platform.xml").write_text(text)
+        Collsim(tmp_path).edited("textbook", "platform.xml", *edits)
         (tmp_path / "hosts").write_text("".join(f"node-{host}\n" for host in hosts))
         # smpirun splits a path at its blanks.
         (tmp_path / "program").write_bytes(program.read_bytes())

@@ -100,9 +100,8 @@ def test_the_textbook_machine_obeys_the_formula(collsim):
     # Each rank copies its own block at 1 GB/s.
     ('copy-rate" value="0', 'copy-rate" value="1e9', "local work", 1e-3),
 ])
-def test_a_planted_cause_is_found(collsim, root, old, new, cause, seconds):
-    text = (root / "platforms" / "textbook.xml").read_text()
-    (collsim.folder / "planted.xml").write_text(text.replace(old, new))
+def test_a_planted_cause_is_found(collsim, old, new, cause, seconds):
+    collsim.edited("textbook", "planted.xml", (old, new))
     _, steps = causes(collsim, "allgather", "ring", "-n", 4, "-s", "1MB", "-p", "planted.xml")
     assert steps == {cause: pytest.approx(seconds, rel=1e-3)}
 

@@ -6,12 +6,11 @@ import pytest
 
 
 @pytest.fixture
-def replay(collsim, root):
+def replay(collsim):
     """Three ranks wait for rank 0, which computes for 1 ms and sleeps for 1 ms."""
     (collsim.folder / "t").write_text(
         "collsim-trace 1\nranks 4\n0 compute 1Mflop\n0 sleep 1ms\n0 send 1 984\n1 recv 0 984\n")
-    text = (root / "platforms" / "textbook.xml").read_text()
-    (collsim.folder / "other.xml").write_text(text.replace("1Gf", "4Gf").replace("5us", "15us"))
+    collsim.edited("textbook", "other.xml", ("1Gf", "4Gf"), ("5us", "15us"))
     return ["replay", "t", "-p", "textbook"]
 
 

@@ -37,15 +37,6 @@ def hold_against_run(collsim, timer, where, collective, algorithm, size):
     return True
 
 
-def edited(collsim, platform, *edits):
-    text = platform.read_text()
-    for old, new in edits:
-        assert old in text
-        text = text.replace(old, new)
-    (collsim.folder / "edited.xml").write_text(text)
-    return "edited.xml"
-
-
 def test_on_every_shipped_platform(collsim, timer, shipped):
     cores = re.search(r'core="(\d+)"', shipped.read_text())
     cores = int(cores[1]) if cores else 1
@@ -115,7 +106,8 @@ def test_on_a_new_platform_with_two_nics(collsim, timer):
 
 
 def test_with_a_higher_eager_limit_inside_a_node(collsim, timer):
-    platform = edited(collsim, NODES, ('eager-limit" value="300"', 'eager-limit" value="50000"'))
+    platform = collsim.edited(NODES, "edited.xml",
+                              ('eager-limit" value="300"', 'eager-limit" value="50000"'))
     where = ["-p", platform, "-n", 12, "--ranks-per-node", 4]
     assert hold_against_run(collsim, timer, where, "bcast", "binomial", 20000)
     assert hold_against_run(collsim, timer, where, "gather", "linear", 20000)

@@ -40,9 +40,8 @@ def test_work_that_fits_neither_kind_gets_no_efficiency_unless_told(collsim, com
     assert any("weak scaling does not explain" in note for note in result["notes"])
 
 
-def test_platforms_differ_by_computation_and_communication(collsim, compiled, root):
-    text = (root / "platforms" / "textbook.xml").read_text()
-    (collsim.folder / "other.xml").write_text(text.replace("1Gf", "4Gf").replace("5us", "15us"))
+def test_platforms_differ_by_computation_and_communication(collsim, compiled):
+    collsim.edited("textbook", "other.xml", ("1Gf", "4Gf"), ("5us", "15us"))
     question = [*RUN, "-p", "other.xml", "-n", "2,4", compiled("scaling"), "serial"]
     rows = list(csv.DictReader(collsim(*question, "--csv").stdout.splitlines()))
     for field, expected in [("computation_difference", [0, -48e-3, 0, -48e-3]),

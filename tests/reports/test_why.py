@@ -97,10 +97,8 @@ def test_without_contention_all_messages_go_at_once(collsim):
     assert why["lower_bound"]["seconds"] == approx(ALPHA + 5 * 99984 * BETA)
 
 
-def test_local_work_in_a_ring_allreduce(collsim, root):
-    text = (root / "platforms/textbook.xml").read_text()
-    (collsim.folder / "a.xml").write_text(text.replace('reduce-rate" value="0"',
-                                                       'reduce-rate" value="2e9"'))
+def test_local_work_in_a_ring_allreduce(collsim):
+    collsim.edited("textbook", "a.xml", ('reduce-rate" value="0"', 'reduce-rate" value="2e9"'))
     why = explain(collsim, "allreduce", "ring", 4, 400000, platform="a.xml")
     transfers = 6 * (ALPHA + (100000 + ENVELOPE) * BETA)
     on_path = why["critical_path"]["operations"][0]
@@ -232,12 +230,10 @@ def test_only_the_same_call_is_compared(collsim):
         assert ("against_fastest" in why) == linear
 
 
-def node_with(collsim, root, name, value):
+def node_with(collsim, name, value):
     """Nodes of 8 cores, with one parameter that is far worse than usual."""
-    text = (root / "platforms/textbook.xml").read_text()
-    (collsim.folder / "a.xml").write_text(text.replace(
+    return collsim.edited("textbook", "a.xml", (
         "<cluster", f'<prop id="collsim/{name}" value="{value}"/><cluster core="8"'))
-    return "a.xml"
 
 
 @pytest.mark.parametrize("name, value, size, place, cause", [
@@ -246,9 +242,9 @@ def node_with(collsim, root, name, value):
     ("nic-rate", 1e7, 100000, "node-0's NIC, outgoing", "network bandwidth"),
     ("duplex-rate", 1e7, 100000, "node-0's NIC, both ways", "network bandwidth"),
     ("flow-rate", 1e6, 100000, "rank 0's share of the NIC, outgoing", "network bandwidth")])
-def test_the_part_of_a_node_that_limits_is_named(collsim, root, name, value, size, place, cause):
+def test_the_part_of_a_node_that_limits_is_named(collsim, name, value, size, place, cause):
     why = explain(collsim, "alltoall", "linear", 8, size, "--ranks-per-node", 4,
-                  platform=node_with(collsim, root, name, value))
+                  platform=node_with(collsim, name, value))
     busiest = why["links"]["busiest"][0]
     assert busiest["place"] == place
     assert f"mostly because of {cause}: {place}" in why["cause"]
@@ -270,11 +266,11 @@ def test_inside_one_node_the_network_is_not_the_cause(collsim, size):
         assert sensitivity(why)[change] == why["seconds"], change
 
 
-def test_a_programs_own_messages_are_bounded_by_memory(collsim, root):
+def test_a_programs_own_messages_are_bounded_by_memory(collsim):
     (collsim.folder / "a.trace").write_text(
         "collsim-trace 1\nranks 8\nall irecv -1\nall isend +1 1MB\nall wait\n")
     why, = collsim.json("replay", "a.trace", "--ranks-per-node", 8, "--why",
-                        "-p", node_with(collsim, root, "memory-bandwidth", 1e8))["why"]
+                        "-p", node_with(collsim, "memory-bandwidth", 1e8))["why"]
     assert "pass through node-0's memory" in why["lower_bound"]["reason"]
     assert 1 <= why["lower_bound"]["ratio"] < 1.01
 

@@ -75,10 +75,8 @@ def test_first_and_mean_finish_are_kept(collsim):
     assert (row["messages"], row["sent_bytes"]) == (3, 3 * 984)
 
 
-def test_local_work_costs_its_rate(collsim, root):
-    xml = (root / "platforms" / "textbook.xml").read_text()
-    (collsim.folder / "slow.xml").write_text(
-        xml.replace('reduce-rate" value="0"', 'reduce-rate" value="1e8"'))
+def test_local_work_costs_its_rate(collsim):
+    collsim.edited("textbook", "slow.xml", ('reduce-rate" value="0"', 'reduce-rate" value="1e8"'))
     question = ["compare", "allreduce", "-p", "slow.xml", "-n", RANKS, "-s", 64000, "-a", "ring"]
     free = collsim.json(*question, "--no-local-cost")["results"][0]["seconds"]
     charged = collsim.json(*question)["results"][0]["seconds"]

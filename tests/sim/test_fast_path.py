@@ -46,9 +46,7 @@ def test_on_every_shipped_platform(collsim, build, shipped):
 @pytest.mark.parametrize("cores", [1, 2])
 def test_with_overheads_eager_sends_and_shared_cores(collsim, build, cores, collective):
     """A host of one core is not a detailed node, so there the library's own work is held too."""
-    platform = collsim.folder / "platform.xml"
-    text = (HERE / "calibrated.xml").read_text()
-    platform.write_text(text.replace('core="2"', f'core="{cores}"'))
+    platform = collsim.edited(HERE / "calibrated.xml", "p.xml", ('core="2"', f'core="{cores}"'))
     chance = random.Random(collective)
     names = [row["algorithm"] for row in collsim.json("list", collective)["results"]]
     chance.shuffle(names)
@@ -79,13 +77,9 @@ def test_equal_flows_that_pile_up_are_merged_without_changing_a_time(collsim, ro
     collsim("calibrate", root / "tests/fuzz/seeds/measurements/osu-latency", "--nodes", 16,
             "--topology", "fat-tree", "--nodes-per-switch", 4, "--oversubscription", 2, "-o", "p",
             *(["--far-latency", "9us"] if edits is None else []))
-    text = (collsim.folder / "p").read_text()
-    for old, new in (edits or {}).items():
-        assert old in text
-        text = text.replace(old, new)
-    (collsim.folder / "p").write_text(text)
-    (collsim.folder / "q").write_text(text.replace(
-        "<config>", '<config><prop id="maxmin/concurrency-limit" value="1000000"/>'))
+    collsim.edited(collsim.folder / "p", "p", *(edits or {}).items())
+    collsim.edited(collsim.folder / "p", "q",
+                   ("<config>", '<config><prop id="maxmin/concurrency-limit" value="1000000"/>'))
 
     for question in ("bcast -n11 -s300000 -a binary_tree:segment=3KiB,chain:segment=8KiB",
                      "reduce -n14 --ranks-per-node 2 -s300000 -a openmpi/binary:segment=8KiB",

@@ -59,8 +59,8 @@ def test_the_lazy_solver_gives_the_times_of_the_full_one(collsim, topology):
     collsim("platform", "new", "--topology", topology, "--nodes", 64, "--latency", "1s",
             "--bandwidth", "12500B/s", "--node-latency", "300ms", "--node-bandwidth", "10kB/s",
             "--overhead", "200ms", "-o", "lazy.xml")
-    (collsim.folder / "full.xml").write_text((collsim.folder / "lazy.xml").read_text().replace(
-        "<config>", '<config><prop id="network/optim" value="Full"/>'))
+    collsim.edited(collsim.folder / "lazy.xml", "full.xml",
+                   ("<config>", '<config><prop id="network/optim" value="Full"/>'))
     for collective in "alltoall", "allgather", "allreduce":
         lazy, full = (
             [row.get("seconds") for row in collsim.json(
