@@ -139,6 +139,7 @@ def test_gpus_have_bus_bandwidths_and_protocols_by_name(collsim):
 def test_platforms_with_and_without_gpus_have_their_own_algorithms(collsim):
     question = ["compare", "allreduce", "-p", "textbook,a100", "-n", 2, "-s", 64]
     result = collsim.json(*question)
+    assert [winner["platform"] for winner in result["winners"]] == ["textbook", "a100"]
     for winner in result["winners"]:
         rows = [row for row in result["results"]
                 if row["platform"] == winner["platform"] and row["status"] == "ok"]

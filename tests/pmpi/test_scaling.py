@@ -81,6 +81,7 @@ def test_bad_input_is_refused_before_the_first_run(collsim, compiled):
     for options in ["-n", "2,2000"], ["-n", "2,4", "--record", "a"]:
         assert "ranks read" not in collsim(*RUN, *options, compiled("scaling"), "fixed",
                                            status=2).stderr
+    assert (collsim.folder / "a-4").read_text() == "precious"
 
 
 def test_every_run_gets_all_of_standard_input(collsim, compiled):

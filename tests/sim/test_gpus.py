@@ -48,8 +48,8 @@ def test_protocols_send_flags_and_channels_have_a_rate(collsim):
     a100s(collsim)
     assert rate("protocol=ll128:channels=8") == approx(NIC * 15 / 16, rel=0.02)
     assert rate("protocol=ll:channels=16") == approx(NIC / 2, rel=0.02)
-    assert 1.75 * GIB / seconds(collsim, "gpus.xml", "allreduce nccl/ring:protocol=simple:channels=2",
-                                8, GIB) == approx(2 * 20e9, rel=0.02)
+    taken = seconds(collsim, "gpus.xml", "allreduce nccl/ring:protocol=simple:channels=2", 8, GIB)
+    assert 1.75 * GIB / taken == approx(2 * 20e9, rel=0.02)
 
 
 def test_a_short_call_takes_the_latencies_on_its_longest_path(collsim):

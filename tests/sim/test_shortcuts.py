@@ -18,26 +18,33 @@ def cell(collsim, question, *options):
     return row
 
 
-@pytest.mark.parametrize("question", [
+SAMPLED = [
     "allgather -aring -s16KiB -pinfiniband-hdr -n512 --ranks-per-node=128",
-    "allgather -aring -s1KiB -pinfiniband-ndr -n600 --ranks-per-node=112",
     "allgather -aring -s1KiB -pethernet-10g -n500 --ranks-per-node=4 --placement=cyclic",
-    "allreduce -aopenmpi/ring -s16MiB -pdragonfly -n330 --ranks-per-node=32",
-    "alltoall -apairwise -s8KiB -pmarenostrum5 -n480 --ranks-per-node=8",
-    "reduce_scatter -apairwise -s16KiB -pinfiniband-edr -n480 --ranks-per-node=40",
     "reduce_scatter -apairwise -s256KiB -pinfiniband-edr -n600 --ranks-per-node=40",
-    "reduce_scatter -apairwise -s1KiB -pethernet-1g -n512 --ranks-per-node=8",
-    "alltoallv -aopenmpi/basic_linear -s64KiB -pinfiniband-hdr -n512 --ranks-per-node=128",
     "bcast -apipeline:segment=8KiB -s8MiB -pinfiniband-edr -n200 --ranks-per-node=40",
     "bcast -achain:segment=64KiB -s108MiB -pethernet-1g -n128 --ranks-per-node=8",
     "reduce -adouble_binary_tree:segment=64KiB -s70MiB -pmarenostrum5 -n200",
     "reduce -adouble_binary_tree -s16MiB -plumi -n128 --ranks-per-node=32",
-])
+]
+# For these the simulator may give up its sample.
+DOUBTFUL = [
+    "allgather -aring -s1KiB -pinfiniband-ndr -n600 --ranks-per-node=112",
+    "allreduce -aopenmpi/ring -s16MiB -pdragonfly -n330 --ranks-per-node=32",
+    "alltoall -apairwise -s8KiB -pmarenostrum5 -n480 --ranks-per-node=8",
+    "reduce_scatter -apairwise -s16KiB -pinfiniband-edr -n480 --ranks-per-node=40",
+    "reduce_scatter -apairwise -s1KiB -pethernet-1g -n512 --ranks-per-node=8",
+    "alltoallv -aopenmpi/basic_linear -s64KiB -pinfiniband-hdr -n512 --ranks-per-node=128",
+]
+
+
+@pytest.mark.parametrize("question", SAMPLED + DOUBTFUL)
 def test_a_large_cell_is_within_3_percent_of_full(collsim, question):
     """In the pairwise exchanges, a sample that keeps the ranks in step is up to 70% too long."""
     quick, full = cell(collsim, question), cell(collsim, question, "--full")
 
     assert full["simulated"] == "full"
+    assert quick["simulated"] == "sampled" or question in DOUBTFUL
     assert quick["messages"] == full["messages"]
     assert quick["sent_bytes"] == pytest.approx(full["sent_bytes"], rel=1e-3)
     for field in "seconds", "mean_seconds", "min_seconds":

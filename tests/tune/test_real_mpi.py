@@ -229,7 +229,7 @@ def test_empty_calls_send_nothing(libraries, name):
     sent = library.sends("mpirun ./program", "abc", calls)
 
     assert sent == library.should_send([], "abc", calls)
-    assert {call for call in calls if sent[call] != "0/0 0/0 0/0"} <= {"barrier:0", "alltoallv:0"}
+    assert {call for call in calls if sent[call] != "0/0 0/0 0/0"} <= {"barrier:0"}
 
 
 def test_open_mpi_follows_rules_without_sizes_and_only_on_their_ranks(collsim, libraries):
