@@ -315,9 +315,8 @@ static void thin_rows(fitting *fit, measurements *m)
         return;
     fit->timings = (timing_list){.at = fit->timings.at + first, .count = all - first};
     fit->activities = (activity_list){.at = fit->activities.at + first, .count = all - first};
-    note_add(&m->notes,
-             "to save time, the fit used %zu of %zu timings; the errors are those of all",
-             all - first, all);
+    note_add(&m->notes, "to save time, the fit used only some of the largest timings; the errors "
+                        "are those of all");
 }
 
 /* Keeps the timings that our algorithms can serve, and that send something. */
