@@ -56,8 +56,8 @@ def main():
     large_allreduce(verdicts)
     with tempfile.TemporaryDirectory() as folder:
         crowded = Path(folder) / "crowded.xml"
-        measure(COLLSIM, *"platform new --topology fat-tree --oversubscription 2 --nodes 64".split(),
-                *"--gpus 8 --gpu a100 --nics 4 --network hdr -o".split(), crowded)
+        measure(COLLSIM, *"platform new --topology fat-tree --oversubscription 2".split(),
+                *"--nodes 64 --gpus 8 --gpu a100 --nics 4 --network hdr -o".split(), crowded)
         shortcuts(verdicts, crowded)
     verdicts.finish()
 

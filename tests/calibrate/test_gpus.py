@@ -25,7 +25,8 @@ def measure(collsim, name, ranks, sizes="64,16KiB,256KiB,2MiB,16MiB,128MiB"):
     rows = collsim.json("compare", "allreduce", "-a", "nccl/default", "-p", "true.xml", "-n", ranks,
                         "-s", sizes)["results"]
     (collsim.folder / name).write_text(HEADER + "".join(
-        f"allreduce,nccl/default,{row['ranks']},4,{row['bytes']},{row['seconds']}\n" for row in rows))
+        f"allreduce,nccl/default,{row['ranks']},4,{row['bytes']},{row['seconds']}\n"
+        for row in rows))
     return name
 
 
@@ -48,7 +49,8 @@ def test_small_runs_predict_a_large_one(collsim, protocols, found):
 def test_an_allreduce_that_outruns_the_links_is_left_out(collsim):
     (collsim.folder / "m.csv").write_text(HEADER + "".join(
         f"allreduce,nccl/default,{ranks},8,{size},{size * per_byte}\n"
-        for ranks, per_byte in [(8, 1.75 / 480e9), (32, 1.94 / 330e9)] for size in (1 << 29, 1 << 30)))
+        for ranks, per_byte in [(8, 1.75 / 480e9), (32, 1.94 / 330e9)]
+        for size in (1 << 29, 1 << 30)))
     fit = collsim.json("calibrate", "m.csv", *"--nodes 4 --gpu h100 --network ndr -o p.xml".split())
     assert {row["ranks"] for row in fit["results"]} == {32}
     assert "NVLS" in " ".join(fit["notes"]) and "8 NICs" in " ".join(fit["notes"])
@@ -93,8 +95,8 @@ def test_mpis_latency_is_no_part_of_nccls(collsim):
         f"bcast,binomial,2,1,{size},20e-6\n" for size in (8, 16, 32, 64)))
     collsim("calibrate", "m.csv", *NODES, "-o", "fitted.xml")
     collsim("platform", "new", *NODES, "-o", "nominal.xml")
-    rows = collsim.json("compare", "bcast", "-a", "binomial,nccl/ring", "-p",
-                        "fitted.xml,nominal.xml", "-n", 2, "--ranks-per-node", 1, "-s", 8)["results"]
+    rows = collsim.json("compare", "bcast", "-a", "binomial,nccl/ring", "-s", 8, "-n", 2,
+                        "--ranks-per-node", 1, "-p", "fitted.xml,nominal.xml")["results"]
     assert rows[0]["seconds"] == approx(20e-6, rel=0.05)
     assert rows[1]["seconds"] == approx(rows[3]["seconds"])
 
@@ -115,6 +117,16 @@ def test_what_the_switch_may_have_reduced_gives_way_to_other_timings(collsim):
     (collsim.folder / "m.csv").write_text(HEADER + "allgather,nccl/ring,4,4,25000000,230e-6\n"
                                           "allgather,nccl/ring,4,4,50000000,440e-6\n")
     assert (fitted(), fitted("m.csv")) == ({"allreduce"}, {"allgather"})
+
+
+def test_a_slow_lone_pair_does_not_lower_the_nics_rate(collsim):
+    """Each of 10 GPUs in a ring moves 9 blocks at 24 GB/s, but a lone message at half that."""
+    (collsim.folder / "m.csv").write_text(HEADER + "".join(
+        f"allgather,nccl/ring,10,1,{size},{9 * size / 24e9}\n" for size in (1 << 26, 1 << 27)))
+    (collsim.folder / "pairs.csv").write_text("experiment,ranks,bytes,seconds\n" + "".join(
+        f"sendrecv,10,{1 << power},{(1 << power) / 12e9}\n" for power in range(26, 31)))
+    collsim("calibrate", "m.csv", "pairs.csv", *"--nodes 10 --gpus 1 --gpu a100 -o p.xml".split())
+    assert collsim.json("validate", "m.csv", "-p", "p.xml")["summary"]["max_error"] < 0.02
 
 
 def test_validate_gives_bus_bandwidths(collsim):

@@ -60,8 +60,9 @@ static bool is_reduced_in_switch(const timing *t, timing_list all, const cluster
 static bool has_stand_in(const timing *t, timing_list all)
 {
     FOR_EACH (other, all)
-        if (is_of_nccl(other) && !other->maybe_in_switch && !overlaps_next_call(other) &&
-            other->ranks == t->ranks && other->ranks_per_node == t->ranks_per_node)
+        if (is_of_nccl(other) && !other->pattern.kind && !other->maybe_in_switch &&
+            !overlaps_next_call(other) && other->ranks == t->ranks &&
+            other->ranks_per_node == t->ranks_per_node)
             return true;
     return false;
 }
@@ -82,6 +83,9 @@ static string objection_to(const timing *t, timing_list all, const cluster_spec 
     if (t->maybe_in_switch && has_stand_in(t, all))
         return "allreduces that the switch may have reduced are left out of the fit, where other "
                "timings cover as many GPUs";
+    if (t->pattern.kind == PATTERN_SENDRECV && has_stand_in(t, all))
+        return "sendrecv is left out of the fit, where collectives cover as many GPUs; NCCL gives "
+               "one pair only some of its channels, which collsim does not model";
     if (has_nccl && !is_of_nccl(t) && t->bytes > SMALL_MESSAGE)
         return "the rates are fitted to NCCL's timings; of MPI's, only those of small messages are "
                "used, for its latency";
