@@ -177,7 +177,7 @@ NCCL_ALGORITHM(allreduce_nccl_tree, .collective = COLLSIM_ALLREDUCE, .name = "nc
                .in_place = true,
                .cost = {.rounds = "2(c-1+min(c,2)ceil(log2(m)))+floor(s/(16r))",
                         .messages = "2(p-1)s",
-                        .bytes = "2n+2(c-1+min(c,2)ceil(log2(m)))min(n,16r n/s)",
-                        .reduced = "n+(c-1+min(c,2)ceil(log2(m)))min(n,16r n/s)",
+                        .bytes = "2n+2(c-1+min(c,2)ceil(log2(m)))min(n,8n/s)",
+                        .reduced = "n+(c-1+min(c,2)ceil(log2(m)))min(n,8n/s)",
                         .busiest = "n"},
                .build = build, .settle = settle);
