@@ -107,3 +107,9 @@ def test_a_what_if_scales_all_of_nccls_latency_between_nodes(collsim):
 def test_a_matrix_must_fit_the_gpus_that_have_ranks(collsim):
     row, = collsim.json(*"hpl -p h100 --grid 1x1 --n 120000 --nb 1024".split())["results"]
     assert row["status"] == "not-applicable" and "74.5 GiB" in row["reason"]
+
+
+def test_mpi_on_gpus_is_said_to_be_ideal(collsim):
+    question = ["compare", "allreduce", "-p", "a100", "-n", 8, "-s", 8, "-a"]
+    assert "ideal GPU-aware MPI" in collsim(*question, "nccl/ring,ring").stderr
+    assert collsim(*question, "nccl/ring").stderr == ""

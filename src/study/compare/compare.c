@@ -164,6 +164,10 @@ static void plan_row(plan *p, const site *at, const collsim_call *call, const ca
                  "%s is timed on integers, and serves nothing else: its ranks combine in different "
                  "orders, so they would get different bits of a floating-point result",
                  c->label);
+    if (m->platform->gpus.count && !c->choice.algorithm->for_gpus)
+        note_add(&p->result->header.notes,
+                 "on GPUs, MPI's algorithms are timed as under an ideal GPU-aware MPI, which a "
+                 "real one may not reach; -a nccl/default gives what NCCL takes");
     if (!choice_resolve(&c->choice, &own, &ran, &why) ||
         !cost_evaluate(&ran, call, &expected, &why)) {
         row->status = why.kind == PROBLEM_REFUSED ? ROW_NOT_APPLICABLE : ROW_FAILED;
