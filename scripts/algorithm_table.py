@@ -35,7 +35,7 @@ of MPICH 4.0's. Every collective also has four names that choose an algorithm fo
 
 | Name | Chooses as |
 |---|---|
-| `auto` | collsim's library does, from the call and from which ranks share a node |
+| `auto` | collsim's library does, from the call, the ranks' nodes, and whether those have GPUs |
 | `openmpi/default` | Open MPI 4.1 does |
 | `openmpi5/default` | Open MPI 5 does, which uses `openmpi/han` on full nodes |
 | `mpich/default` | MPICH does with its usual device, ch4 |

@@ -2,6 +2,7 @@
 #include "algorithms/every.h"
 #include "base/arith.h"
 #include "schedule/collective.h"
+#include "schedule/topology.h"
 #include "verify/sweep.h"
 
 static void prove_algorithm(verify_sweep *v, const collsim_algorithm *a)
@@ -65,6 +66,8 @@ static void test_defaults(collsim_collective collective)
                 t.in_place = collective > COLLSIM_BCAST && draw(&state, 2);
                 t.nodes = (node_layout)draw(&state, NODES_RANDOM + 1);
                 t.per_node = 1 + (int)draw(&state, 64);
+                if (draw(&state, 4) == 0)
+                    t.gpus = typical_gpus(t.per_node, 1);
                 expect_served(&asked, &t);
             }
         }

@@ -9,7 +9,7 @@ import sys
 
 from harness import COLLSIM, Verdicts
 
-SEED = 2  # take a new one whenever its answers have led to a change of the rules
+SEED = 3  # take a new one whenever its answers have led to a change of the rules
 MIN_RANKS, MAX_RANKS = 4, 320
 VECTORS = {"bcast", "reduce", "allreduce", "scan", "exscan"}
 QUESTIONS = {"allreduce": 32, "bcast": 24, "reduce": 24, "allgather": 24, "alltoall": 24,
@@ -53,9 +53,10 @@ def draw_size(rng, collective):
 
 
 def slowdown(question):
-    """Of `auto` against the fastest of the others, or 1 if it is faster still."""
+    """Of `auto` against the fastest other algorithm of MPI, or 1 if it is faster still."""
     rows = results("compare", *question, "-j", 1)
-    seconds = {row["algorithm"]: row["seconds"] for row in rows if row["status"] == "ok"}
+    seconds = {row["algorithm"]: row["seconds"] for row in rows
+               if row["status"] == "ok" and not row["algorithm"].startswith("nccl/")}
     best = min(seconds, key=seconds.get)
     ratio = seconds.get("auto", math.inf) / seconds[best]
     failed = [row["algorithm"] for row in rows if row["status"] == "failed"]
@@ -65,10 +66,12 @@ def slowdown(question):
     return ratio
 
 
-def main():
+def assess(verdicts, with_gpus):
     rng, ratios = random.Random(SEED), []
-    platforms = [row for row in results("platform", "list") if "GPUs" not in row["description"]]
-    print(f"{sum(QUESTIONS.values())} questions on the shipped platforms without GPUs")
+    platforms = [row for row in results("platform", "list")
+                 if ("GPUs" in row["description"]) == with_gpus]
+    print(f"{sum(QUESTIONS.values())} questions on the shipped platforms "
+          f"{'with' if with_gpus else 'without'} GPUs")
     for collective, count in QUESTIONS.items():
         own = [slowdown([collective, *draw_machine(rng, platforms), *draw_size(rng, collective)])
                for _ in range(count)]
@@ -76,10 +79,16 @@ def main():
               flush=True)
         ratios += own
 
-    verdicts, median = Verdicts(), statistics.median(ratios)
+    median = statistics.median(ratios)
     print(f"  nine in ten within {statistics.quantiles(ratios, n=10)[-1]:.2f}×")
     verdicts.judge(f"median {median:.3f}× the best (target 1.05×)", median <= 1.05)
     verdicts.judge(f"at worst {max(ratios):.2f}× (target 2×)", max(ratios) <= 2)
+
+
+def main():
+    verdicts = Verdicts()
+    assess(verdicts, with_gpus=False)
+    assess(verdicts, with_gpus=True)
     verdicts.finish()
 
 

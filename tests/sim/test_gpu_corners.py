@@ -113,3 +113,14 @@ def test_mpi_on_gpus_is_said_to_be_ideal(collsim):
     question = ["compare", "allreduce", "-p", "a100", "-n", 8, "-s", 8, "-a"]
     assert "ideal GPU-aware MPI" in collsim(*question, "nccl/ring,ring").stderr
     assert collsim(*question, "nccl/ring").stderr == ""
+
+
+@pytest.mark.parametrize("collective, size", [
+    ("allreduce", "4MiB"), ("bcast", "1MiB"), ("reduce", "4MiB"), ("scan", "128KiB"),
+    ("allgather", "64KiB"), ("reduce_scatter", "8KiB"), ("alltoall", "256")])
+def test_auto_counts_the_launches_and_the_nics(collsim, collective, size):
+    """Its rules for CPU nodes are 3 to 40 times slower than the best here."""
+    rows = collsim.json("compare", collective, "-p", "a100", "-n", 32, "-s", size)["results"]
+    seconds = {row["algorithm"]: row["seconds"] for row in rows
+               if row["status"] == "ok" and not row["algorithm"].startswith("nccl/")}
+    assert seconds["auto"] < 1.5 * min(seconds.values())

@@ -23,12 +23,23 @@ static const char *choose_for_crowded_nodes(const collsim_call *call)
     return equal_blocks && !has_few_leaders(call) ? "multi_leader" : "bine";
 }
 
+static const char *choose_for_gpus(const collsim_call *call)
+{
+    bool equal_blocks = call->collective == COLLSIM_ALLGATHER;
+
+    if (call_bytes(call) < 4 * KIB)
+        return equal_blocks ? "recursive_doubling" : "bine";
+    return equal_blocks && is_hierarchical(call) ? "multi_leader_ring" : "sparbit";
+}
+
 /* Bruck's has the fewest rounds, but copies all the blocks. Bine's and Sparbit copy none, and send
  * most bytes to near ranks; Sparbit serves any number of ranks, but with a message a block. */
 static const char *choose(const collsim_call *call)
 {
     int64_t bytes = call_bytes(call);
 
+    if (is_on_gpus(call))
+        return choose_for_gpus(call);
     if (is_crowded(call) && is_hierarchical(call))
         return choose_for_crowded_nodes(call);
     if (is_power_of_two(call->size) && call->size >= 64 && bytes * call->size > 128 * KIB)

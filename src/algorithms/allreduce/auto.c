@@ -21,11 +21,23 @@ static const char *choose_for_crowded_nodes(const collsim_call *call)
     return bytes / ranks_per_node(call) <= 2 * KIB ? "multi_leader" : "multi_leader_ring";
 }
 
+static const char *choose_for_gpus(const collsim_call *call)
+{
+    int64_t bytes = call_bytes(call);
+
+    if (bytes <= 64 * KIB)
+        return "recursive_doubling";
+    return bytes >= 16 * MIB && is_hierarchical(call) && call->commutative ? "multi_leader_ring"
+                                                                           : "rabenseifner";
+}
+
 static const char *choose(const collsim_call *call)
 {
     int64_t bytes = call_bytes(call), share = bytes / call->size;
     bool crowded = is_crowded(call);
 
+    if (is_on_gpus(call))
+        return choose_for_gpus(call);
     if (crowded && is_hierarchical(call) && call->commutative)
         return choose_for_crowded_nodes(call);
     /* A higher radix saves rounds where a rank has a NIC to itself. */

@@ -8,7 +8,7 @@ static const char *choose(const collsim_call *call)
 {
     const char *direct = call->size <= 512 ? "linear" : "scattered";
 
-    if (call->collective == COLLSIM_ALLTOALLV)
+    if (call->collective == COLLSIM_ALLTOALLV || is_on_gpus(call))
         return direct;
 
     int64_t bytes = call_bytes(call);

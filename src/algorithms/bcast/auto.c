@@ -7,6 +7,8 @@ static const char *choose(const collsim_call *call)
 
     if (call->size <= 2)
         return "binomial";
+    if (is_on_gpus(call))
+        return bytes <= 256 * KIB ? "knomial" : bytes < 4 * MIB ? "binomial" : "hpl_long";
     /* Only leaders bring the vector into a node of scattered ranks just once. */
     if (is_scattered(call))
         return bytes > 2 * KIB && has_equal_nodes(call) ? "openmpi/han" : "hierarchical";

@@ -15,6 +15,13 @@ static inline int ranks_per_node(const collsim_call *call)
     return call->topology ? call->topology->fullest : 1;
 }
 
+/* There each copy and reduction starts a kernel, so few long steps beat a pipeline. A node also has
+ * several NICs, of which a ring of all ranks would use only one. */
+static inline bool is_on_gpus(const collsim_call *call)
+{
+    return call->topology && call->topology->gpus.count > 0;
+}
+
 /* Whether so many ranks share a node that they compete for its memory and its NIC. */
 static inline bool is_crowded(const collsim_call *call)
 {

@@ -8,6 +8,8 @@ static const char *choose(const collsim_call *call)
 
     if (call->size <= 2)
         return "binomial";
+    if (is_on_gpus(call))
+        return bytes <= 128 * KIB ? "binomial" : "rabenseifner";
     /* Scattered ranks first reduce inside their nodes; MPICH's does so by halving. */
     if (call->commutative && is_scattered(call))
         return bytes <= 4 * KIB ? "hierarchical" : "mpich/ch4_alpha";

@@ -8,6 +8,8 @@ static const char *choose(const collsim_call *call)
 {
     int64_t bytes = call_bytes(call);
 
+    if (is_on_gpus(call))
+        return call->commutative && is_scattered(call) ? "circulant" : "butterfly";
     if (!call->commutative)
         return bytes >= 16 * KIB ? "pairwise" : "butterfly";
     if (is_scattered(call)) {

@@ -9,6 +9,8 @@ static const char *choose_auto(const collsim_call *call)
 {
     int64_t bytes = call_bytes(call), share = bytes / call->size;
 
+    if (is_on_gpus(call))
+        return bytes <= 2 * MIB ? "hillis_steele" : "recursive_doubling";
     if (call->size <= 2 || share < 160 || bytes / node_count(call) < 4 * KIB)
         return "hillis_steele";
     if (share < 4 * KIB)
