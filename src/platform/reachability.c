@@ -65,9 +65,9 @@ static bool warn_of_gap(reading *r, const GPtrArray *members, const point *from,
 /* A star joins its hosts without routes, but not its zones, since XML cannot name their gateways.
  */
 static void check_direct_routes(reading *r, const GPtrArray *members, const route_tables *tables,
-                                bool star)
+                                const char *routing)
 {
-    bool warned = false;
+    bool star = !among(routing, "Full None"), warned = false;
 
     for (guint i = 0; i < members->len; i++) {
         point *from = members->pdata[i];
@@ -78,7 +78,7 @@ static void check_direct_routes(reading *r, const GPtrArray *members, const rout
         GHashTable *in = routes_from(tables->reversed, from);
         const point *no_way_to = first_unreached(members, from, out);
 
-        if (!star)
+        if (among(routing, "Full")) /* without routing, SimGrid itself stops such a message */
             from->cut_off = no_way_to ? no_way_to : first_unreached(members, from, in);
         warned = warned || (from->hosts > 0 && warn_of_gap(r, members, from, out, in));
     }
@@ -107,10 +107,9 @@ void check_reachability(reading *r, const element *zone, const GPtrArray *member
                         const route_tables *tables)
 {
     const char *routing = element_get(zone, "routing", "");
-    bool star = among(routing, "Cluster Vivaldi Wifi");
 
-    if (star || among(routing, "Full None"))
-        check_direct_routes(r, members, tables, star);
+    if (among(routing, "Full None Cluster Vivaldi Wifi"))
+        check_direct_routes(r, members, tables, routing);
     else
         check_paths(r, members, tables);
 }
