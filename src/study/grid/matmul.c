@@ -22,9 +22,11 @@ static collsim_call slab_call(int64_t ranks, int64_t rows, int64_t columns)
                         1);
 }
 
-static bool runs_on_a_grid(const choice *broadcast, const collsim_call *call, problem *why)
+/* A short call shows that, and costs little to build. */
+static bool runs_on_a_grid(const choice *broadcast, int64_t ranks, problem *why)
 {
-    collsim_schedule *s = schedule_build(broadcast, call, why);
+    collsim_call call = slab_call(ranks, ranks, 1);
+    collsim_schedule *s = schedule_build(broadcast, &call, why);
     bool runs = s && grid_can_run(s, why);
 
     schedule_free(s);
@@ -47,7 +49,8 @@ static bool count_messages(grid_shape shape, bool along_rows, const choice *broa
 
     if (ranks == 1)
         return true;
-    if (!runs_on_a_grid(broadcast, &shortest, why) ||
+    if (!runs_on_a_grid(broadcast, ranks, why) ||
+        !choice_resolve(broadcast, &shortest, &ran, why) ||
         !choice_resolve(broadcast, &longest, &ran, why) ||
         !cost_evaluate(&ran, &longest, &each, why))
         return false;
