@@ -83,7 +83,7 @@ def assess(machine: Machine, folder: Path, platform: Path) -> bool:
     scored = [row for row in found["results"] if row["collective"] in machine.scored]
     errors = [abs(row["error"]) for row in scored]
     runs = scored + [row for row in fit["results"] if row["collective"] in machine.scored]
-    line = min((line_errors(runs, scale) for scale in (float, math.log2)), key=statistics.median)
+    line = min(line_errors(runs, float), line_errors(runs, math.log2), key=statistics.median)
     regret = found["summary"].get("mean_regret")
 
     print(f"| `{machine.name}` | {', '.join(machine.scored)} | {len(errors)} | {percent(errors)} | "
