@@ -63,7 +63,7 @@ static inline int64_t nccl_pieces(const collsim_call *call, int64_t count, int s
 static inline void nccl_settle_segment(const collsim_call *call, int64_t *parameters, int64_t count,
                                        int streams, int64_t pieces)
 {
-    int64_t elements = ceil_div(ceil_div(max64(count, 1), streams), max64(pieces, 1));
+    int64_t elements = ceil_div(ceil_div(max64(count, 1), max64(streams, 1)), max64(pieces, 1));
 
     if (parameters[NCCL_SEGMENT] == 0)
         parameters[NCCL_SEGMENT] = min64(elements * call->element_size, GIB);
