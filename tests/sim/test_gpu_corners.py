@@ -124,3 +124,9 @@ def test_auto_counts_the_launches_and_the_nics(collsim, collective, size):
     seconds = {row["algorithm"]: row["seconds"] for row in rows
                if row["status"] == "ok" and not row["algorithm"].startswith("nccl/")}
     assert seconds["auto"] < 1.5 * min(seconds.values())
+
+
+@pytest.mark.parametrize("platform, has_gpus", [("a100", True), ("fat-tree", False)])
+def test_a_result_gives_nccls_costs_only_on_gpus(collsim, platform, has_gpus):
+    result = collsim.json("compare", "barrier", "-p", platform, "-n", 2, "-a", "linear")
+    assert ("collsim/nccl-launch" in result["platform"]["settings"]) == has_gpus
