@@ -31,7 +31,8 @@ def table(result: Result) -> list[list[str]]:
                 *([item["name"], item["value"], item["basis"]] for item in result["figures"])]
     rows = [["collective", "timings", "median error", "90th percentile", "mean regret"]]
     for item in [*result["by_collective"], result["summary"]]:
-        rows.append([item.get("collective", "all"), f"{item['cells']:,}",
+        name = item.get("collective", "all")
+        rows.append(["point to point" if name == "probe" else name, f"{item['cells']:,}",
                      f"{item['median_error']:.1%}", f"{item['p90_error']:.1%}",
                      f"{item['mean_regret']:.1%}" if item["choices"] else "-"])
     return rows
