@@ -32,14 +32,12 @@ bool export_found(const export_options *e, const target *t, const rules *found, 
                   string_list *notes, exported_file **written, GError **error)
 {
     g_autoptr(GString) comment = g_string_new(origin);
-    string version = target_describe(t), reserved = target_reservation(t);
+    string version = target_describe(t);
 
     if (version) {
         note_add(notes, "the rules are for %s", version);
         g_string_append_printf(comment, "\nWritten for %s.", version);
     }
-    if (reserved)
-        note_add(notes, "%s", reserved);
     if (t->library == FOR_OPENMPI && t->commutative)
         g_string_append(comment, "\nONLY FOR PROGRAMS WHOSE OPERATORS ALL COMMUTE.");
     if (t->library != FOR_COLLSIM && t->same_datatypes)

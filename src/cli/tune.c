@@ -16,15 +16,20 @@
     "collective,algorithm,ranks,ranks_per_node,bytes,seconds,best,best_seconds,"                   \
     "openmpi_seconds,mpich_seconds,gain_over_openmpi,gain_over_mpich,platform,simulated"
 
+/* Blanks or commas separate them. */
 static bool read_collectives(const options *o, tuning *q, GError **error)
 {
     for (int i = 0; i < COLLSIM_COLLECTIVES; i++)
         q->wanted[i] = o->count == 0;
     for (int i = 0; i < o->count; i++) {
-        collsim_collective collective;
-        if (!argument_collective(o->arguments[i], &collective, error))
-            return false;
-        q->wanted[collective] = true;
+        g_auto(GStrv) names = g_strsplit(*o->arguments[i] ? o->arguments[i] : " ", ",", -1);
+
+        for (char **name = names; *name; name++) {
+            collsim_collective collective;
+            if (!argument_collective(g_strstrip(*name), &collective, error))
+                return false;
+            q->wanted[collective] = true;
+        }
     }
     return true;
 }
@@ -55,7 +60,7 @@ static bool read_algorithms(const char *text, const options *o, tuning *q, GErro
 
     if (!text)
         return true;
-    if (o->count != 1)
+    if (o->count != 1 || strchr(o->arguments[0], ','))
         return fault_set(
             error, FAULT_INPUT,
             "-a names the algorithms of one collective, so name exactly one collective");

@@ -40,6 +40,17 @@ def test_choices_are_within_the_tolerance_of_the_exhaustive_best(collsim):
     assert pruned["search"]["simulated"] < full["search"]["simulated"] / 2
 
 
+def test_notes_are_about_the_collectives_that_were_asked_for(collsim):
+    def tuned(collectives):
+        result = collsim.json("tune", collectives, "-p", "ethernet-1g", "--nodes", 2, "-s", 8,
+                              "--for", "openmpi-5.0")
+        return [row["collective"] for row in result["results"]], " ".join(result["notes"])
+
+    assert "han" not in tuned("allreduce")[1].replace("than", "")
+    collectives, notes = tuned("allreduce,bcast")
+    assert collectives == ["bcast", "allreduce"] and "no rules for bcast up to 8 ranks," in notes
+
+
 def test_times_and_gains_are_those_of_compare(collsim):
     question = ["reduce", "-p", "fat-tree", "-n", 6, "--ranks-per-node", 1, "-s", "16KiB"]
     row, = collsim.json("tune", *question, "--tolerance", 0, "--model-error", 0)["results"]

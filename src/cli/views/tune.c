@@ -126,6 +126,9 @@ static void print_verdict(const tune_result *r, int64_t written)
                 format_ratio(best->mean).text, best->over, format_ratio(best->most).text);
     else
         heading("Found %s for %s.", format_plural(written, "rule").text, where);
+    if (written > 0 && best &&
+        strcmp(r->results.at->collective, r->results.at[r->results.count - 1].collective) != 0)
+        say("  Of the collectives that were tuned, that one gains most.");
     say("  Tuned with %s.", r->settings.layout);
     if (written > 0)
         say("  A rule replaces %s only where it gains more than %s.", usual, margin);

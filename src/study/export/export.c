@@ -8,6 +8,7 @@
 #include "schedule/topology.h"
 #include "study/export/han.h"
 #include "study/export/mpich.h"
+#include "study/export/mpich_defaults.h"
 #include "study/export/openmpi.h"
 
 const char *const library_names[] = {"collsim", "openmpi", "mpich", NULL};
@@ -66,19 +67,20 @@ static bool withholds(const target *t, collsim_collective collective)
     return false;
 }
 
-string target_withheld(const target *t, const bool wanted[COLLSIM_COLLECTIVES])
+static void note_withheld(const target *t, const bool *wanted, string_list *notes)
 {
     string_list names = {0};
 
     for (collsim_collective c = 0; c < COLLSIM_COLLECTIVES; c++)
         if (wanted[c] && withholds(t, c))
             APPEND(names, collective_name(c));
-    if (names.count == 0)
-        return NULL;
-    return keep_printf(
-        "some algorithms of %s are left out, because they give wrong data or hang if the ranks of "
-        "a call pass different datatypes; if yours never do, --same-datatypes may gain more",
-        join_strings(names, ", "));
+    if (names.count)
+        note_add(
+            notes,
+            "some algorithms of %s are left out, because they give wrong data or hang if the ranks "
+            "of "
+            "a call pass different datatypes; if yours never do, --same-datatypes may gain more",
+            join_strings(names, ", "));
 }
 
 bool target_honours(const target *t, const choice *c, int ranks, int64_t bytes)
@@ -105,19 +107,47 @@ static bool has_han(const target *t)
     return t->library == FOR_OPENMPI && t->version >= VERSION(5, 0);
 }
 
-string target_reservation(const target *t)
+static void note_reserved_by_han(const target *t, const bool *wanted, string_list *notes)
 {
+    string_list limits = {0};
+
+    for (collsim_collective c = 0; c < COLLSIM_COLLECTIVES; c++)
+        if (wanted[c] && c != COLLSIM_ALLGATHER && han_reserved_ranks(t, c))
+            APPEND(limits,
+                   keep_printf("%s up to %d ranks", collective_name(c), han_reserved_ranks(t, c)));
+    if (limits.count)
+        note_add(notes,
+                 "there are no rules for %s, because Open MPI's node-aware component, han, would "
+                 "follow them too",
+                 join_strings(limits, ", "));
+    if (wanted[COLLSIM_ALLGATHER])
+        note_add(notes, "on several nodes, allgather stays with Open MPI's han, since only han "
+                        "knows the size of an MPI_IN_PLACE call");
+}
+
+static void note_reserved_by_mpich(const bool *wanted, string_list *notes)
+{
+    string_list names = {0};
+
+    for (collsim_collective c = 0; c < COLLSIM_COLLECTIVES; c++)
+        if (wanted[c] && mpich_device_default(collective_name(c)))
+            APPEND(names, collective_name(c));
+    if (names.count)
+        note_add(notes,
+                 "jobs with one node or one rank per node get no rules for %s, because MPICH's "
+                 "node-aware algorithms would follow them too",
+                 join_strings(names, ", "));
+}
+
+void target_note_limits(const target *t, const bool wanted[COLLSIM_COLLECTIVES], string_list *notes)
+{
+    note_withheld(t, wanted, notes);
     if (!t->most_nodes || t->version < VERSION(5, 0))
-        return NULL;
+        return;
     if (t->library == FOR_MPICH)
-        return "barrier, bcast, reduce, allreduce and scan get no rules for jobs with one node or "
-               "one rank per node, because MPICH's node-aware algorithms would follow those rules "
-               "too";
-    return keep_printf(
-        "barrier, bcast, gather and scatter get no rules up to %d ranks, and reduce none up to %d, "
-        "because Open MPI's node-aware component, han, would follow those rules too. On several "
-        "nodes, allgather stays with han, since only han knows the size of an MPI_IN_PLACE call",
-        han_reserved_ranks(t, COLLSIM_BCAST), han_reserved_ranks(t, COLLSIM_REDUCE));
+        note_reserved_by_mpich(wanted, notes);
+    else
+        note_reserved_by_han(t, wanted, notes);
 }
 
 choice target_fallback(const target *t, collsim_collective collective)

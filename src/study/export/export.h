@@ -45,9 +45,6 @@ bool target_offers(const target *t, const choice *c);
 /* The option without which the choice is not offered; NULL if it is, or if none would help. */
 string target_missing_option(const target *t, const choice *c);
 
-/* A note on the wanted collectives to whose choices --same-datatypes would add; or NULL. */
-string target_withheld(const target *t, const bool wanted[COLLSIM_COLLECTIVES]);
-
 /* Whether the target runs an offered choice as it is named, on all calls of this size that meet the
  * choice's restrictions. */
 bool target_honours(const target *t, const choice *c, int ranks, int64_t bytes);
@@ -56,8 +53,10 @@ bool target_honours(const target *t, const choice *c, int ranks, int64_t bytes);
  * Node-aware collectives call others on a part of the ranks, and a rule may apply to those too. */
 bool target_allows(const target *t, const choice *c, const collsim_call *call);
 
-/* A note on the calls that this leaves without rules; NULL if there are none. */
-string target_reservation(const target *t);
+/* Notes which calls of the wanted collectives that leaves without rules, and to whose choices
+ * --same-datatypes would add. */
+void target_note_limits(const target *t, const bool wanted[COLLSIM_COLLECTIVES],
+                        string_list *notes);
 
 /* Whether the target's rules for the collective may depend on the size. */
 bool target_sees_size(const target *t, collsim_collective collective);

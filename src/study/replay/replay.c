@@ -157,16 +157,13 @@ static optimized_rules describe_gains(const replay_profile *before, const replay
     return gains;
 }
 
-static void note_withheld(const study *s)
+static void note_library_limits(const study *s)
 {
     bool called[COLLSIM_COLLECTIVES];
 
     for (int c = 0; c < COLLSIM_COLLECTIVES; c++)
         called[c] = s->program->summary->collectives[c];
-
-    string withheld = target_withheld(&s->question->target, called);
-    if (withheld)
-        note_add(&s->result->header.notes, "%s", withheld);
+    target_note_limits(&s->question->target, called, &s->result->header.notes);
 }
 
 /* The rules that were found are confirmed by a replay of their own, beside Open MPI's choices. */
@@ -181,8 +178,8 @@ static bool add_optimized(const study *s, GError **error)
 
     state_model_errors(&s->result->header, q->model_error);
     question.model_error = *s->result->header.platform->model_error;
-    note_withheld(s);
     target_add_job(&q->target, question.machine->topology);
+    note_library_limits(s);
     if (!optimize(&question, s->setup, q->optimized, &found, error))
         return false;
     for (int c = 0; c < COLLSIM_COLLECTIVES; c++)

@@ -190,10 +190,7 @@ static void note_assumed_overhead(const platform *where, const rules *found, str
 
 static void note_library_limits(const tuning *q, const machine *largest, string_list *notes)
 {
-    string withheld = target_withheld(&q->target, q->wanted);
-
-    if (withheld)
-        note_add(notes, "%s", withheld);
+    target_note_limits(&q->target, q->wanted, notes);
     if (q->target.library == FOR_OPENMPI && !q->target.commutative &&
         (q->wanted[COLLSIM_REDUCE] || q->wanted[COLLSIM_ALLREDUCE] ||
          q->wanted[COLLSIM_REDUCE_SCATTER]))
