@@ -142,10 +142,15 @@ static inline collsim_stream step_stream(const collsim_schedule *s, const step *
     return t->stream ? s->streams[t->stream].kind : (collsim_stream){0};
 }
 
-/* A bit of its own for each of the streams that run together. */
+/* Among the streams that run together, each has a place and a bit of its own. */
+static inline int stream_place(const collsim_schedule *s, int stream)
+{
+    return stream - s->streams[stream].leader;
+}
+
 static inline uint64_t stream_bit(const collsim_schedule *s, int stream)
 {
-    return UINT64_C(1) << (stream - s->streams[stream].leader);
+    return UINT64_C(1) << stream_place(s, stream);
 }
 
 /* The bytes that a step other than a wait moves or reduces. */

@@ -15,7 +15,7 @@ static void resume(sim_rank *rank)
     batch_rank *own = rank->program;
 
     for (sim_request *send; (send = g_queue_pop_head(&own->unsent));) {
-        bool busy = request_send(send, SEND_STANDARD, false);
+        bool busy = request_send(send, SEND_STANDARD, false, (schedule_part){0});
         wait_add(&own->wait, send);
         if (busy)
             return;

@@ -65,7 +65,6 @@ static sim_request request_for(member *m, grid_message message)
     return (sim_request){
         .rank = m->rank,
         .envelope = {.peer = rank_along(m, message.along, message.peer), .bytes = message.bytes},
-        .part.buffers = m->process.buffers,
         .sizes = message.data,
     };
 }
@@ -104,7 +103,8 @@ static void start_send(grid_process *p, grid_message out, int slot)
     *request = request_for(m, out);
 
     double start = engine_now();
-    if (request_send(request, SEND_STANDARD, slot == NO_SLOT))
+    if (request_send(request, SEND_STANDARD, slot == NO_SLOT,
+                     (schedule_part){.buffers = m->process.buffers}))
         coroutine_pause(&m->coroutine);
     account_since(m, start);
     if (slot == NO_SLOT)

@@ -60,7 +60,7 @@ static int source_of_message(const message *m)
 
 static int source_of_receive(const sim_request *recv)
 {
-    return recv->envelope.peer * COLLSIM_STREAM_TAGS + recv->part.stream.tag;
+    return recv->envelope.peer * COLLSIM_STREAM_TAGS + recv->stream_tag;
 }
 
 static channel *find_channel(inbox *box, int source)
@@ -301,13 +301,13 @@ static bool handle(sim_rank *rank, core_work packing, core_work handling, double
     return rank_occupy(rank, work_sum(packing, handling), overhead, then);
 }
 
-bool request_send(sim_request *send, send_mode mode, bool blocking)
+bool request_send(sim_request *send, send_mode mode, bool blocking, schedule_part part)
 {
     sim_rank *rank = send->rank;
     int64_t bytes = send->envelope.bytes;
     sim_rank *receiver = &rank->world->ranks[send->envelope.peer];
     const message_cost *cost =
-        price_hold(rank, receiver, (message_spec){bytes, mode, blocking, send->part});
+        price_hold(rank, receiver, (message_spec){bytes, mode, blocking, part});
     message *m = g_new(message, 1);
 
     *m = (message){
@@ -315,7 +315,7 @@ bool request_send(sim_request *send, send_mode mode, bool blocking)
         .sender = rank,
         .receiver = receiver,
         .envelope = send->envelope,
-        .stream_tag = send->part.stream.tag,
+        .stream_tag = part.stream.tag,
         .send = cost->detached ? NULL : send,
         .cost = cost,
         .sizes = send->sizes ? g_memdup2(send->sizes, bytes) : NULL,
@@ -385,7 +385,8 @@ static sim_request *retire(sim_wait *wait, GList *link)
     request->state = REQUEST_IDLE;
     request->wait = NULL;
     wait->last = request;
-    wait->streams |= request->stream_bit;
+    if (request->stream_place)
+        wait->streams |= UINT64_C(1) << (request->stream_place - 1);
     return request;
 }
 

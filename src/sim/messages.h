@@ -25,6 +25,8 @@ typedef struct sim_request {
     envelope envelope;
     bool sends;
     bool detached; /* a send that is complete at once */
+    uint8_t stream_tag;
+    uint8_t stream_place; /* among the streams that run together, from 1; 0 outside them */
     request_state state;
     core_work packing;  /* copying: before a send, or once a receive is waited for */
     core_work handling; /* the message's own work, once a receive is waited for */
@@ -33,16 +35,14 @@ typedef struct sim_request {
     int64_t *sizes;     /* the one payload that is really delivered, or NULL */
     int64_t *received;  /* a total to which a receive adds its bytes, or NULL */
     origin origin;
-    schedule_part part;
-    uint64_t stream_bit; /* of the stream that it is in; or 0 */
-    uint64_t order;      /* of a receive, among what its rank's inbox has had */
+    uint64_t order; /* of a receive, among what its rank's inbox has had */
     struct sim_wait *wait;
     GList in_inbox, in_wait;
 } sim_request;
 
 /* Starts a request whose rank, envelope, packing and sizes are set. A send may leave the rank busy,
  * and returns whether it did. */
-bool request_send(sim_request *send, send_mode mode, bool blocking);
+bool request_send(sim_request *send, send_mode mode, bool blocking, schedule_part part);
 void request_recv(sim_request *recv);
 
 /* As MPI_Iprobe, for a receive from one rank that has not been started. Takes no time. */

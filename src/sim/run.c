@@ -37,6 +37,7 @@ static outcome transfer(executor *e, const step *t)
     if (t->kind == STEP_RECV && rank_occupy(run->rank, before, 0, NULL))
         return OUTCOME_BLOCKED;
 
+    schedule_part part = {run->meter.buffers, step_stream(e->schedule, t), e->schedule->folded};
     sim_request *request = run->slots[t->slot] = g_new(sim_request, 1);
     run->first_busy = MIN(run->first_busy, t->slot);
     *request = (sim_request){
@@ -44,15 +45,15 @@ static outcome transfer(executor *e, const step *t)
         .envelope = {run->members ? run->members[t->peer] : t->peer, run->context, run->tag, bytes},
         .packing = t->kind == STEP_RECV ? charged(run, meter_arrival(&run->meter, e->schedule, t))
                                         : before,
-        .part = {run->meter.buffers, step_stream(e->schedule, t), e->schedule->folded},
-        .stream_bit = t->stream ? stream_bit(e->schedule, t->stream) : 0,
+        .stream_tag = part.stream.tag,
+        .stream_place = t->stream ? 1 + stream_place(e->schedule, t->stream) : 0,
         .sizes = t->payload == PAYLOAD_SIZES ? t->sizes : NULL,
     };
     bool busy = false;
     if (t->kind == STEP_RECV)
         request_recv(request);
     else
-        busy = request_send(request, SEND_STANDARD, t->blocking && run->alone);
+        busy = request_send(request, SEND_STANDARD, t->blocking && run->alone, part);
     if (t->stream)
         wait_add(&run->wait, request);
     return busy ? OUTCOME_BUSY : OUTCOME_DONE;

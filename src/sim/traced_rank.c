@@ -74,7 +74,7 @@ static void begin_send(program *p, int request, send_mode mode, bool blocking)
     task *t = new_message(p, task_for(p, request, &p->sending), p->event->send);
 
     p->account->operations[p->op].bytes += p->event->send.bytes;
-    request_send(&t->request, mode, blocking);
+    request_send(&t->request, mode, blocking, (schedule_part){0});
     if (request == TRACE_BLOCKING)
         wait_add(&p->wait, &t->request);
 }
