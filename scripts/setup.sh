@@ -15,7 +15,7 @@ build_packages=(
 test_packages=(
     libcriterion-dev python3-pytest python3-pytest-xdist python3-mpi4py
     libopenmpi-dev openmpi-bin hpcc libmpich-dev mpich iproute2 cmake
-    clang-format clang-tidy flake8 mypy shellcheck
+    clang-format clang-tidy libomp-dev flake8 mypy shellcheck
 )
 
 # install_missing PACKAGE...: installs those that are not there, and says so.

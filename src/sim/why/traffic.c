@@ -45,7 +45,7 @@ traffic *traffic_new(const world *w, bool all_routes)
 
     t->all_routes = all_routes;
     t->ranks = w->size;
-    t->messages = g_new0(int64_t, ENDS * (size_t)w->size);
+    t->messages = g_new0(int64_t, (size_t)ENDS * w->size);
     t->ranks_per_row = ranks_per_group(w->size);
     t->rows = (w->size + t->ranks_per_row - 1) / t->ranks_per_row;
     t->bytes = g_new0(int64_t, (size_t)t->rows * t->rows);

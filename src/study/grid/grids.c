@@ -87,7 +87,9 @@ static void plan_row(const plan *p, unsigned index, grid_case c)
     if (!m) {
         row->status = ROW_NOT_APPLICABLE;
         row->reason = keep_string(too_large->message);
-    } else if (!row->reason && c.refusal && (row->reason = c.refusal(&c, m))) {
+        return;
+    }
+    if (!row->reason && c.refusal && (row->reason = c.refusal(&c, m))) {
         row->status = ROW_NOT_APPLICABLE;
     } else if (row->status != ROW_NOT_APPLICABLE) {
         row->ranks_per_node = KEEP(int, m->ranks_per_node);
