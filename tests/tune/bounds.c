@@ -37,7 +37,8 @@ static void add_cells(GPtrArray *times, GPtrArray *bounds, point *p)
         ran[i] = p->schedules.at[i]->ran;
         cells_add_collective(times, p->machine, &p->call, &ran[i], 0);
     }
-    cells_add_bounds(bounds, p->machine, &p->call, ran, p->schedules.count, 0);
+    cell *c = cells_add_bounds(bounds, p->machine, &p->call, ran, p->schedules.count, 0);
+    c->job.bounds->sampled = true;
 }
 
 /* Returns the mean share of its time that an algorithm's bound reaches. */
@@ -117,6 +118,12 @@ Test(bounds, hold_where_routes_share_links)
 Test(bounds, hold_on_full_nodes)
 {
     hold_scene((scene){"ethernet-1g", 16, 8, {200000}, 0.8});
+}
+
+Test(bounds, hold_for_pipelines_that_are_bounded_from_three_segments)
+{
+    hold_scene((scene){"lumi", 30, 10, {1000000}, 0.7});
+    hold_scene((scene){"textbook", 20, 1, {1000000}, 0.7});
 }
 
 static double between(GRand *dice, double least, double most)

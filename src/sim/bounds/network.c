@@ -32,9 +32,10 @@ static void backlog_add(backlog *b, load added)
 
 static double backlog_drain(backlog *b, double again)
 {
-    double all = load_end(b->all), end = fmax(all + again * (all - b->before), load_end(b->late));
+    double work = b->all.work;
+    double end = fmax(load_end(b->all) + again * (work - b->before), load_end(b->late));
 
-    *b = (backlog){.before = all};
+    *b = (backlog){.before = work};
     return end;
 }
 

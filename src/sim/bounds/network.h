@@ -27,7 +27,7 @@ void load_add(load *known, load added);
 /* All the loads of one resource, and some that start late. */
 typedef struct {
     load all, late;
-    double before; /* when all ended at the last drain */
+    double before; /* the work of all, at the last drain */
 } backlog;
 
 /* A link whose bandwidth is shared by the messages that cross it. */
@@ -68,7 +68,7 @@ void network_load_links(const route *p, const transfer_estimate *message);
 load network_load_node(network *n, const sim_rank *rank, node_resource which, int end, load added);
 
 /* The time before which links and nodes cannot be done with their loads, which are then forgotten.
- * What they have beyond the loads of the last call counts `again` times more. */
+ * The work that they have beyond that of the last call counts `again` times more. */
 double network_drain(network *n, double again);
 
 #endif

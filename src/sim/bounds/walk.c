@@ -20,6 +20,9 @@
 /* With more steps in all, walking every rank takes about as long as simulating a sample. */
 #define MAX_WALKED_STEPS 2e5
 
+/* A pipeline with more steps in all is bounded from three of its segments. */
+#define MAX_PIPELINE_STEPS 1e4
+
 /* One end of a message. */
 typedef struct end {
     struct end *next; /* among the unmatched */
@@ -64,8 +67,7 @@ typedef struct {
     walker *walkers;
     GHashTable *channels; /* by pair of ranks */
     GPtrArray *ready;
-    int64_t steps;     /* of the ranks that have been looked at */
-    double last_clock; /* of the latest rank in the last walk */
+    int64_t steps; /* of the ranks that have been looked at */
 } walk;
 
 /* Adds work that cannot start before `release` to the loads of a rank's node. */
@@ -308,8 +310,8 @@ static void look_at(walk *w, const bounds_job *job, const char *algorithm, int r
     g_ptr_array_add(w->ready, r);
 }
 
-/* Walks the ranks that are looked at, and forgets them. What they take beyond the last walk counts
- * `again` times more. */
+/* Walks the ranks that are looked at, and forgets them. The work that they add to that of the last
+ * walk counts `again` times more. */
 static double walk_to_end(walk *w, double again)
 {
     while (w->ready->len)
@@ -326,10 +328,7 @@ static double walk_to_end(walk *w, double again)
         *r = (walker){0};
     }
     g_hash_table_remove_all(w->channels);
-
-    double later = again * (finish - w->last_clock);
-    w->last_clock = finish;
-    return fmax(drained, finish + later) * (1 - SHARING_PRECISION);
+    return fmax(drained, finish) * (1 - SHARING_PRECISION);
 }
 
 /* The root, and the ranks that are its busiest children in most trees. */
@@ -349,8 +348,9 @@ static void look_at_all(walk *w, const bounds_job *job, const char *algorithm, l
         look_at(w, job, algorithm, rank, sample);
 }
 
-/* Every segment adds the same loads, so the first, the last and one more tell them all. 0 if the
- * algorithm is no pipeline. */
+/* Every segment adds the same loads, so the first, the last and one more tell them all. They do not
+ * tell the ranks' clocks: a pipeline may be slower to start than to go on. 0 if the algorithm is no
+ * pipeline. */
 static double pipeline_bound(walk *w, const bounds_job *job, const char *algorithm)
 {
     loop_sample ends = {.shortest_middle = 2};
@@ -372,7 +372,7 @@ double_list simulate_bounds(world *w, const bounds_job *job)
     g_autofree walker *walkers = g_new0(walker, w->size);
     g_autoptr(GHashTable) channels = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GPtrArray) ready = g_ptr_array_new();
-    walk all = {w, network_new(w), walkers, channels, ready, 0, 0};
+    walk all = {w, network_new(w), walkers, channels, ready, 0};
     double given = job->above ? *job->above : INFINITY, above = given;
     double margin = job->margin ? *job->margin : INFINITY;
     double_list bounds = {0};
@@ -382,11 +382,12 @@ double_list simulate_bounds(world *w, const bounds_job *job)
 
         double bound = three_rank_bound(&all, job, *name);
         double steps = (double)all.steps / 3 * w->size;
-        bool sampled = job->sampled && steps > MAX_WALKED_STEPS;
+        double as_pipeline = job->sampled && steps > MAX_PIPELINE_STEPS && bound <= given
+                                 ? pipeline_bound(&all, job, *name)
+                                 : 0;
 
-        if (sampled && bound <= given) {
-            bound = fmax(bound, pipeline_bound(&all, job, *name));
-        } else if (!sampled && bound <= above) {
+        bound = fmax(bound, as_pipeline);
+        if (as_pipeline == 0 && bound <= above && (!job->sampled || steps <= MAX_WALKED_STEPS)) {
             look_at_all(&all, job, *name, NULL);
             bound = fmax(bound, walk_to_end(&all, 0));
             above = fmin(above, margin * bound);
