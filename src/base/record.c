@@ -86,6 +86,11 @@ void note_add(string_list *notes, const char *format, ...)
     APPEND(*notes, note);
 }
 
+char **split_at_commas(const char *text)
+{
+    return g_strsplit(*text ? text : " ", ",", -1);
+}
+
 string join_strings(string_list texts, const char *separator)
 {
     g_autoptr(GString) joined = g_string_new(NULL);

@@ -210,6 +210,10 @@ MAP(string_map, string)
 /* Appends a note for the user, unless it is there already. */
 void note_add(string_list *notes, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* The items between commas, to be freed with g_strfreev. An empty text is one blank item, so that
+ * it is refused as any other bad item is. */
+char **split_at_commas(const char *text);
+
 string join_strings(string_list texts, const char *separator);
 
 /* "a", "a, and b", "a, b, and c" */

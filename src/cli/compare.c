@@ -53,7 +53,7 @@ static bool add_collective(comparison *q, const char *name, GError **error)
 
 static bool read_collectives(comparison *q, const char *list, GError **error)
 {
-    g_auto(GStrv) names = g_strsplit(*list ? list : " ", ",", -1);
+    g_auto(GStrv) names = split_at_commas(list);
 
     for (char **name = names; *name; name++)
         if (!add_collective(q, g_strstrip(*name), error))

@@ -365,7 +365,7 @@ static bool read_levels(const machine_options *m, machine_option which, double *
     if (!m->typed[which])
         return true;
 
-    g_auto(GStrv) items = g_strsplit(*m->typed[which] ? m->typed[which] : " ", ",", -1);
+    g_auto(GStrv) items = split_at_commas(m->typed[which]);
     int levels = switch_at(m->tree, m->tree->top)->level;
     bool ratios = which == MACHINE_OVERSUBSCRIPTION;
 

@@ -5,7 +5,7 @@
 static bool series_parse(const char *text, const char *option, const char *example,
                          series_kind kind, int64_t_list *series, GError **error)
 {
-    g_auto(GStrv) items = g_strsplit(*text ? text : " ", ",", -1);
+    g_auto(GStrv) items = split_at_commas(text);
     double_list all = {0};
 
     kind.whole = true;

@@ -22,7 +22,7 @@ static bool read_collectives(const options *o, tuning *q, GError **error)
     for (int i = 0; i < COLLSIM_COLLECTIVES; i++)
         q->wanted[i] = o->count == 0;
     for (int i = 0; i < o->count; i++) {
-        g_auto(GStrv) names = g_strsplit(*o->arguments[i] ? o->arguments[i] : " ", ",", -1);
+        g_auto(GStrv) names = split_at_commas(o->arguments[i]);
 
         for (char **name = names; *name; name++) {
             collsim_collective collective;

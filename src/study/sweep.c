@@ -116,7 +116,7 @@ static bool add_setting(point_list *points, const char *setting, bool whole, con
 {
     g_autofree char *name = g_strndup(setting, strcspn(setting, "="));
     const char *list = setting + strlen(name) + (setting[strlen(name)] == '=');
-    g_auto(GStrv) items = g_strsplit(*list ? list : " ", ",", -1);
+    g_auto(GStrv) items = split_at_commas(list);
     string_list values = {0};
 
     g_strstrip(name);
