@@ -137,7 +137,7 @@ static bool is_of_gpus(const platform_parameter *s)
 {
     const machine_parameter *p = parameter_named(s->name);
 
-    return p && p >= PARAMETER(gpus);
+    return p && parameter_is_of_gpus(p);
 }
 
 static void print_settings(const char *title, platform_parameter_list settings, bool gpus)

@@ -113,6 +113,12 @@ extern const machine_parameter machine_parameters[];
 #define PARAMETER(member) parameter_at(offsetof(machine_model, member))
 const machine_parameter *parameter_at(size_t offset);
 
+/* Those that only GPU nodes have come last in the table. */
+static inline bool parameter_is_of_gpus(const machine_parameter *p)
+{
+    return p >= PARAMETER(gpus);
+}
+
 /* NULL if there is none. */
 const machine_parameter *parameter_named(const char *name);
 

@@ -27,8 +27,8 @@ static string_map settings_of(const platform *p, bool with_local_cost)
         string value = value_in_force(f, q);
         bool unset = !*value || (strcmp(value, "0") == 0 && !platform_setting(p, q->name));
 
-        if (q == PARAMETER(gpus) && !p->gpus.count)
-            break;
+        if (parameter_is_of_gpus(q) && !p->gpus.count)
+            continue;
         if (q->flags & PARAMETER_LOCAL_COST && !(q->flags & omitted) && !unset)
             APPEND(settings, {q->name, value});
     }
