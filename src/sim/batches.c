@@ -1,7 +1,7 @@
 /* The job of timing sets of messages, each on a machine that is otherwise idle. */
 #include "model/local_cost.h"
 #include "sim/jobs.h"
-#include "sim/messages.h"
+#include "sim/waits.h"
 
 typedef struct {
     GQueue unsent;

@@ -7,6 +7,7 @@
 #include "sim/resources.h"
 #include "sim/run.h"
 #include "sim/schedule_digest.h"
+#include "sim/waits.h"
 
 typedef struct {
     bool finished;

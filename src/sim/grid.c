@@ -2,8 +2,8 @@
 
 #include "grid/collective.h"
 #include "sim/coroutine.h"
-#include "sim/messages.h"
 #include "sim/reply.h"
+#include "sim/waits.h"
 
 /* What a rank has used so far, or in some call. */
 typedef struct {

@@ -1,5 +1,6 @@
 #include "sim/kernels.h"
 
+#include "sim/waits.h"
 #include "sim/why/observer.h"
 
 typedef struct {

@@ -8,7 +8,6 @@
 #include <inttypes.h>
 
 enum {
-    MAX_DESCRIBED = 4,
     HANDY_CHANNELS = 4
 };
 
@@ -292,9 +291,8 @@ static void message_posted(sim_event *event)
         depart(m, m->sender);
 }
 
-/* As rank_occupy, for one end of a message. */
-static bool handle(sim_rank *rank, core_work packing, core_work handling, double overhead,
-                   sim_event *then)
+bool rank_handle_message(sim_rank *rank, core_work packing, core_work handling, double overhead,
+                         sim_event *then)
 {
     if (rank->world->observer && !rank->owner)
         observe_handling(rank, handling);
@@ -328,7 +326,7 @@ bool request_send(sim_request *send, send_mode mode, bool blocking, schedule_par
     send->origin = rank->doing;
     rank_behind(rank)->messages++;
     rank_behind(rank)->bytes += bytes;
-    return handle(rank, send->packing, cost->send_work, cost->send_overhead, &m->next);
+    return rank_handle_message(rank, send->packing, cost->send_work, cost->send_overhead, &m->next);
 }
 
 void request_recv(sim_request *recv)
@@ -351,96 +349,6 @@ void request_recv(sim_request *recv)
 bool request_would_match(const sim_request *recv)
 {
     return first_message(find_channel(inbox_of(recv->rank), source_of_receive(recv)), recv);
-}
-
-void wait_add(sim_wait *wait, sim_request *request)
-{
-    if (request->state == REQUEST_IDLE || request->wait)
-        return;
-    request->wait = wait;
-    enqueue(request->state == REQUEST_OPEN ? &wait->open : &wait->complete, &request->in_wait,
-            request);
-}
-
-static void release_all(GQueue *requests)
-{
-    for (GList *link; (link = g_queue_pop_head_link(requests));)
-        ((sim_request *)link->data)->wait = NULL;
-}
-
-bool wait_is_over(sim_wait *wait, int keep)
-{
-    if (wait->open.length + wait->complete.length > (unsigned)keep)
-        return false;
-    release_all(&wait->open);
-    release_all(&wait->complete);
-    return true;
-}
-
-static sim_request *retire(sim_wait *wait, GList *link)
-{
-    sim_request *request = link->data;
-
-    g_queue_unlink(&wait->complete, link);
-    request->state = REQUEST_IDLE;
-    request->wait = NULL;
-    wait->last = request;
-    if (request->stream_place)
-        wait->streams |= UINT64_C(1) << (request->stream_place - 1);
-    return request;
-}
-
-bool wait_take(sim_wait *wait, sim_rank *rank)
-{
-    if (!wait->complete.head)
-        return false;
-
-    const sim_request *request = retire(wait, wait->complete.head);
-    if (!request->sends)
-        handle(rank, request->packing, request->handling, request->overhead, NULL);
-    return true;
-}
-
-bool wait_take_detached(sim_wait *wait)
-{
-    for (GList *link = wait->complete.head; link; link = link->next)
-        if (((sim_request *)link->data)->detached)
-            return retire(wait, link);
-    return false;
-}
-
-/* SMPI's MPI_Waitany hands out detached sends first, which matters if some requests are left. */
-bool wait_try(sim_wait *wait, sim_rank *rank, int keep)
-{
-    while (!wait_is_over(wait, keep))
-        if (!(keep > 0 && wait_take_detached(wait)) && (!wait_take(wait, rank) || rank->busy))
-            return false;
-    return true;
-}
-
-void wait_describe(const sim_wait *wait, bool tags, GString *text)
-{
-    int described = 0;
-
-    for (GList *link = wait->open.head; link; link = link->next) {
-        const sim_request *request = link->data;
-        const envelope *e = &request->envelope;
-
-        if (!request->rank)
-            continue;
-        if (described++ == MAX_DESCRIBED) {
-            g_string_append(text, ", and more");
-            return;
-        }
-        g_string_append(text, described > 1 ? ", and " : "");
-        if (e->peer == TRACE_ANY)
-            g_string_append(text, "a message from any rank");
-        else
-            g_string_append_printf(
-                text, request->sends ? "rank %d to receive" : "a message from rank %d", e->peer);
-        if (tags && e->tag != TRACE_ANY)
-            g_string_append_printf(text, " (tag %d)", e->tag);
-    }
 }
 
 bool find_stray(const sim_rank *rank, stray_message *stray)

@@ -51,29 +51,16 @@ bool request_would_match(const sim_request *recv);
 /* Completes a request that stands for something other than a message. Wakes nobody. */
 void request_complete(sim_request *request);
 
-/* A rank's wait for some of its requests. Zeroed, it is empty. */
+/* A rank's wait for some of its requests (waits.h). Zeroed, it is empty. */
 typedef struct sim_wait {
     GQueue open, complete;
     const sim_request *last; /* the one most recently seen to its end */
     uint64_t streams;        /* the bits of all that have been */
 } sim_wait;
 
-void wait_add(sim_wait *wait, sim_request *request);
-
-/* Sees one complete request to its end, which may leave the rank busy; or one detached send, which
- * does not. False if there is none. */
-bool wait_take(sim_wait *wait, sim_rank *rank);
-bool wait_take_detached(sim_wait *wait);
-
-/* Whether at most `keep` requests are left to take. If so, it empties the wait. */
-bool wait_is_over(sim_wait *wait, int keep);
-
-/* Takes requests until the wait is over. On false, the rank is resumed when it is worth trying
- * again. */
-bool wait_try(sim_wait *wait, sim_rank *rank, int keep);
-
-/* Appends "receive from rank 3 (tag 5)", or the like, for the first few open requests. */
-void wait_describe(const sim_wait *wait, bool tags, GString *text);
+/* As rank_occupy, for one end of a message. */
+bool rank_handle_message(sim_rank *rank, core_work packing, core_work handling, double overhead,
+                         sim_event *then);
 
 typedef struct {
     int from, to, tag;

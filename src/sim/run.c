@@ -2,6 +2,7 @@
 
 #include "base/prefetch.h"
 #include "sim/reply.h"
+#include "sim/waits.h"
 
 enum {
     STEPS_IN_ROUND = 5 /* of a typical algorithm */

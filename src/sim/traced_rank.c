@@ -2,6 +2,7 @@
 
 #include "sim/kernels.h"
 #include "sim/reply.h"
+#include "sim/waits.h"
 #include "sim/why/observer.h"
 #include "sim/windows.h"
 
