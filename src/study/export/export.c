@@ -75,12 +75,11 @@ static void note_withheld(const target *t, const bool *wanted, string_list *note
         if (wanted[c] && withholds(t, c))
             APPEND(names, collective_name(c));
     if (names.count)
-        note_add(
-            notes,
-            "some algorithms of %s are left out, because they give wrong data or hang if the ranks "
-            "of "
-            "a call pass different datatypes; if yours never do, --same-datatypes may gain more",
-            join_strings(names, ", "));
+        note_add(notes,
+                 "some algorithms of %s are left out, because they give wrong data or hang if the "
+                 "ranks of a call pass different datatypes; if yours never do, --same-datatypes "
+                 "may gain more",
+                 join_strings(names, ", "));
 }
 
 bool target_honours(const target *t, const choice *c, int ranks, int64_t bytes)
